@@ -1,0 +1,1 @@
+"""The two resources, the evidence that collectors gather and the results that rules give."""
