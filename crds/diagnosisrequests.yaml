@@ -1,0 +1,458 @@
+# Generated from the models by `make generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: diagnosisrequests.gputriage.dev
+spec:
+  group: gputriage.dev
+  scope: Namespaced
+  names:
+    kind: DiagnosisRequest
+    singular: diagnosisrequest
+    plural: diagnosisrequests
+    categories:
+    - gputriage
+    shortNames:
+    - dr
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Verdict
+      type: string
+      jsonPath: .status.verdict
+    - name: Reason
+      type: string
+      jsonPath: .status.reason
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Age
+      type: date
+      jsonPath: .status.asOf
+      description: The age of the answer.
+    - name: Backend
+      type: string
+      jsonPath: .spec.backend
+      priority: 1
+    - name: Summary
+      type: string
+      jsonPath: .status.summary
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: A question about a GPU platform. The operator writes the answer into its status.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            properties:
+              backend:
+                default: default
+                description: The DiagnosisBackend to ask.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                type: string
+              cluster:
+                properties:
+                  pools:
+                    description: Judge only these pools. The pending and failed counts stay cluster-wide.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 200
+                    type: array
+                  pendingThreshold:
+                    default: 15m
+                    description: How long a workload must have waited before it can affect a verdict.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                    - message: must be at least 0s
+                      rule: '!self.matches(r''^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$'') || duration(self)
+                        >= duration(''0s'')'
+                  pendingSample:
+                    default: 5
+                    description: How many of each pool's oldest waiting workloads to inspect, besides
+                      those that fit.
+                    maximum: 100
+                    minimum: 1
+                    type: integer
+                type: object
+                description: Judge the cluster's node pools. This is the default.
+              interval:
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration such as 90s or 1h30m, up to 87600h
+                  rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self) <=
+                    duration('87600h')
+                - message: must be at least 10s
+                  rule: '!self.matches(r''^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$'') || duration(self)
+                    >= duration(''10s'')'
+                description: Run this often, at least 10s apart. If absent, run once for each change of
+                  the spec.
+              failOn:
+                description: Verdicts that turn Ready false. DEGRADED implies the worse ones, and UNKNOWN
+                  is never Ready.
+                items:
+                  enum:
+                  - STUCK
+                  - DEGRADED
+                  - UNKNOWN
+                  type: string
+                maxItems: 16
+                type: array
+              suspend:
+                default: false
+                description: Stop running, and keep the last answer.
+                type: boolean
+              ttlSecondsAfterFinished:
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+                description: Delete a one-shot request this long after it has its answer.
+            type: object
+            x-kubernetes-validations:
+            - message: 'ttlSecondsAfterFinished is for one-shot requests: remove it or interval'
+              rule: '!has(self.ttlSecondsAfterFinished) || !has(self.interval)'
+            description: What to diagnose, and how often.
+            default: {}
+          status:
+            properties:
+              observedGeneration:
+                description: The generation last acted on, or -1 before the operator has seen the resource.
+                type: integer
+              conditions:
+                description: Ready and the conditions behind it.
+                items:
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                    reason:
+                      description: A reason code.
+                      type: string
+                    message:
+                      description: One sentence for people.
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that this describes.
+                      type: integer
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      format: date-time
+                      type: string
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - observedGeneration
+                  - lastTransitionTime
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              verdict:
+                type: string
+                description: The answer in a word.
+              reason:
+                type: string
+                description: The code of the dominant blocker.
+              summary:
+                type: string
+                description: The answer in a sentence.
+              asOf:
+                format: date-time
+                type: string
+                description: When the evidence was read.
+              cluster:
+                properties:
+                  id:
+                    description: The platform's id for the cluster.
+                    type: string
+                  name:
+                    type: string
+                    description: Its name.
+                  pools:
+                    description: The pools, worst first.
+                    items:
+                      properties:
+                        name:
+                          description: The pool's name.
+                          type: string
+                        verdict:
+                          type: string
+                          description: HEALTHY, DEGRADED, STUCK or UNKNOWN.
+                        reason:
+                          type: string
+                          description: The code of its worst blocker.
+                        message:
+                          description: That blocker, with its numbers.
+                          type: string
+                        since:
+                          format: date-time
+                          type: string
+                          description: When this request first saw this verdict.
+                        phase:
+                          type: string
+                          description: The platform's own word for the pool's state.
+                        unhealthyNodes:
+                          type: integer
+                          description: Nodes that are down or cordoned.
+                        utilizationPercent:
+                          type: integer
+                          description: Mean GPU utilisation over the last hour.
+                        gpus:
+                          properties:
+                            total:
+                              description: GPUs on all of the pool's nodes.
+                              type: integer
+                            allocatable:
+                              type: integer
+                              description: GPUs on Ready, uncordoned nodes.
+                            allocated:
+                              type: number
+                              description: GPUs given to workloads, fractions included.
+                            free:
+                              type: integer
+                              description: Wholly idle GPUs on Ready, uncordoned nodes.
+                          required:
+                          - total
+                          type: object
+                          description: The pool's GPUs. A number that could not be read is absent.
+                        pending:
+                          properties:
+                            total:
+                              description: Workloads waiting for this pool, however young.
+                              type: integer
+                            inspected:
+                              description: How many of them were inspected.
+                              type: integer
+                            spec:
+                              description: Inspected, and blocked by their own spec or quota.
+                              type: integer
+                            capacity:
+                              description: Inspected, and waiting for room.
+                              type: integer
+                            schedulerSuspect:
+                              description: Inspected, and fitting on free GPUs with no reason given for
+                                the wait.
+                              type: integer
+                            unclassified:
+                              description: Inspected, and none of those.
+                              type: integer
+                            oldestSince:
+                              format: date-time
+                              type: string
+                              description: When the longest current wait began.
+                          required:
+                          - total
+                          - inspected
+                          - spec
+                          - capacity
+                          - schedulerSuspect
+                          - unclassified
+                          type: object
+                          description: The workloads that wait for it.
+                      required:
+                      - name
+                      - verdict
+                      - reason
+                      - message
+                      type: object
+                    type: array
+                  unhealthyNodes:
+                    description: Nodes that are down or cordoned.
+                    items:
+                      properties:
+                        name:
+                          description: The node's name.
+                          type: string
+                        pool:
+                          description: Its pool.
+                          type: string
+                        status:
+                          description: The platform's own word for its state.
+                          type: string
+                        reason:
+                          type: string
+                          description: The conditions that it reports.
+                        gpus:
+                          description: GPUs on it.
+                          type: integer
+                        maintenance:
+                          description: Whether it was cordoned or drained on purpose.
+                          type: boolean
+                      required:
+                      - name
+                      - pool
+                      - status
+                      - gpus
+                      - maintenance
+                      type: object
+                    type: array
+                  pending:
+                    properties:
+                      total:
+                        description: Every pending workload in the cluster, however young.
+                        type: integer
+                      inspected:
+                        description: How many of them were inspected.
+                        type: integer
+                      workloads:
+                        description: The most telling of the inspected ones.
+                        items:
+                          properties:
+                            id:
+                              description: The platform's id for it.
+                              type: string
+                            name:
+                              description: Its name.
+                              type: string
+                            project:
+                              type: string
+                              description: Its project.
+                            pools:
+                              description: The pools that it may run in.
+                              items:
+                                type: string
+                              type: array
+                            gpus:
+                              type: number
+                              description: GPUs that its pods ask for in all.
+                            since:
+                              description: When its wait began.
+                              format: date-time
+                              type: string
+                            class:
+                              type: string
+                              description: Why it waits, in the large.
+                            reason:
+                              type: string
+                              description: A reason code.
+                            message:
+                              description: Why it waits, in a sentence.
+                              type: string
+                          required:
+                          - id
+                          - name
+                          - pools
+                          - since
+                          - class
+                          - reason
+                          - message
+                          type: object
+                        type: array
+                    required:
+                    - total
+                    - inspected
+                    type: object
+                    description: Workloads that wait.
+                  failedWorkloads:
+                    type: integer
+                    description: Workloads that the platform lists as failed or degraded.
+                  utilizationPercent:
+                    type: integer
+                    description: Mean GPU utilisation over the last hour.
+                required:
+                - id
+                type: object
+                description: The cluster and its pools.
+              findings:
+                description: Blockers, worst first, and then notes.
+                items:
+                  properties:
+                    reason:
+                      type: string
+                      description: A reason code.
+                    severity:
+                      type: string
+                      description: Critical and Warning findings set the verdict. Info is a note.
+                    subject:
+                      description: What it is about, such as pool/default.
+                      type: string
+                    message:
+                      description: The facts, with their numbers.
+                      type: string
+                    evidence:
+                      description: The text behind the finding.
+                      items:
+                        properties:
+                          source:
+                            description: Where the text was read.
+                            type: string
+                          text:
+                            description: The platform's own words, with secrets removed.
+                            type: string
+                        required:
+                        - source
+                        - text
+                        type: object
+                      type: array
+                    next:
+                      type: string
+                      description: Where to look next.
+                  required:
+                  - reason
+                  - severity
+                  - subject
+                  - message
+                  type: object
+                type: array
+              gaps:
+                description: What could not be read.
+                items:
+                  properties:
+                    source:
+                      description: What could not be read.
+                      type: string
+                    reason:
+                      type: string
+                      description: A reason code.
+                    message:
+                      description: Why not.
+                      type: string
+                  required:
+                  - source
+                  - reason
+                  - message
+                  type: object
+                type: array
+              omitted:
+                additionalProperties:
+                  type: integer
+                type: object
+                description: For each list that was cut short, how many entries were left out.
+              lastRunTime:
+                format: date-time
+                type: string
+                description: When the request last ran, with or without an answer.
+              lastHandledRerun:
+                type: string
+                description: The value of the gputriage.dev/rerun annotation that was last acted on.
+              failingSince:
+                format: date-time
+                type: string
+                description: Since when reads have been failing. An earlier answer stands for three intervals.
+            type: object
+            description: The latest answer.
+            default:
+              observedGeneration: -1

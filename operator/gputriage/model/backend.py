@@ -1,0 +1,100 @@
+"""The DiagnosisBackend resource."""
+
+import re
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import ConfigDict, Field, field_validator, model_validator
+
+from gputriage.model.base import (
+    API_VERSION,
+    Metadata,
+    Model,
+    ResourceName,
+    ResourceStatus,
+    SpecModel,
+    cel,
+)
+
+_URL = r"^https?://([-_.A-Za-z0-9]+|\[[:.0-9A-Fa-f]+\])(:[0-9]{1,5})?(/[-_.~/A-Za-z0-9]*)?$"
+_URL_HELP = "must look like https://host or https://host:port/path, with no user or query"
+_SAFE_URL = r"^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))"
+_INSECURE_HELP = "url must use https://; http:// needs a loopback host or allowInsecure: true"
+_ONE_PLATFORM_HELP = "set runai"
+
+
+class RunaiSpec(SpecModel):
+    model_config = ConfigDict(
+        json_schema_extra=cel(
+            (f"self.allowInsecure || self.url.matches(r'{_SAFE_URL}')", _INSECURE_HELP)
+        )
+    )
+
+    url: str = Field(
+        max_length=2048, json_schema_extra=cel((f"self.matches(r'{_URL}')", _URL_HELP))
+    )
+    """The control plane's address, the same as its web UI's."""
+    cluster_id: str = Field(default="", max_length=128)
+    """The cluster's UUID. Optional when the credentials see exactly one cluster."""
+    secret_name: ResourceName | Literal[""] = ""
+    """A Secret in the operator's namespace with the keys clientId and clientSecret. If empty,
+    the variables RUNAI_CLIENT_ID and RUNAI_CLIENT_SECRET are used."""
+    ca_bundle: str = Field(default="", max_length=512 * 1024)
+    """PEM certificates to trust besides the system's, for a private CA."""
+    allow_insecure: bool = False
+    """Allow http:// to a host other than loopback. Certificates are always verified."""
+
+    @field_validator("url")
+    @classmethod
+    def _is_plain_url(cls, url: str) -> str:
+        if not re.fullmatch(_URL, url):
+            raise ValueError(_URL_HELP)
+        _ = urlsplit(url).port  # raises on a port out of range
+        return url
+
+    @model_validator(mode="after")
+    def _is_encrypted(self) -> Self:
+        if not (self.allow_insecure or re.match(_SAFE_URL, self.url)):
+            raise ValueError(_INSECURE_HELP)
+        return self
+
+
+class AccessRule(SpecModel):
+    namespaces: list[Annotated[str, Field(max_length=63)]] = Field(min_length=1, max_length=1000)
+    """The namespaces that this rule is for. "*" matches all."""
+    cluster: bool = False
+    """Let them see the whole cluster. Their periodic requests then feed the alerts."""
+
+
+class BackendSpec(SpecModel):
+    model_config = ConfigDict(json_schema_extra=cel(("has(self.runai)", _ONE_PLATFORM_HELP)))
+
+    runai: RunaiSpec | None = None
+    """An NVIDIA Run:ai control plane, 2.20 to 3.0."""
+    requests_per_second: float = Field(default=20, ge=0.1, le=10_000)
+    """The most calls a second to the platform, over all requests."""
+    access: list[AccessRule] = Field(default=[], max_length=1000)
+    """What other namespaces may ask. The operator's own namespace may ask anything."""
+
+    @model_validator(mode="after")
+    def _names_one_platform(self) -> Self:
+        if self.runai is None:
+            raise ValueError(_ONE_PLATFORM_HELP)
+        return self
+
+
+class BackendStatus(ResourceStatus):
+    platform: str | None = None
+    """Which platform this is."""
+
+
+class DiagnosisBackend(Model):
+    """Where a GPU platform is, how to log in to it, and who may ask about it."""
+
+    api_version: str = API_VERSION
+    kind: Literal["DiagnosisBackend"] = "DiagnosisBackend"
+    metadata: Metadata
+    spec: BackendSpec
+    """The platform and the access rules."""
+    status: BackendStatus = BackendStatus()
+    """Whether the platform answers to these credentials."""

@@ -1,0 +1,147 @@
+"""Platform-neutral facts about a cluster. None always means "not known", never zero."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum, auto
+
+from gputriage.model.findings import Gap
+
+
+class PoolState(Enum):
+    READY = auto()
+    EMPTY = auto()
+    CHANGING = auto()
+    MISSING_PREREQUISITES = auto()
+    UNSCHEDULABLE = auto()
+    SCHEDULER_DOWN = auto()
+    UNRECOGNIZED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    name: str
+    state: PoolState = PoolState.READY
+    phase: str | None = None
+    message: str = ""
+    is_default: bool = False
+    utilization: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Taint:
+    key: str
+    effect: str
+    value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Toleration:
+    key: str = ""
+    operator: str = "Equal"
+    value: str = ""
+    effect: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class LabelRule:
+    key: str
+    operator: str
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    name: str
+    pool: str
+    gpus: int
+    # Ready and uncordoned. None for a state that the collector does not know.
+    schedulable: bool | None = True
+    status: str = "Ready"
+    conditions: tuple[str, ...] = ()
+    maintenance: bool = False
+    allocated_gpus: float | None = None
+    idle_gpus: int | None = None
+    taints: tuple[Taint, ...] = ()
+    # The labels that the platform shows. A key that is not here may still be on the node.
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class PodRequest:
+    """What one unplaced pod asks of a node."""
+
+    gpus: float | None
+    # It asks for an amount of GPU memory; `gpus` is then the whole devices that surely hold it.
+    by_memory: bool = False
+    tolerations: tuple[Toleration, ...] = ()
+    # A node must pass every rule of at least one term.
+    affinity: tuple[tuple[LabelRule, ...], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """Something that the platform said about a workload."""
+
+    source: str
+    text: str = ""
+    code: str = ""
+    # None for a standing statement, such as a phase message.
+    time: datetime | None = None
+    warning: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class PendingWorkload:
+    id: str
+    name: str
+    since: datetime | None
+    project: str | None = None
+    # Alternatives. Empty means the default pool.
+    pools: tuple[str, ...] = ()
+    total_gpus: float | None = None
+    # None when the size of each pod is not known.
+    pods: tuple[PodRequest, ...] | None = None
+    # Pods that it asks for but that do not exist yet.
+    missing_pods: int = 0
+    # Its pods start together or not at all.
+    gang: bool = True
+    kind: str = ""
+    messages: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Inspection:
+    """The closer look at a pending workload, which costs calls of its own."""
+
+    # None when they could not be read.
+    events: tuple[Message, ...] | None
+    # Placement constraints in its spec, in words. None when they were not read.
+    pins: tuple[str, ...] | None = None
+    gap: Gap | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FailedWorkload:
+    id: str
+    name: str
+    nodes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterEvidence:
+    id: str
+    as_of: datetime
+    pools: tuple[Pool, ...]
+    nodes: tuple[Node, ...]
+    # None when the list could not be read, or not to its end.
+    pending: tuple[PendingWorkload, ...] | None
+    name: str | None = None
+    # Not running yet, but not waiting for the scheduler either: being created or initialised.
+    starting_count: int = 0
+    failed_count: int | None = None
+    failed: tuple[FailedWorkload, ...] = ()
+    utilization: float | None = None
+    # Trouble that the platform reports with its own services.
+    platform_issues: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()

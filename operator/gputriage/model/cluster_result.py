@@ -1,0 +1,119 @@
+"""The part of a status that describes a cluster and its pools."""
+
+from pydantic import Field
+
+from gputriage.model.base import Amount, Model, Timestamp
+from gputriage.model.reasons import PendingClass, Reason, Verdict
+
+
+class GpuCounts(Model):
+    total: int
+    """GPUs on all of the pool's nodes."""
+    allocatable: int | None = None
+    """GPUs on Ready, uncordoned nodes."""
+    allocated: Amount | None = None
+    """GPUs given to workloads, fractions included."""
+    free: int | None = None
+    """Wholly idle GPUs on Ready, uncordoned nodes."""
+
+
+class PendingCounts(Model):
+    total: int
+    """Workloads waiting for this pool, however young."""
+    inspected: int
+    """How many of them were inspected."""
+    spec: int
+    """Inspected, and blocked by their own spec or quota."""
+    capacity: int
+    """Inspected, and waiting for room."""
+    scheduler_suspect: int
+    """Inspected, and fitting on free GPUs with no reason given for the wait."""
+    unclassified: int
+    """Inspected, and none of those."""
+    oldest_since: Timestamp | None = None
+    """When the longest current wait began."""
+
+
+class PoolResult(Model):
+    name: str
+    """The pool's name."""
+    verdict: Verdict
+    """HEALTHY, DEGRADED, STUCK or UNKNOWN."""
+    reason: Reason
+    """The code of its worst blocker."""
+    message: str
+    """That blocker, with its numbers."""
+    since: Timestamp | None = None
+    """When this request first saw this verdict."""
+    phase: str | None = None
+    """The platform's own word for the pool's state."""
+    unhealthy_nodes: int | None = None
+    """Nodes that are down or cordoned."""
+    utilization_percent: int | None = None
+    """Mean GPU utilisation over the last hour."""
+    gpus: GpuCounts | None = None
+    """The pool's GPUs. A number that could not be read is absent."""
+    pending: PendingCounts | None = None
+    """The workloads that wait for it."""
+
+
+class UnhealthyNode(Model):
+    name: str
+    """The node's name."""
+    pool: str
+    """Its pool."""
+    status: str
+    """The platform's own word for its state."""
+    reason: str | None = None
+    """The conditions that it reports."""
+    gpus: int
+    """GPUs on it."""
+    maintenance: bool
+    """Whether it was cordoned or drained on purpose."""
+
+
+class InspectedWorkload(Model):
+    id: str
+    """The platform's id for it."""
+    name: str
+    """Its name."""
+    project: str | None = None
+    """Its project."""
+    pools: list[str]
+    """The pools that it may run in."""
+    gpus: Amount | None = None
+    """GPUs that its pods ask for in all."""
+    since: Timestamp
+    """When its wait began."""
+    class_: PendingClass = Field(alias="class")
+    """Why it waits, in the large."""
+    reason: Reason
+    """A reason code."""
+    message: str
+    """Why it waits, in a sentence."""
+
+
+class PendingSummary(Model):
+    total: int
+    """Every pending workload in the cluster, however young."""
+    inspected: int
+    """How many of them were inspected."""
+    workloads: list[InspectedWorkload] = []
+    """The most telling of the inspected ones."""
+
+
+class ClusterResult(Model):
+    id: str
+    """The platform's id for the cluster."""
+    name: str | None = None
+    """Its name."""
+    pools: list[PoolResult] = []
+    """The pools, worst first."""
+    unhealthy_nodes: list[UnhealthyNode] = []
+    """Nodes that are down or cordoned."""
+    pending: PendingSummary | None = None
+    """Workloads that wait."""
+    failed_workloads: int | None = None
+    """Workloads that the platform lists as failed or degraded."""
+    utilization_percent: int | None = None
+    """Mean GPU utilisation over the last hour."""

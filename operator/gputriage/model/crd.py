@@ -1,0 +1,154 @@
+"""Builds the CustomResourceDefinitions from the models.
+
+`python -m gputriage.model.crd DIRECTORY` writes them.
+"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel
+
+from gputriage.model.backend import DiagnosisBackend
+from gputriage.model.base import GROUP, VERSION
+from gputriage.model.request import DiagnosisRequest
+
+Schema = dict[str, Any]
+
+_HEADER = "# Generated from the models by `make generate`. Do not edit.\n"
+_READY = '.status.conditions[?(@.type=="Ready")]'
+
+
+def definitions() -> dict[str, str]:
+    """Each CRD's YAML, by file name."""
+    backend = _definition(
+        DiagnosisBackend,
+        scope="Cluster",
+        short_names=[],
+        columns=[
+            _column("Platform", ".status.platform"),
+            _column("Ready", f"{_READY}.status"),
+            _column("Reason", f"{_READY}.reason"),
+            _column("Age", ".metadata.creationTimestamp", type="date"),
+            _column("Message", f"{_READY}.message", priority=1),
+        ],
+    )
+    request = _definition(
+        DiagnosisRequest,
+        scope="Namespaced",
+        short_names=["dr"],
+        columns=[
+            _column("Verdict", ".status.verdict"),
+            _column("Reason", ".status.reason"),
+            _column("Ready", f"{_READY}.status"),
+            _column("Age", ".status.asOf", type="date", description="The age of the answer."),
+            _column("Backend", ".spec.backend", priority=1),
+            _column("Summary", ".status.summary", priority=1),
+        ],
+    )
+    return {
+        f"{crd['spec']['names']['plural']}.yaml": _HEADER
+        + yaml.safe_dump(crd, sort_keys=False, width=100, allow_unicode=True)
+        for crd in (backend, request)
+    }
+
+
+def _column(name: str, path: str, **extra: object) -> Schema:
+    return {"name": name, "type": "string", "jsonPath": path, **extra}
+
+
+def _definition(
+    model: type[BaseModel], scope: str, short_names: list[str], columns: list[Schema]
+) -> Schema:
+    singular = model.__name__.lower()
+    names: Schema = {"kind": model.__name__, "singular": singular, "plural": f"{singular}s"}
+    names["categories"] = ["gputriage"]
+    if short_names:
+        names["shortNames"] = short_names
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{singular}s.{GROUP}"},
+        "spec": {
+            "group": GROUP,
+            "scope": scope,
+            "names": names,
+            "versions": [
+                {
+                    "name": VERSION,
+                    "served": True,
+                    "storage": True,
+                    "subresources": {"status": {}},
+                    "additionalPrinterColumns": columns,
+                    "schema": {"openAPIV3Schema": _resource_schema(model)},
+                }
+            ],
+        },
+    }
+
+
+def _resource_schema(model: type[BaseModel]) -> Schema:
+    source = model.model_json_schema()
+    spec, status = (
+        _structural(source["properties"][part], source["$defs"], strict=part == "spec")
+        for part in ("spec", "status")
+    )
+    # Without this default, Flux and Helm call a resource ready before the operator has seen it.
+    status["default"] = {"observedGeneration": -1}
+    schema: Schema = {
+        "type": "object",
+        "description": source["description"],
+        "properties": {
+            "apiVersion": {"type": "string"},
+            "kind": {"type": "string"},
+            "metadata": {"type": "object"},
+            "spec": spec,
+            "status": status,
+        },
+    }
+    if "spec" in source["required"]:
+        schema["required"] = ["spec"]
+    else:
+        spec["default"] = {}
+    return schema
+
+
+def _structural(node: Schema, definitions: Schema, *, strict: bool) -> Schema:
+    """Rewrite JSON Schema as Kubernetes needs it: no references, unions or nulls.
+
+    A status is not `strict`: without enums and defaults, a newer operator can write a new reason
+    code before the CRD is upgraded.
+    """
+    node = dict(node)
+    if "anyOf" in node:
+        first, *others = (choice for choice in node.pop("anyOf") if choice.get("type") != "null")
+        node = first | node
+        if any(other.get("const") == "" for other in others):
+            node["pattern"] = f"^$|{node['pattern']}"
+    if "$ref" in node:
+        node = definitions[node.pop("$ref").rpartition("/")[2]] | node
+
+    node.pop("title", None)
+    if not strict:
+        node.pop("enum", None)
+    if not strict or node.get("default") in (None, [], "") or node["type"] == "object":
+        node.pop("default", None)
+    if "description" in node:
+        node["description"] = " ".join(node["description"].split())
+    if node.get("additionalProperties") is False:
+        del node["additionalProperties"]
+
+    for key in {"items", "additionalProperties"} & node.keys():
+        node[key] = _structural(node[key], definitions, strict=strict)
+    if "properties" in node:
+        node["properties"] = {
+            name: _structural(child, definitions, strict=strict)
+            for name, child in node["properties"].items()
+        }
+    return node
+
+
+if __name__ == "__main__":
+    for file_name, text in definitions().items():
+        Path(sys.argv[1], file_name).write_text(text, encoding="utf-8")

@@ -1,0 +1,47 @@
+"""What any diagnosis found, and what it could not read."""
+
+from gputriage.model.base import Model
+from gputriage.model.reasons import Reason, Severity
+
+
+class Quote(Model):
+    source: str
+    """Where the text was read."""
+    text: str
+    """The platform's own words, with secrets removed."""
+
+
+class Finding(Model):
+    reason: Reason
+    """A reason code."""
+    severity: Severity
+    """Critical and Warning findings set the verdict. Info is a note."""
+    subject: str
+    """What it is about, such as pool/default."""
+    message: str
+    """The facts, with their numbers."""
+    evidence: list[Quote] = []
+    """The text behind the finding."""
+    next: str | None = None
+    """Where to look next."""
+
+
+class Gap(Model):
+    source: str
+    """What could not be read."""
+    reason: Reason
+    """A reason code."""
+    message: str
+    """Why not."""
+
+
+class UnreadableError(Exception):
+    """Evidence could not be read. The caller makes it a gap, or an UNKNOWN verdict."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.message = message
+
+    def as_gap(self, source: str) -> Gap:
+        return Gap(source=source, reason=self.reason, message=self.message)

@@ -1,0 +1,96 @@
+"""The DiagnosisRequest resource."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, field_validator, model_validator
+
+from gputriage.model.base import (
+    API_VERSION,
+    GROUP,
+    Duration,
+    Metadata,
+    Model,
+    ResourceName,
+    SpecModel,
+    cel,
+)
+from gputriage.model.reasons import Verdict
+from gputriage.model.status import RequestStatus
+
+RERUN_ANNOTATION = f"{GROUP}/rerun"
+
+_SHORTEST_INTERVAL = Duration("10s")
+_TTL_HELP = "ttlSecondsAfterFinished is for one-shot requests: remove it or interval"
+_WORSE_THAN_DEGRADED = {Verdict.STUCK}
+
+
+class ClusterTarget(SpecModel):
+    pools: list[Annotated[str, Field(min_length=1, max_length=253)]] = Field(
+        default=[], max_length=200
+    )
+    """Judge only these pools. The pending and failed counts stay cluster-wide."""
+    pending_threshold: Duration = Duration("15m")
+    """How long a workload must have waited before it can affect a verdict."""
+    pending_sample: int = Field(default=5, ge=1, le=100)
+    """How many of each pool's oldest waiting workloads to inspect, besides those that fit."""
+
+
+class RequestSpec(SpecModel):
+    model_config = ConfigDict(
+        json_schema_extra=cel(
+            ("!has(self.ttlSecondsAfterFinished) || !has(self.interval)", _TTL_HELP)
+        )
+    )
+
+    backend: ResourceName = "default"
+    """The DiagnosisBackend to ask."""
+    cluster: ClusterTarget | None = None
+    """Judge the cluster's node pools. This is the default."""
+    interval: Duration | None = Field(
+        default=None, json_schema_extra=Duration.rules(at_least=_SHORTEST_INTERVAL)
+    )
+    """Run this often, at least 10s apart. If absent, run once for each change of the spec."""
+    fail_on: list[Literal["STUCK", "DEGRADED", "UNKNOWN"]] = Field(default=[], max_length=16)
+    """Verdicts that turn Ready false. DEGRADED implies the worse ones, and UNKNOWN is never
+    Ready."""
+    suspend: bool = False
+    """Stop running, and keep the last answer."""
+    ttl_seconds_after_finished: int | None = Field(default=None, ge=0, le=2**31 - 1)
+    """Delete a one-shot request this long after it has its answer."""
+
+    @field_validator("interval")
+    @classmethod
+    def _is_not_too_short(cls, interval: Duration | None) -> Duration | None:
+        if interval is not None and interval.seconds < _SHORTEST_INTERVAL.seconds:
+            raise ValueError(f"must be at least {_SHORTEST_INTERVAL}")
+        return interval
+
+    @model_validator(mode="after")
+    def _expires_only_if_one_shot(self) -> Self:
+        if self.ttl_seconds_after_finished is not None and self.interval is not None:
+            raise ValueError(_TTL_HELP)
+        return self
+
+    @property
+    def target(self) -> ClusterTarget:
+        return self.cluster or ClusterTarget()
+
+    def fails_on(self, verdict: Verdict) -> bool:
+        implied = Verdict.DEGRADED in self.fail_on and verdict in _WORSE_THAN_DEGRADED
+        return verdict is not Verdict.UNKNOWN and (implied or verdict in self.fail_on)
+
+
+class DiagnosisRequest(Model):
+    """A question about a GPU platform. The operator writes the answer into its status."""
+
+    api_version: str = API_VERSION
+    kind: Literal["DiagnosisRequest"] = "DiagnosisRequest"
+    metadata: Metadata
+    spec: RequestSpec = RequestSpec()
+    """What to diagnose, and how often."""
+    status: RequestStatus = RequestStatus()
+    """The latest answer."""
+
+    @property
+    def rerun_token(self) -> str | None:
+        return (self.metadata.annotations or {}).get(RERUN_ANNOTATION)

@@ -1,0 +1,57 @@
+"""A diagnosis, and the status of a request that holds one."""
+
+from typing import Self
+
+from gputriage.model.base import Model, ResourceStatus, Timestamp
+from gputriage.model.cluster_result import ClusterResult
+from gputriage.model.findings import Finding, Gap, UnreadableError
+from gputriage.model.reasons import Reason, Verdict
+
+
+class Answer(Model):
+    """The fields of a diagnosis. In a status, all are absent until the first run."""
+
+    verdict: Verdict | None = None
+    """The answer in a word."""
+    reason: Reason | None = None
+    """The code of the dominant blocker."""
+    summary: str | None = None
+    """The answer in a sentence."""
+    as_of: Timestamp | None = None
+    """When the evidence was read."""
+    cluster: ClusterResult | None = None
+    """The cluster and its pools."""
+    findings: list[Finding] = []
+    """Blockers, worst first, and then notes."""
+    gaps: list[Gap] = []
+    """What could not be read."""
+    omitted: dict[str, int] | None = None
+    """For each list that was cut short, how many entries were left out."""
+
+
+class Diagnosis(Answer):
+    verdict: Verdict
+    reason: Reason
+    summary: str
+
+    @classmethod
+    def unknown(cls, error: UnreadableError) -> Self:
+        return cls(
+            verdict=Verdict.UNKNOWN,
+            reason=error.reason,
+            summary=error.message,
+            gaps=[error.as_gap("backend")],
+        )
+
+
+class RequestStatus(Answer, ResourceStatus):
+    last_run_time: Timestamp | None = None
+    """When the request last ran, with or without an answer."""
+    last_handled_rerun: str | None = None
+    """The value of the gputriage.dev/rerun annotation that was last acted on."""
+    failing_since: Timestamp | None = None
+    """Since when reads have been failing. An earlier answer stands for three intervals."""
+
+    @property
+    def has_answer(self) -> bool:
+        return self.verdict not in (None, Verdict.UNKNOWN)
