@@ -1,0 +1,1 @@
+"""The command line: the one place that wires the other layers together."""

@@ -1,0 +1,56 @@
+"""`gputriage run`."""
+
+import asyncio
+from enum import StrEnum, auto
+from typing import Annotated
+
+import typer
+
+from gputriage.cli.address import ListenOption
+from gputriage.cli.exits import CommandError, ExitCode
+
+
+class LogLevel(StrEnum):
+    DEBUG = auto()
+    INFO = auto()
+    WARNING = auto()
+    ERROR = auto()
+
+
+class LogFormat(StrEnum):
+    JSON = auto()
+    TEXT = auto()
+
+
+def run(
+    namespace: Annotated[
+        str | None,
+        typer.Option(
+            "--namespace",
+            "-n",
+            metavar="NS",
+            help="The operator's own namespace, which holds its Secrets. "
+            "Default: the pod's, else the kubeconfig's.",
+        ),
+    ] = None,
+    listen: ListenOption = "127.0.0.1:8080",  # type: ignore[assignment]
+    log_level: Annotated[
+        LogLevel, typer.Option(case_sensitive=False, help="The least severe level to log.")
+    ] = LogLevel.INFO,
+    log_format: Annotated[
+        LogFormat, typer.Option(case_sensitive=False, help="How to write log lines.")
+    ] = LogFormat.JSON,
+) -> None:
+    """Run the operator, and serve /metrics, /healthz and /readyz.
+
+    It logs in with the pod's service account, else with KUBECONFIG.
+    """
+    from gputriage.controller.kube import KubeError
+    from gputriage.controller.logs import configure_logging
+    from gputriage.controller.operator import run_operator
+
+    configure_logging(log_level.upper(), json=log_format is LogFormat.JSON)
+    try:
+        asyncio.run(run_operator(namespace, listen.host, listen.port))
+    except KubeError as error:
+        raise CommandError(str(error), ExitCode.FAILED) from error
