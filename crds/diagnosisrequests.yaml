@@ -80,9 +80,6 @@ spec:
                     - message: must be a duration such as 90s or 1h30m, up to 87600h
                       rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
                         <= duration('87600h')
-                    - message: must be at least 0s
-                      rule: '!self.matches(r''^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$'') || duration(self)
-                        >= duration(''0s'')'
                   pendingSample:
                     default: 5
                     description: How many of each pool's oldest waiting workloads to inspect, besides

@@ -82,6 +82,10 @@ class BackendSpec(SpecModel):
             raise ValueError(_ONE_PLATFORM_HELP)
         return self
 
+    @property
+    def platform(self) -> str:
+        return "runai"
+
 
 class BackendStatus(ResourceStatus):
     platform: str | None = None

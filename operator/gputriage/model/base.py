@@ -105,21 +105,21 @@ class Duration(str):
 
     @classmethod
     def __get_pydantic_json_schema__(cls, *_: object) -> JsonDict:
-        return {"type": "string", "maxLength": 32, **cls.rules(at_least="0s")}
+        return {"type": "string", "maxLength": 32, **cls.rules()}
 
     @staticmethod
-    def rules(at_least: str) -> JsonDict:
+    def rules(at_least: str | None = None) -> JsonDict:
         spelled_right = f"self.matches(r'{_DURATION_PATTERN}')"
-        return cel(
+        rules = [
             (
                 f"{spelled_right} && duration(self) <= duration('{_LONGEST_DURATION}')",
                 _DURATION_HELP,
-            ),
-            (
-                f"!{spelled_right} || duration(self) >= duration('{at_least}')",
-                f"must be at least {at_least}",
-            ),
-        )
+            )
+        ]
+        if at_least:
+            long_enough = f"!{spelled_right} || duration(self) >= duration('{at_least}')"
+            rules.append((long_enough, f"must be at least {at_least}"))
+        return cel(*rules)
 
 
 class Metadata(Model):

@@ -26,6 +26,8 @@ class Pool:
     message: str = ""
     is_default: bool = False
     utilization: float | None = None
+    # The platform says that it has nodes, whether or not the node list shows them.
+    has_nodes: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,17 @@ class LabelRule:
     values: tuple[str, ...] = ()
 
 
+# A node must pass every rule of at least one term.
+Affinity = tuple[tuple[LabelRule, ...], ...]
+
+
+def describe_affinity(affinity: Affinity) -> str:
+    return "node affinity " + " or ".join(
+        " and ".join(f"{r.key} {r.operator} {','.join(r.values)}".strip() for r in term)
+        for term in affinity
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Node:
     name: str
@@ -63,8 +76,9 @@ class Node:
     allocated_gpus: float | None = None
     idle_gpus: int | None = None
     taints: tuple[Taint, ...] = ()
-    # The labels that the platform shows. A key that is not here may still be on the node.
     labels: Mapping[str, str] = field(default_factory=dict)
+    # If not, a key that is missing from `labels` may still be on the node.
+    shows_all_labels: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +88,8 @@ class PodRequest:
     gpus: float | None
     # It asks for an amount of GPU memory; `gpus` is then the whole devices that surely hold it.
     by_memory: bool = False
-    tolerations: tuple[Toleration, ...] = ()
-    # A node must pass every rule of at least one term.
-    affinity: tuple[tuple[LabelRule, ...], ...] = ()
+    tolerations: tuple[Toleration, ...] | None = ()
+    affinity: Affinity = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,12 +108,14 @@ class Message:
 class PendingWorkload:
     id: str
     name: str
-    since: datetime | None
+    since: datetime
     project: str | None = None
     # Alternatives. Empty means the default pool.
     pools: tuple[str, ...] = ()
     total_gpus: float | None = None
-    # None when the size of each pod is not known.
+    by_memory: bool = False
+    pod_count: int = 1
+    # Its unplaced pods. None when they could not be read.
     pods: tuple[PodRequest, ...] | None = None
     # Pods that it asks for but that do not exist yet.
     missing_pods: int = 0
@@ -114,11 +129,13 @@ class PendingWorkload:
 class Inspection:
     """The closer look at a pending workload, which costs calls of its own."""
 
-    # None when they could not be read.
-    events: tuple[Message, ...] | None
-    # Placement constraints in its spec, in words. None when they were not read.
+    events: tuple[Message, ...]
+    # Placement constraints in its spec, in words. None until they are asked for.
     pins: tuple[str, ...] | None = None
+    # Set when some or all of the events could not be read.
     gap: Gap | None = None
+    # Read for an earlier run. It may explain a wait, but never proves a pool stuck by itself.
+    remembered: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,5 @@
-"""Builds the CustomResourceDefinitions from the models.
+"""Builds the CustomResourceDefinitions from the models."""
 
-`python -m gputriage.model.crd DIRECTORY` writes them.
-"""
-
-import sys
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -147,8 +142,3 @@ def _structural(node: Schema, definitions: Schema, *, strict: bool) -> Schema:
             for name, child in node["properties"].items()
         }
     return node
-
-
-if __name__ == "__main__":
-    for file_name, text in definitions().items():
-        Path(sys.argv[1], file_name).write_text(text, encoding="utf-8")

@@ -11,6 +11,9 @@ class Verdict(StrEnum):
 
 
 POOL_VERDICTS_WORST_FIRST = (Verdict.STUCK, Verdict.UNKNOWN, Verdict.DEGRADED, Verdict.HEALTHY)
+GOOD_VERDICTS = (Verdict.HEALTHY,)
+# Neither good nor bad: the Healthy condition is Unknown.
+NEUTRAL_VERDICTS = (Verdict.UNKNOWN,)
 
 
 class PendingClass(StrEnum):

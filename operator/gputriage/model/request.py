@@ -1,5 +1,6 @@
 """The DiagnosisRequest resource."""
 
+from datetime import timedelta
 from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
@@ -74,6 +75,11 @@ class RequestSpec(SpecModel):
     @property
     def target(self) -> ClusterTarget:
         return self.cluster or ClusterTarget()
+
+    @property
+    def period(self) -> timedelta | None:
+        """None for a one-shot request."""
+        return self.interval.delta if self.interval else None
 
     def fails_on(self, verdict: Verdict) -> bool:
         implied = Verdict.DEGRADED in self.fail_on and verdict in _WORSE_THAN_DEGRADED

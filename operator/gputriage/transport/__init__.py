@@ -1,0 +1,1 @@
+"""HTTP to the platforms: read-only, bounded and polite."""

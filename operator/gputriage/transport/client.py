@@ -1,0 +1,216 @@
+"""The only way to a platform. It can send GET, and POST to one token address, and nothing else."""
+
+import asyncio
+import ssl
+import time
+import urllib.request
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import aiohttp
+import tenacity
+from aiolimiter import AsyncLimiter
+from yarl import URL
+
+from gputriage import __version__
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.transport.guard import GuardedResolver, is_loopback, refuse_metadata_host
+from gputriage.transport.reply import Reply
+
+# A function, so that each attempt can be signed anew.
+Headers = Callable[[], Mapping[str, str]]
+
+_TRY_AGAIN = {429, 500, 502, 503, 504}
+
+
+@dataclass(frozen=True)
+class Limits:
+    call_seconds: float = 10
+    body_bytes: int = 64 * 1024 * 1024
+    attempts: int = 3
+    backoff_seconds: float = 0.5
+    connections: int = 16
+    # A longer Retry-After fails the call at once, and later calls too until it has passed.
+    longest_wait_seconds: float = 10
+    longest_pause_seconds: float = 900
+
+
+class _ConnectionLostError(UnreadableError):
+    """Worth another attempt, unlike a timeout or a bad certificate."""
+
+
+def trusting(ca_bundle: str) -> ssl.SSLContext:
+    """The system's certificate authorities, and these."""
+    context = ssl.create_default_context()
+    try:
+        if ca_bundle.strip():
+            context.load_verify_locations(cadata=ca_bundle.encode("ascii", "ignore").decode())
+    except (ssl.SSLError, ValueError):
+        raise UnreadableError(Reason.INVALID_SPEC, "caBundle holds no PEM certificate") from None
+    return context
+
+
+class Transport:
+    """One connection pool and one rate limit, for one backend."""
+
+    def __init__(
+        self,
+        *,
+        requests_per_second: float,
+        tls: ssl.SSLContext | None = None,
+        token_url: URL | None = None,
+        limits: Limits = Limits(),
+        calls: Counter[str] | None = None,
+        is_throttled: Callable[[Reply], bool] = lambda _: False,
+        proxy: str | None = None,
+    ) -> None:
+        self._token_url = token_url
+        self._limits = limits
+        self._calls = Counter() if calls is None else calls
+        self._is_throttled = is_throttled
+        self._proxy = proxy
+        self._proxies = urllib.request.getproxies_environment()
+        burst = max(1.0, requests_per_second)
+        self._rate = AsyncLimiter(burst, burst / requests_per_second)
+        self._slots = asyncio.Semaphore(limits.connections)
+        self._paused_until = 0.0
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(ssl=tls or True, resolver=GuardedResolver(), limit=0),
+            headers={"Accept": "application/json", "User-Agent": f"gputriage/{__version__}"},
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(total=None),
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def get(self, url: URL, headers: Headers = dict) -> Reply:
+        return await self._call("GET", url, headers, None)
+
+    async def exchange_token(self, body: bytes, content_type: str) -> Reply:
+        if self._token_url is None:
+            raise RuntimeError("this transport has no token address")
+        return await self._call(
+            "POST", self._token_url, lambda: {"Content-Type": content_type}, body
+        )
+
+    async def _call(
+        self, method: Literal["GET", "POST"], url: URL, headers: Headers, body: bytes | None
+    ) -> Reply:
+        if method != "GET" and (method, url) != ("POST", self._token_url):
+            raise RuntimeError(f"the transport is read-only, and refuses {method} {url.path}")
+        refuse_metadata_host(url.host or "")
+        retrying = tenacity.AsyncRetrying(
+            stop=tenacity.stop_after_attempt(self._limits.attempts),
+            wait=tenacity.wait_random_exponential(self._limits.backoff_seconds),
+            retry=tenacity.retry_if_exception_type(_ConnectionLostError)
+            | tenacity.retry_if_result(self._should_retry),
+            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+        )
+        reply: Reply = await retrying(self._attempt, method, url, headers, body)
+        return reply
+
+    def _should_retry(self, reply: Reply) -> bool:
+        return reply.status in _TRY_AGAIN or (not reply.ok and self._is_throttled(reply))
+
+    async def _attempt(self, method: str, url: URL, headers: Headers, body: bytes | None) -> Reply:
+        call = f"{method} {url.path}"
+        async with self._slots:
+            await self._wait_for_turn(url)
+            try:
+                async with asyncio.timeout(self._limits.call_seconds):
+                    reply = await self._exchange(call, method, url, headers(), body)
+            except (TimeoutError, aiohttp.ClientError, OSError, ValueError) as error:
+                self._calls["error"] += 1
+                raise self._explain(error, call, url) from None
+        self._calls[f"{reply.status // 100}xx"] += 1
+        if 300 <= reply.status < 400:
+            raise reply.malformed(f"a redirect (HTTP {reply.status}), which is never followed")
+        if self._should_retry(reply):
+            pause = min(reply.retry_after, self._limits.longest_pause_seconds)
+            self._paused_until = max(self._paused_until, time.monotonic() + pause)
+        return reply
+
+    async def _wait_for_turn(self, url: URL) -> None:
+        while (pause := self._paused_until - time.monotonic()) > 0:
+            if pause > self._limits.longest_wait_seconds:
+                raise UnreadableError(
+                    Reason.BACKEND_UNREACHABLE,
+                    f"{url.host} is throttling (HTTP 429 or 503), and its Retry-After has not passed",
+                )
+            await asyncio.sleep(pause)
+        await self._rate.acquire()
+
+    async def _exchange(
+        self, call: str, method: str, url: URL, headers: Mapping[str, str], body: bytes | None
+    ) -> Reply:
+        cap = self._limits.body_bytes
+        async with self._session.request(
+            method,
+            url,
+            headers=headers,
+            data=body,
+            allow_redirects=False,
+            proxy=self._proxy_for(url),
+        ) as response:
+            received = bytearray()
+            if (response.content_length or 0) <= cap:
+                async for chunk in response.content.iter_chunked(256 * 1024):
+                    received += chunk
+                    if len(received) > cap:
+                        break
+                else:
+                    return Reply(call, response.status, response.headers, bytes(received))
+        self._calls["error"] += 1
+        raise UnreadableError(
+            Reason.BACKEND_UNREACHABLE, f"{call} answered with more than {cap / 2**20:g} MiB"
+        )
+
+    def _proxy_for(self, url: URL) -> URL | None:
+        # aiohttp's own trust_env would also send credentials from ~/.netrc.
+        proxy = self._proxy
+        if not proxy and not is_loopback(url.host or ""):
+            bypass = urllib.request.proxy_bypass_environment  # type: ignore[attr-defined]
+            if not bypass(f"{url.host}:{url.port}", self._proxies):
+                proxy = self._proxies.get(url.scheme)
+        if not proxy:
+            return None
+        address = URL(proxy if "://" in proxy else f"http://{proxy}")
+        refuse_metadata_host(address.host or "")
+        return address
+
+    def _explain(self, error: Exception, call: str, url: URL) -> UnreadableError:
+        # Never the exception's own text: it can quote the query, or a proxy's password.
+        unreachable = Reason.BACKEND_UNREACHABLE
+        host = url.host_port_subcomponent
+        match error:
+            case TimeoutError():
+                seconds = self._limits.call_seconds
+                return UnreadableError(unreachable, f"{call} timed out after {seconds:g}s")
+            case aiohttp.ClientConnectorCertificateError():
+                why = getattr(error.certificate_error, "verify_message", "not valid")
+                return UnreadableError(
+                    unreachable,
+                    f"the TLS certificate of {host} is not trusted ({why}); "
+                    "for a private CA, set caBundle",
+                )
+            case aiohttp.ClientSSLError():
+                return UnreadableError(unreachable, f"the TLS handshake with {host} failed")
+            case aiohttp.ClientHttpProxyError():
+                return UnreadableError(
+                    unreachable, f"the proxy refused to connect to {host} (HTTP {error.status})"
+                )
+            case aiohttp.ClientProxyConnectionError():
+                return _ConnectionLostError(unreachable, f"cannot connect to the proxy for {host}")
+            case aiohttp.ClientConnectorDNSError():
+                return _ConnectionLostError(unreachable, f"the name {url.host} does not resolve")
+            case aiohttp.ClientConnectorError():
+                return _ConnectionLostError(unreachable, f"cannot connect to {host}")
+            case ValueError():
+                return UnreadableError(
+                    unreachable, f"{call} was not sent: a credential or proxy setting is malformed"
+                )
+        return _ConnectionLostError(unreachable, f"the connection broke during {call}")
