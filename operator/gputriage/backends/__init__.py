@@ -1,0 +1,1 @@
+"""Collectors: one folder a platform. They fetch and translate, and decide nothing."""

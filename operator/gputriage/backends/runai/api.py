@@ -1,0 +1,121 @@
+"""Authenticated calls, filters and paging."""
+
+import re
+from collections.abc import AsyncIterator, Collection, Mapping
+from urllib.parse import quote, urlencode
+
+from yarl import URL
+
+from gputriage.backends import wire
+from gputriage.backends.base import Environment
+from gputriage.backends.runai.errors import refusal
+from gputriage.backends.runai.login import TOKEN_PATH, Login
+from gputriage.backends.wire import Row
+from gputriage.model.backend import RunaiSpec
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.transport.client import Transport, trusting
+from gputriage.transport.reply import Reply
+
+Query = Mapping[str, str | int]
+
+PAGE_SIZE = 500
+MOST_PAGES = 300
+
+# Filters have no escaping.
+_FILTER_SYNTAX = re.compile(r"[,|=!<>@^$]")
+
+
+def segment(value: str) -> str:
+    """A value as one part of a path."""
+    return quote(value, safe="") if value.strip(".") else "-"
+
+
+def filter_by(**terms: str) -> Query:
+    """Equality terms, as the one comma-joined parameter that Run:ai reads."""
+    for name, value in terms.items():
+        if _FILTER_SYNTAX.search(value):
+            raise UnreadableError(
+                Reason.INVALID_SPEC,
+                f"Run:ai cannot filter on a {name} that holds , | = ! < > @ ^ $",
+            )
+    return {"filterBy": ",".join(f"{name}=={value}" for name, value in terms.items())}
+
+
+class RunaiApi:
+    def __init__(self, spec: RunaiSpec, environment: Environment) -> None:
+        self._base = spec.url.rstrip("/")
+        self._transport = Transport(
+            requests_per_second=environment.requests_per_second,
+            tls=trusting(spec.ca_bundle) if spec.ca_bundle else None,
+            token_url=URL(f"{self._base}/{TOKEN_PATH}"),
+            limits=environment.limits,
+            calls=environment.calls,
+        )
+        self._login = Login(self._transport, environment.read_secret, spec.secret_name)
+
+    @property
+    def secrets(self) -> Collection[str]:
+        return self._login.secrets
+
+    async def close(self) -> None:
+        await self._transport.close()
+
+    async def get(self, path: str, resource: str, query: Query | None = None) -> Reply:
+        """`resource` is what a role must be able to read, for the message if it cannot."""
+        address = f"{self._base}/api/v1/{path}"
+        url = URL(f"{address}?{urlencode(query)}" if query else address, encoded=True)
+        token = await self._login.token()
+        reply = await self._get_as(token, url)
+        if reply.status == 401:
+            reply = await self._get_as(await self._login.token(rejected=token), url)
+        if not reply.ok:
+            raise refusal(reply, resource)
+        return reply
+
+    async def _get_as(self, token: str, url: URL) -> Reply:
+        return await self._transport.get(url, lambda: {"Authorization": f"Bearer {token}"})
+
+    async def page(
+        self, path: str, key: str, resource: str, query: Query
+    ) -> tuple[list[Row], int | None]:
+        """The rows under `key`, and the next offset if the reply names one."""
+        reply = await self.get(path, resource, query)
+        body = reply.json()
+        # An empty list may be null or left out, but a reply of another shape is not "no rows".
+        if isinstance(body, dict) and (key in body or body.keys() <= {"next", "type", "timestamp"}):
+            rows = [] if body.get(key) is None else body[key]
+            if isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
+                return rows, wire.integer(body, "next")
+        raise reply.malformed(f"no list of {key}")
+
+    async def walk(
+        self, path: str, key: str, resource: str, query: Query, *, has_next: bool = True
+    ) -> AsyncIterator[Row]:
+        """Every row, once. Nodes and pools have no `next`, and end on a short page."""
+        seen: set[str] = set()
+        offset = 0
+        for _ in range(MOST_PAGES):
+            paging = {"limit": PAGE_SIZE, "offset": offset}
+            rows, next_offset = await self.page(path, key, resource, {**query, **paging})
+            known = len(seen)
+            for row in rows:
+                # Offsets shift as rows come and go, so a row can be on two pages.
+                identity = wire.text(row, "id") or wire.text(row, "name")
+                if identity not in seen or not identity:
+                    seen.add(identity)
+                    yield row
+            if not has_next:
+                # Before 2.22 the node list ignores paging, and repeats itself.
+                if len(rows) != PAGE_SIZE or len(seen) == known:
+                    return
+                next_offset = offset + PAGE_SIZE
+            if not next_offset:
+                return
+            if next_offset <= offset or len(seen) == known:
+                break
+            offset = next_offset
+        raise UnreadableError(
+            Reason.EVIDENCE_MISSING,
+            f"the list of {key} did not end: its pages repeat, or number over {MOST_PAGES}",
+        )

@@ -1,0 +1,44 @@
+"""Run:ai's error replies, as reasons."""
+
+from gputriage.backends import wire
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.transport.reply import Reply
+
+_LONGEST_QUOTE = 2000
+
+
+class NotFoundError(UnreadableError):
+    """HTTP 404, which some callers expect."""
+
+
+def vendor_words(reply: Reply) -> str:
+    """The message in a JSON error body, with a leading colon. Other bodies are never quoted."""
+    body = reply.json_or_none()
+    words = (
+        wire.text(body)
+        or wire.text(body, "message")
+        or wire.text(body, "error_description")
+        or wire.text(body, "error")
+    )
+    return f": {words}" if 0 < len(words) <= _LONGEST_QUOTE else ""
+
+
+def refusal(reply: Reply, resource: str) -> UnreadableError:
+    answer = f"{reply.call} answered HTTP {reply.status}{vendor_words(reply)}"
+    match reply.status:
+        case 401:
+            return UnreadableError(
+                Reason.AUTHENTICATION_FAILED, f"Run:ai rejected a new token: {answer}"
+            )
+        case 403:
+            return UnreadableError(
+                Reason.PERMISSION_DENIED,
+                f"the service account may not read {resource}; "
+                f"give it the Viewer role at cluster scope ({answer})",
+            )
+        case 404:
+            return NotFoundError(Reason.BACKEND_UNREACHABLE, answer)
+        case 429:
+            return UnreadableError(Reason.BACKEND_UNREACHABLE, f"Run:ai is throttling: {answer}")
+    return UnreadableError(Reason.BACKEND_UNREACHABLE, answer)

@@ -1,0 +1,145 @@
+"""Translates Run:ai's workloads, pods and events into evidence.
+
+Rows also hold environments and commands. Only the fields read here leave this module.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gputriage.backends import placement, wire
+from gputriage.backends.wire import Row
+from gputriage.model.cluster_evidence import (
+    Message,
+    PendingWorkload,
+    PodRequest,
+    describe_affinity,
+)
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+
+SPEC_PATHS = {
+    "Training": "trainings",
+    "Workspace": "workspaces",
+    "Distributed": "distributed",
+    "Inference": "inferences",
+    "DistributedInference": "distributed-inferences",
+}
+STARTING_PHASES = ("Creating", "Initializing", "Resuming")
+FAILED_PHASES = ("Failed", "Degraded")
+
+_STARTS_POD_BY_POD = ("Inference", "Deployment", "StatefulSet", "ReplicaSet")
+
+
+@dataclass(frozen=True, slots=True)
+class LivePod:
+    placed: bool
+    request: PodRequest
+
+
+def live_pod(row: Row) -> LivePod:
+    return LivePod(
+        placed=bool(wire.text(row, "nodeName")),
+        request=replace(
+            _gpu_request(wire.dig(row, "requestedResources")),
+            tolerations=placement.tolerations(wire.rows(row, "tolerations")),
+            affinity=placement.affinity(
+                wire.rows(row, "nodeAffinity", "required", "nodeSelectorTerms")
+            ),
+        ),
+    )
+
+
+def _gpu_request(resources: object) -> PodRequest:
+    gpus = wire.number(resources, "gpu", "request")
+    if not gpus and wire.text(resources, "gpuMemory", "request") not in ("", "0"):
+        return PodRequest(gpus=1, by_memory=True)
+    if gpus is None and any(wire.dig(resources, key) for key in ("cpu", "cpuMemory")):
+        # It lists what it needs, and no GPU. A MIG slice is a GPU request of unknown size.
+        return PodRequest(gpus=None if wire.dig(resources, "migProfile") else 0)
+    return PodRequest(gpus=gpus)
+
+
+def pending_workload(row: Row) -> PendingWorkload:
+    """The workload as its row shows it. `with_pods` adds the size of each pod."""
+    since = wire.moment(row, "phaseUpdatedAt") or wire.moment(row, "updatedAt")
+    if since is None or not wire.text(row, "id"):
+        raise UnreadableError(Reason.EVIDENCE_MISSING, "a pending workload has no id or no time")
+    total = _gpu_request(wire.dig(row, "workloadRequestedResources"))
+    if total.gpus is None:
+        total = _gpu_request(wire.dig(row, "podsRequestedResources"))
+    kind = wire.text(row, "type")
+    return PendingWorkload(
+        id=wire.text(row, "id"),
+        name=wire.text(row, "name"),
+        since=since,
+        project=wire.text(row, "projectName") or None,
+        pools=wire.texts(row, "requestedNodePools"),
+        total_gpus=total.gpus,
+        by_memory=total.by_memory,
+        pod_count=wire.integer(row, "requestedPods", "number")
+        or wire.integer(row, "requestedPods", "min")
+        or 1,
+        gang=kind not in _STARTS_POD_BY_POD,
+        kind=kind,
+        messages=standing_messages(row),
+    )
+
+
+def with_pods(workload: PendingWorkload, pods: Sequence[LivePod]) -> PendingWorkload:
+    # A workload's figure is a total, which is a pod's size only if there is one pod.
+    sole_pod = PodRequest(workload.total_gpus, workload.by_memory, tolerations=None)
+    if workload.pod_count == 1 and not pods:
+        return replace(workload, pods=(sole_pod,))
+    requests = tuple(pod.request for pod in pods if not pod.placed)
+    if len(pods) == 1 == workload.pod_count and requests and requests[0].gpus is None:
+        requests = (replace(requests[0], gpus=sole_pod.gpus, by_memory=sole_pod.by_memory),)
+    if any(request.gpus for request in requests):
+        # Beside pods that ask for GPUs, one that names none is a launcher.
+        requests = tuple(r if r.gpus is not None else replace(r, gpus=0) for r in requests)
+    missing = max(0, workload.pod_count - len(pods)) if workload.gang or not pods else 0
+    return replace(workload, pods=requests, missing_pods=missing)
+
+
+def standing_messages(row: Row) -> tuple[Message, ...]:
+    messages = [
+        Message(
+            f"condition {wire.text(condition, 'type')}",
+            wire.text(condition, "message"),
+            wire.text(condition, "reason"),
+            # A condition also reports progress, so one that we do not know is not a complaint.
+            warning=False,
+        )
+        for condition in wire.rows(row, "conditions")
+    ]
+    messages += [
+        Message("scheduling message", wire.text(entry, "reason"), wire.text(entry, "phaseReason"))
+        for entry in wire.rows(row, "pendingSchedulingMessages")
+    ]
+    if text := wire.text(row, "phaseMessage"):
+        messages.append(Message("phase message", text))
+    if (code := wire.text(row, "phaseReason")) not in ("", "None"):
+        messages.append(Message("phase reason", code=code))
+    return tuple(messages)
+
+
+def event(row: Row) -> Message:
+    code = wire.text(row, "reason")
+    return Message(
+        source=f"event {code}".strip(),
+        text=wire.text(row, "message"),
+        code=code,
+        time=wire.moment(row, "createdAt"),
+        warning=wire.text(row, "type") != "Normal",
+    )
+
+
+def pins(body: object) -> tuple[str, ...]:
+    found = []
+    for spec in (wire.dig(body, "spec"), wire.dig(body, "masterSpec")):
+        if node_type := wire.text(spec, "nodeType"):
+            found.append(f"node type {node_type}")
+        if terms := wire.rows(spec, "nodeAffinityRequired", "nodeSelectorTerms"):
+            found.append(describe_affinity(placement.affinity(terms)))
+        if wire.text(spec, "podAffinity", "type") == "Required":
+            found.append(f"pod affinity on {wire.text(spec, 'podAffinity', 'key')}")
+    return tuple(dict.fromkeys(found))

@@ -1,0 +1,61 @@
+"""Lenient reading of JSON in which any field may be absent, null or of another type."""
+
+import math
+from datetime import UTC, datetime
+from typing import Any
+
+Row = dict[str, Any]
+
+# Larger numbers are not counts of anything, and would overflow a status field.
+_LARGEST_NUMBER = 1e15
+
+
+def dig(value: object, *path: str) -> object:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text(value: object, *path: str) -> str:
+    found = dig(value, *path)
+    if isinstance(found, str):
+        return found
+    return str(found) if type(found) is int else ""
+
+
+def number(value: object, *path: str) -> float | None:
+    """A finite number of zero or more, even if it came as a string."""
+    found = dig(value, *path)
+    if isinstance(found, bool) or not isinstance(found, int | float | str):
+        return None
+    try:
+        parsed = float(found)
+    except (ValueError, OverflowError):
+        return None
+    return parsed if math.isfinite(parsed) and 0 <= parsed < _LARGEST_NUMBER else None
+
+
+def integer(value: object, *path: str) -> int | None:
+    parsed = number(value, *path)
+    return None if parsed is None else int(parsed)
+
+
+def moment(value: object, *path: str) -> datetime | None:
+    try:
+        parsed = datetime.fromisoformat(text(value, *path))
+    except ValueError:
+        return None
+    # Go writes an unset time as the year 1.
+    if not 1971 <= parsed.year < 9000:
+        return None
+    return parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)
+
+
+def rows(value: object, *path: str) -> list[Row]:
+    found = dig(value, *path)
+    return [row for row in found if isinstance(row, dict)] if isinstance(found, list) else []
+
+
+def texts(value: object, *path: str) -> tuple[str, ...]:
+    found = dig(value, *path)
+    return tuple(item for item in found if isinstance(item, str)) if isinstance(found, list) else ()

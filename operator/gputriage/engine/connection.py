@@ -1,0 +1,72 @@
+"""One backend in use, and the evidence that its requests share."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import TypeVar
+
+from gputriage.backends.base import Backend, Environment
+from gputriage.backends.runai.backend import RunaiBackend
+from gputriage.engine.finish import finish
+from gputriage.engine.inspector import Inspector
+from gputriage.engine.sharing import Shared
+from gputriage.model.backend import BackendSpec
+from gputriage.model.cluster_evidence import ClusterEvidence
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.model.request import ClusterTarget
+from gputriage.model.status import Diagnosis
+from gputriage.rules.pools.judge import judge_cluster
+from gputriage.rules.pools.survey import Survey
+
+T = TypeVar("T")
+
+LONGEST_READ_SECONDS = 120
+
+
+def _open(spec: BackendSpec, environment: Environment) -> Backend:
+    if spec.runai:
+        return RunaiBackend(spec.runai, environment)
+    raise UnreadableError(Reason.INVALID_SPEC, "the backend names no platform")
+
+
+async def _in_time(read: Awaitable[T]) -> T:
+    try:
+        async with asyncio.timeout(LONGEST_READ_SECONDS):
+            return await read
+    except TimeoutError:
+        raise UnreadableError(
+            Reason.BACKEND_UNREACHABLE,
+            f"reading took over {LONGEST_READ_SECONDS}s; the platform is slow, "
+            "or requestsPerSecond is too low",
+        ) from None
+
+
+class Connection:
+    def __init__(self, spec: BackendSpec, environment: Environment, share_seconds: float) -> None:
+        self.spec = spec
+        self.backend = _open(spec, environment)
+        self._inspector = Inspector(self.backend, share_seconds)
+        self._snapshots: Shared[ClusterEvidence] = Shared(share_seconds)
+        self._answers: Shared[Diagnosis] = Shared(share_seconds)
+
+    async def close(self) -> None:
+        await asyncio.gather(
+            self._answers.close(), self._snapshots.close(), self._inspector.close()
+        )
+        await self.backend.close()
+
+    async def probe(self) -> str:
+        return await _in_time(self.backend.probe())
+
+    async def diagnose_cluster(self, target: ClusterTarget, not_before: float) -> Diagnosis:
+        evidence = await self._snapshots.get(
+            "cluster", lambda: _in_time(self.backend.read_cluster()), not_before
+        )
+
+        async def judge() -> Diagnosis:
+            survey = Survey(evidence, target)
+            done = await self._inspector.inspect(survey, not_before)
+            return finish(judge_cluster(survey, done), self.backend.secrets)
+
+        key = (evidence.as_of, bool(not_before), target.model_dump_json())
+        return await self._answers.get(key, judge)

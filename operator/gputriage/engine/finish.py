@@ -1,0 +1,59 @@
+"""The last step of every diagnosis: cap its lists, then clean all of its text."""
+
+import json
+from collections import Counter
+from collections.abc import Collection
+from typing import Any
+
+from gputriage.model.status import Diagnosis
+from gputriage.redaction import clean
+
+# A status stays under 256 KiB, with room for its conditions and times.
+_MOST_BYTES = 230 * 1024
+_CAPS = {
+    "cluster.pools": 400,
+    "cluster.unhealthyNodes": 100,
+    "cluster.pending.workloads": 50,
+    "findings": 100,
+    "findings.evidence": 50,
+}
+_OTHER_LISTS = 50
+_LONGEST_TEXT = 1024
+_LONGEST_NAME = 253
+_PROSE = {"summary", "message", "text", "next", "overview", "monitor"}
+
+
+def finish(diagnosis: Diagnosis, secrets: Collection[str] = ()) -> Diagnosis:
+    whole = diagnosis.to_json()
+    scale = 1.0
+    while True:
+        omitted = Counter(diagnosis.omitted or {})
+        fitted = _Fitter(scale, secrets, omitted).fit(whole, "")
+        # Counted as the API server stores it: it writes <, > and & as six bytes each.
+        encoded = json.dumps(fitted, ensure_ascii=False, separators=(",", ":"))
+        if len(encoded.encode()) + 5 * sum(map(encoded.count, "<>&")) <= _MOST_BYTES:
+            return Diagnosis.model_validate(fitted | {"omitted": dict(omitted) or None})
+        scale *= 0.7
+
+
+class _Fitter:
+    def __init__(self, scale: float, secrets: Collection[str], omitted: Counter[str]) -> None:
+        self._scale, self._secrets, self._omitted = scale, tuple(secrets), omitted
+        self._cleaned: dict[tuple[str, int], str] = {}
+
+    def fit(self, value: Any, path: str) -> Any:
+        if isinstance(value, dict):
+            return {k: self.fit(v, f"{path}.{k}" if path else k) for k, v in value.items()}
+        if isinstance(value, list):
+            # Pools feed the alerts, so they are the last to go.
+            scale = min(1, self._scale * 8) if path == "cluster.pools" else self._scale
+            cap = max(1, int(_CAPS.get(path, _OTHER_LISTS) * scale))
+            if len(value) > cap:
+                self._omitted[path] += len(value) - cap
+            return [self.fit(item, path) for item in value[:cap]]
+        if isinstance(value, str):
+            limit = _LONGEST_TEXT if path.rpartition(".")[2] in _PROSE else _LONGEST_NAME
+            if (value, limit) not in self._cleaned:
+                self._cleaned[value, limit] = clean(value, limit, self._secrets)
+            return self._cleaned[value, limit]
+        return value

@@ -1,0 +1,57 @@
+"""Lets many requests share one piece of work."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine, Hashable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+SHARE_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class _Flight(Generic[T]):
+    started: float
+    task: asyncio.Task[T]
+
+
+class Shared(Generic[T]):
+    """Callers with the same key get one outcome, while it is under way and for a short time."""
+
+    def __init__(self, seconds: float = SHARE_SECONDS) -> None:
+        self._seconds = seconds
+        self._flights: dict[Hashable, _Flight[T]] = {}
+        self._running: set[asyncio.Task[T]] = set()
+
+    async def get(
+        self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]], not_before: float = 0
+    ) -> T:
+        """`not_before` is the earliest start that the caller accepts, on the monotonic clock."""
+        flight = self._flights.get(key)
+        if flight is None or flight.started < not_before:
+            flight = self._flights[key] = _Flight(time.monotonic(), asyncio.create_task(work()))
+            self._running.add(flight.task)
+            flight.task.add_done_callback(lambda _: self._land(key, flight))
+        # One caller's cancellation must not end the others' work.
+        return await asyncio.shield(flight.task)
+
+    def _land(self, key: Hashable, flight: _Flight[T]) -> None:
+        self._running.discard(flight.task)
+        if not flight.task.cancelled():
+            flight.task.exception()  # Marks it as seen, should every caller have left.
+        left = flight.started + self._seconds - time.monotonic()
+        if left > 0:
+            asyncio.get_running_loop().call_later(left, self._forget, key, flight)
+        else:
+            self._forget(key, flight)
+
+    def _forget(self, key: Hashable, flight: _Flight[T]) -> None:
+        if self._flights.get(key) is flight:
+            del self._flights[key]
+
+    async def close(self) -> None:
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)

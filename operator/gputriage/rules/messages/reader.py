@@ -1,0 +1,139 @@
+"""Turns one message into a pending class."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from gputriage.model.reasons import PendingClass, Reason
+from gputriage.rules.messages import vocabulary
+
+# Enough for a line about each of some hundreds of nodes.
+_LONGEST_READ = 65_536
+
+_POOL_PREFIX = re.compile(r"Node-Pool '([^']{1,253})':")
+_PREEMPTION_TAIL = re.compile(r"[.,]? ?(?:no new claims to deallocate|preemption: )")
+_COUNT = re.compile(r"(?:^|[,.;]\s|\n)\s{0,4}(\d{1,9}) (?=[A-Za-z])")
+_NODE_LINE = re.compile(r"(?:^|\s)<[^<>\s]{1,253}>: ")
+_VOLCANO_GANG = re.compile(r"pod group is not ready, ([^;.]{1,200})")
+_SHORT_OF = re.compile(
+    r"(?:insufficient|enough resources?:|enough of) ([\w./-]{1,100})", re.IGNORECASE
+)
+
+_RULES_OUT_A_NODE = (Reason.PLACEMENT_MISMATCH, Reason.VOLUME_UNAVAILABLE, Reason.REQUEST_TOO_LARGE)
+_NOT_FROM_A_SCHEDULER = (
+    Reason.POLICY_DENIED,
+    Reason.IMAGE_UNAVAILABLE,
+    Reason.CONFIG_MISSING,
+    Reason.DEVICE_ERROR,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    pending_class: PendingClass
+    reason: Reason
+    # It comes from an attempt to schedule, and so outdates some earlier messages.
+    scheduling: bool = True
+    # The resources that it says are short, in lower case.
+    short_of: tuple[str, ...] = ()
+    # Some nodes were ruled out, and the others are full or down.
+    partial_mismatch: bool = False
+    # The one pool that it speaks of, if it names one.
+    pool: str | None = None
+
+
+def read_message(text: str, code: str = "") -> Reading | None:
+    """None if it names no block that we know, and is no scheduler's complaint."""
+    return _read_remembering(text, code) if len(text) < 2048 else _read(text[:_LONGEST_READ], code)
+
+
+def _read(text: str, code: str) -> Reading | None:
+    if vocabulary.ROUTINE.match(code):
+        return None
+    text = text.replace("\u2019", "'")
+    reading = _block(text, code) or _per_node(text) or _uncounted(text, code)
+    if reading is None and (code in vocabulary.SCHEDULER_COMPLAINTS or "unschedulable" in text):
+        reading = Reading(PendingClass.UNCLASSIFIED, Reason.UNRECOGNIZED_MESSAGE)
+    if reading and (pool := _POOL_PREFIX.search(text)):
+        return replace(reading, pool=pool[1])
+    return reading
+
+
+_read_remembering = lru_cache(maxsize=4096)(_read)
+
+
+def _first_match(table: vocabulary.Table, text: str) -> Reason | None:
+    return next((reason for reason, pattern in table if pattern.search(text)), None)
+
+
+def _block(text: str, code: str) -> Reading | None:
+    reason = _first_match(vocabulary.BLOCKS, f"{code}: {text}")
+    if reason is None and _volcano_gang_is_short(text):
+        reason = Reason.GANG_INCOMPLETE
+    if reason is None:
+        return None
+    scheduling = reason not in _NOT_FROM_A_SCHEDULER and "is forbidden" not in text
+    return Reading(PendingClass.SPEC, reason, scheduling)
+
+
+def _volcano_gang_is_short(text: str) -> bool:
+    match = _VOLCANO_GANG.search(text)
+    counts = {word: int(n) for n, word in re.findall(r"(\d{1,9}) (\w+)", match[1] if match else "")}
+    needed = counts.pop("minAvailable", 0)
+    return sum(counts.values()) < needed
+
+
+def counted_reasons(text: str) -> Counter[str]:
+    """How many nodes were passed over, for each reason in the scheduler's own words."""
+    text = _PREEMPTION_TAIL.split(text[:_LONGEST_READ], maxsplit=1)[0]
+    counts: Counter[str] = Counter()
+    if len(lines := _NODE_LINE.split(text)) > 1:
+        counts.update(line.partition(", requested:")[0].strip(" .\n") for line in lines[1:])
+    elif heading := vocabulary.COUNTED_HEADING.search(text):
+        parts = _COUNT.split(text[heading.end() :])
+        for count, reason in zip(parts[1::2], parts[2::2], strict=True):
+            counts[reason.strip(" .,\n")] += int(count)
+    return counts
+
+
+def _per_node(text: str) -> Reading | None:
+    """The heading says "not enough resources" whatever the cause, so only the counts are read."""
+    counts = counted_reasons(text)
+    if not counts:
+        return None
+    kinds = {words: _first_match(vocabulary.NODE_REASONS, words) for words in counts}
+    ruling_out = [
+        (counts[words], kind) for words, kind in kinds.items() if kind and kind in _RULES_OUT_A_NODE
+    ]
+    heading = vocabulary.COUNTED_HEADING.search(text)
+    nodes = int(heading["nodes"]) if heading and heading["nodes"] else None
+    if ruling_out:
+        count, reason = max(ruling_out)
+        # Older schedulers list several reasons for one node, so one count can cover them all.
+        if len(ruling_out) == len(counts) or (nodes is not None and count >= nodes):
+            return Reading(PendingClass.SPEC, reason)
+    for reason in (Reason.POOL_FULL, Reason.NODES_UNAVAILABLE):
+        if reason in kinds.values():
+            return Reading(
+                PendingClass.CAPACITY,
+                reason,
+                short_of=_short_of(" ".join(counts)),
+                partial_mismatch=bool(ruling_out),
+            )
+    return Reading(PendingClass.UNCLASSIFIED, Reason.UNRECOGNIZED_MESSAGE)
+
+
+def _uncounted(text: str, code: str) -> Reading | None:
+    # A lone node reason, such as a phase message that quotes one, holds for every node.
+    lone = _first_match(vocabulary.NODE_REASONS, text)
+    if lone and lone in _RULES_OUT_A_NODE and not _SHORT_OF.search(text):
+        return Reading(PendingClass.SPEC, lone)
+    if reason := _first_match(vocabulary.SHORTAGES, f"{code}: {text}") or lone:
+        reason = reason if reason is Reason.NODES_UNAVAILABLE else Reason.POOL_FULL
+        return Reading(PendingClass.CAPACITY, reason, short_of=_short_of(text))
+    return None
+
+
+def _short_of(text: str) -> tuple[str, ...]:
+    return tuple(sorted({name.lower().rstrip(".") for name in _SHORT_OF.findall(text)}))

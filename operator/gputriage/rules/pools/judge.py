@@ -1,0 +1,200 @@
+"""Puts the pools' verdicts together into the cluster's."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from gputriage.model.cluster_evidence import Node
+from gputriage.model.cluster_result import (
+    ClusterResult,
+    GpuCounts,
+    InspectedWorkload,
+    PendingCounts,
+    PendingSummary,
+    PoolResult,
+    UnhealthyNode,
+)
+from gputriage.model.findings import Finding, Gap
+from gputriage.model.reasons import POOL_VERDICTS_WORST_FIRST, PendingClass, Reason, Verdict
+from gputriage.model.status import Diagnosis
+from gputriage.rules.pools.blockers import PoolTable
+from gputriage.rules.pools.fit import Room
+from gputriage.rules.pools.notes import notes
+from gputriage.rules.pools.pending import Classification
+from gputriage.rules.pools.selection import Inspected
+from gputriage.rules.pools.survey import PoolSurvey, Survey
+from gputriage.rules.wording import count, listing
+
+_MOST_TELLING_FIRST = (
+    PendingClass.SCHEDULER_SUSPECT,
+    PendingClass.SPEC,
+    PendingClass.UNCLASSIFIED,
+    PendingClass.CAPACITY,
+)
+
+
+def judge_cluster(survey: Survey, done: Mapping[str, Inspected]) -> Diagnosis:
+    evidence = survey.evidence
+    inspected = sorted(
+        (each.classification for each in done.values()),
+        key=lambda c: (_MOST_TELLING_FIRST.index(c.pending_class), c.workload.since, c.workload.id),
+    )
+    pools, blockers = [], {}
+    for name, pool in survey.pools.items():
+        here = [done[w.id].classification for w in pool.overdue if w.id in done]
+        result, blockers[name] = _judge_pool(pool, here, pending_known=evidence.pending is not None)
+        pools.append(result)
+    pools = worst_first(pools)
+
+    gaps = _gaps(survey, done.values())
+    verdict, reason, summary = headline(pools, gaps)
+    pending = None
+    if evidence.pending is not None:
+        pending = PendingSummary(
+            total=len(evidence.pending) + evidence.starting_count,
+            inspected=len(inspected),
+            workloads=[_listed(each) for each in inspected],
+        )
+    nodes = [node for pool in survey.pools.values() for node in pool.room.nodes]
+    return Diagnosis(
+        verdict=verdict,
+        reason=reason,
+        summary=summary,
+        as_of=evidence.as_of,
+        cluster=ClusterResult(
+            id=evidence.id,
+            name=evidence.name,
+            pools=pools,
+            unhealthy_nodes=_unhealthy(nodes),
+            pending=pending,
+            failed_workloads=evidence.failed_count,
+            utilization_percent=_percent(evidence.utilization),
+        ),
+        findings=[f for pool in pools for f in blockers[pool.name]] + notes(survey, inspected),
+        gaps=gaps,
+    )
+
+
+def worst_first(pools: Iterable[PoolResult]) -> list[PoolResult]:
+    def rank(pool: PoolResult) -> tuple[int, int, str]:
+        size = pool.gpus.total if pool.gpus else 0
+        return (POOL_VERDICTS_WORST_FIRST.index(pool.verdict), -size, pool.name)
+
+    return sorted(pools, key=rank)
+
+
+def headline(pools: Sequence[PoolResult], gaps: Sequence[Gap]) -> tuple[Verdict, Reason, str]:
+    """The cluster's verdict, reason and summary, from its pools in order."""
+    worst = pools[0]
+    if worst.verdict is Verdict.HEALTHY:
+        return worst.verdict, worst.reason, f"no blocker in {count(len(pools), 'pool')}"
+    if worst.verdict is Verdict.UNKNOWN:
+        # Waiting will not cure a missing permission, so it is named instead.
+        for gap in gaps:
+            if gap.reason is Reason.PERMISSION_DENIED and "utilization" not in gap.source:
+                return worst.verdict, gap.reason, gap.message
+    return worst.verdict, worst.reason, worst.message
+
+
+def _judge_pool(
+    survey: PoolSurvey, inspected: Sequence[Classification], *, pending_known: bool
+) -> tuple[PoolResult, list[Finding]]:
+    name, room = survey.pool.name, survey.room
+    blockers = PoolTable(survey, inspected, pending_known=pending_known).blockers()
+    result = PoolResult(
+        name=name,
+        verdict=blockers[0].verdict if blockers else Verdict.HEALTHY,
+        reason=blockers[0].finding.reason if blockers else Reason.NO_BLOCKER,
+        message=blockers[0].finding.message if blockers else f"{name} has no blocker",
+        phase=survey.pool.phase,
+        unhealthy_nodes=sum(node.schedulable is False for node in room.nodes),
+        utilization_percent=_percent(survey.pool.utilization),
+        gpus=_gpu_counts(room),
+        pending=_pending_counts(survey, inspected) if pending_known else None,
+    )
+    return result, [blocker.finding for blocker in blockers]
+
+
+def _gpu_counts(room: Room) -> GpuCounts:
+    nodes = [node for node in room.nodes if node.gpus]
+    ready = [node for node in nodes if node.schedulable]
+    allocated = [_allocated(node) for node in nodes]
+    is_clear = all(node.schedulable is not None for node in nodes)
+    return GpuCounts(
+        total=sum(node.gpus for node in nodes),
+        allocatable=sum(node.gpus for node in ready) if is_clear else None,
+        allocated=None if None in allocated else sum(filter(None, allocated)),
+        free=room.free,
+    )
+
+
+def _allocated(node: Node) -> float | None:
+    # An idle or a dead node has no row in a sum over pods.
+    if node.allocated_gpus is None and (node.idle_gpus == node.gpus or node.schedulable is False):
+        return 0
+    return node.allocated_gpus
+
+
+def _pending_counts(survey: PoolSurvey, inspected: Sequence[Classification]) -> PendingCounts:
+    classes = Counter(each.pending_class for each in inspected)
+    suspects = sum(each.accuses(survey.pool.name) for each in inspected)
+    # A suspect in another of its pools finds no room in this one.
+    elsewhere = classes[PendingClass.SCHEDULER_SUSPECT] - suspects
+    return PendingCounts(
+        total=len(survey.pending),
+        inspected=len(inspected),
+        spec=classes[PendingClass.SPEC],
+        capacity=classes[PendingClass.CAPACITY],
+        scheduler_suspect=suspects,
+        unclassified=classes[PendingClass.UNCLASSIFIED] + elsewhere,
+        oldest_since=survey.pending[0].since if survey.pending else None,
+    )
+
+
+def _listed(each: Classification) -> InspectedWorkload:
+    workload = each.workload
+    return InspectedWorkload.model_validate(
+        {
+            "id": workload.id,
+            "name": workload.name,
+            "project": workload.project,
+            "pools": list(each.waiting.fits or workload.pools),
+            "gpus": None if workload.by_memory else workload.total_gpus,
+            "since": workload.since,
+            "class": each.pending_class,
+            "reason": each.reason,
+            "message": each.message,
+        }
+    )
+
+
+def _unhealthy(nodes: Iterable[Node]) -> list[UnhealthyNode]:
+    return [
+        UnhealthyNode(
+            name=node.name,
+            pool=node.pool,
+            status=node.status,
+            reason=", ".join(node.conditions) or None,
+            gpus=node.gpus,
+            maintenance=node.maintenance,
+        )
+        for node in sorted(nodes, key=lambda node: (-node.gpus, node.name))
+        if node.schedulable is False
+    ]
+
+
+def _gaps(survey: Survey, done: Iterable[Inspected]) -> list[Gap]:
+    gaps = [*survey.evidence.gaps, *(each.inspection.gap for each in done if each.inspection.gap)]
+    nodes = (node for pool in survey.pools.values() for node in pool.room.nodes)
+    if unread := [n.name for n in nodes if n.gpus and n.schedulable and n.idle_gpus is None]:
+        message = f"the platform has no free-GPU figure for {listing(unread)}"
+        gaps.append(Gap(source="free GPUs", reason=Reason.EVIDENCE_MISSING, message=message))
+    # One gap a source, however many calls failed; a call's own error says the most.
+    gaps.sort(key=lambda gap: (gap.source, gap.reason is Reason.EVIDENCE_MISSING, gap.message))
+    first: dict[str, Gap] = {}
+    for gap in gaps:
+        first.setdefault(gap.source, gap)
+    return list(first.values())
+
+
+def _percent(value: float | None) -> int | None:
+    return None if value is None else round(value)
