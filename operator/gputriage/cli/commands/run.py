@@ -45,9 +45,9 @@ def run(
 
     It logs in with the pod's service account, else with KUBECONFIG.
     """
-    from gputriage.controller.kube import KubeError
     from gputriage.controller.logs import configure_logging
     from gputriage.controller.operator import run_operator
+    from gputriage.transport.kube_login import KubeError
 
     configure_logging(log_level.upper(), json=log_format is LogFormat.JSON)
     try:

@@ -1,0 +1,58 @@
+"""`gputriage diagnose`."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from gputriage.cli.exits import ExitCode
+from gputriage.cli.manifests import Manifests, load_manifests
+from gputriage.cli.output import Format, FormatOption, print_requests, spinner
+from gputriage.model.reasons import Verdict
+from gputriage.model.request import DiagnosisRequest
+
+
+def diagnose(
+    files: Annotated[
+        list[str],
+        typer.Option(
+            "--filename",
+            "-f",
+            metavar="FILE",
+            help="A file or folder of backends, requests and Secrets, or - for standard input. "
+            "May be repeated.",
+        ),
+    ],
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Answer the requests in files, with no operator.
+
+    Exits with 0, or 1 if a failOn is met, 2 on bad input, 3 if any verdict is UNKNOWN.
+    """
+    manifests = load_manifests(files)
+    with spinner("Diagnosing"):
+        answered = asyncio.run(answer(manifests))
+    print_requests(answered, output)
+    raise typer.Exit(_exit_code(answered))
+
+
+async def answer(manifests: Manifests) -> list[DiagnosisRequest]:
+    from gputriage.controller.status import next_status
+    from gputriage.engine import Engine
+
+    async def answer_one(request: DiagnosisRequest) -> DiagnosisRequest:
+        diagnosis = await engine.diagnose(manifests.backends[request.spec.backend], request.spec)
+        status = next_status(request, diagnosis, datetime.now(UTC))
+        return request.model_copy(update={"status": status})
+
+    async with Engine(manifests.read_secret) as engine:
+        return await asyncio.gather(*map(answer_one, manifests.requests))
+
+
+def _exit_code(answered: Sequence[DiagnosisRequest]) -> ExitCode:
+    verdicts = [(request.spec, request.status.verdict or Verdict.UNKNOWN) for request in answered]
+    if any(verdict is Verdict.UNKNOWN for _, verdict in verdicts):
+        return ExitCode.NO_ANSWER
+    return ExitCode.FAILED if any(spec.fails_on(v) for spec, v in verdicts) else ExitCode.OK

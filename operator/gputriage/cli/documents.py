@@ -1,0 +1,121 @@
+"""Reads YAML or JSON documents from a file, however it was saved."""
+
+import codecs
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from gputriage.cli.exits import CommandError
+
+_MOST_BYTES = 16 * 1024 * 1024
+# YAML aliases can make a small file stand for billions of values.
+_MOST_VALUES = 2_000_000
+_DEEPEST = 100
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def encoding_of(head: bytes) -> str:
+    """By the byte order mark, or by the zero bytes that UTF-16 gives plain text."""
+    if marked := next((name for mark, name in _MARKS if head.startswith(mark)), None):
+        return marked
+    if len(head) >= 4 and (head[1] == head[3] == 0) != (head[0] == head[2] == 0):
+        return "utf-16-le" if head[1] == 0 else "utf-16-be"
+    return "utf-8-sig"
+
+
+class _Loader(yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader):  # type: ignore[misc]
+    """Leaves dates as text, as Kubernetes does, and refuses a key that is given twice."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                if key.value in seen:
+                    problem = f"the key {key.value} is given twice; is a --- missing?"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", yaml.SafeLoader.construct_yaml_str)
+
+
+def read_documents(name: str) -> Iterator[Any]:
+    """Each object in the file, those in a List included. `-` is standard input."""
+    for document in _parse(name, _read_text(name)):
+        is_list = isinstance(document, dict) and isinstance(document.get("items"), list)
+        if is_list and str(document.get("kind", "List")).endswith("List"):
+            yield from document["items"]
+        elif document is not None:
+            yield document
+
+
+def _read_text(name: str) -> str:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise CommandError(f"{name}: {error.strerror}") from None
+    if len(data) > _MOST_BYTES:
+        raise CommandError(f"{name}: is larger than the limit of {_MOST_BYTES >> 20} MiB")
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError:
+        # A legacy code page can only differ in comments and annotations: names are ASCII.
+        text = data.decode("cp1252", errors="replace")
+    # Files joined with cat keep each one's mark.
+    return text.replace("\ufeff", "").rstrip("\x1a\x00")
+
+
+def _parse(name: str, text: str) -> list[Any]:
+    try:
+        # JSON indented with tabs is not YAML.
+        documents = [json.loads(text)]
+    except (ValueError, RecursionError):
+        documents = _parse_yaml(name, re.sub(r"(?m)^[ \t]+(?=\r?$)", "", text))
+    values, level = 0, documents
+    for _ in range(_DEEPEST):
+        values += sum(len(v) for v in level if isinstance(v, dict | list))
+        if values > _MOST_VALUES:
+            raise CommandError(f"{name}: holds more than {_MOST_VALUES:,} values")
+        level = [
+            child
+            for value in level
+            if isinstance(value, dict | list)
+            for child in (value.values() if isinstance(value, dict) else value)
+        ]
+    if level:
+        raise CommandError(f"{name}: is nested more than {_DEEPEST} levels deep")
+    return documents
+
+
+def _parse_yaml(name: str, text: str) -> list[Any]:
+    try:
+        depth = 0
+        # The C loader recurses without a limit, so the depth is checked first.
+        for event in yaml.parse(text, _Loader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _DEEPEST:
+                raise CommandError(f"{name}: is nested more than {_DEEPEST} levels deep")
+        return list(yaml.load_all(text, _Loader))
+    except yaml.MarkedYAMLError as error:
+        # Never the error's own text, which quotes the line: it may be a Secret's.
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        has_tab = any(
+            each.lstrip(" ").startswith("\t") for each in text.splitlines()[line - 1 : line]
+        )
+        fix = "indent with spaces, not tabs" if has_tab else error.problem
+        raise CommandError(f"{name}: line {line} is not valid YAML: {fix}") from None
+    except (yaml.YAMLError, ValueError):
+        raise CommandError(f"{name}: is not YAML or JSON text") from None

@@ -1,0 +1,125 @@
+"""The backends, requests and Secrets in the files given to `diagnose`."""
+
+import base64
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from gputriage.cli.documents import read_documents
+from gputriage.cli.exits import CommandError
+from gputriage.model.backend import DiagnosisBackend
+from gputriage.model.base import API_VERSION, GROUP, Metadata, Model
+from gputriage.model.request import RERUN_ANNOTATION, DiagnosisRequest
+from gputriage.model.validation import describe_error
+
+M = TypeVar("M", bound=Model)
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+_TOP_LEVEL_FIELDS = {"apiVersion", "kind", "metadata", "spec", "status"}
+
+
+class _Secret(Model):
+    metadata: Metadata
+    data: dict[str, str] | None = None
+    string_data: dict[str, str] | None = None
+
+
+@dataclass
+class Manifests:
+    backends: dict[str, DiagnosisBackend] = field(default_factory=dict)
+    requests: list[DiagnosisRequest] = field(default_factory=list)
+    secrets: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    async def read_secret(self, name: str) -> Mapping[str, str] | None:
+        return self.secrets.get(name)
+
+
+def load_manifests(names: Sequence[str]) -> Manifests:
+    files = [file for name in names for file in _expand(name)]
+    manifests = manifests_of({file: read_documents(file) for file in files})
+    if not manifests.requests:
+        raise CommandError(f"{', '.join(names)}: holds no DiagnosisRequest; add one")
+    return manifests
+
+
+def manifests_of(files: Mapping[str, Iterable[Any]]) -> Manifests:
+    manifests = Manifests()
+    origins: list[str] = []
+    for file, documents in files.items():
+        for number, document in enumerate(documents, start=1):
+            origin = _add(manifests, document, file, number)
+            origins += [origin] * (len(manifests.requests) - len(origins))
+    for origin, request in zip(origins, manifests.requests, strict=True):
+        if request.spec.backend not in manifests.backends:
+            raise CommandError(
+                f"{origin}: spec.backend: no DiagnosisBackend named {request.spec.backend} is in "
+                "the files; add it with another -f"
+            )
+    return manifests
+
+
+def _expand(name: str) -> list[str]:
+    if name == "-" or not Path(name).is_dir():
+        return [name]
+    files = (file for file in Path(name).iterdir() if not file.name.startswith("."))
+    return sorted(str(file) for file in files if file.suffix.lower() in _SUFFIXES)
+
+
+def _add(manifests: Manifests, document: Any, file: str, number: int) -> str:
+    """Returns where the object stands, for messages."""
+    if not isinstance(document, dict) or not isinstance(document.get("kind"), str):
+        raise CommandError(f"{file}: object {number}: kind: is required; add it")
+    kind, metadata = document["kind"], document.get("metadata")
+    metadata = metadata if isinstance(metadata, dict) else {}
+    name = metadata.get("name") or metadata.get("generateName")
+    origin = f"{file}: {kind} {name or number}"
+    kept = {"namespace": metadata.get("namespace"), "name": name}
+    annotations = metadata.get("annotations")
+    if isinstance(annotations, dict) and RERUN_ANNOTATION in annotations:
+        kept["annotations"] = {RERUN_ANNOTATION: str(annotations[RERUN_ANNOTATION])}
+    # A stored status is not an input, and other annotations may hold a copy of a Secret.
+    body = {**document, "metadata": {k: v for k, v in kept.items() if v is not None}, "status": {}}
+
+    if kind == "DiagnosisRequest":
+        manifests.requests.append(_resource(DiagnosisRequest, body, origin))
+    elif kind == "DiagnosisBackend":
+        backend = _resource(DiagnosisBackend, body, origin)
+        manifests.backends[backend.metadata.name] = backend
+    elif kind == "Secret":
+        secret = _validated(_Secret, body, origin)
+        manifests.secrets[secret.metadata.name] = _decoded(secret, origin)
+    elif str(document.get("apiVersion", GROUP)).startswith(GROUP):
+        raise CommandError(f"{origin}: kind: must be DiagnosisRequest, DiagnosisBackend or Secret")
+    return origin
+
+
+def _resource(model: type[M], body: dict[str, Any], origin: str) -> M:
+    if body.get("apiVersion", API_VERSION) != API_VERSION:
+        raise CommandError(f"{origin}: apiVersion: must be {API_VERSION}")
+    if stray := sorted(map(str, body.keys() - _TOP_LEVEL_FIELDS)):
+        raise CommandError(f"{origin}: {stray[0]}: unknown field; should it be under spec?")
+    return _validated(
+        model, {key: value for key, value in body.items() if value is not None}, origin
+    )
+
+
+def _validated(model: type[M], body: dict[str, Any], origin: str) -> M:
+    try:
+        return model.model_validate(body, by_name=False, by_alias=True)
+    except ValidationError as error:
+        raise CommandError(f"{origin}: {describe_error(error, model)}") from None
+
+
+def _decoded(secret: _Secret, origin: str) -> dict[str, str]:
+    values = {}
+    for key, encoded in (secret.data or {}).items():
+        try:
+            values[key] = base64.b64decode("".join(encoded.split()), validate=True).decode()
+        except ValueError:
+            raise CommandError(
+                f"{origin}: data.{key}: is not base64 text; encode it, or use stringData"
+            ) from None
+    return values | (secret.string_data or {})

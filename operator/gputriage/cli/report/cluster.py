@@ -1,0 +1,67 @@
+"""The body of a cluster's report."""
+
+from gputriage.cli.report.blocks import Block, Table, figure, section
+from gputriage.model.cluster_result import ClusterResult, PoolResult
+from gputriage.model.reasons import Reason, Severity, Verdict
+from gputriage.model.status import RequestStatus
+from gputriage.rules.wording import listing
+
+_MOST_POOLS = 12
+_MERELY_FULL = (Reason.POOL_FULL, Reason.FRAGMENTED)
+
+
+def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]:
+    omitted = status.omitted or {}
+    stuck = [pool for pool in cluster.pools if pool.verdict is Verdict.STUCK]
+    not_stuck = {f"pool/{p.name}" for p in cluster.pools if p.verdict is not Verdict.STUCK}
+    warnings = [f for f in status.findings if f.severity is Severity.WARNING]
+    full = [f for f in warnings if f.reason in _MERELY_FULL and f.subject in not_stuck]
+    notes = [f for f in status.findings if f.severity is Severity.INFO]
+    failures = [f for f in notes if f.reason is Reason.WORKLOADS_FAILED]
+    return [
+        _pool_table(cluster.pools, omitted.get("cluster.pools", 0)),
+        *section("Stuck", [pool.message for pool in stuck]),
+        *section("Merely full", [f.message for f in full], 2),
+        *section("Impaired", [f.message for f in warnings if f.reason not in _MERELY_FULL], 2),
+        *section("Nodes", _unhealthy_nodes(cluster)),
+        *section("Failures", [f.message for f in failures]),
+        *section("Workloads", _workload_figures(cluster)),
+        *section("Notes", [f.message for f in reversed(notes) if f not in failures], 3),
+    ]
+
+
+def _pool_table(pools: list[PoolResult], omitted: int) -> Table:
+    rows = [
+        [
+            pool.name,
+            pool.verdict,
+            "" if pool.reason is Reason.NO_BLOCKER else pool.reason,
+            f"{figure(gpus.free)}/{figure(gpus.allocatable)}/{gpus.total}" if gpus else "?",
+            figure(pool.pending.total if pool.pending else None),
+            figure(pool.utilization_percent, "%") if not gpus or gpus.total else "",
+        ]
+        for pool in pools[:_MOST_POOLS]
+        for gpus in [pool.gpus]
+    ]
+    if more := len(pools) - len(rows) + omitted:
+        rows.append([f"and {more} more", "", "", "", "", ""])
+    return Table(["POOL", "VERDICT", "REASON", "FREE/USABLE/ALL", "PENDING", "UTIL"], rows)
+
+
+def _unhealthy_nodes(cluster: ClusterResult) -> list[str]:
+    nodes = [
+        f"{node.name} ({'maintenance' if node.maintenance else node.reason or node.status})"
+        for node in cluster.unhealthy_nodes
+    ]
+    total = sum(pool.unhealthy_nodes or 0 for pool in cluster.pools)
+    more = f" and {total - 5} more" if total > 5 else ""
+    return [f"{total} unhealthy: {listing(nodes[:5])}{more}"] if nodes else []
+
+
+def _workload_figures(cluster: ClusterResult) -> list[str]:
+    figures = []
+    if cluster.pending:
+        figures.append(f"inspected {cluster.pending.inspected} of {cluster.pending.total} pending")
+    if cluster.utilization_percent is not None:
+        figures.append(f"GPU utilisation {cluster.utilization_percent}% over the last hour")
+    return ["; ".join(figures)] if figures else []

@@ -1,0 +1,68 @@
+"""Prints a report. Rich adds colour on a terminal only."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich import table
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from gputriage.cli.report.blocks import Block, Footnote, Headline, Section, Table
+from gputriage.redaction import clean
+
+_STYLES = {
+    **dict.fromkeys(("STUCK", "HUNG", "FAILED", "Critical"), "bold red"),
+    **dict.fromkeys(("DEGRADED", "QUEUED", "Warning"), "yellow"),
+    **dict.fromkeys(("HEALTHY", "SUCCEEDED", "OK"), "green"),
+    "UNKNOWN": "magenta",
+}
+
+
+def _text(words: str, style: str = "") -> Text:
+    # A stored status is anyone's text, so it is cleaned here too.
+    return Text(clean(words, 2048), style=style or _STYLES.get(words, ""))
+
+
+def print_report(blocks: Sequence[Block], console: Console) -> None:
+    for index, (kind, group) in enumerate(groupby(blocks, key=type)):
+        if index and kind is not Footnote:
+            console.print()
+        run = list(group)
+        if kind is Section:
+            _print(_sections([block for block in run if isinstance(block, Section)]), console)
+            continue
+        for block in run:
+            if isinstance(block, Headline):
+                _print(Text("  ").join([_text(block.verdict), _text(block.title, "bold")]), console)
+                _print(_text(block.summary), console)
+            elif isinstance(block, Table):
+                _print(_table(block), console)
+            elif isinstance(block, Footnote):
+                _print(_text(block.text, "dim"), console)
+
+
+def _print(renderable: RenderableType, console: Console) -> None:
+    """Without the spaces that Rich pads lines with."""
+    with console.capture() as captured:
+        console.print(renderable)
+    for line in captured.get().splitlines():
+        console.file.write(line.rstrip() + "\n")
+
+
+def _table(block: Table) -> table.Table:
+    rendered = table.Table(box=None, pad_edge=False, header_style="dim")
+    for column in block.columns:
+        rendered.add_column(column, overflow="fold")
+    for row in block.rows:
+        rendered.add_row(*map(_text, row))
+    return rendered
+
+
+def _sections(sections: Sequence[Section]) -> table.Table:
+    grid = table.Table.grid(padding=(0, 2))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for section in sections:
+        for index, line in enumerate(section.lines):
+            grid.add_row(_text("" if index else section.label, "bold"), _text(line))
+    return grid

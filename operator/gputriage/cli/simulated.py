@@ -1,0 +1,32 @@
+"""The resources that point at running simulators."""
+
+from typing import Any
+
+from gputriage.model.base import API_VERSION
+from gputriage.simulator.runai import RunaiSimulator
+
+
+def _backend(name: str, platform: str, spec: dict[str, Any], keys: dict[str, str]) -> list[Any]:
+    secret = f"simulated-{platform}"
+    return [
+        {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": secret}, "stringData": keys},
+        {
+            "apiVersion": API_VERSION,
+            "kind": "DiagnosisBackend",
+            "metadata": {"name": name},
+            "spec": {platform: spec | {"secretName": secret}},
+        },
+    ]
+
+
+def runai_backend(simulator: RunaiSimulator, name: str = "default") -> list[Any]:
+    keys = {"clientId": simulator.tokens.client_id, "clientSecret": simulator.tokens.client_secret}
+    spec: dict[str, Any] = {"url": simulator.url}
+    if "//127." not in simulator.url:
+        spec["allowInsecure"] = True
+    return _backend(name, "runai", spec, keys)
+
+
+def request(name: str, **spec: Any) -> dict[str, Any]:
+    kind = "DiagnosisRequest"
+    return {"apiVersion": API_VERSION, "kind": kind, "metadata": {"name": name}, "spec": spec}

@@ -1,0 +1,108 @@
+"""Events: one for each change of a verdict, and never in the way of a status."""
+
+import asyncio
+import hashlib
+import socket
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import structlog
+
+from gputriage.controller.kube import EVENTS, Json, Kube
+from gputriage.model.base import API_VERSION, GROUP
+from gputriage.model.reasons import GOOD_VERDICTS, Verdict
+from gputriage.model.request import DiagnosisRequest
+from gputriage.model.status import RequestStatus
+from gputriage.transport.kube_login import KubeError
+
+log = structlog.get_logger(__name__)
+
+_LONGEST_NOTE_BYTES = 1024
+_MOST_QUEUED = 50_000
+_RETRY_SECONDS = (1, 2, 4, 8, 15, 30, 60, 60, 120, 300)
+_SELF = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    subject: str
+    reason: str
+    note: str
+    is_good: bool
+
+
+def verdicts(status: RequestStatus) -> dict[str, Verdict | None]:
+    """The verdicts whose changes are announced, by subject."""
+    pools = status.cluster.pools if status.cluster else []
+    return {_SELF: status.verdict} | {f"pool/{pool.name}": pool.verdict for pool in pools}
+
+
+def changes(request: DiagnosisRequest, before: Mapping[str, Verdict | None]) -> list[Change]:
+    status, found = request.status, []
+    if status.verdict and status.verdict != before.get(_SELF):
+        note = f"{status.verdict}: {status.summary}"
+        found.append(Change(_SELF, str(status.reason), note, status.verdict in GOOD_VERDICTS))
+    if request.spec.period and status.cluster:
+        for pool in status.cluster.pools:
+            subject = f"pool/{pool.name}"
+            if pool.verdict != before.get(subject, Verdict.HEALTHY):
+                note = f"Pool {pool.verdict}: {pool.message}"
+                found.append(Change(subject, pool.reason, note, pool.verdict is Verdict.HEALTHY))
+    return found
+
+
+class EventPoster:
+    def __init__(self, kube: Kube) -> None:
+        self._kube = kube
+        self._instance = socket.gethostname()[:128]
+        self._queue: asyncio.Queue[Json] = asyncio.Queue(_MOST_QUEUED)
+
+    def post(self, request: DiagnosisRequest, change: Change) -> None:
+        try:
+            self._queue.put_nowait(self._event(request, change))
+        except asyncio.QueueFull:
+            log.warning("dropped an Event: too many are waiting", request=request.metadata.name)
+
+    async def run(self) -> None:
+        while True:
+            event = await self._queue.get()
+            await self._deliver(event)
+            self._queue.task_done()
+
+    async def drain(self) -> None:
+        await self._queue.join()
+
+    async def _deliver(self, event: Json) -> None:
+        for pause in _RETRY_SECONDS:
+            try:
+                await self._kube.create(EVENTS, event["regarding"]["namespace"], event)
+                return
+            except KubeError as error:
+                log.warning("could not post an Event", error=str(error))
+                if error.status and 401 < error.status < 429:
+                    return
+                await asyncio.sleep(pause)
+
+    def _event(self, request: DiagnosisRequest, change: Change) -> Json:
+        metadata = request.metadata
+        # The same name on every attempt, so that a retry cannot post it twice.
+        identity = f"{metadata.uid}|{change.subject}|{request.status.last_run_time}"
+        suffix = hashlib.sha256(identity.encode()).hexdigest()[:16]
+        return {
+            "metadata": {"name": f"{metadata.name[:200].rstrip('.-')}.{suffix}"},
+            "eventTime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
+            "type": "Normal" if change.is_good else "Warning",
+            "action": "Diagnose",
+            "reason": change.reason,
+            "note": change.note.encode()[:_LONGEST_NOTE_BYTES].decode(errors="ignore"),
+            "reportingController": f"{GROUP}/operator",
+            "reportingInstance": self._instance,
+            "regarding": {
+                "apiVersion": API_VERSION,
+                "kind": request.kind,
+                "namespace": metadata.namespace,
+                "name": metadata.name,
+                "uid": metadata.uid,
+            },
+        }

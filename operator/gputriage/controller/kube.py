@@ -1,0 +1,169 @@
+"""The operator's own calls to the Kubernetes API.
+
+They go through aiohttp, not the official client's generated methods, which cost three times as
+much a write.
+"""
+
+import asyncio
+import base64
+import contextlib
+import json
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+import aiohttp
+
+from gputriage.model.base import API_VERSION, Metadata
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.transport.kube_login import KubeError, KubeLogin, log_in
+
+Json = dict[str, Any]
+
+_CONNECTIONS = 16
+_METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+
+
+@dataclass(frozen=True)
+class Resource:
+    prefix: str
+    plural: str
+
+    def path(self, namespace: str | None = None, name: str | None = None) -> str:
+        scope = f"/namespaces/{quote(namespace, safe='')}" if namespace else ""
+        return f"{self.prefix}{scope}/{self.plural}" + (f"/{quote(name, safe='')}" if name else "")
+
+
+REQUESTS = Resource(f"/apis/{API_VERSION}", "diagnosisrequests")
+BACKENDS = Resource(f"/apis/{API_VERSION}", "diagnosisbackends")
+EVENTS = Resource("/apis/events.k8s.io/v1", "events")
+SECRETS = Resource("/api/v1", "secrets")
+
+
+class Kube:
+    def __init__(self, login: KubeLogin, session: aiohttp.ClientSession) -> None:
+        self.login = login
+        self.namespace = login.namespace
+        self._session = session
+        # Outside the session, so that waiting for a turn does not count against the timeout.
+        self._slots = asyncio.Semaphore(_CONNECTIONS)
+
+    async def call(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        query: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> bytes:
+        data = None if body is None else json.dumps(body, separators=(",", ":"))
+        settings = self.login.configuration
+        for is_retry in (False, True):
+            try:
+                async with (
+                    self._slots,
+                    self._session.request(
+                        method,
+                        self.login.server + path,
+                        params=query,
+                        data=data,
+                        headers={**await self.login.headers(refresh=is_retry), **(headers or {})},
+                        proxy=settings.proxy,
+                        server_hostname=settings.tls_server_name,
+                        allow_redirects=False,
+                    ) as response,
+                ):
+                    status, content = response.status, await response.read()
+            except (TimeoutError, aiohttp.ClientError) as error:
+                why = type(error).__name__
+                raise KubeError(f"cannot reach Kubernetes at {self.login.server}: {why}") from None
+            if status != 401:
+                break
+        if status >= 300:
+            raise KubeError(_explain(status, content, path), status)
+        return content
+
+    async def get(self, resource: Resource, name: str, namespace: str | None = None) -> Json | None:
+        try:
+            found: Json = json.loads(await self.call("GET", resource.path(namespace, name)))
+        except KubeError as error:
+            if error.status == 404:
+                return None
+            raise
+        return found
+
+    async def list(self, resource: Resource, *, metadata_only: bool = False) -> AsyncIterator[Json]:
+        query, headers = {"limit": "500"}, {"Accept": _METADATA_ONLY} if metadata_only else None
+        while True:
+            page = json.loads(await self.call("GET", resource.path(), query=query, headers=headers))
+            for item in page["items"] or ():
+                yield item
+            if not (token := page["metadata"].get("continue")):
+                return
+            query["continue"] = token
+
+    async def create(self, resource: Resource, namespace: str, body: Json) -> bool:
+        """False if it already exists."""
+        try:
+            await self.call("POST", resource.path(namespace), body)
+        except KubeError as error:
+            if error.status == 409:
+                return False
+            raise
+        return True
+
+    async def write_status(self, resource: Resource, of: Metadata, status: Json) -> None:
+        """Fails with 422 if the object was edited or re-created since `of` was read."""
+        patch = [
+            {"op": "test", "path": "/metadata/uid", "value": of.uid},
+            {"op": "test", "path": "/metadata/generation", "value": of.generation},
+            {"op": "add", "path": "/status", "value": status},
+        ]
+        path = f"{resource.path(of.namespace, of.name)}/status"
+        await self.call(
+            "PATCH", path, patch, headers={"Content-Type": "application/json-patch+json"}
+        )
+
+    async def delete(self, resource: Resource, metadata: Json) -> None:
+        """Only the very version that `metadata` describes."""
+        preconditions = {key: metadata[key] for key in ("uid", "resourceVersion")}
+        path = resource.path(metadata.get("namespace"), metadata["name"])
+        await self.call("DELETE", path, {"preconditions": preconditions})
+
+    async def read_secret(self, name: str) -> dict[str, str] | None:
+        """From the operator's own namespace, and no other."""
+        try:
+            secret = await self.get(SECRETS, name, self.namespace)
+        except KubeError as error:
+            denied = error.status == 403
+            reason = Reason.AUTHENTICATION_FAILED if denied else Reason.BACKEND_UNREACHABLE
+            raise UnreadableError(reason, f"cannot read the Secret {name}: {error}") from None
+        return secret and {
+            key: base64.b64decode(value).decode(errors="replace")
+            for key, value in (secret.get("data") or {}).items()
+        }
+
+
+def _explain(status: int, content: bytes, path: str) -> str:
+    try:
+        return str(json.loads(content)["message"])
+    except (ValueError, KeyError, TypeError):
+        return f"Kubernetes answered HTTP {status} for {path}"
+
+
+@contextlib.asynccontextmanager
+async def connect(kubeconfig: str | None = None, context: str | None = None) -> AsyncIterator[Kube]:
+    login = await log_in(kubeconfig, context)
+    try:
+        tls = login.tls()
+    except OSError as error:
+        raise KubeError(f"cannot load the kubeconfig's certificates: {error}") from None
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(ssl=tls, limit=0),
+        timeout=aiohttp.ClientTimeout(total=15, sock_connect=5),
+        headers={"Content-Type": "application/json", "User-Agent": "gputriage"},
+    ) as session:
+        yield Kube(login, session)

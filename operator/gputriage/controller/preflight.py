@@ -1,0 +1,41 @@
+"""Start-up checks, so that a missing CRD or permission is one line and not a minute of retries."""
+
+import asyncio
+import json
+
+from gputriage.controller.kube import BACKENDS, REQUESTS, Kube
+from gputriage.model.base import GROUP
+from gputriage.transport.kube_login import KubeError
+
+_REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+_NEEDED = [
+    ("watch", GROUP, BACKENDS.plural),
+    ("watch", GROUP, REQUESTS.plural),
+    ("patch", GROUP, f"{BACKENDS.plural}/status"),
+    ("patch", GROUP, f"{REQUESTS.plural}/status"),
+    ("create", "events.k8s.io", "events"),
+]
+
+
+async def check_installation(kube: Kube) -> None:
+    for resource in (BACKENDS, REQUESTS):
+        try:
+            await kube.call("GET", resource.path(), query={"limit": "1"})
+        except KubeError as error:
+            if error.status != 404:
+                raise
+            raise KubeError(
+                f"the CRD {resource.plural}.{GROUP} is not installed; run kubectl apply -f crds/"
+            ) from None
+
+    allowed = await asyncio.gather(*(_may(kube, *need) for need in _NEEDED))
+    denied = [f"{v} {r} ({g})" for (v, g, r), ok in zip(_NEEDED, allowed, strict=True) if not ok]
+    if denied:
+        raise KubeError(f"the operator's account may not {', '.join(denied)} in all namespaces")
+
+
+async def _may(kube: Kube, verb: str, group: str, path: str) -> bool:
+    resource, _, subresource = path.partition("/")
+    wanted = {"verb": verb, "group": group, "resource": resource, "subresource": subresource}
+    review = json.loads(await kube.call("POST", _REVIEWS, {"spec": {"resourceAttributes": wanted}}))
+    return bool(review["status"]["allowed"])

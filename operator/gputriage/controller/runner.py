@@ -1,0 +1,79 @@
+"""One run of one request: diagnose, write the status, then announce what changed."""
+
+from datetime import UTC, datetime
+
+import structlog
+
+from gputriage.controller import access
+from gputriage.controller.backends import BackendRegistry
+from gputriage.controller.events import EventPoster, changes
+from gputriage.controller.kube import REQUESTS, Kube
+from gputriage.controller.status import HEARTBEAT, fingerprint, next_status, suspended_status
+from gputriage.controller.tracked import Tracked, Written
+from gputriage.engine import Engine
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Verdict
+from gputriage.model.request import DiagnosisRequest
+from gputriage.model.status import Diagnosis
+
+log = structlog.get_logger(__name__)
+
+
+class Runner:
+    def __init__(
+        self, kube: Kube, engine: Engine, backends: BackendRegistry, events: EventPoster
+    ) -> None:
+        self._kube, self._engine, self._backends, self._events = kube, engine, backends, events
+
+    async def run(self, tracked: Tracked) -> bool:
+        """Whether it needs no early retry. Raises KubeError if the status could not be written."""
+        request = tracked.request
+        if request.spec.suspend:
+            status, succeeded = suspended_status(request, datetime.now(UTC)), True
+        else:
+            diagnosis = await self._diagnose(tracked)
+            if (
+                diagnosis is None
+                or tracked.request.metadata.generation != request.metadata.generation
+            ):
+                tracked.run_again = True
+                return True
+            status = next_status(request, diagnosis, datetime.now(UTC))
+            succeeded = diagnosis.verdict is not Verdict.UNKNOWN
+
+        tracked.request = tracked.request.model_copy(update={"status": status})
+        tracked.answered = request.spec
+        written = tracked.written
+        is_due = not written.time or datetime.now(UTC) - written.time >= HEARTBEAT
+        if is_due or fingerprint(status) != written.fingerprint:
+            await self._kube.write_status(REQUESTS, request.metadata, status.to_json())
+            tracked.written = Written.of(status)
+            self._announce(request.model_copy(update={"status": status}), written)
+        return succeeded
+
+    async def _diagnose(self, tracked: Tracked) -> Diagnosis | None:
+        """None if the backend changed meanwhile, and with it perhaps the asker's rights."""
+        request, name = tracked.request, tracked.request.spec.backend
+        not_before, tracked.not_before = tracked.not_before, 0
+        if tracked.invalid:
+            return Diagnosis.unknown(tracked.invalid)
+        try:
+            backend = await self._backends.resolve(name)
+        except UnreadableError as error:
+            return Diagnosis.unknown(error)
+        if refusal := access.refusal(request, backend, self._kube.namespace):
+            return Diagnosis.unknown(refusal)
+        diagnosis = await self._engine.diagnose(backend, request.spec, not_before)
+        if self._backends.get(name) is not backend:
+            return None
+        self._backends.note_run(name, answered_at=diagnosis.as_of)
+        return diagnosis
+
+    def _announce(self, request: DiagnosisRequest, before: Written) -> None:
+        for change in changes(request, before.verdicts):
+            self._events.post(request, change)
+            log.info(
+                change.note,
+                request=f"{request.metadata.namespace}/{request.metadata.name}",
+                reason=str(change.reason),
+            )

@@ -1,0 +1,111 @@
+"""A request as the operator holds it in memory, and when it is next due."""
+
+import asyncio
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from pydantic import ValidationError
+
+from gputriage.controller.backoff import LONGEST_SECONDS, backoff
+from gputriage.controller.events import verdicts
+from gputriage.controller.status import fingerprint
+from gputriage.controller.stored import invalid_spec, stored_metadata, stored_status
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Verdict
+from gputriage.model.request import DiagnosisRequest, RequestSpec
+from gputriage.model.status import RequestStatus
+
+
+@dataclass(slots=True)
+class Written:
+    """As much of the stored status as it takes to tell what has changed since."""
+
+    generation: int
+    rerun: str | None
+    fingerprint: int
+    verdicts: Mapping[str, Verdict | None]
+    time: datetime | None
+
+    @classmethod
+    def of(cls, status: RequestStatus) -> "Written":
+        return cls(
+            status.observed_generation,
+            status.last_handled_rerun,
+            fingerprint(status),
+            verdicts(status),
+            status.last_run_time,
+        )
+
+
+@dataclass(slots=True, eq=False)
+class Tracked:
+    # Its status is the latest answer, which between heartbeats is newer than the stored one.
+    request: DiagnosisRequest
+    written: Written
+    invalid: UnreadableError | None = None
+    # The spec that the status answers, which lags behind an edit.
+    answered: RequestSpec | None = None
+    # The earliest evidence that the next run accepts, on the monotonic clock. 0 for any.
+    not_before: float = 0
+    failures: int = 0
+    run_again: bool = False
+    due: float | None = None
+    timer: asyncio.TimerHandle | None = field(default=None, repr=False)
+    task: asyncio.Task[None] | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, body: Mapping[str, Any]) -> "Tracked":
+        status = stored_status(body, RequestStatus)
+        request = DiagnosisRequest(metadata=stored_metadata(body), status=status)
+        tracked = cls(request, Written.of(status))
+        tracked.update(body)
+        if status.observed_generation == request.metadata.generation:
+            tracked.answered = tracked.request.spec
+        return tracked
+
+    def update(self, body: Mapping[str, Any]) -> None:
+        try:
+            spec, self.invalid = RequestSpec.model_validate(body.get("spec") or {}), None
+        except ValidationError as error:
+            spec, self.invalid = RequestSpec(), invalid_spec(error)
+        self.request = self.request.model_copy(
+            update={"metadata": stored_metadata(body), "spec": spec}
+        )
+
+    @property
+    def wants_rerun(self) -> bool:
+        return self.request.rerun_token not in (None, self.written.rerun)
+
+    @property
+    def is_behind(self) -> bool:
+        """The stored status does not answer the object as it now is."""
+        edited = self.written.generation != self.request.metadata.generation
+        return edited or (self.wants_rerun and not self.request.spec.suspend)
+
+    @property
+    def is_finished(self) -> bool:
+        request = self.request
+        return request.spec.period is None and request.status.has_answer and not self.is_behind
+
+    def seconds_until_due(self, now: datetime, *, after_restart: bool = False) -> float | None:
+        """None if nothing is left to do until the object changes."""
+        spec, status = self.request.spec, self.request.status
+        period = spec.period.total_seconds() if spec.period else None
+        if self.failures:
+            return backoff(self.failures, period or LONGEST_SECONDS)
+        if self.is_behind:
+            return 0
+        if spec.suspend:
+            return None
+        if self.is_finished:
+            if spec.ttl_seconds_after_finished is None:
+                return None
+            expiry = (status.last_run_time or now) + timedelta(0, spec.ttl_seconds_after_finished)
+            return max(0, (expiry - now).total_seconds())
+        if not after_restart:
+            return (period or LONGEST_SECONDS) * random.uniform(0.97, 1)
+        # Stored answers are trusted, and their next runs spread out.
+        return random.uniform(0, period if period and status.has_answer else min(period or 10, 10))

@@ -1,0 +1,189 @@
+"""A scenario's parts, spelled as Run:ai's API spells them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gputriage.simulator.runai.scenario import (
+    Cluster,
+    Node,
+    Pool,
+    Quota,
+    Scenario,
+    Workload,
+    identifier,
+)
+from gputriage.simulator.server import PLANTED_SECRET
+
+Row = dict[str, Any]
+
+_LONG_AGO = 60 * 24 * 30
+
+
+class Rows:
+    def __init__(self, scenario: Scenario, ago: Callable[[float], str]) -> None:
+        self._scenario, self._ago = scenario, ago
+        self._cluster = scenario.clusters[0] if scenario.clusters else Cluster()
+        self._cluster_id = self._cluster.id
+        self._times = {"createdAt": ago(_LONG_AGO), "updatedAt": ago(_LONG_AGO)}
+
+    def cluster(self, cluster: Cluster, version: str) -> Row:
+        return {
+            "uuid": cluster.id,
+            "tenantId": 1,
+            "name": cluster.name,
+            "version": f"{version}.0",
+            "status": {"state": cluster.state},
+            **self._times,
+        }
+
+    def pool(self, pool: Pool) -> Row:
+        return {
+            "id": identifier(pool.name)[:8],
+            "name": pool.name,
+            "tenantId": 1,
+            "clusterId": self._cluster_id,
+            "clusterName": self._cluster.name,
+            "isDefault": pool.name == "default",
+            "labelKey": "pool",
+            "labelValue": pool.name,
+            "phase": pool.phase,
+            "phaseMessage": pool.message,
+            "status": {"nodes": [n.name for n in self._scenario.nodes if n.pool == pool.name]},
+            "createdBy": "admin",
+            "updatedBy": "admin",
+            **self._times,
+        }
+
+    def node(self, node: Node) -> Row:
+        return {
+            "id": identifier(node.name),
+            "name": node.name,
+            "clusterUuid": self._cluster_id,
+            "nodePool": node.pool,
+            "status": node.status,
+            "gpuInfo": {"gpuType": "NVIDIA-L40S", "gpuCount": node.gpus} if node.gpus else None,
+            "conditions": [{"type": kind, "reason": kind} for kind in node.conditions] or None,
+            "taints": [{"key": key, "effect": "NoSchedule"} for key in node.taints] or None,
+            **self._times,
+        }
+
+    def workload(self, workload: Workload) -> Row:
+        changed = self._ago(workload.minutes)
+        row = {
+            "id": workload.id,
+            "name": workload.name,
+            "type": workload.type,
+            "tenantId": 1,
+            "source": "CLI",
+            "clusterId": self._cluster_id,
+            "projectId": identifier(workload.project)[:8],
+            "projectName": workload.project,
+            "departmentId": "1",
+            "departmentName": "research",
+            "namespace": f"runai-{workload.project}",
+            "category": "Train",
+            "priority": 50,
+            "priorityClassName": "train",
+            "preemptible": True,
+            "runningPods": len(workload.pods) if workload.phase == "Running" else 0,
+            "phase": workload.phase,
+            "k8sPhase": workload.phase,
+            "conditions": [],
+            "requestedPods": {"number": len(workload.pods) + workload.missing_pods},
+            "workloadRequestedResources": _resources(workload.pods),
+            "allocatedResources": {},
+            "environmentVariables": {"DATASET_LOGIN": PLANTED_SECRET},
+            "command": f"python train.py {PLANTED_SECRET}",
+            "createdAt": self._ago(workload.minutes + 0.1),
+            "updatedAt": changed,
+            "phaseUpdatedAt": changed,
+            "k8sPhaseUpdatedAt": changed,
+            "deletedAt": None,
+        }
+        if workload.pools:
+            row["requestedNodePools"] = workload.pools
+        if workload.node:
+            row["currentNodePools"] = workload.pools[:1]
+        if workload.phase in ("Failed", "Completed"):
+            row["completedAt"] = changed
+        return row | workload.fields
+
+    def pods(self, workload: Workload) -> list[Row]:
+        changed = self._ago(workload.minutes)
+        shared = {
+            "workloadId": workload.id,
+            "tenantId": 1,
+            "clusterId": self._cluster_id,
+            "priorityClassName": "train",
+            "k8sPhase": workload.phase,
+            "k8sPhaseUpdatedAt": changed,
+            "containers": [],
+            "tolerations": [{"key": key, "operator": "Exists"} for key in workload.tolerates],
+            "createdAt": changed,
+            "updatedAt": changed,
+            "completedAt": changed if workload.phase in ("Failed", "Completed") else None,
+            "nodeName": workload.node,
+        }
+        return [
+            {
+                "id": identifier(f"{workload.project}/{workload.name}/{index}"),
+                "name": f"{workload.name}-{index}",
+                "requestedResources": _resources([size]),
+                **shared,
+            }
+            for index, size in enumerate(workload.pods)
+        ]
+
+    def events(self, workload: Workload) -> list[Row]:
+        return [
+            {
+                "createdAt": self._ago(event.minutes - repeat),
+                "type": event.type,
+                "reason": event.reason,
+                "message": event.message,
+                "source": "runai-scheduler",
+                "clusterId": self._cluster_id,
+                "involvedObject": {
+                    "uid": workload.id,
+                    "kind": "Pod",
+                    "name": f"{workload.name}-0",
+                    "namespace": f"runai-{workload.project}",
+                },
+            }
+            for event in workload.events
+            for repeat in range(event.repeats + 1)
+        ]
+
+    def project(self, name: str, quotas: Sequence[Quota]) -> Row:
+        return {
+            "id": identifier(name)[:8],
+            "name": name,
+            "clusterId": self._cluster_id,
+            "resources": [
+                {
+                    "nodePool": {"id": identifier(quota.pool)[:8], "name": quota.pool},
+                    "gpu": {"deserved": quota.deserved, "limit": quota.limit},
+                }
+                for quota in quotas
+            ],
+            "status": {
+                "nodePoolQuotaStatuses": [
+                    {
+                        "nodePoolName": quota.pool,
+                        "allocated": {"gpu": quota.allocated},
+                        "allocatedNonPreemptible": {"gpu": quota.allocated},
+                    }
+                    for quota in quotas
+                ]
+            },
+        }
+
+
+def _resources(pods: Sequence[float | str]) -> Row:
+    """A total over the pods. A request for GPU memory has no `gpu`, and CPU-only work neither."""
+    resources: Row = {"cpu": {"request": len(pods)}}
+    if memory := next((size for size in pods if isinstance(size, str)), None):
+        return resources | {"gpuRequestType": "memory", "gpuMemory": {"request": memory}}
+    if gpus := sum(map(float, pods)):
+        return resources | {"gpuRequestType": "portion", "gpu": {"request": gpus}}
+    return resources

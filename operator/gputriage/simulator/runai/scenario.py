@@ -1,0 +1,146 @@
+"""What a simulated cluster holds. Times are in minutes before the simulator started."""
+
+import uuid
+from functools import lru_cache
+from importlib import resources
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ConfigDict
+
+SCENARIO_NAMES = ("lab", "healthy", "large")
+SHORTAGE = (
+    "no nodes with enough resources were found: 4 node(s) didn't have enough resources: GPUs."
+)
+
+
+@lru_cache(maxsize=200_000)
+def identifier(name: str) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_DNS, name))
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Cluster(Part):
+    name: str = "lab"
+    state: str = "Connected"
+
+    @property
+    def id(self) -> str:
+        return identifier(f"cluster/{self.name}")
+
+
+class Pool(Part):
+    name: str
+    phase: str = "Ready"
+    message: str = ""
+    utilization: float | None = None
+
+
+class Node(Part):
+    name: str
+    pool: str = "default"
+    gpus: int = 8
+    allocated: float = 0
+    status: str = "Ready"
+    conditions: list[str] = []
+    taints: list[str] = []
+    has_metrics: bool = True
+
+
+class Event(Part):
+    minutes: float
+    message: str = SHORTAGE
+    reason: str = "Unschedulable"
+    type: str = "Warning"
+    # More copies, a minute apart and later.
+    repeats: int = 0
+
+
+class Workload(Part):
+    name: str
+    project: str = "nlp"
+    type: str = "Training"
+    phase: str = "Pending"
+    minutes: float = 30
+    # What each pod asks for: GPUs, or an amount of GPU memory such as "10G".
+    pods: list[float | str] = [1]
+    missing_pods: int = 0
+    pools: list[str] = ["default"]
+    node: str | None = None
+    node_type: str | None = None
+    tolerates: list[str] = []
+    events: list[Event] = []
+    # Further fields of its row, as the API spells them.
+    fields: dict[str, Any] = {}
+
+    @property
+    def id(self) -> str:
+        return identifier(f"workload/{self.project}/{self.name}")
+
+
+class Quota(Part):
+    project: str
+    pool: str = "default"
+    deserved: float
+    limit: float = -1
+    allocated: float = 0
+
+
+class Scenario(Part):
+    # The pools, nodes and workloads all belong to the first.
+    clusters: list[Cluster] = [Cluster()]
+    pools: list[Pool] = [Pool(name="default")]
+    nodes: list[Node] = []
+    workloads: list[Workload] = []
+    quotas: list[Quota] = []
+    utilization: float | None = 50
+
+
+def load_scenario(name: str) -> Scenario:
+    if name not in SCENARIO_NAMES:
+        raise KeyError(name)
+    if name == "large":
+        return large()
+    file = resources.files("gputriage.simulator.runai") / "scenarios" / f"{name}.yaml"
+    return Scenario.model_validate(yaml.safe_load(file.read_text(encoding="utf-8")))
+
+
+def large(nodes: int = 1000, pools: int = 50, pending: int = 5000) -> Scenario:
+    """Every pool is full, but each tenth has two idle GPUs and a silent workload that fits."""
+    names = ["default", *(f"pool-{index}" for index in range(1, pools))]
+    stuck = names[::10]
+    machines = [
+        Node(
+            name=f"gpu-{index}",
+            pool=names[index % pools],
+            allocated=6 if index < pools and names[index] in stuck else 8,
+        )
+        for index in range(nodes)
+    ]
+    running = [
+        Workload(
+            name=f"on-{n.name}", phase="Running", pods=[n.allocated], pools=[n.pool], node=n.name
+        )
+        for n in machines
+    ]
+    waiting = [
+        Workload(
+            name=f"job-{index}",
+            minutes=60 + index % 600,
+            pods=[(4, 8)[index % 2]],
+            pools=[names[index % pools]],
+            events=[Event(minutes=59 + index % 600)],
+        )
+        for index in range(pending - len(stuck))
+    ]
+    silent = [Workload(name=f"silent-in-{pool}", minutes=20, pools=[pool]) for pool in stuck]
+    return Scenario(
+        clusters=[Cluster(name="large")],
+        pools=[Pool(name=name, utilization=85) for name in names],
+        nodes=machines,
+        workloads=running + waiting + silent,
+        utilization=85,
+    )
