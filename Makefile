@@ -1,0 +1,49 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+# Extra arguments for pytest, such as ARGS='-k lab'.
+ARGS ?=
+
+.PHONY: help demo demo-up test test-kind lint generate lock tools clean
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed; set PYTHON")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@
+
+tools: $(INSTALLED) ## Fetch the programs that the tests run, into .tools
+	$(BIN)/python -m hack.tools
+
+demo: $(INSTALLED) ## Run the operator against a real API server and the simulators
+	@$(BIN)/python -m hack.demo
+
+demo-up: $(INSTALLED) ## The same, and stay up for your own YAML
+	@$(BIN)/python -m hack.demo --stay
+
+lint: $(INSTALLED) ## Check style, types and import contracts
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint tools ## Lint, then run every test
+	$(BIN)/pytest -n 4 $(ARGS)
+
+test-kind: $(INSTALLED) ## Run the end-to-end tests on a kind cluster
+	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e $(ARGS)
+
+generate: $(INSTALLED) ## Rewrite the generated files
+	$(BIN)/python -m hack.generate
+
+lock: ## Pin the newest dependencies in constraints.txt
+	$(PYTHON) -m venv --clear .tools/lock
+	.tools/lock/bin/pip install --quiet -e '.[dev]'
+	.tools/lock/bin/pip freeze --exclude-editable > constraints.txt
+
+clean: ## Remove the virtual environment and the fetched programs
+	rm -rf $(VENV) .tools .demo build dist

@@ -1,0 +1,91 @@
+"""`make demo`: the operator, on a real API server, against the simulators."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from gputriage.cli.simulated import runai_backend
+from gputriage.simulator.runai import RunaiSimulator, load_scenario
+from gputriage.simulator.server import in_thread
+from hack import tools
+from hack.cluster import ROOT, Cluster, kind_cluster, loopback_cluster
+from hack.operator_process import OperatorProcess
+from hack.processes import eventually
+
+_EXAMPLE = "examples/cluster-health.yaml"
+_NO_CLUSTER = """\
+A Kubernetes API server is needed for the full demo. Install micromamba, mamba or conda (to fetch
+one from conda-forge), or kind and kubectl, and run `make demo` again. Meanwhile, here is the same
+engine without Kubernetes.
+"""
+
+
+def _show(command: str, output: str) -> None:
+    print(f"\n$ {command}\n{output.rstrip()}", flush=True)
+
+
+def _kubectl(cluster: Cluster, command: str) -> None:
+    _show(f"kubectl {command}", cluster.kubectl(*command.split()))
+
+
+def _report(cluster: Cluster, name: str) -> None:
+    print(f"\n$ kubectl triage {name}", flush=True)
+    command = [sys.executable, "-m", "gputriage", "report", name, "--kubeconfig"]
+    subprocess.run([*command, cluster.kubeconfig], check=True)
+
+
+def _tour(cluster: Cluster, operator: OperatorProcess) -> None:
+    _kubectl(cluster, f"apply -f {_EXAMPLE}")
+    cluster.kubectl("wait", "--for=condition=Evaluated", "dr", "--all", "--timeout=60s")
+    _kubectl(cluster, "get dr")
+    _report(cluster, "cluster-health")
+    eventually(lambda: len(cluster.get("events")["items"]) >= 5, what="the Events")
+    _kubectl(cluster, "events --for dr/cluster-health")
+    lines = operator.metrics().splitlines()
+    verdicts = [line for line in lines if "_pool_verdict{" in line and line.endswith(" 1.0")]
+    _show(f"curl -s {operator.url}/metrics | grep 'pool_verdict.* 1.0'", "\n".join(verdicts))
+
+
+def _stay(cluster: Cluster, runai: RunaiSimulator) -> None:
+    folders = (Path(tools.program("kubectl")).parent, Path(sys.executable).parent)
+    print(
+        "\nIt stays up until Ctrl-C. In another shell:\n"
+        f"  export KUBECONFIG={cluster.kubeconfig} PATH={folders[0]}:{folders[1]}:$PATH\n"
+        "  kubectl apply -f your-request.yaml\n"
+        f"  curl -X POST {runai.url}/_sim/scenario/healthy   # the pools recover; `lab` undoes it",
+        flush=True,
+    )
+    signal.pause()
+
+
+def _choose_cluster() -> contextlib.AbstractContextManager[Cluster] | None:
+    if tools.conda() or all(map(tools.find, tools.CLUSTER_PROGRAMS)):
+        tools.fetch(tools.CLUSTER_PROGRAMS)
+        return loopback_cluster()
+    return kind_cluster() if tools.find("kind") and tools.find("kubectl") else None
+
+
+def main() -> None:
+    os.chdir(ROOT)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    chosen = _choose_cluster()
+    if chosen is None:
+        print(_NO_CLUSTER, flush=True)
+        sys.exit(subprocess.call([sys.executable, "-m", "gputriage", "demo"]))
+
+    print("Starting Kubernetes, the simulators and the operator...", flush=True)
+    with chosen as cluster, in_thread(RunaiSimulator(load_scenario("lab"))) as runai:
+        cluster.install_crds()
+        cluster.apply(*runai_backend(runai))
+        with OperatorProcess(cluster.kubeconfig, "default").wait_ready() as operator:
+            _tour(cluster, operator)
+            if "--stay" in sys.argv:
+                _stay(cluster, runai)
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(KeyboardInterrupt):
+        main()

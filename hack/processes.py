@@ -1,0 +1,92 @@
+"""Child processes that log to a file, and waiting for things."""
+
+import os
+import socket
+import subprocess
+import time
+import urllib.request
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from ssl import SSLContext
+from typing import Self, TypeVar
+
+T = TypeVar("T")
+
+LOOPBACK = "127.0.0.1"
+
+
+def free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as listener:
+        port: int = listener.getsockname()[1]
+        return port
+
+
+def eventually(check: Callable[[], T | None], seconds: float = 30, what: str = "") -> T:
+    """The first true result of `check`. A failed assertion or connection counts as false."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            if result := check():
+                return result
+            last: Exception | None = None
+        except (AssertionError, OSError, LookupError) as error:
+            last = error
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {seconds:g}s for {what or check}") from last
+        time.sleep(0.1)
+
+
+def fetch_text(
+    url: str, headers: Mapping[str, str] | None = None, tls: SSLContext | None = None
+) -> str:
+    """Never through a proxy: these addresses are all on loopback."""
+    handlers = (urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls))
+    request = urllib.request.Request(url, headers=dict(headers or {}))
+    with urllib.request.build_opener(*handlers).open(request, timeout=10) as response:
+        text: str = response.read().decode()
+        return text
+
+
+class Process:
+    def __init__(
+        self, command: Sequence[str | Path], log: Path, env: Mapping[str, str] | None = None
+    ) -> None:
+        self.log = log
+        # The children must not take this for a pod, even when the tests run in one.
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("KUBERNETES_")}
+        with log.open("ab") as output:
+            self.popen = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                env=inherited | dict(env or {}),
+                # So that Ctrl-C reaches only us, and we stop the children in order.
+                start_new_session=True,
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+    def output(self) -> str:
+        return self.log.read_text(errors="replace")
+
+    def wait_until(self, check: Callable[[], object], seconds: float = 120) -> None:
+        try:
+            eventually(lambda: self.popen.poll() is not None or check(), seconds)
+            if self.popen.poll() is not None:
+                raise ChildProcessError(f"it exited with {self.popen.returncode}")
+        except OSError as error:
+            self.kill()
+            raise RuntimeError(f"{self.log.stem}: {error}\n{self.output()[-3000:]}") from error
+
+    def terminate(self) -> int:
+        self.popen.terminate()
+        return self.popen.wait(30)
+
+    def kill(self) -> None:
+        self.popen.kill()
+        self.popen.wait()
