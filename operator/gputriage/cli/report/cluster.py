@@ -2,11 +2,13 @@
 
 from gputriage.cli.report.blocks import Block, Table, figure, section
 from gputriage.model.cluster_result import ClusterResult, PoolResult
+from gputriage.model.findings import Finding
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import RequestStatus
 from gputriage.rules.wording import listing
 
 _MOST_POOLS = 12
+_NOTED_IN_THE_TABLE = (Reason.POOL_EMPTY, Reason.NODE_UNHEALTHY)
 _MERELY_FULL = (Reason.POOL_FULL, Reason.FRAGMENTED)
 
 
@@ -17,25 +19,38 @@ def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]
     warnings = [f for f in status.findings if f.severity is Severity.WARNING]
     full = [f for f in warnings if f.reason in _MERELY_FULL and f.subject in not_stuck]
     notes = [f for f in status.findings if f.severity is Severity.INFO]
+    pool_notes = {f.subject: f for f in notes if f.reason in _NOTED_IN_THE_TABLE}
     failures = [f for f in notes if f.reason is Reason.WORKLOADS_FAILED]
     return [
-        _pool_table(cluster.pools, omitted.get("cluster.pools", 0)),
-        *section("Stuck", [pool.message for pool in stuck]),
+        _pool_table(cluster.pools, pool_notes, omitted.get("cluster.pools", 0)),
+        *section("Stuck", [_unless_said(pool, status.summary) for pool in stuck]),
         *section("Merely full", [f.message for f in full], 2),
         *section("Impaired", [f.message for f in warnings if f.reason not in _MERELY_FULL], 2),
         *section("Nodes", _unhealthy_nodes(cluster)),
         *section("Failures", [f.message for f in failures]),
         *section("Workloads", _workload_figures(cluster)),
-        *section("Notes", [f.message for f in reversed(notes) if f not in failures], 3),
+        *section(
+            "Notes", [f.message for f in notes if f not in (*failures, *pool_notes.values())], 3
+        ),
     ]
 
 
-def _pool_table(pools: list[PoolResult], omitted: int) -> Table:
+def _unless_said(pool: PoolResult, summary: str | None) -> str:
+    return f"{pool.name}, as above" if pool.message == summary else pool.message
+
+
+def _reason(pool: PoolResult, note: Finding | None) -> str:
+    if pool.reason is not Reason.NO_BLOCKER:
+        return pool.reason
+    return f"({note.reason})" if note else ""
+
+
+def _pool_table(pools: list[PoolResult], notes: dict[str, Finding], omitted: int) -> Table:
     rows = [
         [
             pool.name,
             pool.verdict,
-            "" if pool.reason is Reason.NO_BLOCKER else pool.reason,
+            _reason(pool, notes.get(f"pool/{pool.name}")),
             f"{figure(gpus.free)}/{figure(gpus.allocatable)}/{gpus.total}" if gpus else "?",
             figure(pool.pending.total if pool.pending else None),
             figure(pool.utilization_percent, "%") if not gpus or gpus.total else "",

@@ -126,7 +126,8 @@ def _per_node(text: str) -> Reading | None:
 
 def _uncounted(text: str, code: str) -> Reading | None:
     # A lone node reason, such as a phase message that quotes one, holds for every node.
-    lone = _first_match(vocabulary.NODE_REASONS, text)
+    is_about_nodes = vocabulary.ABOUT_NODES.search(text)
+    lone = _first_match(vocabulary.NODE_REASONS, text) if is_about_nodes else None
     if lone and lone in _RULES_OUT_A_NODE and not _SHORT_OF.search(text):
         return Reading(PendingClass.SPEC, lone)
     if reason := _first_match(vocabulary.SHORTAGES, f"{code}: {text}") or lone:

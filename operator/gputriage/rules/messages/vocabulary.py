@@ -80,7 +80,7 @@ BLOCKS = _table(
             r"PersistentVolumeClaim is not bound|Failed(?:Mount|AttachVolume)|Multi-Attach error",
             r"(?:Mount|Attach)Volume\.\w+ failed|unable to (?:attach or )?mount volumes",
             r"storageclass\S* \S{1,260} not found|ProvisioningFailed|failed to provision volume",
-            r"waiting for ephemeral volume|binding volumes: |pvc \S{1,260} (?:not found|is not bound)",
+            r"waiting for ephemeral volume|binding volumes: |VolumeBinding: |pvc \S{1,260} (?:not found|is not bound)",
         ],
     ),
     (
@@ -93,7 +93,11 @@ BLOCKS = _table(
             r"UnexpectedAdmissionError|allocate failed due to|no healthy devices|TopologyAffinityError"
         ],
     ),
+    (Reason.PLACEMENT_MISMATCH, [r"scheduling conditions were not met"]),
 )
+
+# Outside a counted list, text must at least speak of nodes or resources to be read as a reason.
+ABOUT_NODES = re.compile(r"\bnodes?\b|insufficient \S|incompatible with", re.IGNORECASE)
 
 # Why one node was passed over.
 NODE_REASONS = _table(

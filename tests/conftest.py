@@ -1,0 +1,18 @@
+import os
+
+import hypothesis
+import pytest
+
+hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_ambient_credentials(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("RUNAI_", "ALIBABA_CLOUD_", "KUBERNETES_")):
+                patch.delenv(name)
+        patch.setenv("KUBECONFIG", str(tmp_path_factory.mktemp("kube") / "none"))
+        patch.setenv("ALIBABA_CLOUD_ECS_METADATA_DISABLED", "true")
+        yield

@@ -1,0 +1,67 @@
+import pytest
+
+from gputriage.rules.messages import counted_reasons, read_message
+from tests.support.cases import cases
+
+
+@pytest.mark.parametrize("case", cases("pending.jsonl"))
+def test_cases(case):
+    assert read_message(case["message"]).pending_class == case["class"]
+
+
+@pytest.mark.parametrize(
+    ("message", "reason"),
+    [
+        ("0/3 nodes are available: 1 node(s) had untolerated taint(s), 2 Insufficient nvidia.com/gpu. no new claims to deallocate, preemption: 0/3 nodes are available", "PoolFull"),
+        ("0/4 nodes are available: 1 node(s) had taint {node-role.kubernetes.io/master: }, that the pod didn't tolerate, 3 node(s) didn't match Pod's node affinity.", "PlacementMismatch"),
+        ("0/4 nodes are available: 1 node(s) had untolerated taint {node.kubernetes.io/unreachable: }, 3 node(s) didn't match Pod's node affinity/selector.", "NodesUnavailable"),
+        ("0/2 nodes are available: 2 node(s) were unschedulable.", "NodesUnavailable"),
+        ("0/6 nodes are available: pod has unbound immediate PersistentVolumeClaims. preemption: 0/6 nodes are available: 6 Preemption is not helpful for scheduling.", "VolumeUnavailable"),
+        ("0/3 nodes are available: 3 node(s) had volume node affinity conflict.", "VolumeUnavailable"),
+        ('0/3 nodes are available: persistentvolumeclaim "data" not found.', "VolumeUnavailable"),
+        ("0/1 nodes are available: 1 Too many pods.", "PoolFull"),
+        ("0/2 nodes are available: 2 cannot allocate all claims.", "PoolFull"),
+        ("no nodes available to schedule pods", "NodesUnavailable"),
+        ("no nodes with enough resources were found: 2 node is unschedulable. \n1 node has NotReady condition.", "NodesUnavailable"),
+        ("no nodes with enough resources were found: 4 node(s) didn't have enough resources: GPU memory.", "RequestTooLarge"),
+        ("no nodes with enough resources were found.\n<a>: Node didn't have enough resources: GPUs, requested: 2, used: 8, capacity: 8.\n<b>: node(s) didn't match Pod's node affinity/selector.", "PoolFull"),
+        ("Scheduling conditions were not met for pod a/b:\nConfigMap: Missing required configmaps: [c].", "ConfigMissing"),
+        ("Scheduling conditions were not met for pod a/b:\nPodTopologySpread: something new.", "PlacementMismatch"),
+        ("Queue 'team-x' does not exist", "QueueUnavailable"),
+        ("Requested topology racks does not exist", "ConfigMissing"),
+        ("topology racks, requirement rack couldn't be satisfied for job <a/b>: node-group r1 can allocate only 2 of 4 required pods", "PoolFull"),
+        ("Workload is within its preemption delay window (5m) and may not trigger evictions before noon", "PoolFull"),
+        ("all nodes are unavailable: 3 node(s) resource fit failed.", "PoolFull"),
+        ("1/1 tasks in gang unschedulable: pod group is not ready, 1 Pending, 4 minAvailable; Pending: 1 Unschedulable", "GangIncomplete"),
+        ("2/2 tasks in gang unschedulable: pod group is not ready, 2 Pending, 2 minAvailable; Pending: 1 Schedulable, 1 Unschedulable", "PoolFull"),
+        ("Not enough valid tasks for gang-scheduling, valid: 1, min: 2", "GangIncomplete"),
+        ("couldn't assign flavors to pod set main: insufficient unused quota for nvidia.com/gpu in flavor a100, 8 more needed", "OverQuota"),
+        ("pod didn't trigger scale-up: 2 node(s) didn't match Pod's node affinity/selector", "PlacementMismatch"),
+        ('Failed to pull image "x:1": rpc error: code = NotFound', "ImageUnavailable"),
+        ('Error creating: pods "a" is forbidden: violates PodSecurity "restricted:latest"', "PolicyDenied"),
+        ('MountVolume.SetUp failed for volume "data" : mount failed: exit status 32', "VolumeUnavailable"),
+    ],
+)  # fmt: skip
+def test_other_wordings(message, reason):
+    assert read_message(message).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("Scheduled", "Successfully assigned a/b to gpu-1"),
+        ("SuccessfulCreate", "Created pod: taint-test-0"),
+        ("PodGroupCreated", "Created the pod group affinity-study"),
+        ("Evict", "Pod a/b was preempted by higher priority workload a/c"),
+        ("", "PyTorchJob heron is created."),
+    ],
+)
+def test_routine_messages_say_nothing(code, message):
+    assert read_message(message, code) is None
+
+
+def test_counts_leave_out_the_preemption_tail():
+    message = (
+        "0/3 nodes are available: 1 Insufficient cpu, 2 Too many pods. preemption: 3 No victims."
+    )
+    assert counted_reasons(message) == {"Insufficient cpu": 1, "Too many pods": 2}

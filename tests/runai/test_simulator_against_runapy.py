@@ -1,0 +1,60 @@
+"""NVIDIA's own client calls the simulator, and its models accept the replies."""
+
+import pytest
+from runai import models
+from runai.api_client import ApiClient
+from runai.configuration import Configuration
+from runai.runai_client import RunaiClient
+
+from gputriage.simulator.runai import RunaiSimulator, load_scenario
+from gputriage.simulator.server import in_thread
+
+LAB = load_scenario("lab")
+CLUSTER = LAB.clusters[0].id
+PINNED = next(workload.id for workload in LAB.workloads if workload.name == "detector")
+HOUR = {"start": "2026-01-01T00:00:00Z", "end": "2026-01-01T01:00:00Z"}
+
+
+@pytest.fixture(scope="module")
+def client():
+    with in_thread(RunaiSimulator(LAB)) as simulator:
+        configuration = Configuration(
+            client_id=simulator.tokens.client_id,
+            client_secret=simulator.tokens.client_secret,
+            runai_base_url=simulator.url,
+        )
+        yield RunaiClient(ApiClient(configuration))
+
+
+def test_clusters_pools_and_nodes(client):
+    (cluster,) = client.organizations.clusters.get_clusters().data
+    assert models.DisplayedCluster.from_dict(cluster).name == "lab"
+    pools = client.organizations.node_pools.get_nodepools(filter_by=[f"clusterId=={CLUSTER}"]).data
+    assert len(models.GetNodepools200Response.from_dict(pools).nodepools) == 6
+    nodes = client.organizations.nodes.get_nodes(CLUSTER).data
+    assert len(models.Nodes.from_dict(nodes).nodes) == 14
+
+
+def test_telemetry_and_metrics(client):
+    free = client.organizations.nodes.get_node_telemetry(
+        telemetry_type="FREE_GPUS", cluster_id=CLUSTER, group_by=["Nodepool"]
+    ).data
+    by_pool = {v.groups[0].value: v.value for v in models.TelemetryResponse.from_dict(free).values}
+    assert by_pool["train-pool"] == "20", "Run:ai counts the GPUs of dead nodes as free"
+    metrics = client.organizations.clusters.get_cluster_metrics(
+        CLUSTER, metric_type=["GPU_UTILIZATION"], **HOUR
+    ).data
+    assert models.MetricsResponse.from_dict(metrics).measurements[0].values[0].value == "39.0"
+
+
+def test_workloads_pods_and_events(client):
+    page = client.workloads.workloads.get_workloads(filter_by=["phase==Pending"], limit=5).data
+    parsed = models.GetWorkloads200Response.from_dict(page)
+    assert (len(parsed.workloads), parsed.next) == (5, 5)
+    pods = client.workloads.pods.get_workload_pods(PINNED).data
+    assert (
+        models.GetWorkloadPods200Response.from_dict(pods).pods[0].requested_resources.gpu.request
+        == 2
+    )
+    events = client.workloads.events.get_workload_events(PINNED).data
+    assert len(models.GetWorkloadEvents200Response.from_dict(events).events) == 21
