@@ -84,6 +84,64 @@ spec:
                 - message: 'url must use https://; http:// needs a loopback host or allowInsecure: true'
                   rule: self.allowInsecure || self.url.matches(r'^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))')
                 description: An NVIDIA Run:ai control plane, 2.20 to 3.0.
+              dlc:
+                properties:
+                  region:
+                    description: The region, such as cn-hangzhou.
+                    maxLength: 64
+                    pattern: ^[a-z]+(-[a-z0-9]+)+$
+                    type: string
+                  workspaceId:
+                    description: The workspace, needed to list jobs and quotas. Put it in quotes.
+                    maxLength: 64
+                    pattern: ^[-_A-Za-z0-9]*$
+                    type: string
+                  secretName:
+                    maxLength: 253
+                    pattern: ^$|^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                    description: A Secret in the operator's namespace with the keys accessKeyId, accessKeySecret
+                      and, for STS, securityToken. If empty, the ALIBABA_CLOUD_* variables are used, RRSA's
+                      included.
+                  vpc:
+                    default: false
+                    description: Use the region's VPC endpoints.
+                    type: boolean
+                  endpoints:
+                    properties:
+                      dlc:
+                        description: The full URL of the DLC API.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must look like https://host or https://host:port/path, with no user
+                            or query; http:// needs a loopback host
+                          rule: self == '' || (self.matches(r'^https?://([-_.A-Za-z0-9]+|\[[:.0-9A-Fa-f]+\])(:[0-9]{1,5})?(/[-_.~/A-Za-z0-9]*)?$')
+                            && self.matches(r'^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))'))
+                      studio:
+                        description: The full URL of the PAI Studio API, which knows the quotas.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must look like https://host or https://host:port/path, with no user
+                            or query; http:// needs a loopback host
+                          rule: self == '' || (self.matches(r'^https?://([-_.A-Za-z0-9]+|\[[:.0-9A-Fa-f]+\])(:[0-9]{1,5})?(/[-_.~/A-Za-z0-9]*)?$')
+                            && self.matches(r'^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))'))
+                      sts:
+                        description: The full URL of STS, for RRSA.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must look like https://host or https://host:port/path, with no user
+                            or query; http:// needs a loopback host
+                          rule: self == '' || (self.matches(r'^https?://([-_.A-Za-z0-9]+|\[[:.0-9A-Fa-f]+\])(:[0-9]{1,5})?(/[-_.~/A-Za-z0-9]*)?$')
+                            && self.matches(r'^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))'))
+                    type: object
+                    description: Addresses to use in place of the region's.
+                required:
+                - region
+                type: object
+                description: Alibaba Cloud PAI-DLC, in one region.
               requestsPerSecond:
                 default: 20
                 description: The most calls a second to the platform, over all requests.
@@ -102,6 +160,19 @@ spec:
                       maxItems: 1000
                       minItems: 1
                       type: array
+                    projects:
+                      description: The Run:ai projects, DLC workspace ids or namespaces whose jobs they
+                        may ask about. "*" matches all.
+                      items:
+                        maxLength: 253
+                        type: string
+                      maxItems: 1000
+                      type: array
+                    logs:
+                      default: false
+                      description: Let results quote the logs of those jobs. The verdict is the same either
+                        way.
+                      type: boolean
                     cluster:
                       default: false
                       description: Let them see the whole cluster. Their periodic requests then feed the
@@ -114,8 +185,8 @@ spec:
                 type: array
             type: object
             x-kubernetes-validations:
-            - message: set runai
-              rule: has(self.runai)
+            - message: set exactly one of runai and dlc
+              rule: '[has(self.runai), has(self.dlc)].filter(x, x).size() == 1'
             description: The platform and the access rules.
           status:
             properties:

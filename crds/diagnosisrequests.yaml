@@ -89,6 +89,45 @@ spec:
                     type: integer
                 type: object
                 description: Judge the cluster's node pools. This is the default.
+              job:
+                properties:
+                  id:
+                    description: The platform's id for the job.
+                    maxLength: 640
+                    type: string
+                  name:
+                    description: Its exact name, if there is no id.
+                    maxLength: 512
+                    type: string
+                  project:
+                    description: 'Where to look for the name: a Run:ai project, a DLC workspace id or
+                      a namespace.'
+                    maxLength: 253
+                    type: string
+                  scenario:
+                    default: Auto
+                    description: Which analysis to run. Auto follows the job's state, as the verdict always
+                      does.
+                    enum:
+                    - Auto
+                    - Queuing
+                    - Failure
+                    - Health
+                    type: string
+                  hangThreshold:
+                    default: 30m
+                    description: How long a running job must be silent before it can count as hung.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                type: object
+                x-kubernetes-validations:
+                - message: set either id or name
+                  rule: (has(self.id) && self.id != '') != (has(self.name) && self.name != '')
+                description: Say why one job is queued or failed, or whether it is healthy.
               interval:
                 maxLength: 32
                 type: string
@@ -108,6 +147,10 @@ spec:
                   enum:
                   - STUCK
                   - DEGRADED
+                  - HUNG
+                  - FAILED
+                  - QUEUED
+                  - STOPPED
                   - UNKNOWN
                   type: string
                 maxItems: 16
@@ -123,6 +166,8 @@ spec:
                 description: Delete a one-shot request this long after it has its answer.
             type: object
             x-kubernetes-validations:
+            - message: set at most one of cluster and job
+              rule: '[has(self.cluster), has(self.job)].filter(x, x).size() <= 1'
             - message: 'ttlSecondsAfterFinished is for one-shot requests: remove it or interval'
               rule: '!has(self.ttlSecondsAfterFinished) || !has(self.interval)'
             description: What to diagnose, and how often.
@@ -373,6 +418,226 @@ spec:
                 - id
                 type: object
                 description: The cluster and its pools.
+              job:
+                properties:
+                  id:
+                    description: The platform's id for the job.
+                    type: string
+                  name:
+                    type: string
+                    description: Its name.
+                  project:
+                    type: string
+                    description: Its project, workspace or namespace.
+                  phase:
+                    type: string
+                    description: The platform's own word for its state.
+                  demand:
+                    properties:
+                      pods:
+                        type: integer
+                        description: Pods that it asks for.
+                      gpus:
+                        type: number
+                        description: GPUs that they ask for in all.
+                      instanceType:
+                        type: string
+                        description: The instance or GPU type.
+                    type: object
+                    description: What it asks for.
+                  queue:
+                    properties:
+                      since:
+                        format: date-time
+                        type: string
+                        description: When the wait began.
+                      seconds:
+                        type: integer
+                        description: How long it has lasted, or did last.
+                      class:
+                        type: string
+                        description: Why it waits, in the large.
+                      quotaId:
+                        type: string
+                        description: The quota that it is queued in.
+                      checks:
+                        description: The quota checks that could be read.
+                        items:
+                          properties:
+                            name:
+                              description: SelfQuota, AncestorQuota, UserLimit or QueueStrategy; on Run:ai,
+                                ProjectQuota/POOL.
+                              type: string
+                            passed:
+                              description: Whether the job is within it.
+                              type: boolean
+                            resource:
+                              type: string
+                              description: The resource that is short.
+                            used:
+                              type: string
+                              description: How much is in use, as a quantity such as 32 or 800Gi.
+                            limit:
+                              type: string
+                              description: How much may be used.
+                            gap:
+                              type: string
+                              description: 'How much is missing: demand - (limit - used).'
+                          required:
+                          - name
+                          - passed
+                          type: object
+                        type: array
+                      nodes:
+                        description: Nodes that cannot take it, by reason.
+                        items:
+                          properties:
+                            reason:
+                              description: Why the nodes were passed over, in the platform's words.
+                              type: string
+                            count:
+                              description: How many nodes.
+                              type: integer
+                          required:
+                          - reason
+                          - count
+                          type: object
+                        type: array
+                    type: object
+                    description: Why it waits, or waited.
+                  failure:
+                    properties:
+                      category:
+                        description: The kind of the first cause.
+                        type: string
+                      confidence:
+                        type: string
+                        description: High if a cause was seen, Low otherwise.
+                      pod:
+                        type: string
+                        description: The pod in which it began, if it began in one.
+                      node:
+                        type: string
+                        description: That pod's node.
+                      exitCode:
+                        type: integer
+                        description: That pod's exit code.
+                      affectedPods:
+                        description: Pods that failed or were evicted.
+                        items:
+                          properties:
+                            name:
+                              description: The pod's name.
+                              type: string
+                            status:
+                              type: string
+                              description: The platform's word for its state.
+                            subStatus:
+                              type: string
+                              description: Such as Evicted.
+                            node:
+                              type: string
+                              description: The node that it ran on.
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      timeline:
+                        description: The job's states, oldest first.
+                        items:
+                          properties:
+                            time:
+                              description: When it happened.
+                              format: date-time
+                              type: string
+                            event:
+                              description: What happened.
+                              type: string
+                          required:
+                          - time
+                          - event
+                          type: object
+                        type: array
+                    required:
+                    - category
+                    - confidence
+                    type: object
+                    description: Why it failed.
+                  progress:
+                    properties:
+                      step:
+                        type: integer
+                        description: The last step as printed, which may count within an epoch.
+                      epoch:
+                        type: string
+                        description: The last epoch as printed.
+                      loss:
+                        type: string
+                        description: The last training loss. A string, so that nan fits.
+                      stepTime:
+                        type: number
+                        description: Seconds a step, lately.
+                      mfu:
+                        type: string
+                        description: Model FLOPs utilisation as printed.
+                      learningRate:
+                        type: string
+                        description: The last learning rate as printed.
+                    type: object
+                    description: How far training has come.
+                  health:
+                    description: A rating for each of the five dimensions.
+                    items:
+                      properties:
+                        dimension:
+                          type: string
+                          description: Throughput, Hang, Hardware, Restarts or Utilization.
+                        rating:
+                          type: string
+                          description: OK, Warning, Critical or NotApplicable.
+                        reason:
+                          type: string
+                          description: A reason code.
+                        message:
+                          description: The facts, with their numbers.
+                          type: string
+                      required:
+                      - dimension
+                      - rating
+                      - reason
+                      - message
+                      type: object
+                    type: array
+                  pods:
+                    properties:
+                      total:
+                        description: Pods that the job has.
+                        type: integer
+                      read:
+                        description: How many of them had their logs or events read.
+                        type: integer
+                    required:
+                    - total
+                    - read
+                    type: object
+                    description: How many of its pods were read.
+                  links:
+                    properties:
+                      overview:
+                        description: The job's page in the platform's console.
+                        type: string
+                      monitor:
+                        description: Its monitoring page.
+                        type: string
+                    required:
+                    - overview
+                    - monitor
+                    type: object
+                    description: Pages in the platform's console.
+                required:
+                - id
+                type: object
+                description: The job.
               findings:
                 description: Blockers, worst first, and then notes.
                 items:

@@ -52,9 +52,6 @@ def test_workloads_pods_and_events(client):
     parsed = models.GetWorkloads200Response.from_dict(page)
     assert (len(parsed.workloads), parsed.next) == (5, 5)
     pods = client.workloads.pods.get_workload_pods(PINNED).data
-    assert (
-        models.GetWorkloadPods200Response.from_dict(pods).pods[0].requested_resources.gpu.request
-        == 2
-    )
+    assert models.ListPods200Response.from_dict(pods).pods[0].requested_resources.gpu.request == 2
     events = client.workloads.events.get_workload_events(PINNED).data
     assert len(models.GetWorkloadEvents200Response.from_dict(events).events) == 21

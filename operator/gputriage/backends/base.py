@@ -4,10 +4,12 @@ import os
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Protocol, TypeVar
 
-from gputriage.model.cluster_evidence import ClusterEvidence, Inspection, PendingWorkload
+from gputriage.model.cluster_evidence import ClusterEvidence, Inspection, Message, PendingWorkload
 from gputriage.model.findings import Gap, UnreadableError
+from gputriage.model.job_evidence import Job, JobPod, QueueEvidence, SanityPhase, Usage
 from gputriage.model.reasons import Reason
 from gputriage.transport.client import Limits
 
@@ -42,7 +44,38 @@ class Backend(Protocol):
     async def read_pins(self, workload: PendingWorkload) -> tuple[str, ...]:
         """The placement constraints in the workload's spec, in words."""
 
+    @property
+    def jobs(self) -> "JobSource": ...
+
     async def close(self) -> None: ...
+
+
+class JobSource(Protocol):
+    """Each method is one or a few calls. The engine decides which are needed."""
+
+    async def get(self, job_id: str) -> Job | None:
+        """The job with its pods, or None if it does not exist."""
+
+    async def find(self, name: str, project: str) -> list[Job]:
+        """Jobs with exactly this name, perhaps without pods. An empty project is the default."""
+
+    async def list_jobs(self, project: str, finished_after: datetime) -> list[Job]:
+        """Every unfinished job, and those that finished after the time, without pods."""
+
+    async def read_queue(self, job: Job) -> QueueEvidence:
+        """Never raises: what cannot be read is a gap in it."""
+
+    async def read_events(self, job: Job, pod: JobPod | None, limit: int) -> tuple[Message, ...]:
+        """The pod's newest events, or with no pod the job's. Oldest first."""
+
+    async def read_log(
+        self, job: Job, pod: JobPod, lines: int, since: datetime | None = None
+    ) -> tuple[str, ...]:
+        """The last lines of a pod's log, oldest first; with `since`, only those written after."""
+
+    async def read_sanity_check(self, job: Job) -> tuple[SanityPhase, ...]: ...
+
+    async def read_usage(self, job: Job, start: datetime, end: datetime) -> Usage: ...
 
 
 async def or_gap(read: Awaitable[T], source: str, gaps: list[Gap]) -> T | None:

@@ -15,12 +15,12 @@ from gputriage.controller.conditions import conditions, state_backend
 from gputriage.controller.kube import BACKENDS, Json, Kube
 from gputriage.controller.stored import invalid_spec, is_newer, stored_metadata, stored_status
 from gputriage.engine import Engine
-from gputriage.engine.sharing import Shared
 from gputriage.model.backend import BackendStatus, DiagnosisBackend
 from gputriage.model.base import Metadata
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.transport.kube_login import KubeError
+from gputriage.transport.sharing import Shared
 
 log = structlog.get_logger(__name__)
 

@@ -51,7 +51,7 @@ def keep_pool_names(earlier: Answer, diagnosis: Diagnosis) -> Diagnosis:
         PoolResult(
             name=pool.name,
             verdict=Verdict.UNKNOWN,
-            reason=diagnosis.reason,
+            reason=Reason(diagnosis.reason),
             message=f"{pool.name} could not be read",
         )
         for pool in earlier.cluster.pools

@@ -8,7 +8,6 @@ from gputriage.backends.base import Backend, Environment
 from gputriage.backends.runai.backend import RunaiBackend
 from gputriage.engine.finish import finish
 from gputriage.engine.inspector import Inspector
-from gputriage.engine.sharing import Shared
 from gputriage.model.backend import BackendSpec
 from gputriage.model.cluster_evidence import ClusterEvidence
 from gputriage.model.findings import UnreadableError
@@ -17,6 +16,7 @@ from gputriage.model.request import ClusterTarget
 from gputriage.model.status import Diagnosis
 from gputriage.rules.pools.judge import judge_cluster
 from gputriage.rules.pools.survey import Survey
+from gputriage.transport.sharing import Shared
 
 T = TypeVar("T")
 

@@ -10,7 +10,6 @@ from typing import Self
 from gputriage.backends.base import Environment, ReadSecret
 from gputriage.engine.connection import LONGEST_READ_SECONDS, Connection
 from gputriage.engine.finish import finish
-from gputriage.engine.sharing import SHARE_SECONDS, Shared
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
@@ -18,6 +17,7 @@ from gputriage.model.request import RequestSpec
 from gputriage.model.status import Diagnosis
 from gputriage.redaction import clean
 from gputriage.transport.client import Limits
+from gputriage.transport.sharing import SHARE_SECONDS, Shared
 
 log = logging.getLogger(__name__)
 

@@ -8,13 +8,13 @@ from datetime import datetime, timedelta
 from cachetools import TTLCache
 
 from gputriage.backends.base import Backend
-from gputriage.engine.sharing import Shared
 from gputriage.model.cluster_evidence import Inspection, PendingWorkload
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.rules.pools import selection
 from gputriage.rules.pools.selection import Inspected
 from gputriage.rules.pools.survey import Survey, Waiting
+from gputriage.transport.sharing import Shared
 
 _CALLS_A_RUN = 380
 _SECONDS_A_RUN = 60

@@ -20,7 +20,8 @@ _URL = r"^https?://([-_.A-Za-z0-9]+|\[[:.0-9A-Fa-f]+\])(:[0-9]{1,5})?(/[-_.~/A-Z
 _URL_HELP = "must look like https://host or https://host:port/path, with no user or query"
 _SAFE_URL = r"^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))"
 _INSECURE_HELP = "url must use https://; http:// needs a loopback host or allowInsecure: true"
-_ONE_PLATFORM_HELP = "set runai"
+_PLATFORMS = ("runai", "dlc")
+_ONE_PLATFORM_HELP = "set exactly one of runai and dlc"
 
 
 class RunaiSpec(SpecModel):
@@ -59,18 +60,75 @@ class RunaiSpec(SpecModel):
         return self
 
 
+_ENDPOINT_HELP = f"{_URL_HELP}; http:// needs a loopback host"
+_Endpoint = Annotated[
+    str,
+    Field(
+        max_length=2048,
+        json_schema_extra=cel(
+            (
+                f"self == '' || (self.matches(r'{_URL}') && self.matches(r'{_SAFE_URL}'))",
+                _ENDPOINT_HELP,
+            )
+        ),
+    ),
+]
+
+
+class DlcEndpoints(SpecModel):
+    dlc: _Endpoint = ""
+    """The full URL of the DLC API."""
+    studio: _Endpoint = ""
+    """The full URL of the PAI Studio API, which knows the quotas."""
+    sts: _Endpoint = ""
+    """The full URL of STS, for RRSA."""
+
+    @field_validator("dlc", "studio", "sts")
+    @classmethod
+    def _is_safe_url(cls, url: str) -> str:
+        if url and not (re.fullmatch(_URL, url) and re.match(_SAFE_URL, url)):
+            raise ValueError(_ENDPOINT_HELP)
+        _ = urlsplit(url).port  # raises on a port out of range
+        return url
+
+
+class DlcSpec(SpecModel):
+    region: str = Field(max_length=64, pattern=r"^[a-z]+(-[a-z0-9]+)+$")
+    """The region, such as cn-hangzhou."""
+    workspace_id: str = Field(default="", max_length=64, pattern=r"^[-_A-Za-z0-9]*$")
+    """The workspace, needed to list jobs and quotas. Put it in quotes."""
+    secret_name: ResourceName | Literal[""] = ""
+    """A Secret in the operator's namespace with the keys accessKeyId, accessKeySecret and, for STS,
+    securityToken. If empty, the ALIBABA_CLOUD_* variables are used, RRSA's included."""
+    vpc: bool = False
+    """Use the region's VPC endpoints."""
+    endpoints: DlcEndpoints = DlcEndpoints()
+    """Addresses to use in place of the region's."""
+
+
 class AccessRule(SpecModel):
     namespaces: list[Annotated[str, Field(max_length=63)]] = Field(min_length=1, max_length=1000)
     """The namespaces that this rule is for. "*" matches all."""
+    projects: list[Annotated[str, Field(max_length=253)]] = Field(default=[], max_length=1000)
+    """The Run:ai projects, DLC workspace ids or namespaces whose jobs they may ask about. "*"
+    matches all."""
+    logs: bool = False
+    """Let results quote the logs of those jobs. The verdict is the same either way."""
     cluster: bool = False
     """Let them see the whole cluster. Their periodic requests then feed the alerts."""
 
 
 class BackendSpec(SpecModel):
-    model_config = ConfigDict(json_schema_extra=cel(("has(self.runai)", _ONE_PLATFORM_HELP)))
+    model_config = ConfigDict(
+        json_schema_extra=cel(
+            ("[has(self.runai), has(self.dlc)].filter(x, x).size() == 1", _ONE_PLATFORM_HELP)
+        )
+    )
 
     runai: RunaiSpec | None = None
     """An NVIDIA Run:ai control plane, 2.20 to 3.0."""
+    dlc: DlcSpec | None = None
+    """Alibaba Cloud PAI-DLC, in one region."""
     requests_per_second: float = Field(default=20, ge=0.1, le=10_000)
     """The most calls a second to the platform, over all requests."""
     access: list[AccessRule] = Field(default=[], max_length=1000)
@@ -78,13 +136,13 @@ class BackendSpec(SpecModel):
 
     @model_validator(mode="after")
     def _names_one_platform(self) -> Self:
-        if self.runai is None:
+        if sum(getattr(self, name) is not None for name in _PLATFORMS) != 1:
             raise ValueError(_ONE_PLATFORM_HELP)
         return self
 
     @property
     def platform(self) -> str:
-        return "runai"
+        return next(name for name in _PLATFORMS if getattr(self, name) is not None)
 
 
 class BackendStatus(ResourceStatus):

@@ -121,6 +121,8 @@ class PendingWorkload:
     missing_pods: int = 0
     # Its pods start together or not at all.
     gang: bool = True
+    # Where a queue admits jobs one by one: whether this one heads it. None if there is no such queue.
+    heads_queue: bool | None = None
     kind: str = ""
     messages: tuple[Message, ...] = ()
 
@@ -134,6 +136,8 @@ class Inspection:
     pins: tuple[str, ...] | None = None
     # Set when some or all of the events could not be read.
     gap: Gap | None = None
+    # The checks between it and the scheduler, by name, and whether each passed.
+    quota_checks: tuple[tuple[str, bool], ...] = ()
     # Read for an earlier run. It may explain a wait, but never proves a pool stuck by itself.
     remembered: bool = False
 

@@ -1,7 +1,7 @@
 """What any diagnosis found, and what it could not read."""
 
 from gputriage.model.base import Model
-from gputriage.model.reasons import Reason, Severity
+from gputriage.model.reasons import Reason, ReasonCode, Severity
 
 
 class Quote(Model):
@@ -10,9 +10,14 @@ class Quote(Model):
     text: str
     """The platform's own words, with secrets removed."""
 
+    @property
+    def is_from_a_log(self) -> bool:
+        """The source of a job's own output starts with "log". Tenants need a grant to see it."""
+        return self.source.startswith("log")
+
 
 class Finding(Model):
-    reason: Reason
+    reason: ReasonCode
     """A reason code."""
     severity: Severity
     """Critical and Warning findings set the verdict. Info is a note."""

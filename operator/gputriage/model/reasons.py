@@ -1,6 +1,9 @@
 """The closed sets of verdicts, pending classes and reason codes."""
 
 from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
 
 
 class Verdict(StrEnum):
@@ -8,12 +11,17 @@ class Verdict(StrEnum):
     DEGRADED = "DEGRADED"
     STUCK = "STUCK"
     UNKNOWN = "UNKNOWN"
+    QUEUED = "QUEUED"
+    HUNG = "HUNG"
+    FAILED = "FAILED"
+    STOPPED = "STOPPED"
+    SUCCEEDED = "SUCCEEDED"
 
 
 POOL_VERDICTS_WORST_FIRST = (Verdict.STUCK, Verdict.UNKNOWN, Verdict.DEGRADED, Verdict.HEALTHY)
-GOOD_VERDICTS = (Verdict.HEALTHY,)
+GOOD_VERDICTS = (Verdict.HEALTHY, Verdict.SUCCEEDED)
 # Neither good nor bad: the Healthy condition is Unknown.
-NEUTRAL_VERDICTS = (Verdict.UNKNOWN,)
+NEUTRAL_VERDICTS = (Verdict.UNKNOWN, Verdict.QUEUED, Verdict.STOPPED)
 
 
 class PendingClass(StrEnum):
@@ -27,6 +35,41 @@ class Severity(StrEnum):
     CRITICAL = "Critical"
     WARNING = "Warning"
     INFO = "Info"
+
+
+class FailureCategory(StrEnum):
+    """In the order that breaks ties."""
+
+    NETWORK = "Network"
+    IMAGE = "Image"
+    RUNTIME = "Runtime"
+    RESOURCE = "Resource"
+    CONFIGURATION = "Configuration"
+    SYSTEM = "System"
+    OUT_OF_MEMORY = "OutOfMemory"
+    HARDWARE = "Hardware"
+    STORAGE = "Storage"
+    UNKNOWN = "Unknown"
+
+
+class Confidence(StrEnum):
+    HIGH = "High"
+    LOW = "Low"
+
+
+class Dimension(StrEnum):
+    THROUGHPUT = "Throughput"
+    HANG = "Hang"
+    HARDWARE = "Hardware"
+    RESTARTS = "Restarts"
+    UTILIZATION = "Utilization"
+
+
+class Rating(StrEnum):
+    OK = "OK"
+    WARNING = "Warning"
+    CRITICAL = "Critical"
+    NOT_APPLICABLE = "NotApplicable"
 
 
 class Reason(StrEnum):
@@ -59,6 +102,36 @@ class Reason(StrEnum):
     UNRECOGNIZED_MESSAGE = "UnrecognizedMessage"
     NO_REASON_REPORTED = "NoReasonReported"
 
+    # One job
+    BEHIND_IN_QUEUE = "BehindInQueue"
+    OUT_OF_STOCK = "OutOfStock"
+    SPOT_BID_WAITING = "SpotBidWaiting"
+    NOT_YET_ADMITTED = "NotYetAdmitted"
+    PULLING_IMAGE = "PullingImage"
+    MOUNTING_VOLUME = "MountingVolume"
+    COPYING_DATA = "CopyingData"
+    SANITY_CHECKING = "SanityChecking"
+    STARTING = "Starting"
+    JOB_STOPPED = "JobStopped"
+    JOB_SUCCEEDED = "JobSucceeded"
+    UNRECOGNIZED_STATE = "UnrecognizedState"
+
+    # A job's health
+    PROGRESSING = "Progressing"
+    NO_METRICS = "NoMetrics"
+    LOSS_NAN = "LossNaN"
+    LOSS_RISING = "LossRising"
+    LOSS_FLAT = "LossFlat"
+    SLOWDOWN = "Slowdown"
+    HUNG = "Hung"
+    HANG_SUSPECTED = "HangSuspected"
+    SANITY_CHECK_FAILED = "SanityCheckFailed"
+    SLOW_NODE = "SlowNode"
+    RESTART_BUDGET_LOW = "RestartBudgetLow"
+    RESTARTING_OFTEN = "RestartingOften"
+    GPUS_IDLE = "GpusIdle"
+    NOT_CHECKED = "NotChecked"
+
     # Notes
     NODE_UNHEALTHY = "NodeUnhealthy"
     POOL_EMPTY = "PoolEmpty"
@@ -81,12 +154,17 @@ class Reason(StrEnum):
     CLUSTER_NOT_FOUND = "ClusterNotFound"
     NO_NODES_VISIBLE = "NoNodesVisible"
     POOL_NOT_FOUND = "PoolNotFound"
+    JOB_NOT_FOUND = "JobNotFound"
+    JOB_AMBIGUOUS = "JobAmbiguous"
     INVALID_SPEC = "InvalidSpec"
 
     # Conditions only
     CONNECTED = "Connected"
     SUSPENDED = "Suspended"
 
+
+# A Reason, or the code of a failure signature: those are data, in the catalogue.
+ReasonCode = Annotated[Reason | str, Field(union_mode="left_to_right")]
 
 NEEDS_A_PERSON = frozenset(
     {
@@ -97,6 +175,8 @@ NEEDS_A_PERSON = frozenset(
         Reason.CLUSTER_NOT_FOUND,
         Reason.NO_NODES_VISIBLE,
         Reason.POOL_NOT_FOUND,
+        Reason.JOB_NOT_FOUND,
+        Reason.JOB_AMBIGUOUS,
         Reason.INVALID_SPEC,
     }
 )

@@ -22,7 +22,9 @@ RERUN_ANNOTATION = f"{GROUP}/rerun"
 
 _SHORTEST_INTERVAL = Duration("10s")
 _TTL_HELP = "ttlSecondsAfterFinished is for one-shot requests: remove it or interval"
-_WORSE_THAN_DEGRADED = {Verdict.STUCK}
+_ONE_TARGET_HELP = "set at most one of cluster and job"
+_JOB_HELP = "set either id or name"
+_WORSE_THAN_DEGRADED = {Verdict.STUCK, Verdict.HUNG, Verdict.FAILED}
 
 
 class ClusterTarget(SpecModel):
@@ -36,10 +38,36 @@ class ClusterTarget(SpecModel):
     """How many of each pool's oldest waiting workloads to inspect, besides those that fit."""
 
 
+class JobTarget(SpecModel):
+    model_config = ConfigDict(
+        json_schema_extra=cel(
+            ("(has(self.id) && self.id != '') != (has(self.name) && self.name != '')", _JOB_HELP)
+        )
+    )
+
+    id: str = Field(default="", max_length=640)
+    """The platform's id for the job."""
+    name: str = Field(default="", max_length=512)
+    """Its exact name, if there is no id."""
+    project: str = Field(default="", max_length=253)
+    """Where to look for the name: a Run:ai project, a DLC workspace id or a namespace."""
+    scenario: Literal["Auto", "Queuing", "Failure", "Health"] = "Auto"
+    """Which analysis to run. Auto follows the job's state, as the verdict always does."""
+    hang_threshold: Duration = Duration("30m")
+    """How long a running job must be silent before it can count as hung."""
+
+    @model_validator(mode="after")
+    def _names_one_job(self) -> Self:
+        if bool(self.id) == bool(self.name):
+            raise ValueError(_JOB_HELP)
+        return self
+
+
 class RequestSpec(SpecModel):
     model_config = ConfigDict(
         json_schema_extra=cel(
-            ("!has(self.ttlSecondsAfterFinished) || !has(self.interval)", _TTL_HELP)
+            ("[has(self.cluster), has(self.job)].filter(x, x).size() <= 1", _ONE_TARGET_HELP),
+            ("!has(self.ttlSecondsAfterFinished) || !has(self.interval)", _TTL_HELP),
         )
     )
 
@@ -47,11 +75,15 @@ class RequestSpec(SpecModel):
     """The DiagnosisBackend to ask."""
     cluster: ClusterTarget | None = None
     """Judge the cluster's node pools. This is the default."""
+    job: JobTarget | None = None
+    """Say why one job is queued or failed, or whether it is healthy."""
     interval: Duration | None = Field(
         default=None, json_schema_extra=Duration.rules(at_least=_SHORTEST_INTERVAL)
     )
     """Run this often, at least 10s apart. If absent, run once for each change of the spec."""
-    fail_on: list[Literal["STUCK", "DEGRADED", "UNKNOWN"]] = Field(default=[], max_length=16)
+    fail_on: list[
+        Literal["STUCK", "DEGRADED", "HUNG", "FAILED", "QUEUED", "STOPPED", "UNKNOWN"]
+    ] = Field(default=[], max_length=16)
     """Verdicts that turn Ready false. DEGRADED implies the worse ones, and UNKNOWN is never
     Ready."""
     suspend: bool = False
@@ -70,6 +102,12 @@ class RequestSpec(SpecModel):
     def _expires_only_if_one_shot(self) -> Self:
         if self.ttl_seconds_after_finished is not None and self.interval is not None:
             raise ValueError(_TTL_HELP)
+        return self
+
+    @model_validator(mode="after")
+    def _has_one_target(self) -> Self:
+        if sum(target is not None for target in (self.cluster, self.job)) > 1:
+            raise ValueError(_ONE_TARGET_HELP)
         return self
 
     @property

@@ -5,7 +5,8 @@ from typing import Self
 from gputriage.model.base import Model, ResourceStatus, Timestamp
 from gputriage.model.cluster_result import ClusterResult
 from gputriage.model.findings import Finding, Gap, UnreadableError
-from gputriage.model.reasons import Reason, Verdict
+from gputriage.model.job_result import JobResult
+from gputriage.model.reasons import ReasonCode, Verdict
 
 
 class Answer(Model):
@@ -13,7 +14,7 @@ class Answer(Model):
 
     verdict: Verdict | None = None
     """The answer in a word."""
-    reason: Reason | None = None
+    reason: ReasonCode | None = None
     """The code of the dominant blocker."""
     summary: str | None = None
     """The answer in a sentence."""
@@ -21,6 +22,8 @@ class Answer(Model):
     """When the evidence was read."""
     cluster: ClusterResult | None = None
     """The cluster and its pools."""
+    job: JobResult | None = None
+    """The job."""
     findings: list[Finding] = []
     """Blockers, worst first, and then notes."""
     gaps: list[Gap] = []
@@ -31,7 +34,7 @@ class Answer(Model):
 
 class Diagnosis(Answer):
     verdict: Verdict
-    reason: Reason
+    reason: ReasonCode
     summary: str
 
     @classmethod

@@ -4,16 +4,14 @@ from collections.abc import Collection
 
 from gputriage.backends import wire
 from gputriage.backends.base import Environment
-from gputriage.backends.runai import infrastructure, workloads
-from gputriage.backends.runai.api import PAGE_SIZE, RunaiApi, segment
+from gputriage.backends.runai import infrastructure
+from gputriage.backends.runai.api import RunaiApi
 from gputriage.backends.runai.cluster import ClusterReader
+from gputriage.backends.runai.jobs import RunaiJobs
 from gputriage.backends.wire import Row
 from gputriage.model.backend import RunaiSpec
-from gputriage.model.cluster_evidence import ClusterEvidence, Inspection, Message, PendingWorkload
-from gputriage.model.findings import Gap
-from gputriage.model.reasons import Reason
-
-_MOST_EVENT_PAGES = 4
+from gputriage.model.cluster_evidence import ClusterEvidence, Inspection, PendingWorkload
+from gputriage.transport.sharing import Shared
 
 
 class RunaiBackend:
@@ -21,6 +19,8 @@ class RunaiBackend:
         self._cluster_id = spec.cluster_id
         self._api = RunaiApi(spec, environment)
         self._reader: ClusterReader | None = None
+        self._connections: Shared[tuple[Row, ClusterReader]] = Shared(seconds=0)
+        self.jobs = RunaiJobs(self._api, self._connected_reader)
 
     @property
     def secrets(self) -> Collection[str]:
@@ -38,24 +38,13 @@ class RunaiBackend:
         return await reader.read(cluster)
 
     async def inspect(self, workload: PendingWorkload) -> Inspection:
-        events: list[Message] = []
-        path, offset = f"workloads/{segment(workload.id)}/events", 0
-        for _ in range(_MOST_EVENT_PAGES):
-            query = {"limit": PAGE_SIZE, "offset": offset}
-            rows, next_offset = await self._api.page(path, "events", "workloads", query)
-            events += map(workloads.event, rows)
-            if not next_offset:
-                return Inspection(tuple(events))
-            offset = next_offset
-        message = f"only the newest {len(events)} events of {workload.name} were read"
-        gap = Gap(source="events", reason=Reason.EVIDENCE_MISSING, message=message)
-        return Inspection(tuple(events), gap=gap)
+        return await (self._reader or await self._connected_reader()).inspect(workload)
 
     async def read_pins(self, workload: PendingWorkload) -> tuple[str, ...]:
-        if workload.kind not in workloads.SPEC_PATHS:
-            return ()
-        path = f"workloads/{workloads.SPEC_PATHS[workload.kind]}/{segment(workload.id)}"
-        return workloads.pins((await self._api.get(path, "workloads")).json())
+        return await (self._reader or await self._connected_reader()).read_pins(workload)
+
+    async def _connected_reader(self) -> ClusterReader:
+        return (await self._connections.get("cluster", self._connect))[1]
 
     async def _connect(self) -> tuple[Row, ClusterReader]:
         reply = await self._api.get("clusters", "clusters")

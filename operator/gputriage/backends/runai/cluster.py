@@ -10,18 +10,21 @@ from cachetools import LRUCache
 from gputriage.backends import wire
 from gputriage.backends.base import or_gap
 from gputriage.backends.runai import infrastructure, workloads
-from gputriage.backends.runai.api import Query, RunaiApi, filter_by, segment
+from gputriage.backends.runai.api import PAGE_SIZE, Query, RunaiApi, filter_by, segment
 from gputriage.backends.runai.errors import NotFoundError
 from gputriage.backends.wire import Row
 from gputriage.model.base import format_time
 from gputriage.model.cluster_evidence import (
     ClusterEvidence,
     FailedWorkload,
+    Inspection,
+    Message,
     Node,
     PendingWorkload,
 )
 from gputriage.model.findings import Gap, UnreadableError
 from gputriage.model.reasons import Reason
+from gputriage.transport.sharing import Shared
 
 # Utilisation is an hour's mean and sets no verdict, so the pools of a large cluster take turns.
 _POOL_UTILIZATIONS_A_RUN = 8
@@ -30,6 +33,7 @@ _UTILIZATION_KEEPS_SECONDS = 900
 _MANY_PODS = 2000
 _PODS_KEEP_SECONDS = 300
 _FAILED_WORKLOADS_TRACED = 10
+_MOST_EVENT_PAGES = 4
 
 
 class ClusterReader:
@@ -40,6 +44,7 @@ class ClusterReader:
         self._utilization: dict[str, tuple[float, float | None]] = {}
         self._sized: dict[PendingWorkload, PendingWorkload] = {}
         self._sized_until = 0.0
+        self._capacity: Shared[ClusterEvidence] = Shared(seconds=0)
         self._failed_on: LRUCache[tuple[str, str], tuple[str, ...]] = LRUCache(256)
 
     async def read(self, cluster: Row) -> ClusterEvidence:
@@ -48,7 +53,7 @@ class ClusterReader:
         try:
             async with asyncio.TaskGroup() as reads:
                 pools = reads.create_task(self._pool_rows())
-                nodes = reads.create_task(self.nodes(gaps))
+                nodes = reads.create_task(self._nodes(gaps))
                 pending = reads.create_task(or_gap(self._pending(gaps), "pending workloads", gaps))
                 phases = reads.create_task(or_gap(self._phase_counts(), "workload counts", gaps))
                 mean = reads.create_task(or_gap(self._mean_utilization(), "utilization", gaps))
@@ -81,6 +86,38 @@ class ClusterReader:
             gaps=tuple(gaps),
         )
 
+    async def capacity(self) -> ClusterEvidence:
+        """Pools and nodes alone, for a question about one job."""
+
+        async def read() -> ClusterEvidence:
+            gaps: list[Gap] = []
+            as_of = datetime.now(UTC)
+            rows, nodes = await asyncio.gather(self._pool_rows(), self._nodes(gaps))
+            pools = tuple(infrastructure.pool(row, None) for row in rows.values())
+            return ClusterEvidence(self.id, as_of, pools, nodes, pending=(), gaps=tuple(gaps))
+
+        return await self._capacity.get("capacity", read)
+
+    async def inspect(self, workload: PendingWorkload) -> Inspection:
+        events: list[Message] = []
+        path, offset = f"workloads/{segment(workload.id)}/events", 0
+        for _ in range(_MOST_EVENT_PAGES):
+            query = {"limit": PAGE_SIZE, "offset": offset}
+            rows, next_offset = await self._api.page(path, "events", "workloads", query)
+            events += map(workloads.event, rows)
+            if not next_offset:
+                return Inspection(tuple(events))
+            offset = next_offset
+        message = f"only the newest {len(events)} events of {workload.name} were read"
+        gap = Gap(source="events", reason=Reason.EVIDENCE_MISSING, message=message)
+        return Inspection(tuple(events), gap=gap)
+
+    async def read_pins(self, workload: PendingWorkload) -> tuple[str, ...]:
+        if workload.kind not in workloads.SPEC_PATHS:
+            return ()
+        path = f"workloads/{workloads.SPEC_PATHS[workload.kind]}/{segment(workload.id)}"
+        return workloads.pins((await self._api.get(path, "workloads")).json())
+
     async def _pool_rows(self) -> dict[str, Row]:
         query = filter_by(clusterId=self.id)
         rows = self._api.walk("node-pools", "nodepools", "node pools", query, has_next=False)
@@ -91,7 +128,7 @@ class ClusterReader:
             and wire.text(row, "phase") != "Deleted"
         }
 
-    async def nodes(self, gaps: list[Gap]) -> tuple[Node, ...]:
+    async def _nodes(self, gaps: list[Gap]) -> tuple[Node, ...]:
         rows, idle, allocated = await asyncio.gather(
             self._node_rows(),
             or_gap(self._per_node("FREE_GPUS"), "free GPUs", gaps),

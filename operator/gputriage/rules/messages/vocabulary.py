@@ -80,7 +80,8 @@ BLOCKS = _table(
             r"PersistentVolumeClaim is not bound|Failed(?:Mount|AttachVolume)|Multi-Attach error",
             r"(?:Mount|Attach)Volume\.\w+ failed|unable to (?:attach or )?mount volumes",
             r"storageclass\S* \S{1,260} not found|ProvisioningFailed|failed to provision volume",
-            r"waiting for ephemeral volume|binding volumes: |VolumeBinding: |pvc \S{1,260} (?:not found|is not bound)",
+            r"waiting for ephemeral volume|binding volumes: |VolumeBinding: ",
+            r"pvc \S{1,260} (?:not found|is not bound)",
         ],
     ),
     (

@@ -1,0 +1,127 @@
+"""Translates a Run:ai workload and its pods into a job."""
+
+import re
+from dataclasses import replace
+
+from gputriage.backends import wire
+from gputriage.backends.runai.infrastructure import DEFAULT_POOL
+from gputriage.backends.wire import Row
+from gputriage.model.job_evidence import Job, JobPod, JobState, QuotaReading
+from gputriage.model.job_result import Demand, TimelineEntry
+
+STATES = {
+    "Creating": JobState.QUEUED,
+    "Pending": JobState.QUEUED,
+    "Initializing": JobState.STARTING,
+    "Resuming": JobState.STARTING,
+    "Updating": JobState.STARTING,
+    "Running": JobState.RUNNING,
+    "Degraded": JobState.RUNNING,
+    "Failed": JobState.FAILED,
+    "Completed": JobState.SUCCEEDED,
+    "Stopped": JobState.STOPPED,
+    "Stopping": JobState.STOPPED,
+    "Deleting": JobState.STOPPED,
+    "Terminating": JobState.STOPPED,
+}
+_SERVERS = ("Workspace", "Inference", "DistributedInference", "Notebook", "Deployment")
+_POD_CAUSE = re.compile(
+    r"container '[^']{1,253}' (?:was (?P<reason>OOMKilled)|exited with exit code (?P<code>\d{1,3})"
+    r"|failed to start: [^\"]{1,1000})"
+)
+_LONGEST_ISSUES = 100_000
+
+
+def job(row: Row) -> Job:
+    phase = wire.text(row, "phase")
+    state = STATES.get(phase, JobState.UNRECOGNIZED)
+    created, since = wire.moment(row, "createdAt"), wire.moment(row, "phaseUpdatedAt")
+    message = wire.text(row, "phaseMessage")
+    moments = ((created, "Created"), (since, phase))
+    return Job(
+        id=wire.text(row, "id"),
+        name=wire.text(row, "name"),
+        project=wire.text(row, "projectName"),
+        phase=phase,
+        state=state,
+        unadmitted=phase == "Creating",
+        reason_code=wire.text(row, "phaseReason"),
+        reason_message=message,
+        trouble=(message or "Run:ai lists it as Degraded") if phase == "Degraded" else "",
+        created=created,
+        since=since or created,
+        queued_from=(since or created) if state is JobState.QUEUED else None,
+        demand=Demand(
+            pods=wire.integer(row, "requestedPods", "number"),
+            gpus=wire.number(row, "workloadRequestedResources", "gpu", "request"),
+        ),
+        timeline=tuple(TimelineEntry(time=time, event=event) for time, event in moments if time),
+        interactive=wire.text(row, "type") in _SERVERS,
+    )
+
+
+def with_pods(row: Row, pod_rows: list[Row]) -> Job:
+    ordered = sorted(pod_rows, key=lambda pod: _rank_order(wire.text(pod, "name")))
+    pods = [_pod(pod, rank) for rank, pod in enumerate(ordered)]
+    issues = wire.text(row, "additionalFields", "issues")[:_LONGEST_ISSUES]
+    text = f"{issues} {wire.text(row, 'phaseMessage')}"
+    result = job(row)
+    start = 0
+    for cause in _POD_CAUSE.finditer(text):
+        # The shape around a cause is undocumented, so it goes to the pod named last before it.
+        before, start = text[start : cause.start()], cause.end()
+        named = [
+            (before.rfind(p.name), len(p.name), i) for i, p in enumerate(pods) if p.name in before
+        ]
+        failed = [i for i, pod in enumerate(pods) if pod.status == "Failed" or len(pods) == 1]
+        if named or len(failed) == 1:
+            index = max(named)[2] if named else failed[0]
+            pods[index] = replace(
+                pods[index],
+                sub_status=cause["reason"] or pods[index].sub_status,
+                exit_code=int(cause["code"]) if cause["code"] else pods[index].exit_code,
+                message=cause[0],
+            )
+        elif cause[0] not in result.reason_message:
+            result = replace(result, reason_message=f"{result.reason_message} {cause[0]}".strip())
+    return replace(result, pods=tuple(pods))
+
+
+def _rank_order(name: str) -> tuple[bool, bool, int, str]:
+    return ("-launcher" in name, "-master-" not in name, len(name), name)
+
+
+def _pod(row: Row, rank: int) -> JobPod:
+    phase = wire.text(row, "k8sPhase")
+    # This can be one of Run:ai's own statuses, in place of a Kubernetes phase.
+    has_failed = phase in ("Error", "OOMKilled", "Evicted", "CrashLoopBackOff")
+    return JobPod(
+        name=wire.text(row, "name"),
+        status="Failed" if has_failed else phase,
+        rank=rank,
+        node=wire.text(row, "nodeName") or None,
+        sub_status=phase if has_failed else "",
+        started=wire.moment(row, "createdAt"),
+        finished=wire.moment(row, "completedAt"),
+    )
+
+
+def quota_readings(project: Row, row: Row) -> tuple[QuotaReading, ...]:
+    """For each pool asked for, the figure that binds this workload."""
+    pools = wire.texts(row, "requestedNodePools") or (DEFAULT_POOL,)
+    statuses = wire.rows(project, "status", "nodePoolQuotaStatuses")
+    # Only preemptible work may go over the quota, and then up to the limit.
+    within_quota = row.get("preemptible") is False or "OverQuota" in wire.text(row, "phaseReason")
+    bound, usage = (
+        ("deserved", "allocatedNonPreemptible") if within_quota else ("limit", "allocated")
+    )
+    readings = []
+    for resources in wire.rows(project, "resources"):
+        pool, limit = wire.text(resources, "nodePool", "name"), wire.number(resources, "gpu", bound)
+        status = next((s for s in statuses if wire.text(s, "nodePoolName") == pool), None)
+        # An unlimited pool has -1, which is no number to us.
+        if pool in pools and limit is not None and status is not None:
+            used = wire.number(status, usage, "gpu") or 0
+            name = f"ProjectQuota/{pool}"
+            readings.append(QuotaReading(name, None, {"GPU": f"{used:g}"}, {"GPU": f"{limit:g}"}))
+    return tuple(readings)

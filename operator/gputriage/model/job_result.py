@@ -1,0 +1,159 @@
+"""The part of a status that describes one job."""
+
+from pydantic import Field
+
+from gputriage.model.base import Amount, Model, Timestamp
+from gputriage.model.reasons import (
+    Confidence,
+    Dimension,
+    FailureCategory,
+    PendingClass,
+    Rating,
+    ReasonCode,
+)
+
+
+class Demand(Model):
+    pods: int | None = None
+    """Pods that it asks for."""
+    gpus: Amount | None = None
+    """GPUs that they ask for in all."""
+    instance_type: str | None = None
+    """The instance or GPU type."""
+
+
+class QuotaCheck(Model):
+    name: str
+    """SelfQuota, AncestorQuota, UserLimit or QueueStrategy; on Run:ai, ProjectQuota/POOL."""
+    passed: bool
+    """Whether the job is within it."""
+    resource: str | None = None
+    """The resource that is short."""
+    used: str | None = None
+    """How much is in use, as a quantity such as 32 or 800Gi."""
+    limit: str | None = None
+    """How much may be used."""
+    gap: str | None = None
+    """How much is missing: demand - (limit - used)."""
+
+
+class NodeCount(Model):
+    reason: str
+    """Why the nodes were passed over, in the platform's words."""
+    count: int
+    """How many nodes."""
+
+
+class QueueResult(Model):
+    since: Timestamp | None = None
+    """When the wait began."""
+    seconds: int | None = None
+    """How long it has lasted, or did last."""
+    class_: PendingClass | None = Field(default=None, alias="class")
+    """Why it waits, in the large."""
+    quota_id: str | None = None
+    """The quota that it is queued in."""
+    checks: list[QuotaCheck] = []
+    """The quota checks that could be read."""
+    nodes: list[NodeCount] = []
+    """Nodes that cannot take it, by reason."""
+
+
+class AffectedPod(Model):
+    name: str
+    """The pod's name."""
+    status: str | None = None
+    """The platform's word for its state."""
+    sub_status: str | None = None
+    """Such as Evicted."""
+    node: str | None = None
+    """The node that it ran on."""
+
+
+class TimelineEntry(Model):
+    time: Timestamp
+    """When it happened."""
+    event: str
+    """What happened."""
+
+
+class FailureResult(Model):
+    category: FailureCategory
+    """The kind of the first cause."""
+    confidence: Confidence
+    """High if a cause was seen, Low otherwise."""
+    pod: str | None = None
+    """The pod in which it began, if it began in one."""
+    node: str | None = None
+    """That pod's node."""
+    exit_code: int | None = None
+    """That pod's exit code."""
+    affected_pods: list[AffectedPod] = []
+    """Pods that failed or were evicted."""
+    timeline: list[TimelineEntry] = []
+    """The job's states, oldest first."""
+
+
+class ProgressResult(Model):
+    step: int | None = None
+    """The last step as printed, which may count within an epoch."""
+    epoch: str | None = None
+    """The last epoch as printed."""
+    loss: str | None = None
+    """The last training loss. A string, so that nan fits."""
+    step_time: Amount | None = None
+    """Seconds a step, lately."""
+    mfu: str | None = None
+    """Model FLOPs utilisation as printed."""
+    learning_rate: str | None = None
+    """The last learning rate as printed."""
+
+
+class HealthRow(Model):
+    dimension: Dimension
+    """Throughput, Hang, Hardware, Restarts or Utilization."""
+    rating: Rating
+    """OK, Warning, Critical or NotApplicable."""
+    reason: ReasonCode
+    """A reason code."""
+    message: str
+    """The facts, with their numbers."""
+
+
+class PodCoverage(Model):
+    total: int
+    """Pods that the job has."""
+    read: int
+    """How many of them had their logs or events read."""
+
+
+class Links(Model):
+    overview: str
+    """The job's page in the platform's console."""
+    monitor: str
+    """Its monitoring page."""
+
+
+class JobResult(Model):
+    id: str
+    """The platform's id for the job."""
+    name: str | None = None
+    """Its name."""
+    project: str | None = None
+    """Its project, workspace or namespace."""
+    phase: str | None = None
+    """The platform's own word for its state."""
+    demand: Demand | None = None
+    """What it asks for."""
+    queue: QueueResult | None = None
+    """Why it waits, or waited."""
+    failure: FailureResult | None = None
+    """Why it failed."""
+    progress: ProgressResult | None = None
+    """How far training has come."""
+    health: list[HealthRow] = []
+    """A rating for each of the five dimensions."""
+    pods: PodCoverage | None = None
+    """How many of its pods were read."""
+    links: Links | None = None
+    """Pages in the platform's console."""
