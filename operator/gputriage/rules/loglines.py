@@ -1,0 +1,43 @@
+"""Strips what launchers, runtimes and terminals add to a program's own line."""
+
+import re
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,2048}\x07?)")
+_TIME = r"\d{4}[-/]\d\d[-/]\d\d[T _]\d\d:\d\d:\d\d(?:[.,:]\d{1,9})?(?:Z| ?[-+]\d\d:?\d\d| UTC)?"
+_PREFIXES = (
+    # Container runtimes, kubectl --timestamps and most loggers.
+    rf"{_TIME}(?: std(?:out|err) [FP]|:| [-|](?= ))?",
+    rf"\[{_TIME}\]:?",
+    # kubectl --prefix.
+    r"\[pod/[^\]\s]{1,320}\]",
+    # PyTorch and torchrun --tee.
+    r"\[(?:rank|default|trainer|worker) ?\d{1,6}\]:",
+    # mpirun --tag-output and horovodrun.
+    r"\[\d{1,10}(?:,\d{1,6})?\] ?<std(?:out|err)>:",
+    # Ray and vLLM workers.
+    r"\((?:[^()]{0,80} )?pid=\d{1,8}(?:, ip=[^()\s]{1,45})?\)",
+    r"\((?:raylet|autoscaler)[^()]{0,60}\)",
+    # srun --label, and the host that pdsh puts in front.
+    r" {0,4}\d{1,5}:(?= |$)",
+    r"\d{1,3}(?:\.\d{1,3}){3}:(?= |$)",
+    r"(?!step|iter|epoch|batch|loss|train[-_]?\d|top)[a-z][-a-z0-9.]{1,62}(?<=\d):(?= |$)",
+)
+# One space belongs to a prefix. Any more is the line's own indentation.
+_PREFIX = re.compile(rf"(?:(?:{'|'.join(_PREFIXES)}) ?){{1,6}}")
+
+
+def clean_line(line: str) -> str:
+    """What the program printed, as a terminal would show it last. Indentation is kept."""
+    if "\r" in line:
+        segments = (split_prefix(segment)[1] for segment in reversed(line.split("\r")))
+        return next(filter(None, segments), "")
+    return split_prefix(line)[1]
+
+
+def split_prefix(segment: str) -> tuple[str, str]:
+    """The prefixes and the rest, of a line without carriage returns."""
+    if "\x1b" in segment:
+        segment = _ESCAPE_SEQUENCE.sub("", segment)
+    segment = segment.lstrip("\ufeff\x00")
+    end = prefix.end() if (prefix := _PREFIX.match(segment)) else 0
+    return segment[:end], segment[end:].rstrip()
