@@ -1,20 +1,38 @@
-"""Finds the programs that the demo and the tests run, and fetches them from conda-forge."""
+"""Finds the programs that the demo and the tests run, and fetches the missing ones into .tools."""
 
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 TOOLS = Path(__file__).parent.parent / ".tools"
 CLUSTER_PROGRAMS = ("etcd", "kube-apiserver", "kubectl")
 
-_PREFIX = TOOLS / "env"
-_PACKAGES = {
+_CONDA_PREFIX = TOOLS / "env"
+_CONDA_PACKAGES = {
     "etcd": "etcd",
     "kube-apiserver": "kubernetes-server=1.34",
     "kube-scheduler": "kubernetes-server=1.34",
     "kubectl": "kubernetes-client=1.34",
+    "helm": "kubernetes-helm=4",
+    "prometheus": "prometheus",
 }
+# conda-forge has neither.
+_DEBIAN_BIN = TOOLS / "debian"
+_DEBIAN_PACKAGES = {"promtool": "prometheus", "alertmanager": "prometheus-alertmanager"}
+_DEBIAN_NAMES = {"alertmanager": "prometheus-alertmanager"}
+
+# Package lists of our own and none of the system's hooks: this needs no root and changes nothing.
+_APT_SETTINGS = """\
+Dir::State::Lists "{folder}/lists";
+Dir::Cache "{folder}/cache";
+Acquire::Languages "none";
+Acquire::Retries "1";
+#clear APT::Update::Pre-Invoke;
+#clear APT::Update::Post-Invoke;
+#clear APT::Update::Post-Invoke-Success;
+"""
 
 
 class MissingToolError(Exception):
@@ -22,7 +40,11 @@ class MissingToolError(Exception):
 
 
 def find(name: str) -> str | None:
-    return shutil.which(name, path=_PREFIX / "bin") or shutil.which(name)
+    for folder in (_CONDA_PREFIX / "bin", _DEBIAN_BIN, None):
+        for spelling in (name, _DEBIAN_NAMES.get(name, name)):
+            if path := shutil.which(spelling, path=folder):
+                return path
+    return None
 
 
 def program(name: str) -> str:
@@ -35,20 +57,60 @@ def conda() -> str | None:
     return next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
 
 
-def fetch(names: tuple[str, ...] = tuple(_PACKAGES)) -> None:
-    missing = [name for name in names if not find(name)]
-    if not missing:
-        return
+def fetch(names: tuple[str, ...] = (*_CONDA_PACKAGES, *_DEBIAN_PACKAGES)) -> None:
+    missing = [name for name in names if not _is_usable(name)]
+    if wanted := [name for name in missing if name in _CONDA_PACKAGES]:
+        _fetch_from_conda(wanted)
+    if wanted := [name for name in missing if name in _DEBIAN_PACKAGES]:
+        _fetch_from_debian(wanted)
+
+
+def _is_usable(name: str) -> bool:
+    path = find(name)
+    if path and name == "helm":
+        # The chart installs with Helm 3, but the GitOps tests need the --wait of Helm 4.
+        version = subprocess.run([path, "version", "--short"], capture_output=True, text=True)
+        return not version.stdout.startswith(("v2.", "v3."))
+    return path is not None
+
+
+def _fetch_from_conda(names: list[str]) -> None:
     installer = conda()
     if installer is None:
         raise MissingToolError(
-            f"{', '.join(missing)} cannot be fetched: install micromamba, mamba or conda"
+            f"{', '.join(names)} cannot be fetched: install micromamba, mamba or conda"
         )
-    packages = sorted({_PACKAGES[name] for name in missing})
+    packages = sorted({_CONDA_PACKAGES[name] for name in names})
     print(f"Fetching {', '.join(packages)} from conda-forge into .tools", file=sys.stderr)
-    action = "install" if (_PREFIX / "conda-meta").exists() else "create"
+    action = "install" if (_CONDA_PREFIX / "conda-meta").exists() else "create"
     options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
-    subprocess.run([installer, action, "--prefix", _PREFIX, *options, *packages], check=True)
+    subprocess.run([installer, action, "--prefix", _CONDA_PREFIX, *options, *packages], check=True)
+
+
+def _fetch_from_debian(names: list[str]) -> None:
+    advice = f"put {' and '.join(names)} on PATH; the Prometheus project publishes builds"
+    if not (shutil.which("apt-get") and shutil.which("dpkg")):
+        raise MissingToolError(f"this system has no apt-get and dpkg to fetch with, so {advice}")
+    packages = sorted({_DEBIAN_PACKAGES[name] for name in names})
+    print(f"Unpacking {', '.join(packages)} from apt into .tools", file=sys.stderr)
+    with tempfile.TemporaryDirectory(prefix="gputriage-") as scratch:
+        folder = Path(scratch)
+        for part in ("lists/partial", "cache/archives/partial"):
+            (folder / part).mkdir(parents=True)
+        (folder / "apt.conf").write_text(_APT_SETTINGS.format(folder=folder))
+        said = ""
+        # An update may fail for an unrelated source and still list what we need.
+        for action in (["update"], ["download", *packages]):
+            command = ["apt-get", "--quiet=2", "--config-file", "apt.conf", *action]
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+            said += done.stderr
+        if done.returncode:
+            raise MissingToolError(f"apt-get download failed, so {advice}\n{said.strip()}")
+        for archive in folder.glob("*.deb"):
+            subprocess.run(["dpkg", "-x", archive, folder / "root"], check=True)
+        _DEBIAN_BIN.mkdir(parents=True, exist_ok=True)
+        for name in names:
+            shutil.copy(folder / "root/usr/bin" / _DEBIAN_NAMES.get(name, name), _DEBIAN_BIN / name)
 
 
 if __name__ == "__main__":
