@@ -22,6 +22,7 @@ _LONGEST_NOTE_BYTES = 1024
 _MOST_QUEUED = 50_000
 _RETRY_SECONDS = (1, 2, 4, 8, 15, 30, 60, 60, 120, 300)
 _SELF = ""
+_NO_CAUSE_FOR_ALARM = (*GOOD_VERDICTS, Verdict.QUEUED, Verdict.STOPPED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ def changes(request: DiagnosisRequest, before: Mapping[str, Verdict | None]) -> 
     status, found = request.status, []
     if status.verdict and status.verdict != before.get(_SELF):
         note = f"{status.verdict}: {status.summary}"
-        found.append(Change(_SELF, str(status.reason), note, status.verdict in GOOD_VERDICTS))
+        found.append(Change(_SELF, str(status.reason), note, status.verdict in _NO_CAUSE_FOR_ALARM))
     if request.spec.period and status.cluster:
         for pool in status.cluster.pools:
             subject = f"pool/{pool.name}"

@@ -48,10 +48,12 @@ class StateCollector(Collector):
         request = tracked.request
         if not tracked.answered or tracked.answered.backend != request.spec.backend:
             return False
+        if not (request.spec.is_about_the_cluster and tracked.answered.is_about_the_cluster):
+            return False
         if request.status.reason in (None, Reason.ACCESS_DENIED):
             return False
         if backend := self._backends.get(request.spec.backend):
-            return access.refusal(request, backend, self._own_namespace) is None
+            return access.grant_for(request, backend, self._own_namespace).cluster
         return request.metadata.namespace == self._own_namespace or bool(request.status.cluster)
 
     def _operator_series(self) -> Iterator[Metric]:

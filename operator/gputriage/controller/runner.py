@@ -61,9 +61,10 @@ class Runner:
             backend = await self._backends.resolve(name)
         except UnreadableError as error:
             return Diagnosis.unknown(error)
-        if refusal := access.refusal(request, backend, self._kube.namespace):
+        grant = access.grant_for(request, backend, self._kube.namespace)
+        if refusal := access.refusal(request, grant):
             return Diagnosis.unknown(refusal)
-        diagnosis = await self._engine.diagnose(backend, request.spec, not_before)
+        diagnosis = await self._engine.diagnose(backend, request.spec, grant, not_before)
         if self._backends.get(name) is not backend:
             return None
         self._backends.note_run(name, answered_at=diagnosis.as_of)

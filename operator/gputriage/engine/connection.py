@@ -8,11 +8,13 @@ from gputriage.backends.base import Backend, Environment
 from gputriage.backends.runai.backend import RunaiBackend
 from gputriage.engine.finish import finish
 from gputriage.engine.inspector import Inspector
+from gputriage.engine.jobs.flow import diagnose_job
 from gputriage.model.backend import BackendSpec
 from gputriage.model.cluster_evidence import ClusterEvidence
 from gputriage.model.findings import UnreadableError
+from gputriage.model.grant import Grant
 from gputriage.model.reasons import Reason
-from gputriage.model.request import ClusterTarget
+from gputriage.model.request import ClusterTarget, JobTarget
 from gputriage.model.status import Diagnosis
 from gputriage.rules.pools.judge import judge_cluster
 from gputriage.rules.pools.survey import Survey
@@ -21,6 +23,7 @@ from gputriage.transport.sharing import Shared
 T = TypeVar("T")
 
 LONGEST_READ_SECONDS = 120
+_JOBS_AT_ONCE = 8
 
 
 def _open(spec: BackendSpec, environment: Environment) -> Backend:
@@ -48,6 +51,8 @@ class Connection:
         self._inspector = Inspector(self.backend, share_seconds)
         self._snapshots: Shared[ClusterEvidence] = Shared(share_seconds)
         self._answers: Shared[Diagnosis] = Shared(share_seconds)
+        # Jobs take turns. All at once, each would share the rate limit and run out of time.
+        self._job_slots = asyncio.Semaphore(_JOBS_AT_ONCE)
 
     async def close(self) -> None:
         await asyncio.gather(
@@ -70,3 +75,11 @@ class Connection:
 
         key = (evidence.as_of, bool(not_before), target.model_dump_json())
         return await self._answers.get(key, judge)
+
+    async def diagnose_job(self, target: JobTarget, grant: Grant, not_before: float) -> Diagnosis:
+        async def judge() -> Diagnosis:
+            async with self._job_slots:
+                diagnosis = await _in_time(diagnose_job(self.backend.jobs, target, grant))
+            return finish(diagnosis, self.backend.secrets)
+
+        return await self._answers.get((target, grant), judge, not_before)

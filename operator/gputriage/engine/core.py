@@ -12,6 +12,7 @@ from gputriage.engine.connection import LONGEST_READ_SECONDS, Connection
 from gputriage.engine.finish import finish
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.findings import UnreadableError
+from gputriage.model.grant import EVERYTHING, Grant
 from gputriage.model.reasons import Reason
 from gputriage.model.request import RequestSpec
 from gputriage.model.status import Diagnosis
@@ -53,14 +54,21 @@ class Engine:
         await asyncio.gather(*(c.close() for c in connections), self._secrets.close())
 
     async def diagnose(
-        self, backend: DiagnosisBackend, spec: RequestSpec, not_before: float = 0
+        self,
+        backend: DiagnosisBackend,
+        spec: RequestSpec,
+        grant: Grant = EVERYTHING,
+        not_before: float = 0,
     ) -> Diagnosis:
         """Never raises: what goes wrong is an UNKNOWN verdict.
 
         With `not_before`, no evidence read before that monotonic time is used.
         """
         try:
-            return await self._connect(backend).diagnose_cluster(spec.target, not_before)
+            connection = self._connect(backend)
+            if spec.job:
+                return await connection.diagnose_job(spec.job, grant, not_before)
+            return await connection.diagnose_cluster(spec.target, not_before)
         except Exception as error:
             secrets = self._secrets_of(backend)
             return finish(Diagnosis.unknown(_named(error, secrets)), secrets)

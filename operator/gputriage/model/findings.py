@@ -1,5 +1,7 @@
 """What any diagnosis found, and what it could not read."""
 
+from collections.abc import Iterable
+
 from gputriage.model.base import Model
 from gputriage.model.reasons import Reason, ReasonCode, Severity
 
@@ -38,6 +40,16 @@ class Gap(Model):
     """A reason code."""
     message: str
     """Why not."""
+
+
+def one_gap_a_source(gaps: Iterable[Gap]) -> list[Gap]:
+    """However many calls failed. A call's own error says more than its consequences."""
+    first: dict[str, Gap] = {}
+    for gap in sorted(
+        gaps, key=lambda g: (g.source, g.reason is Reason.EVIDENCE_MISSING, g.message)
+    ):
+        first.setdefault(gap.source, gap)
+    return list(first.values())
 
 
 class UnreadableError(Exception):

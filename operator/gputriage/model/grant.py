@@ -12,8 +12,17 @@ class Grant:
     # The projects whose log text may be quoted.
     log_projects: frozenset[str] = frozenset()
 
+    @property
+    def sees_every_project(self) -> bool:
+        return EVERY in self.projects
+
+    @property
+    def sole_project(self) -> str:
+        """Where to look when a request names no project. Empty leaves it to the backend."""
+        return min(self.projects) if len(self.projects) == 1 and not self.sees_every_project else ""
+
     def sees(self, project: str) -> bool:
-        return EVERY in self.projects or project in self.projects
+        return self.sees_every_project or project in self.projects
 
     def sees_logs(self, project: str) -> bool:
         return EVERY in self.log_projects or project in self.log_projects

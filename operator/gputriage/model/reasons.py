@@ -112,6 +112,7 @@ class Reason(StrEnum):
     COPYING_DATA = "CopyingData"
     SANITY_CHECKING = "SanityChecking"
     STARTING = "Starting"
+    QUEUE_FACTS = "QueueFacts"
     JOB_STOPPED = "JobStopped"
     JOB_SUCCEEDED = "JobSucceeded"
     UNRECOGNIZED_STATE = "UnrecognizedState"

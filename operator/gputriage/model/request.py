@@ -115,6 +115,10 @@ class RequestSpec(SpecModel):
         return self.cluster or ClusterTarget()
 
     @property
+    def is_about_the_cluster(self) -> bool:
+        return self.job is None
+
+    @property
     def period(self) -> timedelta | None:
         """None for a one-shot request."""
         return self.interval.delta if self.interval else None

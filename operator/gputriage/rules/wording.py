@@ -1,6 +1,7 @@
 """Small helpers for the sentences in findings."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 
 def count(amount: float, noun: str) -> str:
@@ -14,3 +15,11 @@ def agree(amount: float, singular: str, plural: str) -> str:
 def listing(items: Sequence[str], at_most: int = 5) -> str:
     more = f" and {len(items) - at_most} more" if len(items) > at_most else ""
     return ", ".join(items[:at_most]) + more
+
+
+def span(length: timedelta) -> str:
+    """As in Go, to the two largest units: 90s is 1m30s."""
+    minutes, seconds = divmod(max(0, round(length.total_seconds())), 60)
+    hours, minutes = divmod(minutes, 60)
+    parts = [(hours, "h"), (minutes, "m")] if hours else [(minutes, "m"), (seconds, "s")]
+    return "".join(f"{n}{unit}" for n, unit in parts if n) or "0s"

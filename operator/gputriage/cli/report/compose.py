@@ -2,6 +2,7 @@
 
 from gputriage.cli.report.blocks import Block, Footnote, Headline, section
 from gputriage.cli.report.cluster import cluster_blocks
+from gputriage.cli.report.job import health_table, job_blocks
 from gputriage.model.base import format_time
 from gputriage.model.findings import Finding
 from gputriage.model.reasons import Severity
@@ -19,10 +20,14 @@ def compose(request: DiagnosisRequest) -> list[Block]:
     ]
     if status.cluster:
         blocks += cluster_blocks(status, status.cluster)
+    if status.job:
+        blocks += job_blocks(status, status.job)
     unread = [f"{g.source}: {g.message}" for g in status.gaps if g.message != status.summary]
     blocks += section("Not read", unread)
     blocks += section("Caution", _cautions(request))
     blocks += section("Next", _next_steps(status.findings))
+    if status.job:
+        blocks += health_table(status.job)
     if status.as_of:
         caveat = " A bad GPU on a Ready node is not visible." if status.cluster else ""
         blocks.append(Footnote(f"A snapshot as of {format_time(status.as_of)}.{caveat}"))

@@ -13,7 +13,7 @@ from gputriage.model.cluster_result import (
     PoolResult,
     UnhealthyNode,
 )
-from gputriage.model.findings import Finding, Gap
+from gputriage.model.findings import Finding, Gap, one_gap_a_source
 from gputriage.model.reasons import POOL_VERDICTS_WORST_FIRST, PendingClass, Reason, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.rules.pools.blockers import PoolTable
@@ -188,12 +188,7 @@ def _gaps(survey: Survey, done: Iterable[Inspected]) -> list[Gap]:
     if unread := [n.name for n in nodes if n.gpus and n.schedulable and n.idle_gpus is None]:
         message = f"the platform has no free-GPU figure for {listing(unread)}"
         gaps.append(Gap(source="free GPUs", reason=Reason.EVIDENCE_MISSING, message=message))
-    # One gap a source, however many calls failed; a call's own error says the most.
-    gaps.sort(key=lambda gap: (gap.source, gap.reason is Reason.EVIDENCE_MISSING, gap.message))
-    first: dict[str, Gap] = {}
-    for gap in gaps:
-        first.setdefault(gap.source, gap)
-    return list(first.values())
+    return one_gap_a_source(gaps)
 
 
 def _percent(value: float | None) -> int | None:

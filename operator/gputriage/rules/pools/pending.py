@@ -10,7 +10,7 @@ from gputriage.rules.pools.history import Statement, current_statements
 from gputriage.rules.pools.survey import Waiting
 from gputriage.rules.wording import count, listing
 
-_BLOCKS = {
+BLOCKS = {
     Reason.PLACEMENT_MISMATCH: "its selector, affinity or tolerations rule out every node",
     Reason.REQUEST_TOO_LARGE: "no node is large enough for what one pod asks",
     Reason.OVER_QUOTA: "it is over its quota or limit",
@@ -23,6 +23,9 @@ _BLOCKS = {
     Reason.WAITING_ON_PURPOSE: "it is gated, suspended or queued on purpose",
     Reason.DEVICE_ERROR: "a node failed to hand it its devices",
 }
+_SPLIT = "enough GPUs are free in all, but they are split across nodes"
+_ITS_TURN = "it waits its turn behind other jobs"
+_ALL_QUOTA_CHECKS = 4
 # Reasons that a workload's placement pin helps to explain.
 _ABOUT_PINS = (Reason.PLACEMENT_MISMATCH, Reason.SHORTAGE_UNEXPLAINED)
 
@@ -64,6 +67,7 @@ def classify(waiting: Waiting, inspection: Inspection) -> Classification:
         _reported_block(waiting, statements, shortages, pins)
         or _visible_block(waiting, pins)
         or (_reported_shortage(waiting, shortages[0], pins) if shortages else None)
+        or _held_by_quota(waiting, inspection)
         or _no_room(waiting)
         or _unexplained(waiting, statements, inspection)
     )
@@ -84,7 +88,7 @@ def _reported_block(
         if not (block.reading.pool and merely_full):
             reason = block.reading.reason
             pinned = f"; it is pinned to {pins}" if pins and reason in _ABOUT_PINS else ""
-            message = _BLOCKS[reason] + pinned
+            message = BLOCKS[reason] + pinned
             return Classification(waiting, PendingClass.SPEC, reason, message, (block.quote,))
     return None
 
@@ -94,7 +98,7 @@ def _visible_block(waiting: Waiting, pins: str) -> Classification | None:
     if not waiting.fits and waiting.workload.pools:
         message = f"it asks for {listing(waiting.workload.pools)}, and there is no such pool"
     elif all(fit is Fit.RULED_OUT for fit in waiting.fits.values()):
-        message = _BLOCKS[reason] + (f"; it is pinned to {pins}" if pins else "")
+        message = BLOCKS[reason] + (f"; it is pinned to {pins}" if pins else "")
     else:
         return None
     return Classification(waiting, PendingClass.SPEC, reason, message)
@@ -119,7 +123,19 @@ def _reported_shortage(waiting: Waiting, shortage: Statement, pins: str) -> Clas
     return Classification(waiting, PendingClass.CAPACITY, reason, message, (shortage.quote,))
 
 
-_SPLIT = "enough GPUs are free in all, but they are split across nodes"
+def _held_by_quota(waiting: Waiting, inspection: Inspection) -> Classification | None:
+    failed = [name for name, passed in inspection.quota_checks if not passed]
+    if not failed:
+        return None
+    if failed == ["QueueStrategy"]:
+        return Classification(waiting, PendingClass.CAPACITY, Reason.BEHIND_IN_QUEUE, _ITS_TURN)
+    # A quota is the pool itself here, so having used it up is being full.
+    if "UserLimit" not in failed:
+        message = f"the quota is used up: {listing(failed)} failed"
+        return Classification(waiting, PendingClass.CAPACITY, Reason.POOL_FULL, message)
+    return Classification(
+        waiting, PendingClass.SPEC, Reason.OVER_QUOTA, "it is over its user's limit"
+    )
 
 
 def _no_room(waiting: Waiting) -> Classification | None:
@@ -150,6 +166,8 @@ def _unexplained(
         message = f"{existing} of its {count(workload.pod_count, 'pod')} exist"
     elif statements:
         reason, message = Reason.UNRECOGNIZED_MESSAGE, "it reports a reason that has no rule"
+    elif workload.heads_queue is False and len(inspection.quota_checks) < _ALL_QUOTA_CHECKS:
+        reason, message = Reason.BEHIND_IN_QUEUE, _ITS_TURN
     elif inspection.gap:
         reason, message = Reason.EVIDENCE_MISSING, "its events could not be read"
     elif Fit.YES in fits:

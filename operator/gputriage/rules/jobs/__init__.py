@@ -1,0 +1,1 @@
+"""Why one job is queued or failed, and whether it is healthy."""
