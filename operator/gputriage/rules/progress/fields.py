@@ -1,0 +1,168 @@
+"""Finds named numbers in a lower-cased line, however the trainer punctuates them.
+
+Each pattern starts with a literal and bounds every repeat, which keeps it quick and linear.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+INTEGER = r"(?:\d{1,3}(?:,\d{3}){1,3}(?!\d)|\d{1,12})"
+_NUMBER = (
+    rf"[-+]?(?:(?:{INTEGER}\d{{0,28}}(?:\.\d{{0,30}})?|\.\d{{1,30}})(?:e[-+]?\d{{1,3}})?"
+    r"|(?:nan|inf(?:inity)?)(?![a-z]))"
+)
+_IS = r"""(?=[ \t:='"])['"]?[ \t]{0,12}(?:[:=]|is )?[ \t]{0,12}['"\[]?(?:tensor\(\[?|np\.float\d\d\()?"""
+
+
+def _field(name: str, after: str = "") -> re.Pattern[str]:
+    return re.compile(rf"(?:{name}){_IS}({_NUMBER}){after}")
+
+
+def _word(word: str) -> str:
+    """Not the end of a longer name. The check comes last, so that the pattern starts literally."""
+    return rf"{word}(?<![a-z_]{word})"
+
+
+_COUNT = rf"""['"]?[ \t]{{0,12}}[:=#]?[ \t]{{0,12}}['"\[(]?[ ]{{0,12}}({INTEGER})(?!\d|\.\d*[1-9]|\.0* ?m?s\b)"""
+_OUT_OF = rf"(?: {{0,12}}(?:/|of ) {{0,12}}({INTEGER}))?"
+# The first to match wins. A slash before the word makes it a unit or a timer, as in timing_s/step.
+_STEPS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"global[_ ]?steps?(?:/max_steps)?{_COUNT}{_OUT_OF}",
+        rf"step(?<![a-z_/]step)(?<!per step){_COUNT}{_OUT_OF}",
+        rf"iter(?<![a-z_/]iter)(?<!per iter)(?:ation|s|\(train\))?{_COUNT}{_OUT_OF}",
+        rf"(?:(?:train|training|current|cur|optim|total)[_/]step|current_steps|num_updates|{_word('steps')}"
+        rf"|{_word('batch')}(?:_idx)?|{_word('update')}){_COUNT}{_OUT_OF}",
+        rf"[\[(] {{0,12}}({INTEGER}) {{0,4}}/ {{0,12}}({INTEGER})(?:[\])]| \()",
+    )
+)
+EPOCH = re.compile(
+    rf"""{_word("epoch")}(?:\(train\))?['"]? {{0,8}}[:=]? {{0,8}}['"\[]? {{0,4}}"""
+    rf"(\d{{1,9}}(?:\.\d{{1,20}})?(?:e-\d\d?)?)(?:/\d{{1,9}}\]?)?"
+)
+LEARNING_RATE = _field(r"l(?:earning[ _]?rate|r(?<![a-z_]lr))")
+GRAD_NORM = _field("grad[ _-]?norm")
+MFU = _field("mfu", "( ?%)?")
+LOSS_SCALE = _field("loss[ _]scale")
+NEW_LOSS_SCALE = _field("reducing to|loss scale to")
+SKIPPED = _field("skipped iterations")
+NAN_ITERATIONS = _field("nan iterations")
+BATCH_SIZE = _field("global[ _]batch[ _]size")
+_THROUGHPUT = _field(
+    r"t(?:ps(?<![a-z]tps)|ok(?:en)?s?(?:/|_per_)s(?:ec(?:ond)?)?(?:(?:/|_per_)gpu)?|hroughput)"
+    r"|currsamplespersec|samples(?:/|_per_)s(?:ec(?:ond)?)?"
+)
+_RATE_UNIT = re.compile(r" ?(?:tok(?:en)?s?|samples|images|img)/s")
+_NUMBER_AT_END = re.compile(rf"(?<![\d.,])({_NUMBER})$")
+_STEP_TIMES = (
+    ("per iteration", _field(r"time per iteration \((?P<unit>m?s)\)")),
+    ("timing", _field(r"train_step_timing(?: in s)?|timing_s/step")),
+    ("time", _field(r"time(?:(?<=step.time)|(?<=iter.time)|(?<=batch.time)|[_ ]per[_ ]step|/step)", " ?(?P<unit>ms)?")),
+    ("time", _field(r"time(?<![a-z_/]time)(?<![a-z] time)", r"(?![:\d./-]) ?(?P<unit>ms|s)?")),
+    ("dt", _field(_word("dt"), " ?(?P<unit>ms|s)")),
+    ("ms/batch", _field(r"(?P<unit>ms)/batch")),
+)  # fmt: skip
+
+_LOSS = re.compile(
+    rf"loss((?:[_/.]?[a-z][\w/.@]{{0,30}}|_\d{{1,3}})?)(?: ?\([a-z ]{{1,12}}\))?{_IS}({_NUMBER})(?![\d%]|[a-z]{{2}})"
+)
+# Matched against the reversed text: the rest of the name, then the word before it.
+_BEFORE = re.compile(r"([\w/.-]{0,40})(?: ([a-z0-9_]{1,24}))?")
+_SEPARATORS = re.compile(r"[_/.\s-]+")
+HELD_OUT = frozenset(
+    "val valid validation validate validating eval evaluation evaluate evaluating test testing dev".split()  # noqa: SIM905
+)
+_NOT_A_LOSS = HELD_OUT | {"scale", "scaler", "scaling", "weight", "weights", "coef", "coeff", "factor", "ratio", "alpha", "lambda", "best", "min", "max", "final", "time", "threshold", "packet", "tokens"}  # fmt: skip
+_MAIN = {"train", "training", "tr", "lm", "reduced", "total", "step", "batch", "current", "global"}
+_AVERAGED = {"avg", "average", "mean", "running", "smoothed", "ema", "epoch"}
+_POLICY = {"pg", "policy", "actor", "g", "gen", "generator"}
+_OTHER = {"aux", "auxiliary", "z", "mtp", "balancing", "router", "moe", "kl", "entropy", "value", "critic", "d", "disc", "discriminator"}  # fmt: skip
+_OBJECTIVE = {"ce", "nll", "mlm", "sft", "mse", "l1"}
+_QUALIFIERS = _NOT_A_LOSS | _MAIN | _AVERAGED | _POLICY | _OTHER
+
+
+class Loss(NamedTuple):
+    rank: int
+    """Of several on one line, the lowest is the training loss."""
+    at: int
+    name: str
+    value: str
+
+    @property
+    def is_main(self) -> bool:
+        return self.rank <= 2
+
+
+def training_loss(text: str) -> Loss | None:
+    return min(_losses(text), default=None)
+
+
+def _losses(text: str) -> Iterator[Loss]:
+    for match in _LOSS.finditer(text):
+        at = match.start()
+        before = _BEFORE.match(text[max(0, at - 66) : at][::-1])
+        assert before, "the pattern matches the empty string"
+        prefix, word = before[1][::-1], (before[2] or "")[::-1]
+        if not prefix and word.partition("_")[0] in _QUALIFIERS:
+            prefix = f"{word} "
+        parts = set(_SEPARATORS.split(f"{prefix} {match[1]}")) - {""}
+        if not parts & _NOT_A_LOSS:
+            yield Loss(_rank(parts), at, f"{prefix}loss{match[1]}", match[2].replace(",", ""))
+
+
+def _rank(parts: set[str]) -> int:
+    rest = parts - _MAIN
+    if not rest:
+        return 0
+    if rest <= _AVERAGED:
+        return 1
+    if rest <= _OBJECTIVE:
+        return 2
+    return 3 if rest <= _POLICY else 4
+
+
+def step_and_total(text: str) -> tuple[int | None, int | None]:
+    for pattern in _STEPS:
+        if match := pattern.search(text):
+            return integer(match[1]), integer(match[2]) if match[2] else None
+    return None, None
+
+
+def global_step(text: str) -> int | None:
+    return integer(match[1]) if (match := _STEPS[0].search(text)) else None
+
+
+def step_seconds(text: str) -> float | None:
+    for hint, pattern in _STEP_TIMES:
+        if hint in text and (match := pattern.search(text)):
+            unit = match.groupdict().get("unit")
+            value = next(group for group in match.groups() if group and group != unit)
+            return positive(float(value.replace(",", "")) / (1000 if unit == "ms" else 1))
+    return None
+
+
+def throughput(text: str) -> float | None:
+    if (rate := number(_THROUGHPUT, text)) is None and (unit := _RATE_UNIT.search(text)):
+        rate = number(_NUMBER_AT_END, text[max(0, unit.start() - 24) : unit.start()])
+    return positive(rate)
+
+
+def printed(pattern: re.Pattern[str], text: str) -> str | None:
+    match = pattern.search(text)
+    return "".join(filter(None, match.groups())) if match else None
+
+
+def number(pattern: re.Pattern[str], text: str) -> float | None:
+    return float(match[1].replace(",", "")) if (match := pattern.search(text)) else None
+
+
+def integer(digits: str) -> int:
+    return int(digits.replace(",", ""))
+
+
+def positive(value: float | None) -> float | None:
+    """None for what cannot be a duration or a rate."""
+    return value if value and math.isfinite(value) and 1e-9 < value < 1e12 else None

@@ -1,0 +1,112 @@
+"""Finds a loss that is no longer a number, also where the trainer hides that."""
+
+import math
+from collections.abc import Callable
+from itertools import takewhile
+
+from gputriage.rules.progress.history import History
+from gputriage.rules.progress.reading import Alarm, Kind, Reading, since
+
+COLLAPSED_SCALE = 2
+_WARM_UP_STEPS = 100
+
+
+def find_nan(history: History) -> Alarm | None:
+    curve = history.curve
+    return (
+        _printed(curve)
+        or _zeroed(curve)
+        or _left_out(curve)
+        or _skipping(curve)
+        or _gradients(curve)
+        or _collapsed_scale(history.readings)
+    )
+
+
+def _streak(readings: list[Reading], holds: Callable[[Reading], object]) -> list[Reading]:
+    return list(takewhile(holds, reversed(readings)))[::-1]
+
+
+def _alarm(fact: str, streak: list[Reading]) -> Alarm:
+    message = f"{fact} in the last {len(streak)} readings{since(streak[0])}."
+    return Alarm(message, (streak[0], streak[-1]))
+
+
+def _is_nan(reading: Reading) -> bool:
+    return reading.loss is not None and not math.isfinite(float(reading.loss))
+
+
+def _has_nan_gradient(reading: Reading) -> bool:
+    return reading.grad_norm is not None and not math.isfinite(reading.grad_norm)
+
+
+def _is_zero(reading: Reading) -> bool:
+    return reading.loss is not None and float(reading.loss) == 0
+
+
+def _printed(curve: list[Reading]) -> Alarm | None:
+    if len(streak := _streak(curve, _is_nan)) >= 2:
+        return _alarm("The loss is not finite", streak)
+    recent = curve[-10:]
+    if len(bad := list(filter(_is_nan, recent))) >= 5 and any(map(_is_nan, recent[-2:])):
+        message = f"The loss is not finite in {len(bad)} of the last {len(recent)} readings."
+        return Alarm(message, (bad[0], bad[-1]))
+    return None
+
+
+def _zeroed(curve: list[Reading]) -> Alarm | None:
+    """HF Trainer leaves NaN losses out of its mean, which makes the mean 0.0."""
+    streak = _streak(curve, lambda r: _is_nan(r) or (_is_zero(r) and _has_nan_gradient(r)))
+    # A policy's loss starts at 0, just when fp16 overflows as a matter of course.
+    if streak and len(streak) >= (5 if streak[-1].noisy else 2):
+        return _alarm("The loss is 0 and the gradient norm is not finite", streak)
+    streak = _streak(curve, lambda r: _is_zero(r) and r.grad_norm != 0 and not r.noisy)
+    before = curve[: len(curve) - len(streak)][-3:]
+    sudden = before and all(float(r.loss or 0) > 0.1 for r in before)
+    if len(streak) >= 3 and sudden and streak[-1].line.startswith("{"):
+        fact = f"The loss dropped from {before[-1].loss} to exactly 0, as HF Trainer prints NaN,"
+        return _alarm(fact, streak)
+    return None
+
+
+def _left_out(curve: list[Reading]) -> Alarm | None:
+    """Megatron counts NaN iterations, and prints a loss only if it is above 0, which NaN is not."""
+    streak = _streak(curve, lambda r: r.nan_iterations)
+    if len(streak) >= 3 or (len(streak) == 2 and not streak[-1].loss):
+        return _alarm("Iterations with a NaN loss are counted", streak)
+    streak = _streak(curve, lambda r: r.kind is Kind.MEGATRON and not r.loss and not r.skipped)
+    if len(streak) >= 2 and (any(r.loss for r in curve) or _has_nan_gradient(streak[-1])):
+        return _alarm("The loss is left out, as Megatron does with NaN,", streak)
+    return None
+
+
+def _skipping(curve: list[Reading]) -> Alarm | None:
+    """An fp16 run starts by skipping steps until its loss scale has come down to fit."""
+    streak = _streak(curve, lambda r: r.skipped and not r.loss)
+    if len(streak) < 3 or (scale := streak[-1].loss_scale) is None:
+        return None
+    mid_run = (streak[0].step or 0) > _WARM_UP_STEPS
+    if scale <= COLLAPSED_SCALE or (mid_run and len(streak) >= 5 and scale <= 1024):
+        return _alarm(f"Iterations are skipped, with the loss scale down to {scale:g},", streak)
+    return None
+
+
+def _gradients(curve: list[Reading]) -> Alarm | None:
+    streak = _streak(curve, _has_nan_gradient)
+    was_finite = any(r.grad_norm and math.isfinite(r.grad_norm) for r in curve)
+    past_warm_up = bool(streak) and (streak[-1].step or 0) > _WARM_UP_STEPS
+    if len(streak) >= (6 if was_finite or past_warm_up else 25):
+        return _alarm("The gradient norm is not finite", streak)
+    return None
+
+
+def _collapsed_scale(readings: list[Reading]) -> Alarm | None:
+    places = [at for at, r in enumerate(readings) if r.kind is Kind.OVERFLOW]
+    if len(places) < 3:
+        return None
+    first, last = readings[places[0]], readings[places[-1]]
+    steps_after = {r.step or r.line for r in readings[places[-1] + 1 :]}
+    if last.loss_scale is None or last.loss_scale > COLLAPSED_SCALE or len(steps_after) > 2:
+        return None
+    message = f"Gradients keep overflowing, and the loss scale is down to {last.loss_scale:g}."
+    return Alarm(message, (first, last))

@@ -1,0 +1,93 @@
+"""Finds steps that have become slower and stayed so."""
+
+from itertools import takewhile
+from statistics import median
+
+from gputriage.rules.progress.history import History
+from gputriage.rules.progress.reading import Alarm, Reading, since
+
+SLOWER = 1.5
+# Rollouts grow longer as a policy learns.
+SLOWER_IF_NOISY = 2.0
+HELD = 4
+# Clocks print whole seconds, so a shorter interval says too little.
+_MIN_INTERVAL = 8
+
+_Costs = list[tuple[Reading, float]]
+
+
+def step_time(history: History) -> float | None:
+    costs = _printed(history.curve) or _printed(history.counter) or _clocked(history.counter)
+    return median(cost for _, cost in costs[-3:]) if costs else None
+
+
+def find_slowdown(history: History) -> Alarm | None:
+    readings = history.counter or history.curve
+    if not readings:
+        return None
+    # A larger batch takes longer by design.
+    readings = [r for r in readings if r.batch_size == readings[-1].batch_size]
+    costs, is_rate = _costs(readings)
+    if len(costs) < 2 * HELD:
+        return None
+    now = median(cost for _, cost in costs[-HELD:])
+    held = len(list(takewhile(lambda each: each[1] >= now / 1.4, reversed(costs))))
+    before = [cost for _, cost in costs[: len(costs) - held]]
+    if held < (HELD if len(costs) < 50 else 2 * HELD) or len(before) < 3:
+        return None
+    usual = median(before)
+    factor = SLOWER_IF_NOISY if readings[-1].noisy else SLOWER
+    if now < factor * usual or min(cost for _, cost in costs[-HELD:]) < 1.3 * usual:
+        return None
+    if _is_recovering([cost for _, cost in costs[-HELD:]]) or _is_often_as_slow(before, now):
+        return None
+    change = (
+        f"Throughput fell from {1 / usual:,.6g} to {1 / now:,.6g} a second"
+        if is_rate
+        else f"A step went from {usual:.3g} s to {now:.3g} s"
+    )
+    first = costs[-held][0]
+    message = f"{change}, {now / usual:.1f} times as slow{since(first)}."
+    return Alarm(message, (costs[-held - 1][0], first, costs[-1][0]))
+
+
+def _costs(readings: list[Reading]) -> tuple[_Costs, bool]:
+    """The best measure that the lines have, and whether it is the inverse of a throughput."""
+    printed, clocked = _printed(readings), _clocked(readings)
+    if printed and not readings[-1].is_bar:
+        return printed, False
+    if rates := [(r, 1 / r.throughput) for r in readings if r.throughput]:
+        return rates, True
+    # A bar's own rate is an average, which one pause spoils for many steps.
+    if len(clocked) >= 2 * HELD or not printed:
+        return clocked, False
+    paused = len(clocked) >= 2 and clocked[-1][1] < printed[-1][1] / SLOWER
+    return [] if paused else printed, False
+
+
+def _printed(readings: list[Reading]) -> _Costs:
+    return [(r, r.seconds) for r in readings if r.seconds]
+
+
+def _clocked(readings: list[Reading]) -> _Costs:
+    costs: _Costs = []
+    mark: tuple[int, float] | None = None
+    for reading in readings:
+        if reading.step is None or reading.clock is None:
+            continue
+        if mark and reading.step > mark[0] and reading.clock >= mark[1]:
+            if reading.clock - mark[1] < _MIN_INTERVAL:
+                continue
+            costs.append((reading, (reading.clock - mark[1]) / (reading.step - mark[0])))
+        mark = reading.step, reading.clock
+    return costs
+
+
+def _is_recovering(costs: list[float]) -> bool:
+    return costs == sorted(costs, reverse=True) and costs[-1] < 0.85 * costs[0]
+
+
+def _is_often_as_slow(before: list[float], now: float) -> bool:
+    """As when batches differ in length. The first step compiles, so it does not count."""
+    slow = sum(cost >= now / 1.25 for cost in before[1:])
+    return slow >= max(2, len(before) / 8)

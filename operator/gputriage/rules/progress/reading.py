@@ -1,0 +1,63 @@
+"""What one line of a log says about training."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    METRICS = auto()
+    BAR = auto()
+    """A tqdm bar whose label or loss shows that it is training."""
+    UNNAMED_BAR = auto()
+    """HF Trainer's bars for training and evaluation look the same."""
+    KERAS = auto()
+    MEGATRON = auto()
+    EPOCH = auto()
+    """A heading, such as Epoch 3/10."""
+    OVERFLOW = auto()
+    """A loss scaler skipped a step."""
+
+
+@dataclass(slots=True)
+class Reading:
+    """Numbers kept as strings are reported as they were printed."""
+
+    kind: Kind
+    line: str
+    step: int | None = None
+    total: int | None = None
+    epoch: str | None = None
+    loss: str | None = None
+    loss_name: str = ""
+    noisy: bool = False
+    """The loss is of a kind that need not fall: a policy's, an adversary's or an auxiliary one."""
+    learning_rate: str | None = None
+    mfu: str | None = None
+    grad_norm: float | None = None
+    loss_scale: float | None = None
+    skipped: int = 0
+    nan_iterations: int = 0
+    batch_size: float | None = None
+    seconds: float | None = None
+    """Seconds a step, as printed. On a bar it is smoothed."""
+    throughput: float | None = None
+    """Tokens or samples a second."""
+    clock: float | None = None
+    """Seconds since any fixed moment."""
+
+    @property
+    def is_bar(self) -> bool:
+        return self.kind in (Kind.BAR, Kind.UNNAMED_BAR)
+
+
+@dataclass(frozen=True)
+class Alarm:
+    message: str
+    readings: tuple[Reading, ...]
+
+
+def since(reading: Reading) -> str:
+    """The end of a sentence that says where a change began."""
+    if reading.step is not None:
+        return f", since step {reading.step}"
+    return f", since epoch {reading.epoch}" if reading.epoch else ""

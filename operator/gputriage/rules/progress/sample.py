@@ -1,0 +1,134 @@
+"""Keeps the few lines of a log that are worth parsing: its first metrics and its last.
+
+The text is cut into blocks at places that depend on the text alone, so the way it was chunked
+cannot matter. Blocks are searched newest first, and only until the sample is full.
+"""
+
+from collections.abc import Iterator
+
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
+
+BLOCK = 1 << 16
+BLOCKS_HELD = 128
+LINE_LIMIT = 1 << 13
+HEAD_LINES = 40
+LOSS_LINES = 400
+PACE_LINES = 150
+
+_Line = tuple[tuple[int, int], bytes]
+"""The number of its block and its offset there, then its text."""
+
+
+def _hints(*words: bytes) -> BytesAhoCorasick:
+    return BytesAhoCorasick(words, matchkind=MatchKind.LeftmostFirst)
+
+
+# Two samples, or a bar that is redrawn at every step would crowd out the losses.
+_LOSS = _hints(b"loss", b"Loss", b"LOSS", b"Epoch ", b"per iteration")
+_PACE = _hints(b"%|", b"it [", b"step", b"Step", b"iter ", b"Iter")
+
+
+class Sample:
+    def __init__(self) -> None:
+        self._open: list[str] = []
+        self._open_size = 0
+        self._blocks: list[str] = []
+        self._blocks_dropped = 0
+        self._head: list[_Line] = []
+        self._losses: list[_Line] = []
+        self._paces: list[_Line] = []
+
+    def feed(self, chunk: str) -> None:
+        if chunk and chunk[-1] not in "\r\n":
+            chunk += "\n"
+        start = 0
+        while (full := start + BLOCK - self._open_size) < len(chunk):
+            end = _next_break(chunk, full) + 1
+            # What a line holds past the limit is never read, so it need not be held.
+            self._open.append(chunk[start : min(end, full + LINE_LIMIT)])
+            self._close_block()
+            start = end
+        self._open.append(chunk[start:])
+        self._open_size += len(chunk) - start
+
+    def lines(self) -> list[str]:
+        """In the log's order."""
+        head, losses, paces = self._search([*self._blocks, "".join(self._open)])
+        kept = dict(head + losses + paces)
+        return [kept[place].decode(errors="replace") for place in sorted(kept)]
+
+    def _close_block(self) -> None:
+        self._blocks.append("".join(self._open))
+        self._open, self._open_size = [], 0
+        if len(self._blocks) == BLOCKS_HELD:
+            self._head, self._losses, self._paces = self._search(self._blocks)
+            self._blocks = []
+            self._blocks_dropped += BLOCKS_HELD
+
+    def _search(self, blocks: list[str]) -> tuple[list[_Line], list[_Line], list[_Line]]:
+        """The head oldest first, and the two tails newest first."""
+        losses: list[_Line] = []
+        paces: list[_Line] = []
+        with_losses: list[tuple[int, bytes]] = []
+        for number, block in reversed(list(enumerate(blocks, self._blocks_dropped))):
+            if len(losses) >= LOSS_LINES and len(paces) >= PACE_LINES:
+                break
+            data = _encode(block)
+            if len(paces) < PACE_LINES:
+                paces += reversed(list(_matching(_PACE, number, data)))
+            if len(losses) < LOSS_LINES and (found := list(_matching(_LOSS, number, data))):
+                losses += reversed(list(_with_their_bars(found, data)))
+                with_losses.append((number, data))
+        head = list(self._head)
+        # A tail that never filled has seen every block already.
+        oldest_first = (
+            reversed(with_losses)
+            if len(losses) < LOSS_LINES
+            else enumerate(map(_encode, blocks), self._blocks_dropped)
+        )
+        for number, data in oldest_first:
+            if len(head) >= HEAD_LINES:
+                break
+            head += _with_their_bars(list(_matching(_LOSS, number, data)), data)
+        return (
+            head[:HEAD_LINES],
+            (losses + self._losses)[:LOSS_LINES],
+            (paces + self._paces)[:PACE_LINES],
+        )
+
+
+def _next_break(text: str, start: int) -> int:
+    """Window by window, so that one kind of break being absent costs no pass over the rest."""
+    while True:
+        stop = start + LINE_LIMIT
+        if found := [at for mark in "\r\n" if (at := text.find(mark, start, stop)) >= 0]:
+            return min(found)
+        start = stop
+
+
+def _encode(block: str) -> bytes:
+    return block.encode(errors="replace").replace(b"\r", b"\n")
+
+
+def _line_at(data: bytes, at: int) -> tuple[int, int]:
+    end = data.find(b"\n", at)
+    return data.rfind(b"\n", 0, at) + 1, len(data) if end < 0 else end
+
+
+def _matching(hints: BytesAhoCorasick, number: int, data: bytes) -> Iterator[_Line]:
+    end = -1
+    for _, at, _ in hints.find_matches_as_indexes(data):
+        if at > end:
+            start, end = _line_at(data, at)
+            yield (number, start), data[start : min(end, start + LINE_LIMIT)]
+
+
+def _with_their_bars(lines: list[_Line], data: bytes) -> Iterator[_Line]:
+    """HF Trainer prints no step with its loss. The bar just before it has the step."""
+    previous = 0
+    for (number, offset), text in lines:
+        if b"{'loss'" in text and (at := data.rfind(b"%|", previous, offset)) >= 0:
+            start, end = _line_at(data, at)
+            yield (number, start), data[start : min(end, start + LINE_LIMIT)]
+        yield (number, offset), text
+        previous = offset + len(text)

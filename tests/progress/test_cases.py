@@ -1,0 +1,40 @@
+import json
+import math
+from pathlib import Path
+
+import pytest
+
+from gputriage.model.reasons import Rating, Reason
+from gputriage.rules.progress import read_progress
+
+CASES = [
+    json.loads(line)
+    for path in sorted((Path(__file__).parents[1] / "cases").glob("progress*.jsonl"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+]
+FINDINGS = {
+    "ok": (Reason.PROGRESSING, Rating.OK),
+    "no-metrics": (Reason.NO_METRICS, Rating.NOT_APPLICABLE),
+    "loss-nan": (Reason.LOSS_NAN, Rating.CRITICAL),
+    "loss-rising": (Reason.LOSS_RISING, Rating.WARNING),
+    "loss-flat": (Reason.LOSS_FLAT, Rating.WARNING),
+    "slowdown": (Reason.SLOWDOWN, Rating.WARNING),
+}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_case(case):
+    progress = read_progress(case["log"])
+
+    assert (progress.reason, progress.rating) == FINDINGS[case["finding"]], progress.message
+    assert bool(progress.quotes) == (case["finding"] not in ("ok", "no-metrics"))
+    if case["finding"] == "no-metrics":
+        assert progress.result is None
+        return
+    assert progress.result.step == case["lastStep"]
+    if case["lastLoss"] is None:
+        assert progress.result.loss is None
+    elif case["lastLoss"] == "nan":
+        assert math.isnan(float(progress.result.loss))
+    else:
+        assert float(progress.result.loss) == pytest.approx(case["lastLoss"])
