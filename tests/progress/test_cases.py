@@ -37,4 +37,4 @@ def test_case(case):
     elif case["lastLoss"] == "nan":
         assert math.isnan(float(progress.result.loss))
     else:
-        assert float(progress.result.loss) == pytest.approx(case["lastLoss"])
+        assert float(progress.result.loss) == pytest.approx(float(case["lastLoss"]))

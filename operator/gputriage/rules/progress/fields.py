@@ -6,6 +6,7 @@ Each pattern starts with a literal and bounds every repeat, which keeps it quick
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 INTEGER = r"(?:\d{1,3}(?:,\d{3}){1,3}(?!\d)|\d{1,12})"
@@ -25,7 +26,10 @@ def _word(word: str) -> str:
     return rf"{word}(?<![a-z_]{word})"
 
 
-_COUNT = rf"""['"]?[ \t]{{0,12}}[:=#]?[ \t]{{0,12}}['"\[(]?[ ]{{0,12}}({INTEGER})(?!\d|\.\d*[1-9]|\.0* ?m?s\b)"""
+_COUNT = (
+    r"""['"]?[ \t]{0,12}[:=#]?[ \t]{0,12}['"\[(]?[ ]{0,12}"""
+    rf"({INTEGER})(?!\d|\.\d*[1-9]|\.0* ?m?s\b)"
+)
 _OUT_OF = rf"(?: {{0,12}}(?:/|of ) {{0,12}}({INTEGER}))?"
 # The first to match wins. A slash before the word makes it a unit or a timer, as in timing_s/step.
 _STEPS = tuple(
@@ -36,7 +40,7 @@ _STEPS = tuple(
         rf"iter(?<![a-z_/]iter)(?<!per iter)(?:ation|s|\(train\))?{_COUNT}{_OUT_OF}",
         rf"(?:(?:train|training|current|cur|optim|total)[_/]step|current_steps|num_updates|{_word('steps')}"
         rf"|{_word('batch')}(?:_idx)?|{_word('update')}){_COUNT}{_OUT_OF}",
-        rf"[\[(] {{0,12}}({INTEGER}) {{0,4}}/ {{0,12}}({INTEGER})(?:[\])]| \()",
+        rf"[\[(] {{0,12}}({INTEGER}) {{0,4}}/ {{0,12}}({INTEGER})(?:\](?!\[ {{0,8}}\d)|\)| \()",
     )
 )
 EPOCH = re.compile(
@@ -57,30 +61,41 @@ _THROUGHPUT = _field(
 )
 _RATE_UNIT = re.compile(r" ?(?:tok(?:en)?s?|samples|images|img)/s")
 _NUMBER_AT_END = re.compile(rf"(?<![\d.,])({_NUMBER})$")
+_UNIT = " ?(?P<unit>ms|s)?"
 _STEP_TIMES = (
-    ("per iteration", _field(r"time per iteration \((?P<unit>m?s)\)")),
-    ("timing", _field(r"train_step_timing(?: in s)?|timing_s/step")),
-    ("time", _field(r"time(?:(?<=step.time)|(?<=iter.time)|(?<=batch.time)|[_ ]per[_ ]step|/step)", " ?(?P<unit>ms)?")),
-    ("time", _field(r"time(?<![a-z_/]time)(?<![a-z] time)", r"(?![:\d./-]) ?(?P<unit>ms|s)?")),
-    ("dt", _field(_word("dt"), " ?(?P<unit>ms|s)")),
-    ("ms/batch", _field(r"(?P<unit>ms)/batch")),
-)  # fmt: skip
+    _field(r"time per iteration \((?P<unit>m?s)\)"),
+    _field(r"t(?:rain_step_timing(?: in s)?|iming_s/step)"),
+    _field(r"time(?:(?<=step.time)|(?<=iter.time)|(?<=batch.time)|[_ ]per[_ ]step)", _UNIT),
+    _field(r"time(?<![a-z_/]time)(?<![a-z] time)", rf"(?![:\d./-]){_UNIT}"),
+    _field(_word("dt"), _UNIT),
+    _field(r"(?P<unit>ms)/(?:batch|step|iter)"),
+)
 
 _LOSS = re.compile(
-    rf"loss((?:[_/.]?[a-z][\w/.@]{{0,30}}|_\d{{1,3}})?)(?: ?\([a-z ]{{1,12}}\))?{_IS}({_NUMBER})(?![\d%]|[a-z]{{2}})"
+    r"loss((?:[_/.]?[a-z][\w/.@]{0,30}|_\d{1,3})?)(?: ?\([a-z ]{1,12}\))?"
+    rf"{_IS}({_NUMBER})(?![\d%]|\.\d|[a-z]{{2}})"
 )
 # Matched against the reversed text: the rest of the name, then the word before it.
 _BEFORE = re.compile(r"([\w/.-]{0,40})(?: ([a-z0-9_]{1,24}))?")
 _SEPARATORS = re.compile(r"[_/.\s-]+")
-HELD_OUT = frozenset(
-    "val valid validation validate validating eval evaluation evaluate evaluating test testing dev".split()  # noqa: SIM905
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+HELD_OUT = _words(
+    "val valid validation validate validating eval evaluation evaluate evaluating test testing dev"
 )
-_NOT_A_LOSS = HELD_OUT | {"scale", "scaler", "scaling", "weight", "weights", "coef", "coeff", "factor", "ratio", "alpha", "lambda", "best", "min", "max", "final", "time", "threshold", "packet", "tokens"}  # fmt: skip
-_MAIN = {"train", "training", "tr", "lm", "reduced", "total", "step", "batch", "current", "global"}
-_AVERAGED = {"avg", "average", "mean", "running", "smoothed", "ema", "epoch"}
-_POLICY = {"pg", "policy", "actor", "g", "gen", "generator"}
-_OTHER = {"aux", "auxiliary", "z", "mtp", "balancing", "router", "moe", "kl", "entropy", "value", "critic", "d", "disc", "discriminator"}  # fmt: skip
-_OBJECTIVE = {"ce", "nll", "mlm", "sft", "mse", "l1"}
+_NOT_A_LOSS = HELD_OUT | _words(
+    "scale scaler scaling weight weights coef coeff factor ratio alpha lambda "
+    "best min max final time threshold packet tokens"
+)
+_MAIN = _words("train training tr lm reduced total step batch current global")
+_AVERAGED = _words("avg average mean running smoothed ema epoch")
+_OBJECTIVE = _words("ce nll mlm sft mse l1")
+_POLICY = _words("pg policy actor g gen generator")
+_OTHER = _words("aux auxiliary z mtp sop balancing router moe kl entropy value critic d disc")
 _QUALIFIERS = _NOT_A_LOSS | _MAIN | _AVERAGED | _POLICY | _OTHER
 
 
@@ -104,13 +119,17 @@ def _losses(text: str) -> Iterator[Loss]:
     for match in _LOSS.finditer(text):
         at = match.start()
         before = _BEFORE.match(text[max(0, at - 66) : at][::-1])
-        assert before, "the pattern matches the empty string"
-        prefix, word = before[1][::-1], (before[2] or "")[::-1]
-        if not prefix and word.partition("_")[0] in _QUALIFIERS:
-            prefix = f"{word} "
-        parts = set(_SEPARATORS.split(f"{prefix} {match[1]}")) - {""}
-        if not parts & _NOT_A_LOSS:
-            yield Loss(_rank(parts), at, f"{prefix}loss{match[1]}", match[2].replace(",", ""))
+        if before and (named := _name(before[1], before[2] or "", match[1])):
+            yield Loss(named[0], at, named[1], match[2].replace(",", ""))
+
+
+@lru_cache(maxsize=256)
+def _name(reversed_prefix: str, reversed_word: str, suffix: str) -> tuple[int, str] | None:
+    prefix, word = reversed_prefix[::-1], reversed_word[::-1]
+    if not prefix and word.partition("_")[0] in _QUALIFIERS:
+        prefix = f"{word} "
+    parts = set(_SEPARATORS.split(f"{prefix} {suffix}")) - {""}
+    return None if parts & _NOT_A_LOSS else (_rank(parts), f"{prefix}loss{suffix}")
 
 
 def _rank(parts: set[str]) -> int:
@@ -136,8 +155,8 @@ def global_step(text: str) -> int | None:
 
 
 def step_seconds(text: str) -> float | None:
-    for hint, pattern in _STEP_TIMES:
-        if hint in text and (match := pattern.search(text)):
+    for pattern in _STEP_TIMES:
+        if match := pattern.search(text):
             unit = match.groupdict().get("unit")
             value = next(group for group in match.groups() if group and group != unit)
             return positive(float(value.replace(",", "")) / (1000 if unit == "ms" else 1))

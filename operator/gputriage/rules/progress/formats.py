@@ -26,8 +26,9 @@ _KERAS_STEP_TIME = re.compile(r" (\d{1,9})(s|ms|us)/step")
 _HEADING = re.compile(r"[-=* ]{0,40}epoch:? (\d{1,9})(?: ?/ ?\d{1,9})?[-=*: ]{0,40}")
 _AFTER_EPOCH = re.compile(rf"\]?[ :,]{{0,4}}\[? {{0,12}}({INTEGER}) ?/ {{0,12}}({INTEGER})")
 _HELD_OUT = re.compile(
-    rf"(?<![\w/.-])(?:{'|'.join(sorted(fields.HELD_OUT))})(?![\w/-]|\.\w|[ :=]{{1,2}}\d+\.| acc| loss)"
+    rf"(?<![\w/.-])(?:{'|'.join(sorted(fields.HELD_OUT))})(?![\w/-]|\.\w|[ :=]{{1,2}}\d+\.| (?:acc|loss)\w*[ :=]+\d)"
 )
+_HELD_OUT_FIELD = re.compile(r"""(?:split|mode|phase|stage)['"]?[:=] ?['"]?(?:val|eval|test|dev)""")
 # Summaries of a whole run, and settings.
 _NOT_PROGRESS = ("train_runtime", "wandb:", "namespace(", "......", "arguments(")
 _NOISY = ("reward", "actor/", "policy", "ppo", "'kl'", "episode", "d_loss", "loss_d", "disc")
@@ -43,8 +44,9 @@ _BUILD_STEP = re.compile(r"step \d{1,3}/\d{1,3} ?: ")
 def read_line(raw: str) -> Iterator[Reading]:
     line = clean_line(raw).replace("\b", "").strip()
     # A bar ends in no newline, so whatever is printed next shares its line.
-    bar, joint, rest = line.partition("]{") if "%|" in line else (line, "", "")
-    for part in (f"{bar}]", f"{{{rest}") if joint else (line,):
+    bar = _TQDM.search(line)
+    end = line.find("]", bar.end()) + 1 if bar else 0
+    for part in (line[:end], clean_line(line[end:]).strip()) if 0 < end < len(line) else (line,):
         if reading := _read(part):
             if reading.clock is None and (stamp := _TIMESTAMP.search(raw, 0, 100)):
                 reading.clock = _seconds(*stamp.groups())
@@ -118,6 +120,8 @@ def _metrics(line: str, text: str) -> Reading | None:
     loss = fields.training_loss(text)
     if not (loss and "train" in loss.name) and _HELD_OUT.search(text, 0, loss.at if loss else 200):
         return None
+    if ("val" in text or "test" in text) and _HELD_OUT_FIELD.search(text):
+        return None
     reading = Reading(Kind.METRICS, line)
     reading.step, reading.total = _step(text)
     if reading.step is None and not loss:
@@ -130,7 +134,11 @@ def _metrics(line: str, text: str) -> Reading | None:
         )
         reading.loss_scale = fields.number(fields.LOSS_SCALE, text)
         # An auxiliary loss can outlive the main one, and must not stand in for it.
-        if loss and not loss.is_main and any(aux in loss.name for aux in ("balanc", "z_", "mtp")):
+        if (
+            loss
+            and not loss.is_main
+            and any(aux in loss.name for aux in ("balanc", "z_", "mtp", "aux"))
+        ):
             loss = None
     _fill(reading, text, loss)
     reading.seconds = fields.step_seconds(text)

@@ -128,6 +128,9 @@ def _current_run(readings: list[Reading]) -> list[Reading]:
     """A step that is printed again, by another rank or after a restart, replaces what followed it."""
     run: list[Reading] = []
     for reading in readings:
+        # Lightning resets its bar before it renames it for the next epoch.
+        if reading.is_bar and reading.step == 0 and reading is not readings[-1]:
+            continue
         while run and _replaces(reading, run[-1]):
             run.pop()
         run.append(reading)

@@ -93,9 +93,12 @@ def _skipping(curve: list[Reading]) -> Alarm | None:
 
 def _gradients(curve: list[Reading]) -> Alarm | None:
     streak = _streak(curve, _has_nan_gradient)
+    # MMEngine prints a window's mean, which one ordinary fp16 overflow is enough to spoil.
+    if not streak or "data_time" in streak[-1].line:
+        return None
     was_finite = any(r.grad_norm and math.isfinite(r.grad_norm) for r in curve)
-    past_warm_up = bool(streak) and (streak[-1].step or 0) > _WARM_UP_STEPS
-    if len(streak) >= (6 if was_finite or past_warm_up else 25):
+    past_warm_up = (streak[-1].step or 0) > _WARM_UP_STEPS
+    if len(streak) >= (4 if was_finite or past_warm_up else 25):
         return _alarm("The gradient norm is not finite", streak)
     return None
 

@@ -1,6 +1,6 @@
 """Finds steps that have become slower and stayed so."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from statistics import median
 
 from gputriage.rules.progress.history import History
@@ -66,7 +66,16 @@ def _costs(readings: list[Reading]) -> tuple[_Costs, bool]:
 
 
 def _printed(readings: list[Reading]) -> _Costs:
-    return [(r, r.seconds) for r in readings if r.seconds]
+    costs = [(r, r.seconds) for r in readings if r.seconds]
+    # Some scripts print the time since the start under the same name.
+    counts_up = len(costs) >= HELD and all(a[1] < b[1] for a, b in pairwise(costs))
+    return [] if counts_up and _grows_with_the_step(costs) else costs
+
+
+def _grows_with_the_step(costs: _Costs) -> bool:
+    """A clock gains about as much at every step."""
+    gains = [(b - a) / max(1, (s.step or 0) - (r.step or 0)) for (r, a), (s, b) in pairwise(costs)]
+    return not costs[-1][0].is_bar and min(gains) > median(gains) / 4
 
 
 def _clocked(readings: list[Reading]) -> _Costs:
