@@ -1,0 +1,139 @@
+"""Decides in which pod the failure began."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gputriage.model.findings import Quote
+from gputriage.model.job_evidence import JobPod
+from gputriage.model.reasons import FailureCategory
+from gputriage.rules.failure.catalogue import named
+from gputriage.rules.failure.in_pod import PodReading
+from gputriage.rules.failure.sighting import Sighting, Weight
+
+# Pods that one fault hits at once still take different times to exit.
+_SAME_MOMENT_SECONDS = 10
+# A cause this much earlier comes first, even if a later one is more specific.
+_CLEAR_LEAD_SECONDS = 60
+# These hit each pod whenever it happens to start, so being first means nothing.
+_SAME_FOR_ALL = (FailureCategory.IMAGE, FailureCategory.CONFIGURATION)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    sighting: Sighting
+    # One pod if it began there, several if they failed alike, none if it is the job's.
+    pods: tuple[JobPod, ...] = ()
+    # A suspect whose peers could not all be cleared.
+    is_unconfirmed: bool = False
+
+
+def find_origin(readings: Sequence[PodReading]) -> Origin | None:
+    readings = sorted(readings, key=lambda r: (r.pod.rank is None, r.pod.rank or 0, r.pod.name))
+    if causes := [r for r in readings if r.weight >= Weight.GENERAL]:
+        return _first_of(causes)
+    if clues := [
+        r for r in readings if r.weight == Weight.CLUE and not _was_torn_down(r, readings)
+    ]:
+        return _first_of(clues)
+    if any(r.symptom for r in readings):
+        return _behind_symptoms(readings)
+    # What is left of the clues are exit codes from the teardown.
+    rest = [r for r in readings if r.best and r.weight < Weight.CLUE]
+    if first := _died_first([r for r in readings if r.has_failed], readings):
+        return Origin(first.best or _silent_death(first), (first.pod,))
+    heaviest = max((r.weight for r in rest), default=0)
+    return _first_of([r for r in rest if r.weight == heaviest]) if rest else None
+
+
+def _times(readings: Sequence[PodReading]) -> list[float]:
+    """When each failed, on one clock. A pod with no time on that clock counts as last."""
+    finished = [r.pod.finished.timestamp() if r.pod.finished else None for r in readings]
+    printed = [r.log.clock if r.log else None for r in readings]
+    if None not in printed and None in finished:
+        return [time for time in printed if time is not None]
+    return [float("inf") if time is None else time for time in finished]
+
+
+def _first_of(readings: Sequence[PodReading]) -> Origin:
+    entries = [
+        (t, r.best, r.pod) for t, r in zip(_times(readings), readings, strict=True) if r.best
+    ]
+    entries = [entry for entry in entries if entry[1].is_hardware_fault] or entries
+    earliest = min(time for time, _, _ in entries)
+    early = [e for e in entries if e[0] <= earliest + _CLEAR_LEAD_SECONDS or e[0] == float("inf")]
+    time, best, pod = min(early, key=lambda e: (-e[1].weight, e[0], not e[2].blamed))
+    alike = [(t, p) for t, sighting, p in entries if _are_alike(sighting, best)]
+    is_together = best.signature.category in _SAME_FOR_ALL or any(
+        other is not pod and (t <= time + _SAME_MOMENT_SECONDS) for t, other in alike
+    )
+    return Origin(best, tuple(p for _, p in alike) if is_together else (pod,))
+
+
+def _are_alike(one: Sighting, other: Sighting) -> bool:
+    if one.signature is not other.signature:
+        return False
+    if one.signature.reason != "UncaughtException":
+        return True
+    letters = [
+        "".join(filter(str.isalpha, each.quotes[0].text[-200:]))[-24:] for each in (one, other)
+    ]
+    return letters[0][-12:] == letters[1][-12:]
+
+
+def _was_torn_down(reading: PodReading, readings: Sequence[PodReading]) -> bool:
+    """Once one pod has failed, the platform kills the rest."""
+    finished = reading.pod.finished
+    if not (finished and reading.best and reading.best.signature.reason == "ContainerKilled"):
+        return False
+    return any(
+        r.pod.finished and r.pod.finished < finished and r.pod.exit_code != reading.pod.exit_code
+        for r in readings
+        if r.has_failed
+    )
+
+
+def _died_first(
+    candidates: Sequence[PodReading], readings: Sequence[PodReading]
+) -> PodReading | None:
+    """The candidate that ended before every other pod, or else the one the platform blames."""
+    ended = sorted(
+        ((r.pod.finished, index) for index, r in enumerate(readings) if r.pod.finished),
+    )
+    if len(ended) > 1 and (ended[1][0] - ended[0][0]).total_seconds() > 0:
+        first = readings[ended[0][1]]
+        is_clear = (ended[1][0] - ended[0][0]).total_seconds() > _SAME_MOMENT_SECONDS
+        stands_out = is_clear or len(candidates) < len(readings) or first.weight < Weight.FALLOUT
+        if stands_out and any(first is each for each in candidates):
+            return first
+    blamed = [r for r in candidates if r.pod.blamed and r.weight != Weight.FALLOUT]
+    return blamed[0] if len(blamed) == 1 else None
+
+
+def _behind_symptoms(readings: Sequence[PodReading]) -> Origin:
+    """Some pods waited on a peer. The one to look at is the one that did not."""
+    waiting = [r for r in readings if r.symptom]
+    has_ranks = any(r.pod.rank is not None for r in readings)
+    quiet = [r for r in readings if not r.symptom and (r.pod.rank is not None or not has_ranks)]
+    suspects = [r for r in waiting if r.weight == Weight.SUSPECT]
+    origin = _first_of(suspects or [replace(r, best=r.symptom) for r in waiting])
+    dead = _died_first([r for r in quiet if r.has_failed or r.pod.finished], readings)
+    if dead and dead.log is not None and (dead.has_failed or not suspects):
+        own = dead.best if dead.best and dead.weight >= Weight.WARNING else _silent_death(dead)
+        return Origin(replace(own, quotes=(*own.quotes, origin.sighting.quotes[0])), (dead.pod,))
+    if suspects:
+        return replace(origin, is_unconfirmed=dead is not None)
+    if dead:
+        return Origin(origin.sighting, (dead.pod,))
+    if len(quiet) == 1 and quiet[0].log and quiet[0].log.last_line:
+        silence = (quiet[0].log.last_line, origin.sighting.quotes[0])
+        return Origin(Sighting(named("PeerStalled"), Weight.FALLOUT, silence), (quiet[0].pod,))
+    # Whichever pod reported a symptom first, it is not the one to blame.
+    return Origin(origin.sighting)
+
+
+def _silent_death(reading: PodReading) -> Sighting:
+    pod = reading.pod
+    last_words = reading.log.last_line if reading.log else None
+    ending = pod.status if pod.exit_code is None else f"exit code {pod.exit_code}"
+    quote = last_words or Quote(source=f"event {pod.name}", text=ending)
+    return Sighting(named("PodEndedFirst"), Weight.FALLOUT, (quote,))

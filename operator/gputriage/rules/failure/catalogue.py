@@ -1,0 +1,148 @@
+"""The signatures, which are data in signatures/*.yaml, and the search for the best one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import yaml
+
+from gputriage.model.reasons import FailureCategory
+from gputriage.rules.failure.phrases import Phrase, PhraseIndex, frame, parse_phrases
+
+
+class Role(StrEnum):
+    """When one line matches several signatures, the first role here wins."""
+
+    # Harmless, however it reads.
+    NOISE = auto()
+    # A specific cause.
+    CAUSE = auto()
+    # A cause, unless a peer died: that prints the same.
+    SUSPECT = auto()
+    # Shows where the failure began, but does not prove why.
+    CLUE = auto()
+    # What a process prints when another has failed.
+    FALLOUT = auto()
+    # A cause that a specific one can lie behind.
+    GENERAL = auto()
+    # A launcher's note that something under it failed.
+    WRAPPER = auto()
+    # No failure by itself, but it explains another signature.
+    CONTEXT = auto()
+
+
+_PRECEDENCE = {role: index for index, role in enumerate(Role)}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Signature:
+    reason: str
+    category: FailureCategory
+    role: Role
+    # A clause that can follow "In pod P, ".
+    meaning: str
+    next: str | None = None
+    # Phrases for any text.
+    match: tuple[Phrase, ...] = ()
+    # Phrases for events and statuses alone, since a log can use the same words harmlessly.
+    platform: tuple[Phrase, ...] = ()
+    # Phrases for an exception that matched nothing else, as "EXCEPTION @ ITS LAST FRAMES".
+    raised: tuple[Phrase, ...] = ()
+    unless: tuple[Phrase, ...] = ()
+    exit_codes: tuple[int, ...] = ()
+    # Reasons that it replaces when the same pod shows both, even if it was only a warning.
+    explains: tuple[str, ...] = ()
+    # The tool prints it as a warning or a note although it is fatal.
+    any_level: bool = False
+    # As an event it keeps a pod from starting, so it is history once the pod has run.
+    blocks_start: bool = False
+    # It is no pod's doing.
+    whole_job: bool = False
+    # As a job's reason code it settles the matter.
+    decisive: bool = False
+    example: str = ""
+    counterexample: str = ""
+
+
+class Match(NamedTuple):
+    signature: Signature
+    # Where in the text it starts.
+    position: int
+
+
+@cache
+def signatures() -> Sequence[Signature]:
+    loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+    folder = files(__package__) / "signatures"
+    sources = sorted((f for f in folder.iterdir() if f.name.endswith(".yaml")), key=str)
+    tables = [yaml.load(source.read_text(encoding="utf-8"), loader) for source in sources]
+    return tuple(_signature(table["defaults"] | row) for table in tables for row in table["rows"])
+
+
+def _signature(row: dict[str, Any]) -> Signature:
+    for name in row.keys() & {"match", "platform", "raised", "unless"}:
+        row[name] = tuple(parse_phrases(row[name]))
+    for name in row.keys() & {"exit_codes", "explains"}:
+        row[name] = tuple(row[name])
+    row["category"], row["role"] = FailureCategory(row["category"]), Role(row["role"])
+    return Signature(**row)
+
+
+@cache
+def named(reason: str) -> Signature:
+    return next(signature for signature in signatures() if signature.reason == reason)
+
+
+@cache
+def for_exit_code(code: int | None) -> Signature | None:
+    return next((signature for signature in signatures() if code in signature.exit_codes), None)
+
+
+def _index(phrases: Callable[[Signature], Sequence[Phrase]]) -> PhraseIndex[Signature]:
+    return PhraseIndex((phrase, each) for each in signatures() for phrase in phrases(each))
+
+
+@cache
+def log_index() -> PhraseIndex[Signature]:
+    return _index(lambda signature: signature.match)
+
+
+@cache
+def _platform_index() -> PhraseIndex[Signature]:
+    return _index(lambda signature: signature.match + signature.platform)
+
+
+@cache
+def _raised_index() -> PhraseIndex[Signature]:
+    return _index(lambda signature: signature.raised)
+
+
+def match_log(line: str) -> Match | None:
+    return _best(log_index(), line)
+
+
+def match_platform(text: str) -> Signature | None:
+    match = _best(_platform_index(), text)
+    return match.signature if match else None
+
+
+def match_raised(exception: str, frames: Sequence[str]) -> Signature | None:
+    match = _best(_raised_index(), f"{exception} @ {' '.join(frames)}")
+    return match.signature if match else None
+
+
+def _best(index: PhraseIndex[Signature], text: str) -> Match | None:
+    """By role, and then by the longer phrase, which is the more specific."""
+    framed = frame(text)
+    found = [
+        (_PRECEDENCE[owner.role], -sum(map(len, phrase.pieces)), position, owner)
+        for phrase, owner, position in index.find(framed)
+        if not any(veto.position(framed) >= 0 for veto in owner.unless)
+    ]
+    if not found:
+        return None
+    _, _, position, signature = min(found, key=lambda each: each[:3])
+    return Match(signature, position)

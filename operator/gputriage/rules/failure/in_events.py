@@ -1,0 +1,68 @@
+"""What the platform's own words show: events, statuses and reason codes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from gputriage.model.cluster_evidence import Message
+from gputriage.model.findings import Quote
+from gputriage.rules.failure.catalogue import Role, Signature, match_platform
+from gputriage.rules.failure.lines import is_exception
+from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
+
+_LONGEST = 4000
+_STARTED = re.compile(
+    r"(?i)started container|container started|^started$|\b(?:job|pod)\b.{0,80} is running"
+)
+_PULLED = re.compile(r"(?i)successfully pulled|already present on machine")
+_PLACED = re.compile(r"(?i)successfully assigned|pulling image")
+
+
+@lru_cache(maxsize=512)
+def _signature_in(text: str) -> Signature | None:
+    # The pods of one job mostly have the same events.
+    return match_platform(" ".join(text.encode(errors="replace").decode().split()))
+
+
+def sight(source: str, code: str, text: str = "") -> Sighting | None:
+    """The text says more than the code, so it wins unless it weighs less."""
+    text = text[:_LONGEST]
+    found = [each for part in (text, code[:_LONGEST]) if part and (each := _signature_in(part))]
+    if not found or found[0].role is Role.NOISE:
+        return None
+    signature = max(found, key=weight_of)
+    quote = Quote(source=source, text=": ".join(filter(None, (code, text)))[:_LONGEST])
+    return Sighting(signature, weight_of(signature), (quote,))
+
+
+def sight_events(events: Sequence[Message], source: str, has_run: bool) -> Iterator[Sighting]:
+    """Leaves out what a pod got over on its way to starting."""
+    if all(event.time for event in events):
+        events = sorted(events, key=lambda event: event.time.timestamp() if event.time else 0)
+    last = {
+        pattern: max((i for i, e in enumerate(events) if pattern.search(e.text[:400])), default=-1)
+        for pattern in (_STARTED, _PULLED, _PLACED)
+    }
+    for index, event in enumerate(events):
+        if (sighting := sight(source, event.code, event.text)) is None:
+            continue
+        signature = sighting.signature
+        got_past = max(last[_STARTED], last[_PULLED] if "pull" in event.text.lower() else -1)
+        if signature.reason == "Unschedulable":
+            got_past = max(last.values())
+        if index < got_past and not sighting.is_hardware_fault:
+            continue
+        if not (has_run and (signature.blocks_start or "pull" in event.text[:40].lower())):
+            yield sighting
+
+
+def is_program_output(message: str) -> bool:
+    """A termination message is the kubelet's own sentence, or else the end of the log."""
+    message = message.strip()
+    return message.count("\n") > 1 or is_exception(message[:_LONGEST], False)
+
+
+def strongest(sightings: Sequence[Sighting]) -> Sighting | None:
+    """Of equals, the first."""
+    live = (sighting for sighting in sightings if sighting.weight > Weight.SURVIVED)
+    return max(live, key=lambda each: (each.is_hardware_fault, each.weight), default=None)

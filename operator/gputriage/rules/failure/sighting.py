@@ -1,0 +1,45 @@
+"""A signature seen somewhere, and how much it weighs there."""
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+from gputriage.model.findings import Quote
+from gputriage.model.reasons import FailureCategory
+from gputriage.rules.failure.catalogue import Role, Signature
+
+
+class Weight(IntEnum):
+    # Training went on afterwards.
+    SURVIVED = auto()
+    WRAPPER = auto()
+    # A warning, a retry or an exception that was handled.
+    WARNING = auto()
+    FALLOUT = auto()
+    SUSPECT = auto()
+    CLUE = auto()
+    GENERAL = auto()
+    CAUSE = auto()
+
+
+def weight_of(signature: Signature) -> Weight:
+    if signature.role in (Role.CONTEXT, Role.NOISE):
+        return Weight.SURVIVED
+    return Weight[signature.role.name]
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    signature: Signature
+    weight: Weight
+    quotes: tuple[Quote, ...]
+
+    @property
+    def is_hardware_fault(self) -> bool:
+        """No other failure can bring one about, so it comes first whenever it was seen."""
+        return self.weight is Weight.CAUSE and self.signature.category is FailureCategory.HARDWARE
+
+    @property
+    def waits_on_peer(self) -> bool:
+        """It shows that another process failed, stalled or could not be reached."""
+        is_symptom = self.weight in (Weight.FALLOUT, Weight.SUSPECT)
+        return is_symptom and self.signature.category is FailureCategory.NETWORK

@@ -1,0 +1,234 @@
+# Symptoms and wrappers. Fallout of category Network means "I waited on a peer".
+defaults: {category: Network, role: fallout}
+rows:
+  - reason: CollectiveTimeout
+    meaning: a collective operation timed out, which is a symptom, and no cause was seen behind it
+    next: Look for a rank that stopped earlier or took another code path. TORCH_NCCL_TRACE_BUFFER_SIZE records which one.
+    any_level: true
+    match: |
+      watchdog caught collective operation timeout
+      {timeout at|detected by watchdog at} {nccl |}work
+      some nccl operations have failed or timed out
+      to avoid data inconsistency, we are taking the entire process down
+      watchdog got stuck for
+      heartbeat monitor timed out
+      {received|observed} a {dump signal|global timeout|flight recorder dump signal}
+      work worknccl(*timed out
+      timed out waiting*for {recv|send} operation to complete
+      failed to pass monitoredbarrier
+      nccl timeout
+      nvshmem*timeout
+      deepep*timeout
+      one or more tensors were submitted to be reduced*waiting for remainder
+      one or more rank*stalled for longer
+      this thread has been waiting for*may be stuck
+      termination timeout for*seconds exceeded
+      barrier timed out
+      rpc call to*timed out
+    example: "[Rank 3] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=12, OpType=ALLREDUCE)"
+    counterexample: "nccl_timeout: 1800"
+  - reason: PeerDisconnected
+    any_level: true
+    meaning: a connection to a peer was lost, which is a symptom, and no cause was seen behind it
+    next: Read the log and events of the pod that ended first.
+    match: |
+      connection closed by {peer|remote peer}
+      {gloo|nccl|socket|c10d|tcpstore|store->get|ucx|btl_tcp|dist}*{connection reset by peer|broken pipe}
+      remote process exited or there was a network error
+      ncclremoteerror
+      nccl communicator was aborted
+      socket recv failed while polling
+      failed to recv, got 0 bytes
+      connection was likely closed
+      {recvvalue|sendbytes|recvvaluewithtimeout} failed on socketimpl
+      failed to check the "should dump" flag
+      this may indicate a possible application crash on rank
+      rendezvous{connection|closed|state}error
+      the connection to the c10d store has failed
+      has failed to {send a keep-alive heartbeat|shutdown the rendezvous}
+      gloo/transport*{socket closed|read error|read timeout|unexpectedly closed}
+      horovod has been shut down
+      horovodinternalerror
+      coordination service*{unavailable|detected|error}
+      stopped sending heartbeats
+      terminating process because the jax distributed service detected
+      unavailable*{socket closed|connection reset by peer}
+      endpoint timeout
+      orte has lost communication with
+      an orte daemon has unexpectedly failed
+      connection to*closed by remote host
+    example: "RuntimeError: [gloo/transport/tcp/pair.cc:534] Connection closed by peer [10.0.0.2]:4187"
+    counterexample: "retry_on: [ConnectionResetError]"
+  - reason: RendezvousTimeout
+    meaning: the ranks did not all meet at start-up, which is a symptom, and no cause was seen behind it
+    next: Check that every pod started, and that the master's address, port and the node count are right.
+    match: |
+      rendezvoustimeouterror
+      timed out after*waiting for clients
+      timed out initializing process group in store based barrier
+      client socket has {timed out|failed to connect}
+      {diststoreerror|distnetworkerror|runtimeerror}: {socket timeout|connection refused|connect() timed out}
+      wait timeout after*keys:
+      is setting up nccl communicator and retrieving nccluniqueid
+      {gloo|nccl|socketstartconnect|socketpollconnect|c10d}*connection refused
+      connectfullmesh failed
+      error waiting on exit barrier
+      deadline_exceeded*{registertask|coordination}
+      failed to connect to {gcs|all addresses|the gcs}
+      ssh: connect to host*connection refused
+      orte was unable to reliably start
+      timed out waiting for*{to start|to join}
+    example: "torch.distributed.DistStoreError: Timed out after 901 seconds waiting for clients. 1/2 clients joined."
+    counterexample: "rdzv_configs : {'timeout': 900}"
+  - reason: NcclError
+    meaning: NCCL reported a system or internal error, which is a symptom, and no cause was seen behind it
+    next: Run again with NCCL_DEBUG=INFO, and read the first NCCL WARN line.
+    match: |
+      nccl{system|internal}error
+      nccl*unhandled system error
+      nccl error*internal error
+      nccl error {2|3|6}:
+      nccl watchdog thread terminated with exception: nccl error
+    example: "ncclSystemError: System call (e.g. socket, malloc) or external library call failed"
+    counterexample: "NCCL version 2.21.5+cuda12.4"
+  - reason: PeerStalled
+    meaning: the log stops with no error while every other pod reports a symptom of waiting on a peer
+    next: Find what this pod was doing at its last line, and check its node.
+  - reason: PodEndedFirst
+    category: Unknown
+    meaning: the program ended before its peers, and nothing read says why
+    next: Check this pod's exit code, and its node's kernel log at that time.
+  - reason: Terminated
+    category: Unknown
+    meaning: the program was told to stop, which is a symptom, and nothing read says by whom
+    next: Check the events of the job and its nodes for a deletion, a preemption or a time limit.
+    any_level: true
+    exit_codes: [143, 130, 129, 241, -15]
+    match: |
+      signalexception
+      death signal, shutting down workers
+      ^keyboardinterrupt
+      {exitcode: |exitcode  : |return code = }-15
+      {received|caught|got} {signal 15|sigterm|signal: 15}
+      signal 15 (sigterm) received
+      sigterm received
+      is killed by signal: terminated
+      terminated with signal sigterm
+      ^terminated$
+      slurmstepd: error:*cancelled at
+    platform: |
+      evicting remaining pod
+    example: "torch.distributed.elastic.multiprocessing.api.SignalException: Process 71 got signal: 15"
+    counterexample: "exit_signal_handler ........ False"
+  - reason: WaitFailed
+    category: Unknown
+    meaning: a wait on another process or service failed, which is a symptom, and no cause was seen behind it
+    next: Read further back in the log for the process that went away.
+    raised: |
+      ^{brokenpipeerror|connectionreseterror|connectionrefusederror|connectionabortederror}
+      ^{eoferror|filenotfounderror}*@*multiprocessing/
+      ^{_queue.empty|queue.empty|timeouterror|asyncio.exceptions.|concurrent.futures.|threading.brokenbarrier}
+      {timed out|timeout expired|timeouterror|deadline exceeded|deadline_exceeded|connection reset|connection closed}*@
+      ^torch.distributed.dist{network|store}error
+      ^zmq.error
+    unless: |
+      @*{urllib|http/client|httpcore|httpx|aiohttp|botocore|requests/|ssl.py}
+    example: "BrokenPipeError: [Errno 32] Broken pipe"
+    counterexample: "ValueError: the pipe size must be positive"
+  - reason: ChildFailed
+    category: Unknown
+    role: wrapper
+    meaning: a launcher reported that a process failed, which is a symptom, and no cause was seen behind it
+    next: Read further back in the log, or the failed rank's own log file.
+    exit_codes: [134, 250, -6]
+    match: |
+      childfailederror
+      failed (exitcode:
+      exits with return code
+      {processraisedexception|processexitedexception}
+      calledprocesserror
+      returned non-zero exit status
+      caught*in {dataloader worker process|replica|pin memory thread}
+      dataloader worker (pid*exited unexpectedly
+      pin memory thread exited unexpectedly
+      primary job  terminated normally
+      {mpirun|mpiexec|horovod|prterun} {detected that one or more processes|noticed that process}
+      mpi_abort was invoked
+      bad termination of one of your application processes
+      ray.exceptions.{raytaskerror|rayactorerror|actordiederror|workercrashederror|actorunavailableerror}
+      a worker died or was killed
+      {trainingfailederror|tuneerror|workergrouperror}
+      engine core initialization failed
+      {enginedeaderror|asyncenginedeaderror}
+      engine process failed to start
+      workerproc {initialization failed|failed to start}
+      worker proc*died unexpectedly
+      brokenprocesspool
+      one of the subprocesses has abruptly died
+      datasetgenerationerror
+      error executing job with overrides
+      instantiationexception: error in call to target
+      backendcompilerfailed: backend
+      ^aborted{$| (core dumped)}
+      fatal python error: aborted
+      terminate called {after throwing|without an active|recursively}
+      ^srun: error:
+      ssh exited with exit code
+      ^systemexit
+    platform: |
+      backofflimitexceeded
+      reached the specified backoff limit
+      back-off restarting failed container
+      crashloopbackoff
+    raised: |
+      {see root cause above|see above for|see the logs above|see stack trace for|check the logs|exited with code|exited with non-zero|exited unexpectedly|died unexpectedly|failed with exit code|failed with return code}*@
+    example: "torch.distributed.elastic.multiprocessing.errors.ChildFailedError:"
+    counterexample: "all child processes finished"
+  - reason: ErrorLogged
+    category: Unknown
+    role: wrapper
+    meaning: the log ends with an error that matches no known cause
+    next: Read the quoted line and those before it.
+  - reason: CauseNotFound
+    category: Unknown
+    role: wrapper
+    meaning: nothing that was read shows a cause
+    next: Read the full logs, and the nodes' kernel logs at the time of the failure.
+  - reason: ContainerKilled
+    category: Unknown
+    role: clue
+    meaning: the container was killed with SIGKILL, and nothing read says by whom
+    next: Check the node's kernel log for the OOM killer, and the events for an eviction or a deletion.
+    exit_codes: [137]
+  - reason: Harmless
+    category: Unknown
+    role: noise
+    meaning: the line reads like an error but is none, such as an echoed command or an optional plugin
+    match: |
+      ^{+|++|+++|#|$} *{python|torchrun|export|echo|grep|bash|deepspeed|mpirun}
+      ^raise *error
+      ^except *{error|exception}
+      ^{│|frame #}*{error|exception|.so}
+      nccl info*{plugin|libnccl|libibverbs|libmlx5|no device found|set by environment|closed by localrank}
+      unable to register {cufft|cudnn|cublas} factory
+      computation placer already registered
+      tf-trt warning
+      could not load dynamic library 'libnvinfer
+      pip's dependency resolver does not currently take into account
+      cuda kernel errors might be asynchronously reported
+      ^for debugging consider passing cuda_launch_blocking
+      ^df: *.triton/autotune
+      from ld_preload cannot be preloaded
+      no version information available
+      failed to load image python extension
+      {server|client} socket*errno: 97
+      failed to detect the name of this notebook
+      xid (pci*): 45,
+      ^error_file:
+    platform: |
+      ^successfully {assigned|pulled}
+      ^{pulling image|created container|started container|stopping container|created pod|created service}
+      already present on machine
+      cancelling deletion of pod
+    example: "E external/local_xla/xla/stream_executor/cuda/cuda_fft.cc:477] Unable to register cuFFT factory"
+    counterexample: "RuntimeError: cuFFT error: CUFFT_INTERNAL_ERROR"

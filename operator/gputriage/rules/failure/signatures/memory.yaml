@@ -1,0 +1,144 @@
+defaults: {category: OutOfMemory, role: cause}
+rows:
+  - reason: CudaOutOfMemory
+    meaning: GPU memory ran out
+    next: Check the batch size, sequence length and sharding, and whether another process holds the GPU.
+    explains: [GpuLibraryFailed, NcclCudaError]
+    match: |
+      {cuda|hip|npu|xpu|gpu|mps backend} out of memory
+      {cuda|hip|cuda runtime|cuda driver} {error|failure}*out of memory
+      error [cuda]: out of memory
+      {torch|torch.cuda|cupy.cuda.memory}.outofmemoryerror
+      {cuda_error_out_of_memory|cudaerrormemoryallocation|hiperroroutofmemory}
+      {cublas|cudnn|cusparse|cusolver}_status_alloc_failed
+      cufft_alloc_failed
+      failed to cuda {calloc|malloc}
+      cudamalloc{|async} failed
+      oom when allocating tensor
+      resource{_| }exhausted*{out of memory|failed to allocate|attempting to allocate|attempting to reserve}
+      out of memory while trying to allocate
+      ran out of memory in memory space
+      allocator (gpu*ran out of memory
+      resourceexhaustederror
+      out of memory error on gpu
+      no executable batch size found
+      failed to allocate memory for requested buffer
+      error out of memory at line
+      dst tensor is not initialized
+    example: "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB."
+    counterexample: "skip_batch_on_oom: true"
+  - reason: KvCacheTooSmall
+    meaning: the inference engine had too little GPU memory for the model and its cache
+    next: Check gpu_memory_utilization, the maximum model length and what else holds the GPU.
+    match: |
+      no available memory for the cache blocks
+      larger than the {maximum number of tokens that can be stored in kv cache|available kv cache memory}
+      free memory on device*is less than desired gpu memory utilization
+      not enough memory. please try to increase --mem-fraction-static
+      some modules are dispatched on the cpu or the disk
+    example: "ValueError: No available memory for the cache blocks."
+    counterexample: "Available KV cache memory: 41.2 GiB"
+  - reason: OomKilled
+    meaning: the kernel killed a process for using too much host memory
+    next: Check the pod's memory limit against loader workers, offloading and checkpoint gathering.
+    any_level: true
+    match: |
+      out of memory: kill{|ed} process
+      memory cgroup out of memory
+      invoked oom-killer
+      oom-kill:constraint
+      detected*oom{-|_}kill event
+      srun: error:*out of memory
+      container init was oom-killed
+    platform: |
+      oom{killed|killing| killed|-killed}
+      system oom encountered
+      {exceeded|exceeds} {its|the} memory limit
+    example: "Memory cgroup out of memory: Killed process 4021 (python)"
+    counterexample: "oom_score_adj: 999"
+  - reason: HostOutOfMemory
+    meaning: host memory ran out
+    next: Check the pod's memory limit against loader workers, offloading and data held in memory.
+    match: |
+      ^memoryerror
+      arraymemoryerror
+      arrowmemoryerror
+      {cannot|can't|could not|unable to} allocate memory
+      defaultcpuallocator: not enough memory
+      std::bad_alloc
+      unable to allocate*for an array with shape
+      memory allocation of*bytes failed
+      java.lang.outofmemoryerror
+      killed signal terminated program cc1plus
+      {无法分配内存|内存不足}
+    unless: |
+      static tls block
+      {ibv_|shared memory}
+    example: "OSError: [Errno 12] Cannot allocate memory"
+    counterexample: "ImportError: libgomp.so.1: cannot allocate memory in static TLS block"
+  - reason: RayMemoryPressure
+    meaning: Ray killed a task or refused an object because the node was low on host memory
+    next: Check the largest memory users that Ray lists, and the pod's memory limit.
+    match: |
+      ray.exceptions.outofmemoryerror
+      killed due to {the node running low on memory|memory pressure}
+      {rayoutofmemoryerror|objectstorefullerror}
+    example: "ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory."
+    counterexample: "RAY_memory_usage_threshold=0.95"
+  - reason: SharedMemoryExhausted
+    meaning: shared memory ran out
+    next: Check the size of /dev/shm, which is 64 MiB unless a memory-backed volume is mounted there.
+    explains: [BusError, NcclError]
+    match: |
+      insufficient shared memory
+      workers are out of shared memory
+      dataloader worker*killed by signal: bus error
+      {/dev/shm|shared memory|/torch_|posix_fallocate|shm_open|semlock}*no space left on device
+      no space left on device*{/dev/shm|/torch_|/psm_}
+      unable to write to file </torch_
+      unable to allocate shared memory
+      error while creating shared memory segment
+      unable to mmap*</torch_*cannot allocate memory
+      not enough {free |}space in /dev/shm
+    example: "RuntimeError: unable to write to file </torch_1842_3301>: No space left on device (28)"
+    counterexample: "Channel 00 : 0[0] -> 1[1] via SHM/direct/direct"
+  - reason: WorkerKilled
+    role: clue
+    meaning: a process was killed with SIGKILL while its parent lived, as the OOM killer does, and nothing read names the sender
+    next: Check the node's kernel log for the OOM killer, and the pod's memory use against its limit.
+    exit_codes: [247, -9]
+    match: |
+      {exitcode: |exitcode  : |return code = |exit code |exit code: |with code }-9{ |$|)|.|,}
+      signal 9 ({sigkill|killed})
+      {terminated with signal |signals.}sigkill
+      is killed by signal: killed
+      ^killed$
+      line * killed  
+      ^已杀死
+      killed by sigkill by oom killer
+    unless: |
+      forcefully exiting
+    example: "failed (exitcode: -9) local_rank: 0 (pid: 310) of binary: /usr/bin/python"
+    counterexample: "Killing subprocess 310"
+  - reason: HostMemoryFull
+    role: context
+    meaning: host memory was at least 95% full just before a process was killed
+    next: Check the pod's memory limit against offloading and optimizer state.
+    explains: [WorkerKilled, ContainerKilled]
+    match: |
+      cpu virtual memory:*percent = {95|96|97|98|99|100}.
+    example: "CPU Virtual Memory:  used = 498.61 GB, percent = 99.0%"
+    counterexample: "CPU Virtual Memory:  used = 49.1 GB, percent = 9.9%"
+  - reason: BusError
+    role: clue
+    meaning: a process died of SIGBUS, which a full /dev/shm or a truncated mapped file raises
+    next: Check the size of /dev/shm, and any memory-mapped data files.
+    exit_codes: [135, 249, -7]
+    match: |
+      {exitcode: |exitcode  : |return code = }-7{ |$|)}
+      signal 7 ({sigbus|bus error}
+      {terminated with signal |signals.}sigbus
+      {^|fatal python error: }bus error
+      bus error*(core dumped)
+    example: "traceback : Signal 7 (SIGBUS) received by PID 310"
+    counterexample: "busId 1b000 - Init COMPLETE"

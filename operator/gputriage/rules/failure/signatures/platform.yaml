@@ -1,0 +1,205 @@
+# Images, the scheduler and the platform's own faults. Resource rows give no advice.
+defaults: {category: Resource, role: cause}
+rows:
+  - reason: ImageNotFound
+    category: Image
+    blocks_start: true
+    meaning: the image does not exist under that name and tag
+    next: Check the image's name and tag in the registry.
+    platform: |
+      {pull|image}*{manifest unknown|: not found|name unknown|code = notfound}
+      manifest for*not found
+      {invalidimagename|invalid reference format|errimageneverpull|镜像不存在}
+    example: 'Failed to pull image "r.example/a:2": manifest unknown'
+    counterexample: 'configmap "a" not found'
+  - reason: ImageUnauthorized
+    category: Image
+    blocks_start: true
+    meaning: the registry refused access to the image
+    next: Check the image's name and the pod's pull secret.
+    platform: |
+      pull access denied
+      pull*{unauthorized|403 forbidden|authentication required|no basic auth credentials|insufficient_scope|access to the resource is denied|failed to authorize}
+    unless: |
+      {i/o timeout|handshake timeout|no such host}
+    example: 'Failed to pull image "r.example/a:1": 401 Unauthorized'
+    counterexample: "401 Unauthorized"
+  - reason: ImageRateLimited
+    category: Image
+    blocks_start: true
+    meaning: the registry limited the rate of pulls
+    next: Pull with an account, or from a mirror.
+    platform: |
+      pull*{toomanyrequests|429 too many requests}
+      {pull rate limit|pull qps exceeded}
+    example: "toomanyrequests: You have reached your pull rate limit."
+    counterexample: "rate limit: 100"
+  - reason: ImageWrongArchitecture
+    category: Image
+    meaning: the image was built for another processor architecture
+    next: Check the image's platforms against the node's, and that a script entry point has a "#!" line.
+    match: |
+      {^exec |exec user process caused|exec: }*exec format error
+      cannot execute binary file
+      no match for platform in manifest
+      no matching manifest for
+    example: "exec /bin/sh: exec format error"
+    counterexample: "log format: error-only"
+  - reason: ImagePullFailed
+    category: Image
+    role: general
+    blocks_start: true
+    meaning: the image could not be pulled
+    next: Check the image's name, the pull secret and the pod's earlier events.
+    platform: |
+      {errimagepull|imagepullbackoff|imageinspecterror|imagepullfailed|pullimagefailed|镜像拉取失败|拉取镜像失败}
+      {failed to pull|back-off pulling} image
+      {image pull|pull image} {failed|error}
+    example: "Error: ImagePullBackOff"
+    counterexample: "imagePullPolicy: Always"
+  - reason: ResourceAllocateFailed
+    decisive: true
+    blocks_start: true
+    meaning: the platform could not allocate the resources that the job asked for
+    platform: |
+      resource{allocatefailed|allocationfailed|notenough|insufficient}
+      {failed to allocate resource|resource allocation failed|insufficientinstancecapacity|nostock|out of stock|资源不足|库存不足}
+    example: ResourceAllocateFailed
+    counterexample: ResourceAllocated
+  - reason: Preempted
+    decisive: true
+    meaning: the scheduler preempted the work to give its resources to other work
+    platform: |
+      {preempted|preemptionbyscheduler|^preempting|被抢占}
+      {was|were|been|is} reclaimed
+      evict*{reclaim|because of preempt}
+    unless: |
+      {not|be|never} preempted
+      {spot|preemptible} {instance|node|vm}
+    example: "Pod team-a/worker-1 was preempted by higher priority workload team-a/serve"
+    counterexample: "0/4 nodes are available: preemption: 0/4 No preemption victims found"
+  - reason: NodeReclaimed
+    decisive: true
+    meaning: the node was shut down or taken back
+    platform: |
+      imminent node shutdown
+      node is shutting down
+      {nodeshutdown|spotinterrupt|spotreclaim|spotinstancereclaim|instanceterminating|^shutdown$}
+      {spot|preemptible}*{reclaim|interruption|recycled|released|preempted|terminated}
+      {deleting pod for node scale down|marked for deletion by autoscaler|被回收}
+    example: "Pod was terminated in response to imminent node shutdown."
+    counterexample: "running on a spot instance"
+  - reason: NodePressureEviction
+    meaning: the kubelet evicted the pod because its node was short of memory, disk or process ids
+    platform: |
+      the node was low on resource
+      the node had condition:
+    example: "The node was low on resource: memory."
+    counterexample: "Node status is now: NodeHasSufficientMemory"
+  - reason: Evicted
+    role: general
+    meaning: the pod was evicted
+    platform: |
+      {evicted|^evict$|evicting pod|被驱逐}
+      {evictionbyevictionapi|deletionbytaintmanager|taintmanagereviction|terminationbykubelet}
+      {marking for deletion pod|eviction api: evicting|taint manager: deleting}
+    example: "Eviction API: evicting"
+    counterexample: "evictionStrategy: none"
+  - reason: DevicesUnavailable
+    role: general
+    meaning: the node could not give the pod the devices or resources that it was scheduled for
+    platform: |
+      {unexpectedadmissionerror|allocate failed due to|node didn't have enough resource}
+      outof{nvidia.com|cpu|pods|memory$}
+    example: "Allocate failed due to requested number of devices unavailable for nvidia.com/gpu"
+    counterexample: "allocated 8 devices"
+  - reason: Unschedulable
+    role: general
+    blocks_start: true
+    meaning: no node or quota had room for the work
+    platform: |
+      nodes are available*insufficient
+      {exceeded quota|quotaexceeded|over quota|insufficient quota|notenoughresources}
+    example: "0/4 nodes are available: 4 Insufficient nvidia.com/gpu."
+    counterexample: "4 nodes are available"
+  - reason: GpuBusy
+    role: clue
+    meaning: a GPU was held by another process or was not usable
+    match: |
+      {busy or unavailable|cudaerrordevicesunavailable|cuda_error_device_unavailable}
+    example: "RuntimeError: CUDA error: all CUDA-capable devices are busy or unavailable"
+    counterexample: "GPU busy: 93%"
+  - reason: NodeLost
+    category: System
+    role: general
+    meaning: the node stopped reporting to the cluster
+    next: Check the node's power, kubelet and kernel log.
+    platform: |
+      {nodelost|nodenotready|node is not ready|node not ready|kubelet stopped posting node status}
+      node*which was running pod*is unresponsive
+      {deletionbypodgc|node no longer exists|has been rebooted}
+    match: |
+      ray.exceptions.nodediederror
+      has been marked dead because the detector has missed too many heartbeats
+      due to node failure
+    any_level: true
+    example: "Node is not ready"
+    counterexample: "Node status is now: NodeReady"
+  - reason: PlatformError
+    category: System
+    role: general
+    whole_job: true
+    meaning: the platform reported an internal error of its own
+    next: Submit the job again. If that fails too, give the job's id to the platform's administrator.
+    platform: |
+      {internalerror|serviceunavailable|systemerror|internalservererror|内部错误|系统错误}
+      internal {server |}error
+      service unavailable
+      failed calling webhook
+      etcdserver:
+      the server {is currently unable to handle|was unable to return a response}
+    unless: |
+      nccl
+    example: "Internal error occurred: failed calling webhook"
+    counterexample: "internal IP: 10.0.0.2"
+  - reason: ContainerRuntimeFailed
+    category: System
+    role: general
+    blocks_start: true
+    meaning: the node's container runtime could not start the container
+    next: Read the kubelet's and the container runtime's logs on the node.
+    platform: |
+      {failedcreatepodsandbox|createcontainererror|runcontainererror|containercannotrun|^starterror}
+      failed to {create pod sandbox|create containerd task|create shim task|reserve container name}
+      oci runtime {create|start} failed
+      pleg is not healthy
+    example: "Error: failed to create containerd task: context deadline exceeded"
+    counterexample: "container runtime version: containerd://1.7"
+  - reason: GpuDriverUnavailable
+    category: System
+    meaning: the container could not reach the node's GPU driver
+    next: Check the driver and the container toolkit on the node. A systemd reload can cut running containers off.
+    explains: [NoGpuVisible]
+    match: |
+      failed to initialize nvml: unknown error
+      couldn't communicate with the nvidia driver
+      nvidia-container-cli: {initialization|detection|device|mount|ldcache} error
+      {nvml_error_driver_not_loaded|nvmlerror_drivernotloaded}
+      unresolvable cdi devices
+    unless: |
+      mismatch
+    example: "Failed to initialize NVML: Unknown Error"
+    counterexample: "NVML initialized"
+  - reason: RemoteServiceError
+    category: System
+    meaning: a remote service answered with an error of its own or limited the rate of requests
+    next: Check that service's status, and how often the job's ranks call it.
+    match: |
+      {500|502|503|504} server error:
+      http error {429|500|502|503|504}:
+      429 client error
+      too many {429|500|502|503|504} error responses
+      an error occurred ({internalerror|serviceunavailable|slowdown|500|503})
+      {oss2.exceptions.servererror|openai.internalservererror|openai.ratelimiterror}
+    example: "requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url"
+    counterexample: "served 503 requests"

@@ -1,0 +1,35 @@
+"""Turns the rows of tests/cases/failures*.jsonl into evidence."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+
+from gputriage.model.cluster_evidence import Message
+from gputriage.model.job_evidence import JobPod, PodReport
+from gputriage.rules.failure import first_cause
+
+FOLDER = Path(__file__).parent.parent / "cases"
+
+
+def load(pattern="failures*.jsonl"):
+    files = sorted(FOLDER.glob(pattern))
+    return [json.loads(row) for file in files for row in file.read_bytes().splitlines()]
+
+
+def report_of(pod):
+    finished = pod.get("finishedAt")
+    return PodReport(
+        JobPod(
+            pod["name"],
+            status=pod["status"],
+            exit_code=pod["exitCode"],
+            finished=datetime.fromisoformat(finished) if finished else None,
+        ),
+        tuple(pod["log"]),
+        tuple(Message("event", text) for text in pod["events"]),
+    )
+
+
+def diagnose(case, pods=None):
+    reports = [report_of(pod) for pod in pods or case["pods"]]
+    return first_cause(case["reasonCode"], case["reasonMessage"], (), reports)
