@@ -4,8 +4,12 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 # Extra arguments for pytest, such as ARGS='-k lab'.
 ARGS ?=
+# For `make image`. podman and buildah take the same arguments.
+BUILDER ?= docker
+IMAGE ?= gputriage
+VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' operator/gputriage/__init__.py)
 
-.PHONY: help demo demo-up test test-kind lint generate lock tools clean
+.PHONY: help demo demo-up test test-kind lint generate image lock tools clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -34,11 +38,14 @@ lint: $(INSTALLED) ## Check style, types and import contracts
 test: lint tools ## Lint, then run every test
 	$(BIN)/pytest -n 4 $(ARGS)
 
-test-kind: $(INSTALLED) ## Run the end-to-end tests on a kind cluster
+test-kind: tools ## Run the end-to-end tests on a kind cluster
 	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e $(ARGS)
 
-generate: $(INSTALLED) ## Rewrite the generated files
+generate: tools ## Rewrite the generated files
 	$(BIN)/python -m hack.generate
+
+image: ## Build the image, as IMAGE:VERSION
+	$(BUILDER) build --tag $(IMAGE):$(VERSION) .
 
 lock: ## Pin the newest dependencies in constraints.txt
 	$(PYTHON) -m venv --clear .tools/lock

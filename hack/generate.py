@@ -3,12 +3,27 @@
 from pathlib import Path
 
 from gputriage.model import crd
+from hack.argocd import ARGOCD, argocd_files
+from hack.chart import chart_files
+from hack.dashboard import dashboard
+from hack.deploy import deploy_files
+from hack.helm import CHART
 
 ROOT = Path(__file__).parent.parent
 
 
 def generated() -> dict[Path, str]:
-    return {ROOT / "crds" / name: text for name, text in crd.definitions().items()}
+    definitions = crd.definitions()
+    chart = chart_files(definitions) | {"files/dashboard.json": dashboard()}
+    folders = {
+        ROOT / "crds": definitions,
+        CHART: chart,
+        ROOT / "deploy": deploy_files(definitions, chart),
+        ARGOCD: argocd_files(),
+    }
+    return {
+        folder / name: text for folder, files in folders.items() for name, text in files.items()
+    }
 
 
 if __name__ == "__main__":

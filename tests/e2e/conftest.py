@@ -1,8 +1,7 @@
-"""A real API server for the session, and the operator as a process under its own account."""
+"""A real API server for the session, and the operator as a process under the chart's account."""
 
 import contextlib
 import os
-from pathlib import Path
 
 import pytest
 
@@ -10,15 +9,29 @@ from gputriage.cli.simulated import runai_backend
 from gputriage.simulator.runai import RunaiSimulator, load_scenario
 from gputriage.simulator.server import in_thread
 from hack.cluster import kind_cluster, loopback_cluster
+from hack.helm import CHART, RELEASE, helm
 from tests.support.stage import OWN, Stage
+
+
+def _start_cluster():
+    on_kind = os.environ.get("GPUTRIAGE_TEST_CLUSTER") == "kind"
+    return kind_cluster() if on_kind else loopback_cluster()
 
 
 @pytest.fixture(scope="session")
 def cluster():
-    start = kind_cluster if os.environ.get("GPUTRIAGE_TEST_CLUSTER") == "kind" else loopback_cluster
-    with start() as started:
-        started.install_crds()
-        started.kubectl("apply", "-f", Path(__file__).parent / "account.yaml")
+    """With the chart installed, and its account able to do all that any values would grant."""
+    values = {"replicas": 2, "rbac": {"kubernetesBackend": True}}
+    with _start_cluster() as started:
+        install = ("install", RELEASE, CHART, "--create-namespace")
+        helm(*install, values=values, kubeconfig=started.kubeconfig)
+        yield started
+
+
+@pytest.fixture
+def empty_cluster():
+    """For one test alone, with nothing installed."""
+    with _start_cluster() as started:
         yield started
 
 

@@ -1,0 +1,25 @@
+-- Generated from DiagnosisRequest/health.lua by `make generate`. Do not edit.
+-- Argo CD health for gputriage's resources. It needs none of Lua's optional libraries.
+local status = obj.status or {}
+if status.observedGeneration == nil or status.observedGeneration ~= obj.metadata.generation then
+  return { status = "Progressing", message = "Waiting for the gputriage operator" }
+end
+
+local holds, ready = {}, {}
+for _, condition in ipairs(status.conditions or {}) do
+  if condition.status == "True" then
+    holds[condition.type] = condition
+  end
+  if condition.type == "Ready" then
+    ready = condition
+  end
+end
+
+if holds.Stalled then
+  return { status = "Degraded", message = holds.Stalled.message }
+elseif holds.Suspended then
+  return { status = "Suspended", message = holds.Suspended.message }
+elseif holds.Ready then
+  return { status = "Healthy", message = ready.message }
+end
+return { status = "Progressing", message = ready.message or "Waiting for the gputriage operator" }
