@@ -1,5 +1,6 @@
 import math
 import random
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -54,7 +55,7 @@ def test_chunking_changes_nothing(cuts):
         patch.setattr(sample, "BLOCKS_HELD", 8)
         scanner = ProgressScanner()
         edges = [0, *sorted(cuts), len(lines)]
-        for start, end in zip(edges, edges[1:], strict=False):
+        for start, end in pairwise(edges):
             scanner.feed("".join(f"{line}\n" for line in lines[start:end]))
 
         assert scanner.result() == read_progress(lines)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-INTEGER = r"(?:\d{1,3}(?:,\d{3}){1,3}(?!\d)|\d{1,12})"
+INTEGER = r"(?:\d{1,3}(?:[,_]\d{3}){1,3}(?!\d)|\d{1,12})"
 _NUMBER = (
     rf"[-+]?(?:(?:{INTEGER}\d{{0,28}}(?:\.\d{{0,30}})?|\.\d{{1,30}})(?:e[-+]?\d{{1,3}})?"
     r"|(?:nan|inf(?:inity)?)(?![a-z]))"
@@ -28,7 +28,7 @@ def _word(word: str) -> str:
 
 _COUNT = (
     r"""['"]?[ \t]{0,12}[:=#]?[ \t]{0,12}['"\[(]?[ ]{0,12}"""
-    rf"({INTEGER})(?!\d|\.\d*[1-9]|\.0* ?m?s\b)"
+    rf"({INTEGER})(?![\dk]|\.\d*[1-9]|\.0*e|\.0* ?m?s\b)"
 )
 _OUT_OF = rf"(?: {{0,12}}(?:/|of ) {{0,12}}({INTEGER}))?"
 # The first to match wins. A slash before the word makes it a unit or a timer, as in timing_s/step.
@@ -53,6 +53,7 @@ MFU = _field("mfu", "( ?%)?")
 LOSS_SCALE = _field("loss[ _]scale")
 NEW_LOSS_SCALE = _field("reducing to|loss scale to")
 SKIPPED = _field("skipped iterations")
+SKIPPED_SO_FAR = _field("skipped")
 NAN_ITERATIONS = _field("nan iterations")
 BATCH_SIZE = _field("global[ _]batch[ _]size")
 _THROUGHPUT = _field(
@@ -72,8 +73,8 @@ _STEP_TIMES = (
 )
 
 _LOSS = re.compile(
-    r"loss((?:[_/.]?[a-z][\w/.@]{0,30}|_\d{1,3})?)(?: ?\([a-z ]{1,12}\))?"
-    rf"{_IS}({_NUMBER})(?![\d%]|\.\d|[a-z]{{2}})"
+    r"loss((?:[_/.]?[a-z][\w/.@]{0,30}|_\d{1,3})?)(?: ?\([a-z ]{1,12}\)| train)?"
+    rf"{_IS}({_NUMBER})(?![\d%]|(?<=\d)\.\d|[a-z]{{2}})"
 )
 # Matched against the reversed text: the rest of the name, then the word before it.
 _BEFORE = re.compile(r"([\w/.-]{0,40})(?: ([a-z0-9_]{1,24}))?")

@@ -9,11 +9,11 @@ from gputriage.rules.progress.fields import INTEGER
 from gputriage.rules.progress.reading import Kind, Reading
 
 _ELAPSED = r"((?:\d{1,4}:)?\d\d:\d\d)"
-_TQDM = re.compile(rf"\| {{0,8}}(\d{{1,12}})/(\d{{1,12}}) \[{_ELAPSED}")
+_TQDM = re.compile(rf"[|%] {{0,8}}(\d{{1,12}})/(\d{{1,12}}) \[{_ELAPSED}")
 _TQDM_ENDLESS = re.compile(rf"(?<![\d.])(\d{{1,12}})(?:it|/\?)() \[{_ELAPSED}")
 _RICH = re.compile(rf"[━╸╺] (\d{{1,12}})/(\d{{1,12}}) {_ELAPSED}")
 _RATE = re.compile(r"(?<![\d.])(\d{1,9}\.\d\d) ?(?:(s/)[a-z]{2,8}|(?:it|batch|steps?|iter)/s)")
-_BAR_BODY = re.compile(r"\d{1,3}%\||\||[━╸╺]")
+_BAR_BODY = re.compile(r"\d{1,3}%[| ]|\||[━╸╺]")
 _LOGGER_PREFIX = re.compile(r".*(?:\]| - )")
 _TRAINING_LABEL = re.compile(r"(?<![a-z])(?:train|epoch|steps?\b|iter|fine-?tun|pretrain)")
 _OTHER_LABEL = re.compile(
@@ -26,11 +26,12 @@ _KERAS_STEP_TIME = re.compile(r" (\d{1,9})(s|ms|us)/step")
 _HEADING = re.compile(r"[-=* ]{0,40}epoch:? (\d{1,9})(?: ?/ ?\d{1,9})?[-=*: ]{0,40}")
 _AFTER_EPOCH = re.compile(rf"\]?[ :,]{{0,4}}\[? {{0,12}}({INTEGER}) ?/ {{0,12}}({INTEGER})")
 _HELD_OUT = re.compile(
-    rf"(?<![\w/.-])(?:{'|'.join(sorted(fields.HELD_OUT))})(?![\w/-]|\.\w|[ :=]{{1,2}}\d+\.| (?:acc|loss)\w*[ :=]+\d)"
+    rf"(?<![\w/.-])(?:{'|'.join(sorted(fields.HELD_OUT))})"
+    r"(?![\w/-]|\.\w|[ :=]{1,2}\d+\.| (?:acc|loss)\w{0,8}[ :=]{1,4}\d)"
 )
 _HELD_OUT_FIELD = re.compile(r"""(?:split|mode|phase|stage)['"]?[:=] ?['"]?(?:val|eval|test|dev)""")
-# Summaries of a whole run, and settings.
-_NOT_PROGRESS = ("train_runtime", "wandb:", "namespace(", "......", "arguments(")
+# Summaries of a whole run, settings, and checkpoints that are named after their loss.
+_NOT_PROGRESS = ("train_runtime", "wandb:", "namespace(", "......", "arguments(", ".ckpt")
 _NOISY = ("reward", "actor/", "policy", "ppo", "'kl'", "episode", "d_loss", "loss_d", "disc")
 _PREFERENCE = "rewards/chosen"
 _TIMESTAMP = re.compile(r"\d\d[-/]?(\d\d)[T _](\d\d):(\d\d):(\d\d)")
@@ -44,7 +45,7 @@ _BUILD_STEP = re.compile(r"step \d{1,3}/\d{1,3} ?: ")
 def read_line(raw: str) -> Iterator[Reading]:
     line = clean_line(raw).replace("\b", "").strip()
     # A bar ends in no newline, so whatever is printed next shares its line.
-    bar = _TQDM.search(line)
+    bar = _TQDM.search(line) if "%" in line else None
     end = line.find("]", bar.end()) + 1 if bar else 0
     for part in (line[:end], clean_line(line[end:]).strip()) if 0 < end < len(line) else (line,):
         if reading := _read(part):
@@ -69,9 +70,13 @@ def _read(line: str) -> Reading | None:
 
 
 def _find_bar(text: str) -> re.Match[str] | None:
+    if "•" in text:
+        return _RICH.search(text)
+    if " [" not in text:
+        return None
     if "it [" in text or "/? [" in text:
         return _TQDM_ENDLESS.search(text)
-    return _TQDM.search(text) or (_RICH.search(text) if "•" in text else None)
+    return _TQDM.search(text)
 
 
 def _bar(line: str, text: str, bar: re.Match[str]) -> Reading | None:
@@ -95,6 +100,8 @@ def _bar(line: str, text: str, bar: re.Match[str]) -> Reading | None:
     reading.clock = _seconds(*bar[3].split(":"))
     if rate and (value := fields.positive(float(rate[1]))):
         reading.seconds = value if rate[2] else 1 / value
+    elif named:
+        reading.seconds = fields.step_seconds(text)
     return reading
 
 
@@ -118,9 +125,7 @@ def _scale_after_overflow(text: str) -> float | None:
 
 def _metrics(line: str, text: str) -> Reading | None:
     loss = fields.training_loss(text)
-    if not (loss and "train" in loss.name) and _HELD_OUT.search(text, 0, loss.at if loss else 200):
-        return None
-    if ("val" in text or "test" in text) and _HELD_OUT_FIELD.search(text):
+    if _is_held_out(text, loss):
         return None
     reading = Reading(Kind.METRICS, line)
     reading.step, reading.total = _step(text)
@@ -140,14 +145,24 @@ def _metrics(line: str, text: str) -> Reading | None:
             and any(aux in loss.name for aux in ("balanc", "z_", "mtp", "aux"))
         ):
             loss = None
+    elif loss and "mfu" in text and float(loss.value) == -1:
+        loss = None  # torchtitan's stand-in on the pipeline stages that compute no loss.
     _fill(reading, text, loss)
     reading.seconds = fields.step_seconds(text)
     if not reading.seconds:
         reading.throughput = fields.throughput(text)
+    if "skipped=" in text:
+        reading.skipped_so_far = fields.number(fields.SKIPPED_SO_FAR, text)
     reading.batch_size = fields.positive(fields.number(fields.BATCH_SIZE, text))
     if elapsed := _SWIFT_ELAPSED.search(text):
         reading.clock = _seconds(*elapsed.groups("0"))
     return reading if loss or _is_a_training_step(reading, text) else None
+
+
+def _is_held_out(text: str, loss: fields.Loss | None) -> bool:
+    if not ("val" in text or "test" in text or "dev" in text) or (loss and "train" in loss.name):
+        return False
+    return bool(_HELD_OUT.search(text, 0, loss.at if loss else 200) or _HELD_OUT_FIELD.search(text))
 
 
 def _step(text: str) -> tuple[int | None, int | None]:

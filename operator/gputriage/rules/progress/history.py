@@ -55,11 +55,11 @@ def _under_their_headings(found: Iterable[Reading]) -> list[Reading]:
 
 def _without_other_bars(readings: list[Reading]) -> list[Reading]:
     bars = [r for r in readings if r.is_bar]
+    totals: set[Hashable] = set()
     if named := [r for r in bars if r.kind is Kind.BAR]:
+        totals.update(r.total for r in named if r.loss)
         # Of nested bars the inner one counts steps, and it is the one drawn most.
-        totals = {r.total for r in named if r.loss} or {_commonest(named, lambda r: r.total)}
-    else:
-        totals = set()
+        totals = totals or {_commonest(named, lambda r: r.total)}
     totals = _totals_before_losses(readings) or totals or _longest_bar(bars, readings)
     return [r for r in readings if not r.is_bar or r.total in totals]
 
@@ -70,7 +70,7 @@ def _totals_before_losses(readings: list[Reading]) -> set[Hashable]:
     for reading in readings:
         if reading.is_bar:
             bar = reading
-        elif bar and reading.loss and reading.step is None and reading.line.startswith("{"):
+        elif bar and reading.step is None and reading.is_from_hf_trainer:
             voters.append(bar)
             bar = None
     return {_commonest(voters[-5:], lambda r: r.total)} if voters else set()
@@ -141,5 +141,9 @@ def _replaces(new: Reading, old: Reading) -> bool:
     if new.epoch and old.epoch and float(new.epoch) != float(old.epoch):
         return float(new.epoch) < float(old.epoch)
     if new.step is None or old.step is None:
-        return new.line == old.line and new.line.startswith("{") and new.epoch is not None
+        return (
+            new.line == old.line
+            and new.is_from_hf_trainer
+            and bool(new.grad_norm and new.grad_norm > 0)
+        )
     return new.step <= old.step

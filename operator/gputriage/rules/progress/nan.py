@@ -20,6 +20,7 @@ def find_nan(history: History) -> Alarm | None:
         or _skipping(curve)
         or _gradients(curve)
         or _collapsed_scale(history.readings)
+        or _every_step_skipped(history.readings)
     )
 
 
@@ -63,7 +64,7 @@ def _zeroed(curve: list[Reading]) -> Alarm | None:
     streak = _streak(curve, lambda r: _is_zero(r) and r.grad_norm != 0 and not r.noisy)
     before = curve[: len(curve) - len(streak)][-3:]
     sudden = before and all(float(r.loss or 0) > 0.1 for r in before)
-    if len(streak) >= 3 and sudden and streak[-1].line.startswith("{"):
+    if len(streak) >= 3 and sudden and streak[-1].is_from_hf_trainer:
         fact = f"The loss dropped from {before[-1].loss} to exactly 0, as HF Trainer prints NaN,"
         return _alarm(fact, streak)
     return None
@@ -75,7 +76,10 @@ def _left_out(curve: list[Reading]) -> Alarm | None:
     if len(streak) >= 3 or (len(streak) == 2 and not streak[-1].loss):
         return _alarm("Iterations with a NaN loss are counted", streak)
     streak = _streak(curve, lambda r: r.kind is Kind.MEGATRON and not r.loss and not r.skipped)
-    if len(streak) >= 2 and (any(r.loss for r in curve) or _has_nan_gradient(streak[-1])):
+    if len(streak) < 2:
+        return None
+    scale = streak[-1].loss_scale
+    if any(r.loss for r in curve) or (scale is not None and scale <= COLLAPSED_SCALE):
         return _alarm("The loss is left out, as Megatron does with NaN,", streak)
     return None
 
@@ -113,3 +117,17 @@ def _collapsed_scale(readings: list[Reading]) -> Alarm | None:
         return None
     message = f"Gradients keep overflowing, and the loss scale is down to {last.loss_scale:g}."
     return Alarm(message, (first, last))
+
+
+def _every_step_skipped(readings: list[Reading]) -> Alarm | None:
+    """DeepSpeed counts its skips. More in a row than a loss scale has halvings is no warm-up."""
+    counts = [r for r in readings if r.skipped_so_far is not None]
+
+    def applied(reading: Reading) -> float:
+        return (reading.step or 0) - (reading.skipped_so_far or 0)
+
+    streak = _streak(counts, lambda r: applied(r) == applied(counts[-1]))
+    if not streak or (steps := (streak[-1].step or 0) - (streak[0].step or 0)) <= 32:
+        return None
+    message = f"All of the last {steps} steps were skipped for overflow{since(streak[0])}."
+    return Alarm(message, (streak[0], streak[-1]))

@@ -36,6 +36,7 @@ class Reading:
     grad_norm: float | None = None
     loss_scale: float | None = None
     skipped: int = 0
+    skipped_so_far: float | None = None
     nan_iterations: int = 0
     batch_size: float | None = None
     seconds: float | None = None
@@ -44,6 +45,10 @@ class Reading:
     """Tokens or samples a second."""
     clock: float | None = None
     """Seconds since any fixed moment."""
+
+    @property
+    def is_from_hf_trainer(self) -> bool:
+        return "{'loss'" in self.line
 
     @property
     def is_bar(self) -> bool:

@@ -5,15 +5,16 @@ cannot matter. Blocks are searched newest first, and only until the sample is fu
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 BLOCK = 1 << 16
 BLOCKS_HELD = 128
 LINE_LIMIT = 1 << 13
-HEAD_LINES = 40
-LOSS_LINES = 400
-PACE_LINES = 150
+HEAD_LINES = 30
+LOSS_LINES = 300
+PACE_LINES = 120
 
 _Line = tuple[tuple[int, int], bytes]
 """The number of its block and its offset there, then its text."""
@@ -25,7 +26,7 @@ def _hints(*words: bytes) -> BytesAhoCorasick:
 
 # Two samples, or a bar that is redrawn at every step would crowd out the losses.
 _LOSS = _hints(b"loss", b"Loss", b"LOSS", b"Epoch ", b"per iteration")
-_PACE = _hints(b"%|", b"it [", b"step", b"Step", b"iter ", b"Iter")
+_PACE = _hints(b"%|", b"it [", b"it/s", b"s/it", b"step", b"Step", b"iter ", b"Iter")
 
 
 class Sample:
@@ -75,10 +76,12 @@ class Sample:
                 break
             data = _encode(block)
             if len(paces) < PACE_LINES:
-                paces += reversed(list(_matching(_PACE, number, data)))
-            if len(losses) < LOSS_LINES and (found := list(_matching(_LOSS, number, data))):
-                losses += reversed(list(_with_their_bars(found, data)))
-                with_losses.append((number, data))
+                paces += islice(_matching(_PACE, number, data, backwards=True), PACE_LINES)
+            if len(losses) < LOSS_LINES:
+                before = len(losses)
+                losses += islice(_losses(number, data, backwards=True), LOSS_LINES)
+                if len(losses) > before:
+                    with_losses.append((number, data))
         head = list(self._head)
         # A tail that never filled has seen every block already.
         oldest_first = (
@@ -89,7 +92,7 @@ class Sample:
         for number, data in oldest_first:
             if len(head) >= HEAD_LINES:
                 break
-            head += _with_their_bars(list(_matching(_LOSS, number, data)), data)
+            head += islice(_losses(number, data, backwards=False), HEAD_LINES)
         return (
             head[:HEAD_LINES],
             (losses + self._losses)[:LOSS_LINES],
@@ -110,25 +113,27 @@ def _encode(block: str) -> bytes:
     return block.encode(errors="replace").replace(b"\r", b"\n")
 
 
-def _line_at(data: bytes, at: int) -> tuple[int, int]:
-    end = data.find(b"\n", at)
-    return data.rfind(b"\n", 0, at) + 1, len(data) if end < 0 else end
+def _line_at(number: int, data: bytes, at: int) -> _Line:
+    start, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at)
+    return (number, start), data[start : len(data) if end < 0 else end]
 
 
-def _matching(hints: BytesAhoCorasick, number: int, data: bytes) -> Iterator[_Line]:
-    end = -1
-    for _, at, _ in hints.find_matches_as_indexes(data):
-        if at > end:
-            start, end = _line_at(data, at)
-            yield (number, start), data[start : min(end, start + LINE_LIMIT)]
+def _matching(
+    hints: BytesAhoCorasick, number: int, data: bytes, *, backwards: bool
+) -> Iterator[_Line]:
+    matches = hints.find_matches_as_indexes(data)
+    start = end = -1
+    for _, at, _ in reversed(matches) if backwards else matches:
+        if not start <= at < end:
+            (_, start), text = _line_at(number, data, at)
+            end = start + len(text)
+            yield (number, start), text[:LINE_LIMIT]
 
 
-def _with_their_bars(lines: list[_Line], data: bytes) -> Iterator[_Line]:
+def _losses(number: int, data: bytes, *, backwards: bool) -> Iterator[_Line]:
     """HF Trainer prints no step with its loss. The bar just before it has the step."""
-    previous = 0
-    for (number, offset), text in lines:
-        if b"{'loss'" in text and (at := data.rfind(b"%|", previous, offset)) >= 0:
-            start, end = _line_at(data, at)
-            yield (number, start), data[start : min(end, start + LINE_LIMIT)]
-        yield (number, offset), text
-        previous = offset + len(text)
+    for (_, start), text in _matching(_LOSS, number, data, backwards=backwards):
+        yield (number, start), text
+        if b"{'loss'" in text and (at := data.rfind(b"%|", max(0, start - 1000), start)) >= 0:
+            place, bar = _line_at(number, data, at)
+            yield place, bar[:LINE_LIMIT]

@@ -106,16 +106,22 @@ def _learnt_nothing(readings: list[Reading], values: list[float], level: float) 
     if all(r.grad_norm == 0 for r in readings):
         return True
     if all(r.learning_rate and float(r.learning_rate.replace(",", "")) == 0 for r in readings):
-        return len(readings) >= 20 or (last.step or math.inf) > 30
+        return len(readings) >= 20 or (last.step or 0) > 30 or float(last.epoch or 0) > 0.1
     steps, epochs = _steps(readings), float(last.epoch or 0) - float(first.epoch or 0)
     if steps < 100 and epochs < 0.5:
         return False
     frozen = len(set(values)) == 1 and len((last.loss or "").lstrip("0.")) >= 4
-    guessing = any(
-        abs(level - chance) < 0.002 * max(1, chance)
-        and max(values) - min(values) < 0.012 * max(1, chance)
-        for chance in _CHANCE
+    # A language model passes through these values on its way down.
+    guessing = (
+        last.kind is not Kind.MEGATRON
+        and not last.mfu
+        and any(
+            abs(level - chance) < 0.002 * max(1, chance)
+            and max(values) - min(values) < 0.012 * max(1, chance)
+            for chance in _CHANCE
+        )
     )
-    untrained = _UNTRAINED[0] <= level <= _UNTRAINED[1]
+    # A detector's loss is a sum of many terms, and may well converge that high.
+    untrained = _UNTRAINED[0] <= level <= _UNTRAINED[1] and last.line.count("loss_") < 2
     from_the_start = (first.step or 0) <= steps / 10 and float(first.epoch or 0) <= 1
     return frozen or guessing or untrained or (from_the_start and (steps >= 1000 or epochs >= 5))
