@@ -72,6 +72,12 @@ spec:
                     description: PEM certificates to trust besides the system's, for a private CA.
                     maxLength: 524288
                     type: string
+                  logsBackend:
+                    maxLength: 253
+                    pattern: ^$|^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                    description: A kubernetes backend that supplies pod logs and exit codes, which Run:ai's
+                      API lacks.
                   allowInsecure:
                     default: false
                     description: Allow http:// to a host other than loopback. Certificates are always
@@ -142,6 +148,15 @@ spec:
                 - region
                 type: object
                 description: Alibaba Cloud PAI-DLC, in one region.
+              kubernetes:
+                properties:
+                  poolLabel:
+                    description: The node label that names a node's pool. If empty, Run:ai's or KAI's;
+                      a node without it is in the pool "default".
+                    maxLength: 317
+                    type: string
+                type: object
+                description: 'The cluster that the operator runs in. Write it as kubernetes: {}.'
               requestsPerSecond:
                 default: 20
                 description: The most calls a second to the platform, over all requests.
@@ -185,8 +200,8 @@ spec:
                 type: array
             type: object
             x-kubernetes-validations:
-            - message: set exactly one of runai and dlc
-              rule: '[has(self.runai), has(self.dlc)].filter(x, x).size() == 1'
+            - message: set exactly one of runai, dlc and kubernetes
+              rule: '[has(self.runai), has(self.dlc), has(self.kubernetes)].filter(x, x).size() == 1'
             description: The platform and the access rules.
           status:
             properties:

@@ -128,6 +128,56 @@ spec:
                 - message: set either id or name
                   rule: (has(self.id) && self.id != '') != (has(self.name) && self.name != '')
                 description: Say why one job is queued or failed, or whether it is healthy.
+              watch:
+                properties:
+                  project:
+                    description: A Run:ai project, a DLC workspace id or a namespace. If empty, all that
+                      the asker may see.
+                    maxLength: 253
+                    type: string
+                  namePrefix:
+                    description: Follow only jobs whose names start with this.
+                    maxLength: 253
+                    type: string
+                  since:
+                    default: 24h
+                    description: How far back finished jobs count. An unfinished job always does.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                  pendingThreshold:
+                    default: 15m
+                    description: How long a job may wait or start up before that is a problem.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                  hangThreshold:
+                    default: 30m
+                    description: How long a running job must be silent before it can count as hung.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                  keep:
+                    default: 168h
+                    description: How long each problem's child request is kept.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                type: object
+                description: 'Follow a set of jobs, and diagnose those that go wrong. Write a bare one
+                  as watch: {}.'
               interval:
                 maxLength: 32
                 type: string
@@ -138,8 +188,8 @@ spec:
                 - message: must be at least 10s
                   rule: '!self.matches(r''^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$'') || duration(self)
                     >= duration(''10s'')'
-                description: Run this often, at least 10s apart. If absent, run once for each change of
-                  the spec.
+                description: Run this often, at least 10s apart. If absent, a watch runs each minute,
+                  and any other request once for each change of its spec.
               failOn:
                 description: Verdicts that turn Ready false. DEGRADED implies the worse ones, and UNKNOWN
                   is never Ready.
@@ -166,10 +216,10 @@ spec:
                 description: Delete a one-shot request this long after it has its answer.
             type: object
             x-kubernetes-validations:
-            - message: set at most one of cluster and job
-              rule: '[has(self.cluster), has(self.job)].filter(x, x).size() <= 1'
-            - message: 'ttlSecondsAfterFinished is for one-shot requests: remove it or interval'
-              rule: '!has(self.ttlSecondsAfterFinished) || !has(self.interval)'
+            - message: set at most one of cluster, job and watch
+              rule: '[has(self.cluster), has(self.job), has(self.watch)].filter(x, x).size() <= 1'
+            - message: 'ttlSecondsAfterFinished is for one-shot requests: remove it, or interval and watch'
+              rule: '!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch))'
             description: What to diagnose, and how often.
             default: {}
           status:
@@ -638,6 +688,95 @@ spec:
                 - id
                 type: object
                 description: The job.
+              watch:
+                properties:
+                  total:
+                    type: integer
+                    description: Jobs that match. The counts are absent while the jobs cannot be listed.
+                  queued:
+                    type: integer
+                    description: Not running yet.
+                  running:
+                    type: integer
+                    description: Running, hung ones included.
+                  succeeded:
+                    type: integer
+                    description: Finished well.
+                  failed:
+                    type: integer
+                    description: Failed.
+                  stopped:
+                    type: integer
+                    description: Stopped by someone.
+                  problems:
+                    description: The problems that were diagnosed, each with a child request.
+                    items:
+                      properties:
+                        id:
+                          description: The job's id.
+                          type: string
+                        name:
+                          description: Its name.
+                          type: string
+                        kind:
+                          description: Hung, NeverStarted, Failed, StartupSlow or QueuedTooLong.
+                          type: string
+                        verdict:
+                          type: string
+                          description: The job's verdict.
+                        reason:
+                          type: string
+                          description: The code of its cause.
+                        message:
+                          description: The cause in a sentence.
+                          type: string
+                        since:
+                          description: When the job entered the state that is the problem.
+                          format: date-time
+                          type: string
+                        node:
+                          type: string
+                          description: The node on which a failure began.
+                        request:
+                          type: string
+                          description: The child DiagnosisRequest that keeps the evidence.
+                      required:
+                      - id
+                      - name
+                      - kind
+                      - verdict
+                      - reason
+                      - message
+                      - since
+                      type: object
+                    type: array
+                  problemCounts:
+                    additionalProperties:
+                      type: integer
+                    description: All problems, by kind. In a storm they outnumber those listed.
+                    type: object
+                  hangCheck:
+                    properties:
+                      eligible:
+                        description: Running jobs that are old enough to be hung.
+                        type: integer
+                      covered:
+                        description: How many of them have been checked.
+                        type: integer
+                      oldestCheckSeconds:
+                        type: integer
+                        description: How long ago the least recent of those checks was.
+                      worstCaseSeconds:
+                        description: How long one round of checks over all of them takes.
+                        type: integer
+                    required:
+                    - eligible
+                    - covered
+                    - worstCaseSeconds
+                    type: object
+                    description: How far the rotating check for hangs reaches.
+                type: object
+                description: The watched jobs and their problems.
               findings:
                 description: Blockers, worst first, and then notes.
                 items:

@@ -19,12 +19,34 @@ T = TypeVar("T")
 ReadSecret = Callable[[str], Awaitable[Mapping[str, str] | None]]
 
 
+class NotFoundError(UnreadableError):
+    """HTTP 404, which some callers expect."""
+
+
+class PodSource(Protocol):
+    """Kubernetes' view of the pods behind another platform's jobs."""
+
+    async def describe_pods(self, namespace: str, names: Collection[str]) -> list[JobPod]: ...
+
+    async def read_pod_log(
+        self, namespace: str, pod: JobPod, lines: int, since: datetime | None
+    ) -> tuple[str, ...]: ...
+
+
+async def _no_pod_source(name: str) -> PodSource:
+    raise UnreadableError(Reason.BACKEND_NOT_FOUND, f"no DiagnosisBackend is named {name}")
+
+
 @dataclass(frozen=True)
 class Environment:
     read_secret: ReadSecret
     requests_per_second: float
     limits: Limits = field(default_factory=Limits)
     calls: Counter[str] = field(default_factory=Counter)
+    # By the name of a kubernetes backend.
+    pod_source: Callable[[str], Awaitable[PodSource]] = field(
+        default_factory=lambda: _no_pod_source
+    )
 
 
 class Backend(Protocol):

@@ -3,6 +3,7 @@
 import math
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import quote
 
 Row = dict[str, Any]
 
@@ -59,3 +60,8 @@ def rows(value: object, *path: str) -> list[Row]:
 def texts(value: object, *path: str) -> tuple[str, ...]:
     found = dig(value, *path)
     return tuple(item for item in found if isinstance(item, str)) if isinstance(found, list) else ()
+
+
+def segment(value: str) -> str:
+    """A value as one part of a URL's path."""
+    return quote(value, safe="", errors="replace") if value.strip(".") else "-"

@@ -12,6 +12,8 @@ from gputriage.cli.documents import read_documents
 from gputriage.cli.exits import CommandError
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.base import API_VERSION, GROUP, Metadata, Model
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
 from gputriage.model.request import RERUN_ANNOTATION, DiagnosisRequest
 from gputriage.model.validation import describe_error
 
@@ -35,6 +37,11 @@ class Manifests:
 
     async def read_secret(self, name: str) -> Mapping[str, str] | None:
         return self.secrets.get(name)
+
+    async def find_backend(self, name: str) -> DiagnosisBackend:
+        if name not in self.backends:
+            raise UnreadableError(Reason.BACKEND_NOT_FOUND, f"no DiagnosisBackend is named {name}")
+        return self.backends[name]
 
 
 def load_manifests(names: Sequence[str]) -> Manifests:

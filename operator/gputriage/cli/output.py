@@ -27,6 +27,11 @@ class Format(StrEnum):
     MARKDOWN = auto()
 
 
+class AnsweredRequest(DiagnosisRequest):
+    # With no API server to hold a watch's children, they are shown with it.
+    children: Sequence[DiagnosisRequest] | None = None
+
+
 FormatOption = Annotated[
     Format, typer.Option("--output", "-o", case_sensitive=False, help="The output format.")
 ]
@@ -40,13 +45,18 @@ def stdout_console() -> Console:
 
 
 def print_requests(requests: Sequence[DiagnosisRequest], output: Format) -> None:
+    reports = [
+        compose(each)
+        for request in requests
+        for each in (request, *(getattr(request, "children", None) or ()))
+    ]
     if output is Format.TEXT:
         console = stdout_console()
-        for index, request in enumerate(requests):
+        for index, report in enumerate(reports):
             console.line(2 if index else 0)
-            print_report(compose(request), console)
+            print_report(report, console)
     elif output is Format.MARKDOWN:
-        sys.stdout.write("\n".join(as_markdown(compose(request)) for request in requests))
+        sys.stdout.write("\n".join(map(as_markdown, reports)))
     else:
         document = {"items": [request.to_json() for request in requests]}
         if output is Format.JSON:

@@ -23,6 +23,9 @@ def refusal(request: DiagnosisRequest, grant: Grant) -> UnreadableError | None:
     """Which jobs the asker sees is left to the engine, so that a refusal reveals none of them."""
     if request.spec.is_about_the_cluster:
         allowed, what, field = grant.cluster, "the whole cluster", "cluster: true"
+    elif request.spec.watch and (project := request.spec.watch.project):
+        # An empty watch would read as HEALTHY.
+        allowed, what, field = grant.sees(project), f"the project {project}", "projects"
     else:
         allowed, what, field = bool(grant.projects), "any job", "projects"
     if allowed:

@@ -14,6 +14,7 @@ from gputriage.model.base import API_VERSION, GROUP
 from gputriage.model.reasons import GOOD_VERDICTS, Verdict
 from gputriage.model.request import DiagnosisRequest
 from gputriage.model.status import RequestStatus
+from gputriage.model.watch_result import Problem
 from gputriage.transport.kube_login import KubeError
 
 log = structlog.get_logger(__name__)
@@ -31,12 +32,23 @@ class Change:
     reason: str
     note: str
     is_good: bool
+    # If not, it is posted once however often it is noticed.
+    recurs: bool = True
 
 
 def verdicts(status: RequestStatus) -> dict[str, Verdict | None]:
     """The verdicts whose changes are announced, by subject."""
     pools = status.cluster.pools if status.cluster else []
-    return {_SELF: status.verdict} | {f"pool/{pool.name}": pool.verdict for pool in pools}
+    problems = status.watch.problems if status.watch else []
+    return {
+        _SELF: status.verdict,
+        **{f"pool/{pool.name}": pool.verdict for pool in pools},
+        **{_subject(problem): problem.verdict for problem in problems},
+    }
+
+
+def _subject(problem: Problem) -> str:
+    return "problem/{}/{}/{}".format(*problem.key)
 
 
 def changes(request: DiagnosisRequest, before: Mapping[str, Verdict | None]) -> list[Change]:
@@ -50,6 +62,10 @@ def changes(request: DiagnosisRequest, before: Mapping[str, Verdict | None]) -> 
             if pool.verdict != before.get(subject, Verdict.HEALTHY):
                 note = f"Pool {pool.verdict}: {pool.message}"
                 found.append(Change(subject, pool.reason, note, pool.verdict is Verdict.HEALTHY))
+    for problem in status.watch.problems if status.watch else ():
+        if _subject(problem) not in before:
+            note = problem.message + (f" (see dr/{problem.request})" if problem.request else "")
+            found.append(Change(_subject(problem), problem.reason, note, False, recurs=False))
     return found
 
 
@@ -88,7 +104,8 @@ class EventPoster:
     def _event(self, request: DiagnosisRequest, change: Change) -> Json:
         metadata = request.metadata
         # The same name on every attempt, so that a retry cannot post it twice.
-        identity = f"{metadata.uid}|{change.subject}|{request.status.last_run_time}"
+        occasion = request.status.last_run_time if change.recurs else None
+        identity = f"{metadata.uid}|{change.subject}|{occasion}"
         suffix = hashlib.sha256(identity.encode()).hexdigest()[:16]
         return {
             "metadata": {"name": f"{metadata.name[:200].rstrip('.-')}.{suffix}"},

@@ -3,6 +3,7 @@
 from gputriage.model.cluster_result import ClusterResult, PoolResult
 from gputriage.model.reasons import NEEDS_A_PERSON, Reason, Verdict
 from gputriage.model.status import Answer, Diagnosis
+from gputriage.model.watch_result import WatchResult
 from gputriage.rules.pools.judge import headline, worst_first
 
 # The asker has no right to the earlier pools, or did not mean them.
@@ -43,9 +44,17 @@ def hold(earlier: Answer, diagnosis: Diagnosis) -> Answer:
     )
 
 
-def keep_pool_names(earlier: Answer, diagnosis: Diagnosis) -> Diagnosis:
-    """In an outage the known pools stay, as UNKNOWN, so that their series do not vanish."""
-    if diagnosis.cluster or not earlier.cluster or diagnosis.reason in _FORGET_POOLS:
+def keep_names(earlier: Answer, diagnosis: Diagnosis) -> Diagnosis:
+    """In an outage, known pools stay as UNKNOWN and known problems stay as they are.
+
+    The pools' series then do not vanish, and the problems are not announced again afterwards.
+    """
+    if diagnosis.cluster or diagnosis.watch or diagnosis.reason in _FORGET_POOLS:
+        return diagnosis
+    if watch := earlier.watch:
+        known = WatchResult(problems=watch.problems, problem_counts=watch.problem_counts)
+        return diagnosis.model_copy(update={"watch": known})
+    if not earlier.cluster:
         return diagnosis
     pools = [
         PoolResult(

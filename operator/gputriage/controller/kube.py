@@ -8,7 +8,7 @@ import asyncio
 import base64
 import contextlib
 import json
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
@@ -49,6 +49,13 @@ class Kube:
         self._session = session
         # Outside the session, so that waiting for a turn does not count against the timeout.
         self._slots = asyncio.Semaphore(_CONNECTIONS)
+        self.may_write: Callable[[], bool] = lambda: True
+
+    def apart(self) -> "Kube":
+        """A client whose calls do not queue behind this one's."""
+        other = Kube(self.login, self._session)
+        other.namespace = self.namespace
+        return other
 
     async def call(
         self,
@@ -60,31 +67,42 @@ class Kube:
         headers: Mapping[str, str] | None = None,
     ) -> bytes:
         data = None if body is None else json.dumps(body, separators=(",", ":"))
-        settings = self.login.configuration
-        for is_retry in (False, True):
-            try:
-                async with (
-                    self._slots,
-                    self._session.request(
-                        method,
-                        self.login.server + path,
-                        params=query,
-                        data=data,
-                        headers={**await self.login.headers(refresh=is_retry), **(headers or {})},
-                        proxy=settings.proxy,
-                        server_hostname=settings.tls_server_name,
-                        allow_redirects=False,
-                    ) as response,
-                ):
-                    status, content = response.status, await response.read()
-            except (TimeoutError, aiohttp.ClientError) as error:
-                why = type(error).__name__
-                raise KubeError(f"cannot reach Kubernetes at {self.login.server}: {why}") from None
-            if status != 401:
-                break
+        async with self._slots:
+            if method != "GET" and not self.may_write():
+                raise KubeError("this replica no longer leads")
+            for is_retry in (False, True):
+                sent = {**await self.login.headers(refresh=is_retry), **(headers or {})}
+                status, content = await self._send(method, path, query, data, sent)
+                if status != 401:
+                    break
         if status >= 300:
             raise KubeError(_explain(status, content, path), status)
         return content
+
+    async def _send(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, str] | None,
+        data: str | None,
+        headers: Mapping[str, str],
+    ) -> tuple[int, bytes]:
+        settings = self.login.configuration
+        try:
+            async with self._session.request(
+                method,
+                self.login.server + path,
+                params=query,
+                data=data,
+                headers=headers,
+                proxy=settings.proxy,
+                server_hostname=settings.tls_server_name,
+                allow_redirects=False,
+            ) as response:
+                return response.status, await response.read()
+        except (TimeoutError, aiohttp.ClientError) as error:
+            why = type(error).__name__
+            raise KubeError(f"cannot reach Kubernetes at {self.login.server}: {why}") from None
 
     async def get(self, resource: Resource, name: str, namespace: str | None = None) -> Json | None:
         try:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
@@ -10,15 +10,31 @@ from prometheus_client.registry import Collector
 from gputriage import __version__
 from gputriage.controller import access
 from gputriage.controller.backends import BackendRegistry
+from gputriage.controller.kube import Kube
 from gputriage.controller.scheduler import Scheduler
 from gputriage.controller.tracked import Tracked
 from gputriage.model.cluster_result import PoolResult
 from gputriage.model.reasons import POOL_VERDICTS_WORST_FIRST, PendingClass, Reason, Verdict
 from gputriage.model.status import RequestStatus
+from gputriage.model.watch_result import ProblemKind
 
 
 def _gauge(name: str, description: str, *labels: str) -> GaugeMetricFamily:
     return GaugeMetricFamily(f"gputriage_{name}", description, labels=labels)
+
+
+class ProcessState(Collector):
+    """What a standby exports too."""
+
+    def __init__(self, is_leading: Callable[[], bool]) -> None:
+        self._is_leading = is_leading
+
+    def collect(self) -> Iterator[Metric]:
+        build = _gauge("build_info", "Always 1.", "version")
+        build.add_metric([__version__], 1)
+        leader = _gauge("leader", "1 on the replica that runs the requests, 0 on a standby.")
+        leader.add_metric([], self._is_leading())
+        yield from (build, leader)
 
 
 class StateCollector(Collector):
@@ -27,12 +43,15 @@ class StateCollector(Collector):
         scheduler: Scheduler,
         backends: BackendRegistry,
         calls: Mapping[str, Counter[str]],
-        own_namespace: str,
+        kube: Kube,
     ) -> None:
         self._scheduler, self._backends = scheduler, backends
-        self._calls, self._own_namespace = calls, own_namespace
+        self._calls, self._own_namespace = calls, kube.namespace
+        self._is_leading = kube.may_write
 
     def collect(self) -> Iterator[Metric]:
+        if not self._is_leading():
+            return
         periodic = [
             tracked
             for tracked in self._scheduler.requests
@@ -75,19 +94,25 @@ class StateCollector(Collector):
 
         depth = _gauge("queue_depth", "Runs that are under way or waiting for their backend.")
         depth.add_metric([], sum(t.task is not None for t in self._scheduler.requests))
-        build = _gauge("build_info", "Always 1.", "version")
-        build.add_metric([__version__], 1)
-        yield from (success, calls, depth, build)
+        yield from (success, calls, depth)
 
 
 def _request_series(periodic: Iterable[Tracked]) -> Iterator[Metric]:
     labels = ("request_namespace", "request")
     verdicts = _gauge("request_verdict", "A periodic request's verdict.", *labels, "verdict")
+    jobs = _gauge(
+        "watch_jobs", "A watch's jobs. Hung ones also count as running.", *labels, "state"
+    )
     for tracked in periodic:
         metadata, status = tracked.request.metadata, tracked.request.status
+        key = (str(metadata.namespace), metadata.name)
         if status.verdict:
-            verdicts.add_metric([str(metadata.namespace), metadata.name, status.verdict], 1)
-    yield verdicts
+            verdicts.add_metric([*key, status.verdict], 1)
+        if status.watch and status.watch.total is not None:
+            for state in ("queued", "running", "succeeded", "failed", "stopped"):
+                jobs.add_metric([*key, state], getattr(status.watch, state))
+            jobs.add_metric([*key, "hung"], status.watch.problem_counts.get(ProblemKind.HUNG, 0))
+    yield from (verdicts, jobs)
 
 
 def _cluster_series(answers: Iterable[tuple[str, RequestStatus]]) -> Iterator[Metric]:

@@ -2,14 +2,18 @@
 
 import asyncio
 import contextlib
+import signal
+from collections.abc import Coroutine
+from typing import Any
 
 import structlog
 
 from gputriage import __version__
 from gputriage.controller.backends import BackendRegistry
+from gputriage.controller.election import Election
 from gputriage.controller.events import EventPoster
 from gputriage.controller.kube import BACKENDS, REQUESTS, Kube, Resource, connect
-from gputriage.controller.metrics import StateCollector
+from gputriage.controller.metrics import ProcessState, StateCollector
 from gputriage.controller.preflight import check_installation
 from gputriage.controller.resync import Resync, Store
 from gputriage.controller.runner import Runner
@@ -17,48 +21,95 @@ from gputriage.controller.scheduler import Scheduler
 from gputriage.controller.server import Probes, serve
 from gputriage.controller.watching import watch
 from gputriage.engine import Engine
+from gputriage.transport.kube_login import KubeError
 
 log = structlog.get_logger(__name__)
 
 _DRAIN_SECONDS = 5
 
 
-async def run_operator(namespace: str | None, host: str, port: int) -> None:
+async def run_operator(namespace: str | None, host: str, port: int, *, elect: bool = False) -> None:
     async with connect() as kube, serve(host, port) as probes:
         kube.namespace = namespace or kube.namespace
-        await check_installation(kube)
+        await check_installation(kube, elect=elect)
         log.info("starting", version=__version__, namespace=kube.namespace)
-        async with Engine(kube.read_secret) as engine:
-            await _operate(kube, engine, probes)
+        # Kopf takes the signals over once it runs.
+        await _first_of(
+            _signalled(), _lead(kube, probes, Election(kube.apart()) if elect else None)
+        )
     log.info("stopped")
 
 
-async def _operate(kube: Kube, engine: Engine, probes: Probes) -> None:
-    events = EventPoster(kube)
-    backends = BackendRegistry(kube, engine)
-    scheduler = Scheduler(kube, Runner(kube, engine, backends, events))
-    backends.on_change = scheduler.backend_changed
-    # Backends first, so that no request runs before its backend is known.
-    stores: dict[Resource, Store] = {BACKENDS: backends, REQUESTS: scheduler}
-    resyncs = [Resync(kube, resource, store) for resource, store in stores.items()]
-    loops = [asyncio.create_task(loop) for loop in (events.run(), *(r.run() for r in resyncs))]
+async def _signalled() -> None:
+    stop = asyncio.Event()
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(signal_number, stop.set)
+    await stop.wait()
 
-    probes.registry.register(StateCollector(scheduler, backends, engine.calls, kube.namespace))
-    probes.registry.register(scheduler.durations)
-    probes.is_wedged = lambda: (
-        scheduler.is_wedged or any(r.is_wedged for r in resyncs) or any(t.done() for t in loops)
-    )
+
+async def _first_of(*works: Coroutine[Any, Any, None]) -> None:
+    """Runs them until one ends, then cancels the others and waits for their clean-up."""
+    tasks = [asyncio.create_task(work) for work in works]
     try:
-        for resync in resyncs:
-            await resync.load()
-        probes.is_ready = True
-        await watch(kube.login, stores)
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
-        probes.is_ready = False
-        await scheduler.close()
-        await backends.close()
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(events.drain(), _DRAIN_SECONDS)
-        for task in loops:
+        for task in tasks:
             task.cancel()
-        await asyncio.gather(*loops, return_exceptions=True)
+        await asyncio.wait(tasks)
+    for task in ended:
+        task.result()
+
+
+async def _lead(kube: Kube, probes: Probes, election: Election | None) -> None:
+    probes.registry.register(ProcessState(lambda: election is None or election.is_leading))
+    if election is None:
+        await _operate(kube, probes)
+        return
+
+    async def hold() -> None:
+        await election.hold()
+        # Exiting is the surest way to stop. The pod's restart makes a standby of us.
+        raise KubeError("the Lease could not be renewed in time, so this replica stops")
+
+    probes.is_ready = True
+    await election.win()
+    probes.is_ready = False
+    # Checked before each write, because a frozen process wakes up still believing that it leads.
+    kube.may_write = lambda: election.is_leading
+    try:
+        await _first_of(hold(), _operate(kube, probes))
+    finally:
+        await election.resign()
+
+
+async def _operate(kube: Kube, probes: Probes) -> None:
+    async with Engine(kube.read_secret) as engine:
+        events = EventPoster(kube)
+        backends = BackendRegistry(kube, engine)
+        engine.find_backend = backends.resolve
+        scheduler = Scheduler(kube, Runner(kube, engine, backends, events))
+        backends.on_change = scheduler.backend_changed
+        # Backends first, so that no request runs before its backend is known.
+        stores: dict[Resource, Store] = {BACKENDS: backends, REQUESTS: scheduler}
+        resyncs = [Resync(kube, resource, store) for resource, store in stores.items()]
+        loops = [asyncio.create_task(loop) for loop in (events.run(), *(r.run() for r in resyncs))]
+
+        probes.is_wedged = lambda: (
+            scheduler.is_wedged or any(r.is_wedged for r in resyncs) or any(t.done() for t in loops)
+        )
+        try:
+            for resync in resyncs:
+                await resync.load()
+            probes.registry.register(StateCollector(scheduler, backends, engine.calls, kube))
+            probes.registry.register(scheduler.durations)
+            probes.is_ready = True
+            await watch(kube.login, stores)
+        finally:
+            probes.is_ready = False
+            await scheduler.close()
+            await backends.close()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(events.drain(), _DRAIN_SECONDS if kube.may_write() else 0)
+            for task in loops:
+                task.cancel()
+            await asyncio.gather(*loops, return_exceptions=True)

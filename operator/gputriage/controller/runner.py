@@ -6,6 +6,7 @@ import structlog
 
 from gputriage.controller import access
 from gputriage.controller.backends import BackendRegistry
+from gputriage.controller.children import with_children
 from gputriage.controller.events import EventPoster, changes
 from gputriage.controller.kube import REQUESTS, Kube
 from gputriage.controller.status import HEARTBEAT, fingerprint, next_status, suspended_status
@@ -39,6 +40,7 @@ class Runner:
                 tracked.run_again = True
                 return True
             status = next_status(request, diagnosis, datetime.now(UTC))
+            status = await with_children(self._kube, request, status)
             succeeded = diagnosis.verdict is not Verdict.UNKNOWN
 
         tracked.request = tracked.request.model_copy(update={"status": status})
@@ -64,7 +66,9 @@ class Runner:
         grant = access.grant_for(request, backend, self._kube.namespace)
         if refusal := access.refusal(request, grant):
             return Diagnosis.unknown(refusal)
-        diagnosis = await self._engine.diagnose(backend, request.spec, grant, not_before)
+        diagnosis = await self._engine.diagnose(
+            backend, request.spec, grant, not_before, request.status.watch
+        )
         if self._backends.get(name) is not backend:
             return None
         self._backends.note_run(name, answered_at=diagnosis.as_of)

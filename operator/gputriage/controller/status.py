@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from gputriage.controller.conditions import conditions, state_request
-from gputriage.controller.holding import hold, keep_pool_names, reads_are_failing
+from gputriage.controller.holding import hold, keep_names, reads_are_failing
 from gputriage.model.cluster_result import ClusterResult
 from gputriage.model.reasons import Severity
 from gputriage.model.request import DiagnosisRequest
@@ -23,7 +23,7 @@ def next_status(request: DiagnosisRequest, diagnosis: Diagnosis, now: datetime) 
     if failing_since and _may_hold(request, earlier, failing_since, now):
         answer = hold(earlier, diagnosis)
     else:
-        answer = keep_pool_names(earlier, diagnosis)
+        answer = keep_names(earlier, diagnosis)
     fields = {name: getattr(answer, name) for name in Answer.model_fields}
     if answer.cluster:
         fields["cluster"] = _with_since(answer.cluster, previous.cluster, now)
@@ -74,7 +74,11 @@ def fingerprint(status: RequestStatus) -> int:
     """Changes when the status is worth writing before its heartbeat. Figures alone are not."""
     pools = status.cluster.pools if status.cluster else []
     findings = (
-        (f.subject, f.reason, f.message if f.severity is Severity.CRITICAL else "")
+        (
+            f.subject,
+            f.reason,
+            f.message if f.severity is Severity.CRITICAL and not status.job else "",
+        )
         for f in status.findings
     )
     return hash(
@@ -85,6 +89,8 @@ def fingerprint(status: RequestStatus) -> int:
             status.reason,
             status.failing_since is None,
             frozenset((pool.name, pool.verdict, pool.reason) for pool in pools),
+            status.job and status.job.phase,
+            watch.model_dump_json(exclude={"hang_check"}) if (watch := status.watch) else None,
             frozenset(findings),
             frozenset((gap.source, gap.reason) for gap in status.gaps),
         )

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from gputriage.model.base import Metadata, ResourceStatus
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
-from gputriage.model.request import RERUN_ANNOTATION
+from gputriage.model.request import RERUN_ANNOTATION, WATCH_LABEL
 from gputriage.model.validation import describe_error
 from gputriage.redaction import clean
 
@@ -19,11 +19,13 @@ def stored_metadata(body: Mapping[str, Any]) -> Metadata:
     """Without kubectl's copy of the whole object, which would double our memory."""
     metadata = body["metadata"]
     rerun = (metadata.get("annotations") or {}).get(RERUN_ANNOTATION)
+    watch = (metadata.get("labels") or {}).get(WATCH_LABEL)
     return Metadata(
         name=metadata["name"],
         namespace=metadata.get("namespace"),
         uid=metadata["uid"],
         generation=metadata["generation"],
+        labels={WATCH_LABEL: watch} if watch else None,
         annotations={RERUN_ANNOTATION: rerun} if rerun else None,
     )
 

@@ -4,7 +4,7 @@ import asyncio
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from pydantic import ValidationError
@@ -15,7 +15,7 @@ from gputriage.controller.status import fingerprint
 from gputriage.controller.stored import invalid_spec, stored_metadata, stored_status
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Verdict
-from gputriage.model.request import DiagnosisRequest, RequestSpec
+from gputriage.model.request import WATCH_LABEL, DiagnosisRequest, RequestSpec
 from gputriage.model.status import RequestStatus
 
 
@@ -88,7 +88,21 @@ class Tracked:
     @property
     def is_finished(self) -> bool:
         request = self.request
-        return request.spec.period is None and request.status.has_answer and not self.is_behind
+        if request.spec.period or self.is_behind:
+            return False
+        return request.status.has_answer or self._is_abandoned
+
+    @property
+    def _is_abandoned(self) -> bool:
+        """A watch's child whose job vanished never gets an answer, but must expire all the same."""
+        request = self.request
+        first_run, keep = (
+            request.status.condition("Evaluated"),
+            request.spec.ttl_seconds_after_finished,
+        )
+        if not (WATCH_LABEL in (request.metadata.labels or ()) and first_run and keep is not None):
+            return False
+        return datetime.now(UTC) - first_run.last_transition_time > timedelta(seconds=keep)
 
     def seconds_until_due(self, now: datetime, *, after_restart: bool = False) -> float | None:
         """None if nothing is left to do until the object changes."""
@@ -103,6 +117,8 @@ class Tracked:
         if self.is_finished:
             if spec.ttl_seconds_after_finished is None:
                 return None
+            if not status.has_answer:
+                return 0
             expiry = (status.last_run_time or now) + timedelta(0, spec.ttl_seconds_after_finished)
             return max(0, (expiry - now).total_seconds())
         if not after_restart:

@@ -2,20 +2,25 @@
 
 import asyncio
 from collections.abc import Awaitable
+from datetime import UTC, datetime
 from typing import TypeVar
 
 from gputriage.backends.base import Backend, Environment
+from gputriage.backends.kubernetes.backend import KubernetesBackend
 from gputriage.backends.runai.backend import RunaiBackend
 from gputriage.engine.finish import finish
 from gputriage.engine.inspector import Inspector
 from gputriage.engine.jobs.flow import diagnose_job
+from gputriage.engine.watcher import Watcher
 from gputriage.model.backend import BackendSpec
 from gputriage.model.cluster_evidence import ClusterEvidence
 from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import Grant
+from gputriage.model.job_evidence import Job
 from gputriage.model.reasons import Reason
-from gputriage.model.request import ClusterTarget, JobTarget
+from gputriage.model.request import ClusterTarget, JobTarget, RequestSpec, WatchTarget
 from gputriage.model.status import Diagnosis
+from gputriage.model.watch_result import WatchResult
 from gputriage.rules.pools.judge import judge_cluster
 from gputriage.rules.pools.survey import Survey
 from gputriage.transport.sharing import Shared
@@ -29,6 +34,8 @@ _JOBS_AT_ONCE = 8
 def _open(spec: BackendSpec, environment: Environment) -> Backend:
     if spec.runai:
         return RunaiBackend(spec.runai, environment)
+    if spec.kubernetes:
+        return KubernetesBackend(spec.kubernetes, environment)
     raise UnreadableError(Reason.INVALID_SPEC, "the backend names no platform")
 
 
@@ -51,13 +58,15 @@ class Connection:
         self._inspector = Inspector(self.backend, share_seconds)
         self._snapshots: Shared[ClusterEvidence] = Shared(share_seconds)
         self._answers: Shared[Diagnosis] = Shared(share_seconds)
+        self._listings: Shared[list[Job]] = Shared(share_seconds)
+        has_logs = not spec.runai or bool(spec.runai.logs_backend)
+        self._watcher = Watcher(self.backend.jobs, has_logs=has_logs)
         # Jobs take turns. All at once, each would share the rate limit and run out of time.
         self._job_slots = asyncio.Semaphore(_JOBS_AT_ONCE)
 
     async def close(self) -> None:
-        await asyncio.gather(
-            self._answers.close(), self._snapshots.close(), self._inspector.close()
-        )
+        parts = (self._answers, self._snapshots, self._listings, self._inspector)
+        await asyncio.gather(*(part.close() for part in parts))
         await self.backend.close()
 
     async def probe(self) -> str:
@@ -83,3 +92,29 @@ class Connection:
             return finish(diagnosis, self.backend.secrets)
 
         return await self._answers.get((target, grant), judge, not_before)
+
+    async def diagnose_watch(
+        self, spec: RequestSpec, grant: Grant, earlier: WatchResult, not_before: float
+    ) -> Diagnosis:
+        target = spec.watch or WatchTarget()
+
+        async def list_jobs(project: str) -> list[Job]:
+            cutoff = datetime.now(UTC) - target.since.delta
+            return await self._listings.get(
+                (project, target.since),
+                lambda: _in_time(self.backend.jobs.list_jobs(project, cutoff)),
+                not_before,
+            )
+
+        async def diagnose(job_id: str) -> Diagnosis:
+            try:
+                return await self.diagnose_job(target.job(job_id), grant, not_before)
+            except UnreadableError as error:
+                return Diagnosis.unknown(error)
+
+        projects = (
+            [target.project] if target.project or grant.sees_every_project else grant.projects
+        )
+        jobs = [job for listed in await asyncio.gather(*map(list_jobs, projects)) for job in listed]
+        diagnosis = await self._watcher.run(spec, jobs, grant, earlier, diagnose)
+        return finish(diagnosis, self.backend.secrets)

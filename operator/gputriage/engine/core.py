@@ -4,10 +4,11 @@ import asyncio
 import logging
 import traceback
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Self
 
-from gputriage.backends.base import Environment, ReadSecret
+from gputriage.backends.base import Environment, PodSource, ReadSecret
+from gputriage.backends.kubernetes.backend import KubernetesBackend
 from gputriage.engine.connection import LONGEST_READ_SECONDS, Connection
 from gputriage.engine.finish import finish
 from gputriage.model.backend import DiagnosisBackend
@@ -16,6 +17,7 @@ from gputriage.model.grant import EVERYTHING, Grant
 from gputriage.model.reasons import Reason
 from gputriage.model.request import RequestSpec
 from gputriage.model.status import Diagnosis
+from gputriage.model.watch_result import WatchResult
 from gputriage.redaction import clean
 from gputriage.transport.client import Limits
 from gputriage.transport.sharing import SHARE_SECONDS, Shared
@@ -41,6 +43,8 @@ class Engine:
         )
         self._connections: dict[str, Connection] = {}
         self._retiring: dict[asyncio.Task[None], Connection] = {}
+        # Looks a backend up by name, for logsBackend.
+        self.find_backend: Callable[[str], Awaitable[DiagnosisBackend]] | None = None
         # Calls made, by backend and outcome.
         self.calls: dict[str, Counter[str]] = defaultdict(Counter)
 
@@ -59,15 +63,21 @@ class Engine:
         spec: RequestSpec,
         grant: Grant = EVERYTHING,
         not_before: float = 0,
+        earlier: WatchResult | None = None,
     ) -> Diagnosis:
         """Never raises: what goes wrong is an UNKNOWN verdict.
 
-        With `not_before`, no evidence read before that monotonic time is used.
+        With `not_before`, no evidence read before that monotonic time is used. A watch
+        needs its `earlier` result, to take up each problem only once.
         """
         try:
             connection = self._connect(backend)
             if spec.job:
                 return await connection.diagnose_job(spec.job, grant, not_before)
+            if spec.watch:
+                return await connection.diagnose_watch(
+                    spec, grant, earlier or WatchResult(), not_before
+                )
             return await connection.diagnose_cluster(spec.target, not_before)
         except Exception as error:
             secrets = self._secrets_of(backend)
@@ -92,10 +102,22 @@ class Engine:
         if known is None or (known.spec is not spec and known.spec != spec):
             self._retire(name)
             environment = Environment(
-                self._read_secret, spec.requests_per_second, self._limits, self.calls[name]
+                self._read_secret,
+                spec.requests_per_second,
+                self._limits,
+                self.calls[name],
+                self._pod_source,
             )
             self._connections[name] = Connection(spec, environment, self._share_seconds)
         return self._connections[name]
+
+    async def _pod_source(self, name: str) -> PodSource:
+        found = await self.find_backend(name) if self.find_backend else None
+        backend = self._connect(found).backend if found and found.spec.kubernetes else None
+        if not isinstance(backend, KubernetesBackend):
+            message = f"logsBackend must name a kubernetes backend, and {name} is not one"
+            raise UnreadableError(Reason.INVALID_SPEC, message)
+        return backend.jobs
 
     def _retire(self, name: str) -> None:
         async def close_once_idle(connection: Connection) -> None:

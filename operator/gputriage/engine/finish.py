@@ -14,12 +14,15 @@ _CAPS = {
     "cluster.pools": 400,
     "cluster.unhealthyNodes": 100,
     "cluster.pending.workloads": 50,
+    "watch.problems": 125,
     "findings": 100,
     "findings.evidence": 50,
 }
+# Pools feed the alerts, and problems are a watch's memory.
+_LAST_TO_GO = ("cluster.pools", "watch.problems")
 _OTHER_LISTS = 50
 _LONGEST_TEXT = 1024
-_LONGEST_NAME = 253
+_LONGEST_NAME = 640
 _PROSE = {"summary", "message", "text", "next", "overview", "monitor"}
 
 
@@ -45,8 +48,7 @@ class _Fitter:
         if isinstance(value, dict):
             return {k: self.fit(v, f"{path}.{k}" if path else k) for k, v in value.items()}
         if isinstance(value, list):
-            # Pools feed the alerts, so they are the last to go.
-            scale = min(1, self._scale * 8) if path == "cluster.pools" else self._scale
+            scale = min(1, self._scale * 8) if path in _LAST_TO_GO else self._scale
             cap = max(1, int(_CAPS.get(path, _OTHER_LISTS) * scale))
             if len(value) > cap:
                 self._omitted[path] += len(value) - cap

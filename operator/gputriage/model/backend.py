@@ -20,8 +20,8 @@ _URL = r"^https?://([-_.A-Za-z0-9]+|\[[:.0-9A-Fa-f]+\])(:[0-9]{1,5})?(/[-_.~/A-Z
 _URL_HELP = "must look like https://host or https://host:port/path, with no user or query"
 _SAFE_URL = r"^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))"
 _INSECURE_HELP = "url must use https://; http:// needs a loopback host or allowInsecure: true"
-_PLATFORMS = ("runai", "dlc")
-_ONE_PLATFORM_HELP = "set exactly one of runai and dlc"
+_PLATFORMS = ("runai", "dlc", "kubernetes")
+_ONE_PLATFORM_HELP = "set exactly one of runai, dlc and kubernetes"
 
 
 class RunaiSpec(SpecModel):
@@ -42,6 +42,8 @@ class RunaiSpec(SpecModel):
     the variables RUNAI_CLIENT_ID and RUNAI_CLIENT_SECRET are used."""
     ca_bundle: str = Field(default="", max_length=512 * 1024)
     """PEM certificates to trust besides the system's, for a private CA."""
+    logs_backend: ResourceName | Literal[""] = ""
+    """A kubernetes backend that supplies pod logs and exit codes, which Run:ai's API lacks."""
     allow_insecure: bool = False
     """Allow http:// to a host other than loopback. Certificates are always verified."""
 
@@ -106,6 +108,12 @@ class DlcSpec(SpecModel):
     """Addresses to use in place of the region's."""
 
 
+class KubernetesSpec(SpecModel):
+    pool_label: str = Field(default="", max_length=317)
+    """The node label that names a node's pool. If empty, Run:ai's or KAI's; a node without it is in
+    the pool "default"."""
+
+
 class AccessRule(SpecModel):
     namespaces: list[Annotated[str, Field(max_length=63)]] = Field(min_length=1, max_length=1000)
     """The namespaces that this rule is for. "*" matches all."""
@@ -121,7 +129,10 @@ class AccessRule(SpecModel):
 class BackendSpec(SpecModel):
     model_config = ConfigDict(
         json_schema_extra=cel(
-            ("[has(self.runai), has(self.dlc)].filter(x, x).size() == 1", _ONE_PLATFORM_HELP)
+            (
+                "[has(self.runai), has(self.dlc), has(self.kubernetes)].filter(x, x).size() == 1",
+                _ONE_PLATFORM_HELP,
+            )
         )
     )
 
@@ -129,6 +140,8 @@ class BackendSpec(SpecModel):
     """An NVIDIA Run:ai control plane, 2.20 to 3.0."""
     dlc: DlcSpec | None = None
     """Alibaba Cloud PAI-DLC, in one region."""
+    kubernetes: KubernetesSpec | None = None
+    """The cluster that the operator runs in. Write it as kubernetes: {}."""
     requests_per_second: float = Field(default=20, ge=0.1, le=10_000)
     """The most calls a second to the platform, over all requests."""
     access: list[AccessRule] = Field(default=[], max_length=1000)

@@ -79,6 +79,14 @@ class Node:
     labels: Mapping[str, str] = field(default_factory=dict)
     # If not, a key that is missing from `labels` may still be on the node.
     shows_all_labels: bool = False
+    # GPUs that its device plugin has marked unhealthy.
+    withdrawn_gpus: int = 0
+    # What is left of each resource, where the platform shows that.
+    spare: Mapping[str, float] | None = None
+
+    @property
+    def lost_gpus(self) -> int:
+        return self.gpus if self.schedulable is False else self.withdrawn_gpus
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +98,8 @@ class PodRequest:
     by_memory: bool = False
     tolerations: tuple[Toleration, ...] | None = ()
     affinity: Affinity = ()
+    # Every resource that it asks for, CPU and memory included, where the platform shows that.
+    needs: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +122,8 @@ class PendingWorkload:
     project: str | None = None
     # Alternatives. Empty means the default pool.
     pools: tuple[str, ...] = ()
+    # It names no pool, and belongs to each one with a node that it may use.
+    goes_where_allowed: bool = False
     total_gpus: float | None = None
     by_memory: bool = False
     pod_count: int = 1
@@ -124,6 +136,8 @@ class PendingWorkload:
     # Where a queue admits jobs one by one: whether this one heads it. None if there is no such queue.
     heads_queue: bool | None = None
     kind: str = ""
+    # What the backend needs to address it.
+    handle: tuple[str, ...] = ()
     messages: tuple[Message, ...] = ()
 
 

@@ -133,6 +133,16 @@ class Reason(StrEnum):
     GPUS_IDLE = "GpusIdle"
     NOT_CHECKED = "NotChecked"
 
+    # A watch
+    NO_JOBS_MATCH = "NoJobsMatch"
+    JOBS_HAVE_PROBLEMS = "JobsHaveProblems"
+    BATCH_DEAD = "BatchDead"
+    JOBS_FAILED = "JobsFailed"
+    JOBS_FINISHED = "JobsFinished"
+    NEVER_STARTED = "NeverStarted"
+    STARTUP_SLOW = "StartupSlow"
+    FAILURES_ON_ONE_NODE = "FailuresOnOneNode"
+
     # Notes
     NODE_UNHEALTHY = "NodeUnhealthy"
     POOL_EMPTY = "PoolEmpty"

@@ -19,10 +19,13 @@ from gputriage.model.reasons import Verdict
 from gputriage.model.status import RequestStatus
 
 RERUN_ANNOTATION = f"{GROUP}/rerun"
+# On a child request: the name of the watch that made it.
+WATCH_LABEL = f"{GROUP}/watch"
 
 _SHORTEST_INTERVAL = Duration("10s")
-_TTL_HELP = "ttlSecondsAfterFinished is for one-shot requests: remove it or interval"
-_ONE_TARGET_HELP = "set at most one of cluster and job"
+_WATCH_INTERVAL = timedelta(minutes=1)
+_TTL_HELP = "ttlSecondsAfterFinished is for one-shot requests: remove it, or interval and watch"
+_ONE_TARGET_HELP = "set at most one of cluster, job and watch"
 _JOB_HELP = "set either id or name"
 _WORSE_THAN_DEGRADED = {Verdict.STUCK, Verdict.HUNG, Verdict.FAILED}
 
@@ -63,11 +66,35 @@ class JobTarget(SpecModel):
         return self
 
 
+class WatchTarget(SpecModel):
+    project: str = Field(default="", max_length=253)
+    """A Run:ai project, a DLC workspace id or a namespace. If empty, all that the asker may see."""
+    name_prefix: str = Field(default="", max_length=253)
+    """Follow only jobs whose names start with this."""
+    since: Duration = Duration("24h")
+    """How far back finished jobs count. An unfinished job always does."""
+    pending_threshold: Duration = Duration("15m")
+    """How long a job may wait or start up before that is a problem."""
+    hang_threshold: Duration = Duration("30m")
+    """How long a running job must be silent before it can count as hung."""
+    keep: Duration = Duration("168h")
+    """How long each problem's child request is kept."""
+
+    def job(self, job_id: str) -> JobTarget:
+        return JobTarget(id=job_id, hang_threshold=self.hang_threshold)
+
+
 class RequestSpec(SpecModel):
     model_config = ConfigDict(
         json_schema_extra=cel(
-            ("[has(self.cluster), has(self.job)].filter(x, x).size() <= 1", _ONE_TARGET_HELP),
-            ("!has(self.ttlSecondsAfterFinished) || !has(self.interval)", _TTL_HELP),
+            (
+                "[has(self.cluster), has(self.job), has(self.watch)].filter(x, x).size() <= 1",
+                _ONE_TARGET_HELP,
+            ),
+            (
+                "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch))",
+                _TTL_HELP,
+            ),
         )
     )
 
@@ -77,10 +104,13 @@ class RequestSpec(SpecModel):
     """Judge the cluster's node pools. This is the default."""
     job: JobTarget | None = None
     """Say why one job is queued or failed, or whether it is healthy."""
+    watch: WatchTarget | None = None
+    """Follow a set of jobs, and diagnose those that go wrong. Write a bare one as watch: {}."""
     interval: Duration | None = Field(
         default=None, json_schema_extra=Duration.rules(at_least=_SHORTEST_INTERVAL)
     )
-    """Run this often, at least 10s apart. If absent, run once for each change of the spec."""
+    """Run this often, at least 10s apart. If absent, a watch runs each minute, and any other
+    request once for each change of its spec."""
     fail_on: list[
         Literal["STUCK", "DEGRADED", "HUNG", "FAILED", "QUEUED", "STOPPED", "UNKNOWN"]
     ] = Field(default=[], max_length=16)
@@ -100,13 +130,13 @@ class RequestSpec(SpecModel):
 
     @model_validator(mode="after")
     def _expires_only_if_one_shot(self) -> Self:
-        if self.ttl_seconds_after_finished is not None and self.interval is not None:
+        if self.ttl_seconds_after_finished is not None and self.period is not None:
             raise ValueError(_TTL_HELP)
         return self
 
     @model_validator(mode="after")
     def _has_one_target(self) -> Self:
-        if sum(target is not None for target in (self.cluster, self.job)) > 1:
+        if sum(target is not None for target in (self.cluster, self.job, self.watch)) > 1:
             raise ValueError(_ONE_TARGET_HELP)
         return self
 
@@ -116,12 +146,14 @@ class RequestSpec(SpecModel):
 
     @property
     def is_about_the_cluster(self) -> bool:
-        return self.job is None
+        return self.job is None and self.watch is None
 
     @property
     def period(self) -> timedelta | None:
         """None for a one-shot request."""
-        return self.interval.delta if self.interval else None
+        if self.interval:
+            return self.interval.delta
+        return _WATCH_INTERVAL if self.watch else None
 
     def fails_on(self, verdict: Verdict) -> bool:
         implied = Verdict.DEGRADED in self.fail_on and verdict in _WORSE_THAN_DEGRADED

@@ -7,6 +7,7 @@ from gputriage.model.cluster_result import ClusterResult
 from gputriage.model.findings import Finding, Gap, UnreadableError
 from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import ReasonCode, Verdict
+from gputriage.model.watch_result import WatchResult
 
 
 class Answer(Model):
@@ -24,6 +25,8 @@ class Answer(Model):
     """The cluster and its pools."""
     job: JobResult | None = None
     """The job."""
+    watch: WatchResult | None = None
+    """The watched jobs and their problems."""
     findings: list[Finding] = []
     """Blockers, worst first, and then notes."""
     gaps: list[Gap] = []

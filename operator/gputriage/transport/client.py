@@ -61,12 +61,15 @@ class Transport:
         *,
         requests_per_second: float,
         tls: ssl.SSLContext | None = None,
+        tls_name: str | None = None,
         token_url: URL | None = None,
         limits: Limits = Limits(),
         calls: Counter[str] | None = None,
         is_throttled: Callable[[Reply], bool] = lambda _: False,
         proxy: str | None = None,
     ) -> None:
+        """With no `proxy` the proxy variables apply. An empty one means a direct connection."""
+        self._tls_name = tls_name
         self._token_url = token_url
         self._limits = limits
         self._calls = Counter() if calls is None else calls
@@ -155,6 +158,7 @@ class Transport:
             data=body,
             allow_redirects=False,
             proxy=self._proxy_for(url),
+            server_hostname=self._tls_name,
         ) as response:
             received = bytearray()
             if (response.content_length or 0) <= cap:
@@ -172,7 +176,7 @@ class Transport:
     def _proxy_for(self, url: URL) -> URL | None:
         # aiohttp's own trust_env would also send credentials from ~/.netrc.
         proxy = self._proxy
-        if not proxy and not is_loopback(url.host or ""):
+        if proxy is None and not is_loopback(url.host or ""):
             bypass = urllib.request.proxy_bypass_environment  # type: ignore[attr-defined]
             if not bypass(f"{url.host}:{url.port}", self._proxies):
                 proxy = self._proxies.get(url.scheme)

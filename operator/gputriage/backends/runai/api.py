@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Collection, Mapping
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from yarl import URL
 
@@ -24,11 +24,6 @@ MOST_PAGES = 300
 
 # Filters have no escaping.
 _FILTER_SYNTAX = re.compile(r"[,|=!<>@^$]")
-
-
-def segment(value: str) -> str:
-    """A value as one part of a path."""
-    return quote(value, safe="") if value.strip(".") else "-"
 
 
 def filter_by(**terms: str) -> Query:

@@ -1,6 +1,7 @@
 """The Run:ai backend."""
 
 from collections.abc import Collection
+from functools import partial
 
 from gputriage.backends import wire
 from gputriage.backends.base import Environment
@@ -20,7 +21,10 @@ class RunaiBackend:
         self._api = RunaiApi(spec, environment)
         self._reader: ClusterReader | None = None
         self._connections: Shared[tuple[Row, ClusterReader]] = Shared(seconds=0)
-        self.jobs = RunaiJobs(self._api, self._connected_reader)
+        pod_source = (
+            partial(environment.pod_source, spec.logs_backend) if spec.logs_backend else None
+        )
+        self.jobs = RunaiJobs(self._api, self._connected_reader, pod_source)
 
     @property
     def secrets(self) -> Collection[str]:

@@ -8,11 +8,10 @@ from datetime import UTC, datetime, timedelta
 from cachetools import LRUCache
 
 from gputriage.backends import wire
-from gputriage.backends.base import or_gap
+from gputriage.backends.base import NotFoundError, or_gap
 from gputriage.backends.runai import infrastructure, workloads
-from gputriage.backends.runai.api import PAGE_SIZE, Query, RunaiApi, filter_by, segment
-from gputriage.backends.runai.errors import NotFoundError
-from gputriage.backends.wire import Row
+from gputriage.backends.runai.api import PAGE_SIZE, Query, RunaiApi, filter_by
+from gputriage.backends.wire import Row, segment
 from gputriage.model.base import format_time
 from gputriage.model.cluster_evidence import (
     ClusterEvidence,

@@ -1,15 +1,12 @@
 """Run:ai's error replies, as reasons."""
 
 from gputriage.backends import wire
+from gputriage.backends.base import NotFoundError
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.transport.reply import Reply
 
 _LONGEST_QUOTE = 2000
-
-
-class NotFoundError(UnreadableError):
-    """HTTP 404, which some callers expect."""
 
 
 def vendor_words(reply: Reply) -> str:

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from gputriage.backends import wire
-from gputriage.backends.base import or_gap
+from gputriage.backends.base import NotFoundError, PodSource, or_gap
 from gputriage.backends.runai import job_rows, workloads
-from gputriage.backends.runai.api import RunaiApi, filter_by, segment
+from gputriage.backends.runai.api import RunaiApi, filter_by
 from gputriage.backends.runai.cluster import ClusterReader
-from gputriage.backends.runai.errors import NotFoundError
-from gputriage.backends.wire import Row
+from gputriage.backends.wire import Row, segment
 from gputriage.model.base import format_time
 from gputriage.model.cluster_evidence import (
     ClusterEvidence,
@@ -45,8 +44,13 @@ class _Handle:
 
 
 class RunaiJobs:
-    def __init__(self, api: RunaiApi, connect: Callable[[], Awaitable[ClusterReader]]) -> None:
-        self._api, self._connect = api, connect
+    def __init__(
+        self,
+        api: RunaiApi,
+        connect: Callable[[], Awaitable[ClusterReader]],
+        pod_source: Callable[[], Awaitable[PodSource]] | None,
+    ) -> None:
+        self._api, self._connect, self._pod_source = api, connect, pod_source
         # One call lists the events of all its pods, and the engine asks pod by pod.
         self._events: Shared[list[Row]] = Shared(seconds=0)
 
@@ -69,6 +73,9 @@ class RunaiJobs:
         gaps: list[Gap] = []
         pods = await or_gap(self._pod_rows(job_id), "pods", gaps)
         job = job_rows.with_pods(row, pods or [])
+        if self._pod_source and job.state not in (JobState.QUEUED, JobState.STOPPED):
+            seen = await or_gap(self._describe_pods(row, job), "logs backend", gaps)
+            job = _with_kubernetes_view(job, seen or [])
         if job.state is JobState.FAILED and any(pod.node for pod in job.pods):
             job = _with_node_trouble(job, await or_gap(reader.capacity(), "nodes", gaps))
         workload = workloads.pending_workload(row) if job.since else None
@@ -76,12 +83,17 @@ class RunaiJobs:
             live = [workloads.live_pod(p) for p in pods if not wire.moment(p, "completedAt")]
             workload = workloads.with_pods(workload, live)
         kept = {key: row.get(key) for key in ("requestedNodePools", "preemptible", "phaseReason")}
-        handle = _Handle(reader, wire.text(row, "namespace"), workload, kept)
+        handle = _Handle(reader, _namespace(row), workload, kept)
         return replace(job, gaps=tuple(gaps), handle=handle)
 
     async def _pod_rows(self, job_id: str) -> list[Row]:
         path = f"workloads/{segment(job_id)}/pods"
         return [row async for row in self._api.walk(path, "pods", "workloads", {})]
+
+    async def _describe_pods(self, row: Row, job: Job) -> list[JobPod]:
+        assert self._pod_source
+        source = await self._pod_source()
+        return await source.describe_pods(_namespace(row), {pod.name for pod in job.pods})
 
     async def find(self, name: str, project: str) -> list[Job]:
         return await self._list(project, name=name)
@@ -151,7 +163,12 @@ class RunaiJobs:
     async def read_log(
         self, job: Job, pod: JobPod, lines: int, since: datetime | None = None
     ) -> tuple[str, ...]:
-        raise UnreadableError(Reason.EVIDENCE_MISSING, "Run:ai's API has no logs")
+        if self._pod_source is None:
+            message = "Run:ai's API has no logs; name a kubernetes backend in logsBackend"
+            raise UnreadableError(Reason.EVIDENCE_MISSING, message)
+        return await (await self._pod_source()).read_pod_log(
+            _handle(job).namespace, pod, lines, since
+        )
 
     async def read_sanity_check(self, job: Job) -> tuple[SanityPhase, ...]:
         return ()
@@ -177,6 +194,18 @@ class RunaiJobs:
 def _handle(job: Job) -> _Handle:
     assert isinstance(job.handle, _Handle)
     return job.handle
+
+
+def _namespace(row: Row) -> str:
+    return wire.text(row, "namespace") or f"runai-{wire.text(row, 'projectName')}"
+
+
+def _with_kubernetes_view(job: Job, seen: list[JobPod]) -> Job:
+    """Kubernetes knows the exit codes and the containers, for pods that still exist."""
+    ranks = {pod.name: pod.rank for pod in job.pods}
+    names = {pod.name for pod in seen}
+    found = (replace(pod, rank=None if pod.earlier else ranks[pod.name]) for pod in seen)
+    return replace(job, pods=(*found, *(pod for pod in job.pods if pod.name not in names)))
 
 
 def _with_node_trouble(job: Job, cluster: ClusterEvidence | None) -> Job:

@@ -9,7 +9,7 @@ import typer
 
 from gputriage.cli.exits import ExitCode
 from gputriage.cli.manifests import Manifests, load_manifests
-from gputriage.cli.output import Format, FormatOption, print_requests, spinner
+from gputriage.cli.output import AnsweredRequest, Format, FormatOption, print_requests, spinner
 from gputriage.model.reasons import Verdict
 from gputriage.model.request import DiagnosisRequest
 
@@ -39,15 +39,24 @@ def diagnose(
 
 
 async def answer(manifests: Manifests) -> list[DiagnosisRequest]:
+    from gputriage.controller.children import child_of
     from gputriage.controller.status import next_status
     from gputriage.engine import Engine
 
     async def answer_one(request: DiagnosisRequest) -> DiagnosisRequest:
         diagnosis = await engine.diagnose(manifests.backends[request.spec.backend], request.spec)
         status = next_status(request, diagnosis, datetime.now(UTC))
-        return request.model_copy(update={"status": status})
+        problems = status.watch.problems if status.watch else []
+        children = [DiagnosisRequest.model_validate(child_of(request, each)) for each in problems]
+        return AnsweredRequest(
+            metadata=request.metadata,
+            spec=request.spec,
+            status=status,
+            children=list(await asyncio.gather(*map(answer_one, children))) or None,
+        )
 
     async with Engine(manifests.read_secret) as engine:
+        engine.find_backend = manifests.find_backend
         return await asyncio.gather(*map(answer_one, manifests.requests))
 
 

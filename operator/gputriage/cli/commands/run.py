@@ -34,6 +34,9 @@ def run(
         ),
     ] = None,
     listen: ListenOption = "127.0.0.1:8080",  # type: ignore[assignment]
+    leader_elect: Annotated[
+        bool, typer.Option("--leader-elect", help="Wait as a standby while another replica leads.")
+    ] = False,
     log_level: Annotated[
         LogLevel, typer.Option(case_sensitive=False, help="The least severe level to log.")
     ] = LogLevel.INFO,
@@ -51,6 +54,6 @@ def run(
 
     configure_logging(log_level.upper(), json=log_format is LogFormat.JSON)
     try:
-        asyncio.run(run_operator(namespace, listen.host, listen.port))
+        asyncio.run(run_operator(namespace, listen.host, listen.port, elect=leader_elect))
     except KubeError as error:
         raise CommandError(str(error), ExitCode.FAILED) from error

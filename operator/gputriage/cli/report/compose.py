@@ -3,6 +3,7 @@
 from gputriage.cli.report.blocks import Block, Footnote, Headline, section
 from gputriage.cli.report.cluster import cluster_blocks
 from gputriage.cli.report.job import health_table, job_blocks
+from gputriage.cli.report.watch import watch_blocks
 from gputriage.model.base import format_time
 from gputriage.model.findings import Finding
 from gputriage.model.reasons import Severity
@@ -22,6 +23,8 @@ def compose(request: DiagnosisRequest) -> list[Block]:
         blocks += cluster_blocks(status, status.cluster)
     if status.job:
         blocks += job_blocks(status, status.job)
+    if status.watch:
+        blocks += watch_blocks(status, status.watch)
     unread = [f"{g.source}: {g.message}" for g in status.gaps if g.message != status.summary]
     blocks += section("Not read", unread)
     blocks += section("Caution", _cautions(request))

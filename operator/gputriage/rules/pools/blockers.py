@@ -32,8 +32,9 @@ class PoolTable:
         self._name = survey.pool.name
         self._inspected = inspected
         self._pending_known = pending_known
-        self._total = sum(node.gpus for node in self._room.nodes)
-        self._down = [node for node in self._room.nodes if node.gpus and node.schedulable is False]
+        self._total = self._room.gpus
+        self._down = [node for node in self._room.nodes if node.lost_gpus]
+        self._lost = sum(node.lost_gpus for node in self._down)
 
     def blockers(self) -> list[Blocker]:
         """Worst first."""
@@ -60,7 +61,9 @@ class PoolTable:
 
     @property
     def _describe_down_nodes(self) -> str:
-        names = [node.name for node in self._room.nodes if node.schedulable is False]
+        names = [
+            node.name for node in self._room.nodes if node.lost_gpus or node.schedulable is False
+        ]
         return f"kubectl describe node {' '.join(names[:5])}" if names else "kubectl get nodes"
 
     def _stuck(self) -> Iterator[Blocker]:
@@ -70,14 +73,16 @@ class PoolTable:
             step = f"Check the pods and logs of the scheduler for {self._name}"
             yield self._blocker(stuck, Reason.SCHEDULER_DOWN, facts, step, self._phase_quotes)
         elif state is PoolState.UNSCHEDULABLE:
-            usable = self._total - sum(node.gpus for node in self._down)
+            usable = self._total - self._lost
             facts = (
                 f"is {self._pool.phase}, with {usable} of {count(self._total, 'GPU')} allocatable"
             )
             step = self._describe_down_nodes
             yield self._blocker(stuck, Reason.POOL_UNSCHEDULABLE, facts, step, self._phase_quotes)
-        elif self._total and sum(node.gpus for node in self._down) == self._total:
-            facts = f"has {count(self._total, 'GPU')}, but none on a Ready, uncordoned node"
+        elif self._total and self._lost == self._total:
+            facts = (
+                f"has {count(self._total, 'GPU')}, but none is usable on a Ready, uncordoned node"
+            )
             yield self._blocker(stuck, Reason.NO_SCHEDULABLE_GPUS, facts, self._describe_down_nodes)
 
         if suspects := [c.workload for c in self._inspected if c.accuses(self._name)]:
@@ -120,7 +125,7 @@ class PoolTable:
 
     def _degraded(self) -> Iterator[Blocker]:
         degraded, state = Verdict.DEGRADED, self._pool.state
-        lost = sum(node.gpus for node in self._down)
+        lost = self._lost
         if 0 < lost < self._total:
             names = [n.name + (" (maintenance)" if n.maintenance else "") for n in self._down]
             facts = (

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from gputriage.model.cluster_evidence import Node, PendingWorkload, PodRequest
@@ -41,6 +41,7 @@ class Room:
         self._surely = [_Slot(n, free) for n in self.nodes if (free := _surely_free(n))]
         self._at_most = [_Slot(n, free) for n in self.nodes if (free := _at_most_free(n))]
         self._answers: dict[object, Fit] = {}
+        self.gpus = sum(node.gpus for node in nodes)
         self.surely_free = sum(slot.free for slot in self._surely)
         self.most_on_one_node = max((slot.free for slot in self._at_most), default=0)
         is_exact = self.surely_free == sum(slot.free for slot in self._at_most)
@@ -71,10 +72,7 @@ class Room:
         return Fit.UNKNOWN if self._at_most else Fit.FULL
 
     def _fit_together(self, pods: Counter[PodRequest]) -> Fit:
-        if self.nodes and any(
-            all(admits(node, pod, once_healthy=True) is False for node in self.nodes)
-            for pod in pods
-        ):
+        if any(map(self._rules_out, pods)):
             return Fit.RULED_OUT
         wanting = Counter({pod: n for pod, n in pods.items() if pod.gpus != 0})
         if not wanting:
@@ -83,6 +81,9 @@ class Room:
             return Fit.YES
         if _pack(wanting, self._at_most, hopeful=True):
             return Fit.UNKNOWN
+        gpus_alone = Counter(replace(pod, needs=()) for pod in wanting.elements())
+        if gpus_alone != wanting and _pack(gpus_alone, self._surely, hopeful=False):
+            return Fit.FULL
         usable = sum(
             slot.free
             for slot in self._surely
@@ -90,6 +91,10 @@ class Room:
         )
         needed = sum(_size(pod) * n for pod, n in wanting.items())
         return Fit.SPLIT if needed <= usable else Fit.FULL
+
+    def _rules_out(self, pod: PodRequest) -> bool:
+        nodes = [node for node in self.nodes if node.gpus or not pod.gpus]
+        return bool(nodes) and all(admits(n, pod, once_healthy=True) is False for n in nodes)
 
 
 def _surely_free(node: Node) -> int:
@@ -111,22 +116,41 @@ def _size(pod: PodRequest) -> float:
     return pod.gpus if pod.gpus < 1 else math.ceil(pod.gpus - _ROUNDING)
 
 
+class _Bin:
+    """One node while pods are tried on it."""
+
+    def __init__(self, slot: _Slot) -> None:
+        self.node, self.whole = slot.node, slot.free
+        # What is left of the device that fractions last shared.
+        self._shared = 0.0
+        self._taken: dict[str, float] = {}
+
+    def take(self, pod: PodRequest) -> bool:
+        size, spare = _size(pod), self.node.spare
+        shares = size <= self._shared + _ROUNDING
+        if not shares and size > self.whole:
+            return False
+        if spare is not None:
+            taken = {name: self._taken.get(name, 0) + amount for name, amount in pod.needs}
+            if any(amount > spare.get(name, 0) + _ROUNDING for name, amount in taken.items()):
+                return False
+            self._taken |= taken
+        if shares:
+            self._shared -= size
+        else:
+            self.whole -= math.ceil(size)
+            self._shared = max(0, 1 - size)
+        return True
+
+
 def _pack(pods: Counter[PodRequest], slots: list[_Slot], *, hopeful: bool) -> bool:
     """Largest pods first, each on the fullest node that holds it. Exact for pods of one size."""
-    # Per node: whole devices left, and what is left of the device that fractions last shared.
-    whole = [slot.free for slot in slots]
-    shared = [0.0] * len(slots)
+    bins = [_Bin(slot) for slot in slots]
     for pod, left in sorted(pods.items(), key=lambda item: (-_size(item[0]), repr(item[0]))):
-        size = _size(pod)
-        for index in sorted(range(len(slots)), key=whole.__getitem__):
-            allowed = admits(slots[index].node, pod)
-            if allowed or (hopeful and allowed is None):
-                while left and (size <= shared[index] + _ROUNDING or size <= whole[index]):
-                    if size > shared[index] + _ROUNDING:
-                        whole[index] -= math.ceil(size)
-                        shared[index] = size if size >= 1 else 1.0
-                    shared[index] -= size
-                    left -= 1
+        for each in sorted(bins, key=lambda each: each.whole):
+            allowed = admits(each.node, pod)
+            while left and (allowed or (hopeful and allowed is None)) and each.take(pod):
+                left -= 1
             if not left:
                 break
         if left:

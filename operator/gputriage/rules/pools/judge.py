@@ -121,7 +121,7 @@ def _gpu_counts(room: Room) -> GpuCounts:
     is_clear = all(node.schedulable is not None for node in nodes)
     return GpuCounts(
         total=sum(node.gpus for node in nodes),
-        allocatable=sum(node.gpus for node in ready) if is_clear else None,
+        allocatable=sum(node.gpus - node.lost_gpus for node in ready) if is_clear else None,
         allocated=None if None in allocated else sum(filter(None, allocated)),
         free=room.free,
     )

@@ -144,7 +144,7 @@ def _no_room(waiting: Waiting) -> Classification | None:
         return None
     if Fit.SPLIT in fits:
         return Classification(waiting, PendingClass.CAPACITY, Reason.FRAGMENTED, _SPLIT)
-    message = "it does not fit on the free GPUs"
+    message = "no node with free GPUs has room for it"
     return Classification(waiting, PendingClass.CAPACITY, Reason.POOL_FULL, message)
 
 

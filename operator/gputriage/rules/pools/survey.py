@@ -67,6 +67,16 @@ class Survey:
                 self.homeless.append(waiting)
 
     def pools_of(self, workload: PendingWorkload) -> list[str]:
+        if workload.goes_where_allowed:
+            allowed = [
+                name
+                for name, pool in self.all_pools.items()
+                if pool.room.nodes
+                and (pool.room.gpus or not workload.total_gpus)
+                and pool.room.fit(workload) is not Fit.RULED_OUT
+            ]
+            if allowed:
+                return allowed
         asked = dict.fromkeys(workload.pools or (self._default,))
         return [name for name in asked if name in self.all_pools]
 

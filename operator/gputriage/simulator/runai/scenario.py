@@ -73,6 +73,7 @@ class Workload(Part):
     node_type: str | None = None
     tolerates: list[str] = []
     events: list[Event] = []
+    utilization: float | None = None
     # Further fields of its row, as the API spells them.
     fields: dict[str, Any] = {}
 

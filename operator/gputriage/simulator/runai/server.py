@@ -65,6 +65,7 @@ class RunaiSimulator(Simulator):
             "workloads/{id}": lambda r: web.json_response(self._rows.workload(self._workload(r))),
             "workloads/{id}/events": self._events,
             "workloads/{id}/pods": self._pods,
+            "workloads/{id}/metrics": self._metrics,
         }
         reads = [web.get(f"/api/v1/{path}", self._guard(view)) for path, view in views.items()]
         return [web.post("/api/v1/token", self._token), *reads]
@@ -173,6 +174,8 @@ class RunaiSimulator(Simulator):
         mean = self.scenario.utilization
         if name := request.match_info.get("pool"):
             mean = next((p.utilization for p in self.scenario.pools if p.name == name), None)
+        if "id" in request.match_info:
+            mean = self._workload(request).utilization
         samples = [{"value": str(mean), "timestamp": self.ago(m)} for m in range(57, -1, -3)]
         series = {"type": "GPU_UTILIZATION", "values": None if mean is None else samples}
         return web.json_response({"measurements": [series]}, status=207 if mean is None else 200)

@@ -1,0 +1,1 @@
+"""The cluster itself, with no vendor: nodes, pods, events and logs."""

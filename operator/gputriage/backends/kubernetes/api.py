@@ -1,0 +1,143 @@
+"""Reads from the Kubernetes API, through the same read-only transport as any platform."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from urllib.parse import urlencode
+
+from yarl import URL
+
+from gputriage.backends import wire
+from gputriage.backends.base import Environment, NotFoundError
+from gputriage.backends.wire import Row
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.transport.client import Transport
+from gputriage.transport.kube_login import KubeError, KubeLogin, log_in
+from gputriage.transport.reply import Reply
+from gputriage.transport.sharing import Shared
+
+Query = Mapping[str, str | int]
+
+_PAGE_SIZE = 500
+_MOST_PAGES = 1000
+
+
+def in_namespace(prefix: str, namespace: str, plural: str) -> str:
+    return (
+        f"{prefix}/namespaces/{wire.segment(namespace)}/{plural}"
+        if namespace
+        else f"{prefix}/{plural}"
+    )
+
+
+class KubernetesApi:
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+        self._lock = asyncio.Lock()
+        self._connection: tuple[KubeLogin, Transport] | None = None
+        self._discovery: Shared[dict[str, list[str]]] = Shared(seconds=5)
+
+    async def close(self) -> None:
+        await self._discovery.close()
+        if self._connection:
+            await self._connection[1].close()
+
+    async def host(self) -> str:
+        login, _ = await self._connect()
+        return str(URL(login.server).host_port_subcomponent)
+
+    async def _connect(self) -> tuple[KubeLogin, Transport]:
+        async with self._lock:
+            if self._connection is None:
+                try:
+                    login = await log_in()
+                    tls = login.tls()
+                except (KubeError, OSError) as error:
+                    raise UnreadableError(Reason.AUTHENTICATION_FAILED, str(error)) from None
+                transport = Transport(
+                    requests_per_second=self._environment.requests_per_second,
+                    tls=tls,
+                    tls_name=login.configuration.tls_server_name,
+                    limits=self._environment.limits,
+                    calls=self._environment.calls,
+                    proxy=login.configuration.proxy or "",
+                )
+                self._connection = (login, transport)
+            return self._connection
+
+    async def get(self, path: str, query: Query | None = None) -> Reply:
+        login, transport = await self._connect()
+        url = URL(login.server + path + (f"?{urlencode(query)}" if query else ""), encoded=True)
+        for refresh in (False, True):
+            try:
+                headers = {
+                    "Accept": "application/json, */*",
+                    **await login.headers(refresh=refresh),
+                }
+            except KubeError as error:
+                raise UnreadableError(Reason.AUTHENTICATION_FAILED, str(error)) from None
+            reply = await transport.get(url, headers.copy)
+            if reply.status != 401:
+                break
+        if not reply.ok:
+            raise _refusal(reply)
+        return reply
+
+    async def read(self, path: str) -> Row | None:
+        try:
+            reply = await self.get(path)
+        except NotFoundError:
+            return None
+        if not isinstance(found := reply.json(), dict):
+            raise reply.malformed("no object")
+        return found
+
+    async def walk(self, path: str, query: Query | None = None) -> AsyncIterator[Row]:
+        """Page by page, so that only one page is ever in memory."""
+        paging: dict[str, str | int] = {"limit": _PAGE_SIZE}
+        for _ in range(_MOST_PAGES):
+            reply = await self.get(path, {**(query or {}), **paging})
+            page = reply.json()
+            if not isinstance(page, dict) or "items" not in page:
+                raise reply.malformed("no list")
+            for row in wire.rows(page, "items"):
+                yield row
+            if not (token := wire.text(page, "metadata", "continue")):
+                return
+            paging["continue"] = token
+        raise UnreadableError(Reason.EVIDENCE_MISSING, f"{path} has over {_MOST_PAGES} pages")
+
+    async def walk_custom(
+        self, group: str, plural: str, namespace: str = "", query: Query | None = None
+    ) -> AsyncIterator[Row]:
+        """Nothing if the kind is not installed."""
+        # Asked first, because without a right to it a kind that does not exist answers 403.
+        for version in (await self._discovery.get("groups", self._groups)).get(group, ()):
+            try:
+                path = in_namespace(f"/apis/{group}/{version}", namespace, plural)
+                async for row in self.walk(path, query):
+                    yield row
+            except NotFoundError:
+                continue
+            return
+
+    async def _groups(self) -> dict[str, list[str]]:
+        return {
+            wire.text(group, "name"): [
+                wire.text(v, "version") for v in wire.rows(group, "versions")
+            ]
+            for group in wire.rows((await self.get("/apis")).json(), "groups")
+        }
+
+
+def _refusal(reply: Reply) -> UnreadableError:
+    words = wire.text(reply.json_or_none(), "message")[:2000]
+    message = f"{reply.call} answered HTTP {reply.status}" + (f": {words}" if words else "")
+    if reply.status == 404:
+        return NotFoundError(Reason.EVIDENCE_MISSING, message)
+    reasons = {
+        400: Reason.EVIDENCE_MISSING,
+        401: Reason.AUTHENTICATION_FAILED,
+        403: Reason.PERMISSION_DENIED,
+    }
+    return UnreadableError(reasons.get(reply.status, Reason.BACKEND_UNREACHABLE), message)

@@ -1,0 +1,73 @@
+"""The part of a status that describes a watched set of jobs."""
+
+from enum import StrEnum
+
+from gputriage.model.base import Model, Timestamp
+from gputriage.model.reasons import ReasonCode, Verdict
+
+
+class ProblemKind(StrEnum):
+    """Most pressing first."""
+
+    HUNG = "Hung"
+    NEVER_STARTED = "NeverStarted"
+    FAILED = "Failed"
+    STARTUP_SLOW = "StartupSlow"
+    QUEUED_TOO_LONG = "QueuedTooLong"
+
+
+class Problem(Model):
+    id: str
+    """The job's id."""
+    name: str
+    """Its name."""
+    kind: ProblemKind
+    """Hung, NeverStarted, Failed, StartupSlow or QueuedTooLong."""
+    verdict: Verdict
+    """The job's verdict."""
+    reason: ReasonCode
+    """The code of its cause."""
+    message: str
+    """The cause in a sentence."""
+    since: Timestamp
+    """When the job entered the state that is the problem."""
+    node: str | None = None
+    """The node on which a failure began."""
+    request: str | None = None
+    """The child DiagnosisRequest that keeps the evidence."""
+
+    @property
+    def key(self) -> tuple[str, ProblemKind, int]:
+        return (self.id, self.kind, int(self.since.timestamp()))
+
+
+class HangCoverage(Model):
+    eligible: int
+    """Running jobs that are old enough to be hung."""
+    covered: int
+    """How many of them have been checked."""
+    oldest_check_seconds: int | None = None
+    """How long ago the least recent of those checks was."""
+    worst_case_seconds: int
+    """How long one round of checks over all of them takes."""
+
+
+class WatchResult(Model):
+    total: int | None = None
+    """Jobs that match. The counts are absent while the jobs cannot be listed."""
+    queued: int | None = None
+    """Not running yet."""
+    running: int | None = None
+    """Running, hung ones included."""
+    succeeded: int | None = None
+    """Finished well."""
+    failed: int | None = None
+    """Failed."""
+    stopped: int | None = None
+    """Stopped by someone."""
+    problems: list[Problem] = []
+    """The problems that were diagnosed, each with a child request."""
+    problem_counts: dict[str, int] = {}
+    """All problems, by kind. In a storm they outnumber those listed."""
+    hang_check: HangCoverage | None = None
+    """How far the rotating check for hangs reaches."""
