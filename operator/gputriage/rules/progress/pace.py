@@ -39,7 +39,7 @@ def find_slowdown(history: History) -> Alarm | None:
     factor = SLOWER_IF_NOISY if readings[-1].noisy else SLOWER
     if now < factor * usual or min(cost for _, cost in costs[-HELD:]) < 1.3 * usual:
         return None
-    if _is_recovering([cost for _, cost in costs[-HELD:]]) or _is_often_as_slow(before, now):
+    if _is_recovering([cost for _, cost in costs[-HELD:]]) or _is_within_habit(before, now):
         return None
     change = (
         f"Throughput fell from {1 / usual:,.6g} to {1 / now:,.6g} a second"
@@ -96,7 +96,9 @@ def _is_recovering(costs: list[float]) -> bool:
     return costs == sorted(costs, reverse=True) and costs[-1] < 0.85 * costs[0]
 
 
-def _is_often_as_slow(before: list[float], now: float) -> bool:
+def _is_within_habit(before: list[float], now: float) -> bool:
     """As when batches differ in length. The first step compiles, so it does not count."""
     slow = sum(cost >= now / 1.25 for cost in before[1:])
-    return slow >= max(2, len(before) / 8)
+    usual = median(before)
+    spread = median(abs(cost - usual) for cost in before)
+    return slow >= max(2, len(before) / 8) or now < usual + 8 * spread
