@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import TypeVar
 
 from gputriage.backends.base import Backend, Environment
+from gputriage.backends.dlc.backend import DlcBackend
 from gputriage.backends.kubernetes.backend import KubernetesBackend
 from gputriage.backends.runai.backend import RunaiBackend
 from gputriage.engine.finish import finish
@@ -34,6 +35,8 @@ _JOBS_AT_ONCE = 8
 def _open(spec: BackendSpec, environment: Environment) -> Backend:
     if spec.runai:
         return RunaiBackend(spec.runai, environment)
+    if spec.dlc:
+        return DlcBackend(spec.dlc, environment)
     if spec.kubernetes:
         return KubernetesBackend(spec.kubernetes, environment)
     raise UnreadableError(Reason.INVALID_SPEC, "the backend names no platform")

@@ -1,0 +1,1 @@
+"""Alibaba Cloud PAI-DLC, and the PAI Studio quotas behind it."""

@@ -1,0 +1,139 @@
+"""What a job asks for, and what a quota holds."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from gputriage.backends import wire
+from gputriage.backends.wire import Row
+from gputriage.model.cluster_evidence import Affinity, LabelRule, PodRequest
+from gputriage.model.job_result import Demand
+from gputriage.model.quantity import format_like, parse_quantity
+
+# The label under which a node's name is offered to a job's list of assigned nodes.
+NODE_NAME = "node"
+
+# ListEcsSpecs rows, by instance type.
+InstanceTypes = Mapping[str, Row]
+
+_MOST_PODS = 100_000
+_LARGEST_AMOUNT = 1e18
+_GIB = 2**30
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    """A group of like pods. Amounts are for one of them."""
+
+    count: int | None
+    gpus: float | None
+    cpus: float | None
+    memory: float | None
+    instance_type: str
+    assigned_nodes: tuple[str, ...]
+
+
+def quantity(value: object, resource: str) -> float | None:
+    found = wire.dig(value, resource)
+    parsed = parse_quantity(found) if isinstance(found, str) else wire.number(found)
+    # Memory with no unit is not in bytes here, and nothing says what it is in.
+    if parsed is None or parsed > _LARGEST_AMOUNT or (resource == "Memory" and 0 < parsed < 2**20):
+        return None
+    return parsed
+
+
+def amount(value: object) -> dict[str, str]:
+    """The readable quantities of an amount, as they were spelled."""
+    readable = (name for name in ("GPU", "CPU", "Memory") if quantity(value, name) is not None)
+    return {name: str(wire.dig(value, name)).strip() for name in readable}
+
+
+def quota_figures(quota: Row) -> tuple[dict[str, str], dict[str, str]]:
+    """What a quota has handed out, and what it can hand out in all."""
+
+    def first(*names: str) -> dict[str, str]:
+        return next(filter(None, (amount(wire.dig(quota, "QuotaDetails", n)) for n in names)), {})
+
+    return (
+        first("RequestedQuota", "AllocatedQuota", "UsedQuota"),
+        first("AllocatableQuota", "ActualMinQuota"),
+    )
+
+
+def _specs(job: Row) -> list[Row]:
+    return [s for s in wire.rows(job, "JobSpecs") if wire.text(s, "Type").lower() != "aimaster"]
+
+
+def unsized_types(job: Row) -> set[str]:
+    """The instance types whose size the job itself does not give."""
+    unsized = (s for s in _specs(job) if not quantity(s.get("ResourceConfig"), "GPU"))
+    return {wire.text(spec, "EcsSpec") for spec in unsized} - {""}
+
+
+def roles(job: Row, types: InstanceTypes) -> tuple[Role, ...]:
+    return tuple(_role(spec, types) for spec in _specs(job))
+
+
+def _role(spec: Row, types: InstanceTypes) -> Role:
+    config, instance = spec.get("ResourceConfig"), wire.text(spec, "EcsSpec")
+    gpus, cpus, memory = (quantity(config, name) for name in ("GPU", "CPU", "Memory"))
+    if instance and not gpus:
+        size = types.get(instance)
+        gpus, cpus = wire.number(size, "Gpu"), wire.number(size, "Cpu")
+        memory = (wire.number(size, "Memory") or 0) * _GIB or None
+    elif cpus and wire.dig(config, "GPU") in (None, ""):
+        gpus = 0
+    count = wire.integer(spec, "PodCount")
+    is_assigned = wire.dig(spec, "AssignNodeSpec", "EnableAssignNode") in (True, "true")
+    names = wire.text(spec, "AssignNodeSpec", "NodeNames") if is_assigned else ""
+    return Role(
+        count=count if count is not None and count <= _MOST_PODS else None,
+        gpus=gpus,
+        cpus=cpus,
+        memory=memory,
+        instance_type=instance or wire.text(config, "GPUType"),
+        assigned_nodes=tuple(re.findall(r"[^,\s]+", names)),
+    )
+
+
+def _total(all_roles: Sequence[Role], each: Callable[[Role], float | None]) -> float | None:
+    total = 0.0
+    for role in all_roles:
+        size = each(role)
+        if role.count is None or (role.count and size is None):
+            return None
+        total += role.count * (size or 0)
+    return total if all_roles else None
+
+
+def demand(job: Row, all_roles: Sequence[Role]) -> Demand:
+    pods, gpus = _total(all_roles, lambda _: 1), _total(all_roles, lambda role: role.gpus)
+    largest = max(all_roles, key=lambda role: role.gpus or 0, default=None)
+    return Demand(
+        pods=None if pods is None else int(pods),
+        # The job-level figure is a total already. It is recent, and 0 may stand for "not filled".
+        gpus=(wire.number(job, "RequestGPU") or None) if gpus is None else gpus,
+        instance_type=(largest.instance_type or None) if largest else None,
+    )
+
+
+def totals(all_roles: Sequence[Role], gpus: float | None) -> dict[str, str]:
+    sums = {
+        "GPU": (gpus, ""),
+        "CPU": (_total(all_roles, lambda role: role.cpus), ""),
+        "Memory": (_total(all_roles, lambda role: role.memory), "1Gi"),
+    }
+    return {name: format_like(total, like) for name, (total, like) in sums.items() if total}
+
+
+def pod_requests(all_roles: Sequence[Role]) -> tuple[PodRequest, ...] | None:
+    """None unless the size of every pod is known."""
+    pods = _total(all_roles, lambda role: None if role.gpus is None else 1)
+    if not pods or pods > _MOST_PODS:
+        return None
+    requests: list[PodRequest] = []
+    for role in all_roles:
+        nodes = role.assigned_nodes
+        affinity: Affinity = ((LabelRule(NODE_NAME, "In", nodes),),) if nodes else ()
+        requests += [PodRequest(role.gpus, affinity=affinity)] * (role.count or 0)
+    return tuple(requests)

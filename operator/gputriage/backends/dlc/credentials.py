@@ -1,0 +1,139 @@
+"""An AccessKey, an STS token, or RRSA. There is no fourth source: metadata is never asked."""
+
+import asyncio
+import os
+import time
+from collections import deque
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import urlencode
+
+from gputriage.backends import wire
+from gputriage.backends.base import ReadSecret, read_credentials
+from gputriage.backends.dlc.errors import DeclinedError, describe, refusal
+from gputriage.backends.dlc.signing import AccessKey
+from gputriage.model.base import format_time
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.transport.client import Transport
+
+_VARIABLES = {
+    "accessKeyId": "ALIBABA_CLOUD_ACCESS_KEY_ID",
+    "accessKeySecret": "ALIBABA_CLOUD_ACCESS_KEY_SECRET",
+    "securityToken": "ALIBABA_CLOUD_SECURITY_TOKEN",
+}
+_RRSA_VARIABLES = {
+    "RoleArn": "ALIBABA_CLOUD_ROLE_ARN",
+    "OIDCProviderArn": "ALIBABA_CLOUD_OIDC_PROVIDER_ARN",
+    "file": "ALIBABA_CLOUD_OIDC_TOKEN_FILE",
+}
+_EXCHANGE = "AssumeRoleWithOIDC"
+_SESSION_SECONDS = 3600
+_RENEW_EARLY_SECONDS = 900
+_LONGEST_OIDC_TOKEN = 20_000
+# Calls that wait for one failed exchange share its outcome, and do not each try again.
+_FAILURE_STANDS_SECONDS = 1
+_RENEWAL_RETRY_SECONDS = 30
+
+
+class Credentials:
+    def __init__(self, transport: Transport, read_secret: ReadSecret, secret_name: str) -> None:
+        self._transport = transport
+        self._read_secret = read_secret
+        self._secret_name = secret_name
+        self._lock = asyncio.Lock()
+        self._session: AccessKey | UnreadableError | None = None
+        self._renew_at = self._expires_at = 0.0
+        self.secrets: deque[str] = deque(maxlen=16)
+
+    async def key(self, rejected: AccessKey | None = None) -> AccessKey:
+        if self._uses_rrsa:
+            key = await self._role_key(rejected)
+        else:
+            values = await read_credentials(
+                self._read_secret, self._secret_name, _VARIABLES, optional=["securityToken"]
+            )
+            key = AccessKey(*(values[name] for name in _VARIABLES))
+        self._remember(key.secret, key.security_token)
+        return key
+
+    @property
+    def _uses_rrsa(self) -> bool:
+        has_key = self._secret_name or os.environ.get(_VARIABLES["accessKeyId"])
+        return not has_key and any(map(os.environ.get, _RRSA_VARIABLES.values()))
+
+    def _remember(self, *secrets: str) -> None:
+        self.secrets.extend([each for each in secrets if each and each not in self.secrets])
+
+    async def _role_key(self, rejected: AccessKey | None) -> AccessKey:
+        async with self._lock:
+            if rejected and self._session == rejected:
+                self._renew_at = self._expires_at = 0
+            if time.monotonic() >= self._renew_at:
+                await self._renew()
+            assert self._session is not None
+            if isinstance(self._session, UnreadableError):
+                raise UnreadableError(self._session.reason, self._session.message)
+            return self._session
+
+    async def _renew(self) -> None:
+        try:
+            self._session, lifetime = await self._exchange()
+        except UnreadableError as error:
+            now = time.monotonic()
+            if now < self._expires_at:
+                # Renewing early is what lets the present key outlast an outage of STS.
+                self._renew_at = min(now + _RENEWAL_RETRY_SECONDS, self._expires_at)
+            else:
+                self._session, self._renew_at = error, now + _FAILURE_STANDS_SECONDS
+            return
+        self._expires_at = time.monotonic() + lifetime
+        self._renew_at = self._expires_at - min(_RENEW_EARLY_SECONDS, lifetime / 2)
+
+    async def _exchange(self) -> tuple[AccessKey, float]:
+        role = await read_credentials(self._read_secret, "", _RRSA_VARIABLES)
+        token = await asyncio.to_thread(_read_token, role.pop("file"))
+        self._remember(token)
+        form = role | {
+            "Action": _EXCHANGE,
+            "Version": "2015-04-01",
+            "Format": "JSON",
+            "Timestamp": format_time(datetime.now(UTC)),
+            "OIDCToken": token,
+            "RoleSessionName": "gputriage",
+            "DurationSeconds": str(_SESSION_SECONDS),
+        }
+        reply = await self._transport.exchange_token(
+            urlencode(form).encode(), "application/x-www-form-urlencoded"
+        )
+        if not reply.ok:
+            error = refusal(reply, _EXCHANGE, f"sts:{_EXCHANGE}")
+            if not isinstance(error, DeclinedError):
+                raise error
+            raise UnreadableError(
+                Reason.AUTHENTICATION_FAILED,
+                f"STS refused the role {role['RoleArn']}; check its trust policy "
+                f"({describe(reply, _EXCHANGE)})",
+            )
+        granted = wire.dig(reply.json(), "Credentials")
+        parts = [wire.text(granted, n) for n in ("AccessKeyId", "AccessKeySecret", "SecurityToken")]
+        if not all(parts):
+            raise reply.malformed("no credentials")
+        expiry = wire.moment(granted, "Expiration")
+        left = (expiry - datetime.now(UTC)).total_seconds() if expiry else 0
+        # A lifetime that cannot be right comes from our own clock.
+        return AccessKey(*parts), left if 0 < left < _SESSION_SECONDS else _SESSION_SECONDS
+
+
+def _read_token(path: str) -> str:
+    """Read for each exchange, because the kubelet rotates it."""
+    try:
+        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+            token = file.read(_LONGEST_OIDC_TOKEN + 1).strip()
+    except OSError as error:
+        problem = f"cannot be read: {error.strerror}"
+    else:
+        if 0 < len(token) <= _LONGEST_OIDC_TOKEN:
+            return token
+        problem = "is too long to be a token" if token else "is empty"
+    raise UnreadableError(Reason.AUTHENTICATION_FAILED, f"the OIDC token file {path} {problem}")

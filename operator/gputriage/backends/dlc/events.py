@@ -1,0 +1,65 @@
+"""DLC's events, which are bare strings with no reason, no type and no time zone."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from gputriage.backends import wire
+from gputriage.model.cluster_evidence import Message
+
+_TIME_PREFIX = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) +")
+_FIRST_EVENT_WITHIN = timedelta(minutes=2)
+_HOUR = timedelta(hours=1)
+_COMPLAINT = re.compile(
+    r"fail|error|insufficient|unable|cannot|can't|exceed|not enough|denied|forbidden|back-?off"
+    r"|unschedul|unavailable|not (?:found|satisf|available)|stock|sold out|evict|preempt"
+    r"|失败|不足|超过|无法|售罄",
+    re.IGNORECASE,
+)
+# Every job's service reports this while it starts.
+_HARMLESS = re.compile(r"endpoints? .{0,300}not found", re.IGNORECASE)
+_JOB_ID = re.compile(r"(?<![a-z0-9])dlc(?:[a-z0-9]{12,14}|-\d{14}-[a-z0-9]+)(?![a-z0-9])")
+_LONGEST_READ = 4000
+
+
+def without_other_jobs(text: str, job_id: str) -> str:
+    """Preemption and queue messages name jobs that may be another tenant's."""
+    return _JOB_ID.sub(lambda found: found[0] if found[0] in job_id else "[another job]", text)
+
+
+def messages(lines: Sequence[str], job_id: str, created: datetime | None) -> tuple[Message, ...]:
+    """`created` is when the job or pod that they are about was created."""
+    parts = [_split(line) for line in lines]
+    clock_times = [time for time, _ in parts if time]
+    offset = _offset(clock_times, created) if clock_times and created else None
+    return tuple(
+        Message(
+            source="event",
+            text=without_other_jobs(text, job_id),
+            time=time - offset if time and offset is not None else None,
+            warning=_is_complaint(text[:_LONGEST_READ]),
+        )
+        for time, text in parts
+        if text
+    )
+
+
+def _is_complaint(text: str) -> bool:
+    return bool(_COMPLAINT.search(text)) and not _HARMLESS.search(text)
+
+
+def _split(line: str) -> tuple[datetime | None, str]:
+    prefix = _TIME_PREFIX.match(line)
+    return (
+        (wire.moment(prefix[1]), line[prefix.end() :].strip()) if prefix else (None, line.strip())
+    )
+
+
+def _offset(clock_times: Sequence[datetime], created: datetime) -> timedelta | None:
+    """The first event comes with the creation, so whole hours between the two are the zone."""
+    apart = min(clock_times) - created
+    hours = round(apart / _HOUR)
+    offset = hours * _HOUR
+    if not -12 <= hours <= 14 or abs(apart - offset) > _FIRST_EVENT_WITHIN:
+        return None
+    return offset if max(clock_times) - offset <= datetime.now(UTC) + _FIRST_EVENT_WITHIN else None

@@ -1,0 +1,200 @@
+"""Translates a DLC job. Its environment and its command stop here."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import groupby
+from urllib.parse import urlencode
+
+from gputriage.backends import wire
+from gputriage.backends.dlc import amounts, pod_rows
+from gputriage.backends.dlc.events import without_other_jobs
+from gputriage.backends.dlc.signing import segment
+from gputriage.backends.wire import Row
+from gputriage.model.job_evidence import Job, JobPod, JobState, Restart, Restarts
+from gputriage.model.job_result import Links, TimelineEntry
+
+STATES = {
+    "Creating": JobState.QUEUED,
+    "Queuing": JobState.QUEUED,
+    "Bidding": JobState.QUEUED,
+    "EnvPreparing": JobState.STARTING,
+    "SanityChecking": JobState.STARTING,
+    "Running": JobState.RUNNING,
+    "Restarting": JobState.RUNNING,
+    "Stopping": JobState.STOPPED,
+    "Stopped": JobState.STOPPED,
+    "SucceededReserving": JobState.SUCCEEDED,
+    "Succeeded": JobState.SUCCEEDED,
+    "FailedReserving": JobState.FAILED,
+    "Failed": JobState.FAILED,
+}
+_MILESTONES = {
+    "GmtCreateTime": "Created",
+    "GmtSubmittedTime": "Submitted",
+    "GmtRunningTime": "Running",
+    "GmtSuccessedTime": "Succeeded",
+    "GmtFailedTime": "Failed",
+    "GmtStoppedTime": "Stopped",
+}
+_ENDINGS = ("GmtFinishTime", "GmtSuccessedTime", "GmtFailedTime", "GmtStoppedTime")
+_RESTART_BUDGET = re.compile(r"--max-num-of-job-restart[= ]+(\d{1,9})")
+_RESTARTS_ON = re.compile(r"--enable-job-restart[= ]+true", re.IGNORECASE)
+_DEFAULT_RESTART_BUDGET = 3
+
+_LONGEST_COMMAND = 4000
+_SETUP = re.compile(r"(?:#|(?:cd|export|set|source|conda|pip3?|apt(?:-get)?|mkdir|echo)\b|$)")
+_IDLES_OR_SERVES = re.compile(
+    r"(?:exec |nohup )?(?:sleep |tail -f /dev/null|jupyter|code-server|tensorboard|tritonserver"
+    r"|vllm serve|uvicorn|gunicorn|\S*sshd|python3? -m (?:vllm\.entrypoints|sglang\.launch_server))"
+)
+
+# When it entered each state, oldest first.
+_History = list[tuple[datetime, str]]
+
+
+@dataclass(frozen=True)
+class Handle:
+    roles: tuple[amounts.Role, ...]
+
+
+def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool = False) -> Job:
+    job_id, phase = wire.text(row, "JobId"), wire.text(row, "Status")
+    state = STATES.get(phase, JobState.UNRECOGNIZED)
+    stated = without_other_jobs(wire.text(row, "ReasonMessage"), job_id)
+    prose, exits = pod_rows.read_reason(stated)
+    pods = pod_rows.pods(row, exits) if with_pods else ()
+    roles, history = amounts.roles(row, types), _history(row)
+    queued_from, queued_until = _wait(row, state, history)
+    resource, workspace = wire.text(row, "ResourceId"), wire.text(row, "WorkspaceId")
+    is_restarting = "Restarting" in (phase, wire.text(row, "SubStatus"))
+    return Job(
+        id=job_id,
+        name=wire.text(row, "DisplayName") or job_id,
+        project=workspace,
+        phase=phase,
+        state=state,
+        unadmitted=phase == "Creating",
+        reason_code=wire.text(row, "ReasonCode"),
+        reason_message=prose,
+        trouble=(prose or "DLC is restarting it") if is_restarting else "",
+        created=wire.moment(row, "GmtCreateTime"),
+        since=queued_from if state is JobState.QUEUED else _since(row, state, history, pods),
+        queued_from=queued_from,
+        queued_until=queued_until,
+        # An id that starts with rg is a resource group, which PAI Studio's quota calls refuse.
+        quota_id=resource if resource and not resource.startswith("rg") else None,
+        demand=amounts.demand(row, roles),
+        pods=pods,
+        timeline=tuple(TimelineEntry(time=t, event=e) for t, e in history or _milestones(row)),
+        restarts=_restarts(row),
+        interactive=_only_idles_or_serves(wire.text(row, "UserCommand")),
+        has_sanity_check=wire.dig(row, "Settings", "EnableSanityCheck") in (True, "true"),
+        links=_links(region, workspace, job_id),
+        handle=Handle(roles),
+    )
+
+
+def roles_of(translated: Job) -> tuple[amounts.Role, ...]:
+    assert isinstance(translated.handle, Handle)
+    return translated.handle.roles
+
+
+def _links(region: str, workspace: str, job_id: str) -> Links:
+    where = urlencode({"regionId": region, "workspaceId": workspace}, errors="replace")
+    page = f"https://pai.console.aliyun.com/?{where}#/dlc/jobs/{segment(job_id)}"
+    return Links(overview=f"{page}/overview", monitor=f"{page}/monitor")
+
+
+def _history(row: Row) -> _History:
+    entries = [
+        (time, status)
+        for entry in wire.rows(row, "StatusHistory")
+        if (time := wire.moment(entry, "StartTime")) and (status := wire.text(entry, "Status"))
+    ]
+    return sorted(entries, key=lambda entry: entry[0])
+
+
+def _milestones(row: Row) -> _History:
+    reached = [(time, word) for key, word in _MILESTONES.items() if (time := wire.moment(row, key))]
+    return sorted(reached, key=lambda entry: entry[0])
+
+
+def _first(row: Row, *keys: str) -> datetime | None:
+    return next(filter(None, (wire.moment(row, key) for key in keys)), None)
+
+
+def _wait(row: Row, state: JobState, history: _History) -> tuple[datetime | None, datetime | None]:
+    """The start and end of its latest wait. A preempted job waits more than once."""
+    start, end = wire.moment(row, "GmtCreateTime"), None
+    has_waited = False
+    for waits, spell in groupby(history, lambda entry: STATES.get(entry[1]) is JobState.QUEUED):
+        time, _ = next(spell)
+        if waits:
+            start, end, has_waited = time, None, True
+        elif has_waited:
+            end = time
+    if state is JobState.QUEUED:
+        return end or start, None
+    return start, end or _first(row, "GmtRunningTime", *_ENDINGS)
+
+
+def _since(
+    row: Row, state: JobState, history: _History, pods: tuple[JobPod, ...]
+) -> datetime | None:
+    entered = None
+    for time, status in reversed(history):
+        if STATES.get(status) is not state or (entered and state is JobState.RUNNING):
+            break
+        entered = time
+    if state is JobState.RUNNING:
+        times = [entered, wire.moment(row, "GmtRunningTime"), *_restart_ends(row, pods)]
+        begun = min((pod.started for pod in pods if pod.started and not pod.earlier), default=None)
+        return max(filter(None, [*times, begun]), default=None)
+    if state.is_final:
+        return _first(row, *_ENDINGS) or entered or wire.moment(row, "GmtModifiedTime")
+    return entered or _first(row, "GmtModifiedTime", "GmtSubmittedTime", "GmtCreateTime")
+
+
+def _restart_ends(row: Row, pods: tuple[JobPod, ...]) -> list[datetime | None]:
+    replaced = {pod.name for pod in pods if pod.earlier}
+    return [pod.started for pod in pods if pod.name in replaced] + [
+        time + timedelta(seconds=min(wire.number(record, "RestartDurationInSec") or 0, 86_400))
+        for record in wire.rows(row, "RestartRecord")
+        if (time := pod_rows.instant(record, "OccurTime"))
+    ]
+
+
+def _restarts(row: Row) -> Restarts | None:
+    used, _, allowed = wire.text(row, "RestartTimes").partition("/")
+    job_id = wire.text(row, "JobId")
+    records = [
+        Restart(pod_rows.instant(record, "OccurTime"), without_other_jobs(_trigger(record), job_id))
+        for record in wire.rows(row, "RestartRecord")
+    ]
+    if wire.integer(used) is None and not records:
+        return None
+    flags = wire.text(row, "Settings", "ErrorMonitoringArgs")
+    budget = wire.integer(allowed)
+    if not budget and (flag := _RESTART_BUDGET.search(flags)):
+        budget = int(flag[1])
+    elif not budget and _RESTARTS_ON.search(flags):
+        budget = _DEFAULT_RESTART_BUDGET
+    records.sort(key=lambda record: record.time.timestamp() if record.time else 0)
+    return Restarts(wire.integer(used) or len(records), budget or None, tuple(records))
+
+
+def _trigger(record: Row) -> str:
+    errors = wire.rows(record, "DetailErrorInfoList")
+    decisive = [error for error in errors if error.get("TriggerRestart") is True] or errors
+    details = [wire.text(error, key) for error in decisive[:3] for key in ("ErrorCode", "ErrorMsg")]
+    return ": ".join(dict.fromkeys(filter(None, [wire.text(record, "Reason"), *details])))
+
+
+def _only_idles_or_serves(command: str) -> bool:
+    """`python train.py; sleep infinity` is a trainer, so every step of the command must agree."""
+    if len(command) > _LONGEST_COMMAND:
+        return False
+    steps = (step.strip() for step in re.split(r"(?<![>&])&&?|[;\n]", command.replace("\\\n", " ")))
+    work = [step for step in steps if not _SETUP.match(step)]
+    return bool(work) and all(map(_IDLES_OR_SERVES.match, work))

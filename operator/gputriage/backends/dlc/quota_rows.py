@@ -1,0 +1,99 @@
+"""Translates quotas into pools, with their nodes."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from gputriage.backends import wire
+from gputriage.backends.dlc import amounts
+from gputriage.backends.wire import Row
+from gputriage.model.cluster_evidence import Node, Pool, PoolState
+
+_READY = ("Ready", "Running")
+_CHANGING = ("Creating", "Updating", "Scaling", "Deleting")
+_DOWN = re.compile(
+    r"NotReady|Unknown|SchedulingDisabled|Unschedulable|Cordon|Drain|Expired|Recovering|Stopp"
+    r"|Failed|Delet|Creating|Starting"
+)
+_ON_PURPOSE = re.compile(r"SchedulingDisabled|Cordon|Drain")
+
+
+def pool_names(quotas: Mapping[str, Row]) -> dict[str, str]:
+    names = {quota_id: wire.text(row, "QuotaName") or quota_id for quota_id, row in quotas.items()}
+    uses = Counter(names.values())
+    return {key: name if uses[name] == 1 else f"{name}-{key}" for key, name in names.items()}
+
+
+def is_serverless(quota: Row) -> bool:
+    return wire.text(quota, "ResourceType") == "ACS"
+
+
+def pool(name: str, quota: Row, listed: list[Node] | None) -> Pool:
+    """`listed` is None if its nodes could not be read."""
+    phase = wire.text(quota, "Status")
+    _, limit = amounts.quota_figures(quota)
+    holds_something = any(amounts.quantity(limit, resource) for resource in limit) or bool(
+        wire.integer(quota, "QuotaDetails", "NodeStatistics", "ActualMinNodeNum")
+    )
+    hides_nodes = listed is None or (not listed and holds_something)
+    if phase in _CHANGING:
+        state = PoolState.CHANGING
+    elif phase and phase not in _READY:
+        state = PoolState.UNRECOGNIZED
+    else:
+        state = PoolState.READY if listed or hides_nodes else PoolState.EMPTY
+    message = wire.text(quota, "ReasonMessage")
+    return Pool(name, state, phase or None, message, has_nodes=hides_nodes)
+
+
+def node(pool_name: str, row: Row) -> Node:
+    name, status, reason = (wire.text(row, k) for k in ("NodeName", "NodeStatus", "ReasonCode"))
+    words = f"{status} {reason}"
+    gpus, allocated = wire.integer(row, "GPU") or 0, wire.number(row, "RequestGPU")
+    if allocated is None and wire.integer(row, "WorkloadNum") == 0:
+        allocated = 0
+    return Node(
+        name=name,
+        pool=pool_name,
+        gpus=gpus,
+        schedulable=False if _DOWN.search(words) else status in _READY or None,
+        status=status,
+        conditions=(reason,) if reason else (),
+        maintenance=bool(_ON_PURPOSE.search(words)),
+        allocated_gpus=allocated,
+        idle_gpus=_idle(gpus, allocated),
+        labels={amounts.NODE_NAME: name},
+    )
+
+
+def allowance(pool_name: str, quota: Row) -> list[Node] | None:
+    """A serverless quota as one node: any pod that is within the quota has room."""
+    used, limit = amounts.quota_figures(quota)
+    if not limit:
+        return None
+    gpus, allocated = wire.integer(limit, "GPU") or 0, wire.number(used, "GPU")
+    idle = _idle(gpus, allocated)
+    return [
+        Node(f"{pool_name} (serverless)", pool_name, gpus, allocated_gpus=allocated, idle_gpus=idle)
+    ]
+
+
+def _idle(gpus: int, allocated: float | None) -> int | None:
+    return None if allocated is None else max(0, gpus - math.ceil(allocated))
+
+
+def own_nodes(quotas: Mapping[str, Row], listed: Mapping[str, list[Node] | None]) -> list[Node]:
+    """A parent lists its children's nodes too. They are the child's, whose queue they serve."""
+    handed_down: dict[str, set[str]] = defaultdict(set)
+    for quota_id, nodes in listed.items():
+        line = [quota_id]
+        while (parent := wire.text(quotas.get(line[-1]), "ParentQuotaId")) and parent not in line:
+            handed_down[parent].update(each.name for each in nodes or ())
+            line.append(parent)
+    return [
+        each
+        for quota_id, nodes in listed.items()
+        for each in nodes or ()
+        if each.name not in handed_down[quota_id]
+    ]
