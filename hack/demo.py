@@ -7,7 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gputriage.cli.simulated import runai_backend
+from gputriage.cli.simulated import DEMO_JOBS, dlc_backend, runai_backend
+from gputriage.simulator import dlc
 from gputriage.simulator.runai import RunaiSimulator, load_scenario
 from gputriage.simulator.server import in_thread
 from hack import tools
@@ -15,7 +16,7 @@ from hack.cluster import ROOT, Cluster, kind_cluster, loopback_cluster
 from hack.operator_process import OperatorProcess
 from hack.processes import eventually
 
-_EXAMPLE = "examples/cluster-health.yaml"
+_EXAMPLES = ("cluster-health", "job-queued", "job-failed", "job-hung")
 _NO_CLUSTER = """\
 A Kubernetes API server is needed for the full demo. Install micromamba, mamba or conda (to fetch
 one from conda-forge), or kind and kubectl, and run `make demo` again. Meanwhile, here is the same
@@ -38,11 +39,14 @@ def _report(cluster: Cluster, name: str) -> None:
 
 
 def _tour(cluster: Cluster, operator: OperatorProcess) -> None:
-    _kubectl(cluster, f"apply -f {_EXAMPLE}")
+    _kubectl(cluster, "apply " + " ".join(f"-f examples/{name}.yaml" for name in _EXAMPLES))
     cluster.kubectl("wait", "--for=condition=Evaluated", "dr", "--all", "--timeout=60s")
     _kubectl(cluster, "get dr")
-    _report(cluster, "cluster-health")
-    eventually(lambda: len(cluster.get("events")["items"]) >= 5, what="the Events")
+    for name in ("cluster-health", *DEMO_JOBS):
+        _report(cluster, name)
+    # One for the cluster, one for each of its four troubled pools, and one a job.
+    expected = 5 + len(DEMO_JOBS)
+    eventually(lambda: len(cluster.get("events")["items"]) >= expected, what="the Events")
     _kubectl(cluster, "events --for dr/cluster-health")
     lines = operator.metrics().splitlines()
     verdicts = [line for line in lines if "_pool_verdict{" in line and line.endswith(" 1.0")]
@@ -77,9 +81,13 @@ def main() -> None:
         sys.exit(subprocess.call([sys.executable, "-m", "gputriage", "demo"]))
 
     print("Starting Kubernetes, the simulators and the operator...", flush=True)
-    with chosen as cluster, in_thread(RunaiSimulator(load_scenario("lab"))) as runai:
+    with (
+        chosen as cluster,
+        in_thread(RunaiSimulator(load_scenario("lab"))) as runai,
+        in_thread(dlc.DlcSimulator(dlc.load_scenario("lab"))) as account,
+    ):
         cluster.install_crds()
-        cluster.apply(*runai_backend(runai))
+        cluster.apply(*runai_backend(runai), *dlc_backend(account))
         with OperatorProcess(cluster.kubeconfig, "default").wait_ready() as operator:
             _tour(cluster, operator)
             if "--stay" in sys.argv:

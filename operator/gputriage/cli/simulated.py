@@ -3,7 +3,12 @@
 from typing import Any
 
 from gputriage.model.base import API_VERSION
+from gputriage.simulator.dlc import DlcSimulator
+from gputriage.simulator.dlc.scenario import WORKSPACE
 from gputriage.simulator.runai import RunaiSimulator
+
+# The jobs of the DLC lab that the demos ask about, by the name of the request.
+DEMO_JOBS = {"queued-job": "llama-70b", "failed-job": "qwen-sft", "hung-job": "moe-pretrain"}
 
 
 def _backend(name: str, platform: str, spec: dict[str, Any], keys: dict[str, str]) -> list[Any]:
@@ -25,6 +30,14 @@ def runai_backend(simulator: RunaiSimulator, name: str = "default") -> list[Any]
     if "//127." not in simulator.url:
         spec["allowInsecure"] = True
     return _backend(name, "runai", spec, keys)
+
+
+def dlc_backend(simulator: DlcSimulator, name: str = "dlc") -> list[Any]:
+    gateway = simulator.gateway
+    keys = {"accessKeyId": gateway.key_id, "accessKeySecret": gateway.key_secret}
+    endpoints = dict.fromkeys(("dlc", "studio", "sts"), simulator.url)
+    spec = {"region": "cn-hangzhou", "workspaceId": WORKSPACE, "endpoints": endpoints}
+    return _backend(name, "dlc", spec, keys)
 
 
 def request(name: str, **spec: Any) -> dict[str, Any]:

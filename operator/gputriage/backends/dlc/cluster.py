@@ -238,7 +238,7 @@ def _scheduling(found: QueueEvidence) -> list[Message]:
     if not all(reading.passed for reading in found.quotas):
         return []
     said = [
-        f"not enough resources: the hyper-node {node.name} has {node.available} of {node.minimum}"
+        f"insufficient hyper-nodes: {node.name} has {node.available} of {node.minimum} nodes"
         for node in found.hyper_nodes
         if node.available < node.minimum
     ][:1]

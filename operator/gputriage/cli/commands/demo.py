@@ -17,11 +17,19 @@ def demo(scenario: ScenarioOption = ScenarioName.LAB, output: FormatOption = For
 
 
 async def _diagnose(scenario: str) -> list[DiagnosisRequest]:
-    from gputriage.cli.simulated import request, runai_backend
-    from gputriage.simulator.runai import RunaiSimulator, load_scenario
+    from gputriage.cli.simulated import DEMO_JOBS, dlc_backend, request, runai_backend
+    from gputriage.simulator import dlc, runai
 
-    async with RunaiSimulator(load_scenario(scenario)) as runai:
-        documents = [*runai_backend(runai), request("cluster-health")]
+    async with (
+        runai.RunaiSimulator(runai.load_scenario(scenario)) as cluster,
+        dlc.DlcSimulator(dlc.load_scenario("lab")) as account,
+    ):
+        documents = [
+            *runai_backend(cluster),
+            *dlc_backend(account),
+            request("cluster-health"),
+            *(request(name, backend="dlc", job={"name": job}) for name, job in DEMO_JOBS.items()),
+        ]
         # The simulators are ours, and need no politeness.
         for document in documents:
             if document["kind"] == "DiagnosisBackend":

@@ -1,0 +1,224 @@
+"""A scenario's job, as the DLC API spells it."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from gputriage.simulator.dlc.gateway import TIME_FORMAT
+from gputriage.simulator.dlc.scenario import (
+    ENDED,
+    STARTING,
+    WAITING,
+    Job,
+    Output,
+    Pod,
+    Scenario,
+    identifier,
+)
+from gputriage.simulator.server import PLANTED_SECRET
+
+Row = dict[str, Any]
+Lines = list[tuple[datetime, str]]
+
+CPUS_A_POD, GIB_A_POD = 32, 400
+
+_PREPARATION = timedelta(minutes=1)
+_RESTART = timedelta(seconds=40)
+_EVENT_ZONE = timedelta(hours=8)
+_LIKE_THE_REST = Pod()
+_END_FIELDS = {
+    "Succeeded": "GmtSuccessedTime",
+    "Failed": "GmtFailedTime",
+    "Stopped": "GmtStoppedTime",
+}
+_REASON_CODES = {
+    "Queuing": "JobEnqueued",
+    "EnvPreparing": "JobPreparing",
+    "Failed": "JobFailed",
+    "Succeeded": "JobSucceeded",
+    "Stopped": "JobStoppedByUser",
+}
+_START_EVENTS = [
+    'Pulling image "registry.example/train:24.07"',
+    'Successfully pulled image "registry.example/train:24.07"',
+    "Started container pytorch",
+]
+
+
+def stamp(time: datetime) -> str:
+    return time.strftime(TIME_FORMAT)
+
+
+class JobRows:
+    def __init__(self, scenario: Scenario, job: Job, epoch: datetime) -> None:
+        self._scenario, self.job, self._epoch = scenario, job, epoch
+        self._outcome = job.status.removesuffix("Reserving")
+        self._is_placed = job.was_placed and job.status not in WAITING
+        self._has_run = self._is_placed and job.status not in STARTING
+        self.created = self._ago(job.minutes)
+        self._placed = self.created + timedelta(minutes=job.waited)
+        self._started = self._placed + _PREPARATION
+        self.finished = self._ago(job.ended) if job.status in ENDED else None
+
+    def _ago(self, minutes: float) -> datetime:
+        return self._epoch - timedelta(minutes=minutes)
+
+    def summary(self) -> Row:
+        job = self.job
+        quota = self._scenario.quota(job.quota)
+        times = {
+            "GmtCreateTime": self.created,
+            "GmtRunningTime": self._started if self._has_run else None,
+            _END_FIELDS.get(self._outcome, ""): self.finished,
+            "GmtFinishTime": self.finished,
+        }
+        size = {"CPU": str(CPUS_A_POD), "GPU": str(job.gpus), "Memory": f"{GIB_A_POD}Gi"}
+        spec = {
+            "Type": "Worker",
+            "PodCount": job.workers,
+            "EcsSpec": job.ecs_spec,
+            "ImageConfig": {"Username": "robot", "Password": PLANTED_SECRET},
+        } | ({} if job.ecs_spec else {"ResourceConfig": size})
+        return {
+            "JobId": job.id,
+            "DisplayName": job.name,
+            "JobType": "PyTorchJob",
+            "Status": job.status,
+            "ReasonCode": job.reason_code or _REASON_CODES.get(self._outcome, ""),
+            "ReasonMessage": self._reason_message(),
+            "WorkspaceId": job.workspace,
+            "ResourceId": quota.id if quota else job.quota,
+            "ResourceType": quota.type if quota else "ECS",
+            "RestartTimes": f"{len(self._restarts())}/{job.restart_budget}",
+            "JobSpecs": [spec],
+            "Settings": {"EnableSanityCheck": bool(job.sanity_check)},
+            "Envs": {"DATA_KEY": PLANTED_SECRET},
+            "UserCommand": f"{job.command} {PLANTED_SECRET}",
+            **{name: stamp(time) for name, time in times.items() if time},
+            **job.fields,
+        }
+
+    def detail(self) -> Row:
+        return {
+            "Pods": [self._pod(name) for name in self.pod_names()],
+            "StatusHistory": self._history(),
+            "RestartRecord": self._restarts(),
+            "CustomEnvs": [{"Key": "HUB_KEY", "Value": PLANTED_SECRET, "Visible": "private"}],
+        } | self.summary()
+
+    def _reason_message(self) -> str:
+        content = [
+            {
+                "time": str(int(self._ago(self.job.ended).timestamp())),
+                "pods": {role.capitalize(): [int(index)]},
+                "reason": str(pod.exit_code),
+            }
+            for name, pod in self.job.pods.items()
+            if pod.exit_code is not None
+            for role, index in [name.split("-")]
+        ]
+        overview = self.job.reason_message or "The job failed because a replica failed."
+        as_json = json.dumps({"overview": overview, "content": content})
+        return as_json if content else self.job.reason_message
+
+    def _history(self) -> list[Row]:
+        status = self.job.status
+        spells = [("Creating", self.created)]
+        if status != "Creating":
+            spells.append(("Bidding" if status == "Bidding" else "Queuing", self.created))
+        spells += [("EnvPreparing", self._placed)] if self._is_placed else []
+        spells += [("Running", self._started)] if self._has_run else []
+        if spells[-1][0] != status:
+            spells.append((status, self._ago(self.job.ended)))
+        ends = [stamp(time) for _, time in spells[1:]] + [""]
+        return [
+            {"Status": name, "StartTime": stamp(time), "EndTime": end}
+            for (name, time), end in zip(spells, ends, strict=True)
+        ]
+
+    def _restarts(self) -> list[Row]:
+        return [
+            {
+                "OccurTime": stamp(self._ago(attempt.minutes)),
+                "Reason": attempt.trigger,
+                "RestartDurationInSec": _RESTART.seconds,
+                "DetailErrorInfoList": [{"Pod": f"{self.job.id}-{name}", "TriggerRestart": True}],
+            }
+            for name, pod in self.job.pods.items()
+            for attempt in pod.earlier
+        ]
+
+    def pod_names(self) -> list[str]:
+        """In the order of their ids, which is not that of their ranks."""
+        names = ["master-0", *(f"worker-{index}" for index in range(self.job.workers - 1))]
+        return sorted(names + ["aimaster-0"] * self.job.has_aimaster) if self._is_placed else []
+
+    def _attempts(self, name: str) -> list[tuple[datetime, datetime | None]]:
+        """The start and end of each, the present one last."""
+        ends = [self._ago(a.minutes) for a in self.job.pods.get(name, _LIKE_THE_REST).earlier]
+        starts = [self._started, *(end + _RESTART for end in ends)]
+        return list(zip(starts, [*ends, self.finished], strict=True))
+
+    def uids(self, name: str) -> list[str]:
+        count = len(self._attempts(name))
+        return [identifier("u-", f"{self.job.id}/{name}/{index}") for index in range(count)]
+
+    def _pod(self, name: str) -> Row:
+        pod = self.job.pods.get(name, _LIKE_THE_REST)
+        usual = self._outcome if self.finished else "Running" if self._has_run else "Pending"
+        rows: list[Row] = [
+            {
+                "PodId": f"{self.job.id}-{name}",
+                "PodUid": uid,
+                "Type": name.partition("-")[0],
+                "Status": "Failed",
+                "SubStatus": "Normal",
+                "NodeName": pod.node or identifier("node-", name)[:11],
+                "GmtCreateTime": stamp(start - _PREPARATION),
+                "GmtStartTime": stamp(start) if self._has_run else "",
+                "GmtFinishTime": stamp(end) if end else "",
+            }
+            for uid, (start, end) in zip(self.uids(name), self._attempts(name), strict=True)
+        ]
+        for row, attempt in zip(rows, pod.earlier, strict=False):
+            row["NodeName"] = attempt.node or row["NodeName"]
+        state = {"Status": pod.status or usual, "SubStatus": pod.sub_status}
+        return rows[-1] | state | {"HistoryPods": rows[:-1]}
+
+    def log(self, name: str, attempt: int) -> Lines:
+        pod = self.job.pods.get(name, _LIKE_THE_REST)
+        usual = self.job.log if name != "aimaster-0" else [Output(text="aimaster: watching")]
+        outputs = [*(a.log for a in pod.earlier), usual if pod.log is None else pod.log][attempt]
+        _, end = self._attempts(name)[attempt]
+        lines: Lines = []
+        for output in outputs if self._has_run else ():
+            last = (
+                (end or datetime.now(UTC)) if output.minutes is None else self._ago(output.minutes)
+            )
+            lines += _printed(output, last)
+        return lines
+
+    def events(self, name: str | None, attempt: int = -1) -> Lines:
+        if name is None:
+            texts, start = [f"PyTorchJob {self.job.id} is created", *self.job.events], self.created
+        else:
+            own = self.job.pods.get(name, _LIKE_THE_REST).events if attempt == -1 else None
+            usual = _START_EVENTS if self._has_run else _START_EVENTS[:1]
+            texts = ["Pod sub-status is now Scheduling", *(usual if own is None else own)]
+            start = self._attempts(name)[attempt][0] - _PREPARATION
+        timed = ((start + timedelta(seconds=index), text) for index, text in enumerate(texts))
+        return [(time, f"{time + _EVENT_ZONE:%Y-%m-%d %H:%M:%S} {text}") for time, text in timed]
+
+
+def _printed(output: Output, last: datetime) -> Lines:
+    if not output.steps:
+        return [(last, line) for line in output.text.splitlines()]
+    return [
+        (
+            last - timedelta(seconds=(output.steps - step) * output.seconds_a_step),
+            output.text.replace("{step}", str(step)).replace(
+                "{loss}", f"{1.5 + 6 / (1 + 4 * step / output.steps):.4f}"
+            ),
+        )
+        for step in range(1, output.steps + 1)
+    ]

@@ -1,0 +1,137 @@
+"""A scenario's quotas, as the PAI Studio API spells them."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from gputriage.simulator.dlc.job_rows import CPUS_A_POD, GIB_A_POD, Row
+from gputriage.simulator.dlc.scenario import Job, Node, Quota, Scenario
+
+_CPUS = 100_000
+
+
+class QuotaRows:
+    def __init__(self, scenario: Scenario, ago: Callable[[float], str]) -> None:
+        self._scenario, self._ago = scenario, ago
+
+    def nodes(self, quota: Quota) -> list[Node]:
+        children = (q for q in self._scenario.quotas if q.parent == (quota.key or quota.name))
+        return quota.nodes + [node for child in children for node in self.nodes(child)]
+
+    def _gpus(self, quota: Quota) -> tuple[int, int]:
+        """Used, and the limit."""
+        nodes = self.nodes(quota)
+        return (
+            sum(node.allocated for node in nodes) if quota.used is None else quota.used,
+            sum(node.gpus for node in nodes) if quota.limit is None else quota.limit,
+        )
+
+    def _amounts(self, quota: Quota) -> tuple[Row, Row]:
+        used, limit = self._gpus(quota)
+        cpus = _CPUS if limit or self.nodes(quota) else 0
+        return (
+            {"GPU": str(used), "CPU": str(max(0, cpus - quota.free_cpus))},
+            {"GPU": str(limit), "CPU": str(cpus)},
+        )
+
+    def quota(self, quota: Quota, *, verbose: bool) -> Row:
+        used, limit = self._amounts(quota)
+        parent = self._scenario.quota(quota.parent)
+        details = {"ActualMinQuota": limit, "AllocatableQuota": limit, "RequestedQuota": used}
+        return {
+            "QuotaId": quota.id,
+            "QuotaName": quota.name,
+            "Status": quota.status,
+            "ResourceType": quota.type,
+            "ParentQuotaId": parent.id if parent else "",
+            "QueueStrategy": quota.strategy,
+        } | ({"QuotaDetails": details} if verbose else {})
+
+    def node(self, node: Node, *, verbose: bool) -> Row:
+        return {
+            "NodeName": node.name,
+            "NodeStatus": node.status,
+            "ReasonCode": node.reason,
+            "GPU": str(node.gpus),
+        } | ({"RequestGPU": str(node.allocated)} if verbose else {})
+
+    def waiting(self, quota: Quota) -> list[Job]:
+        name = quota.key or quota.name
+        jobs = [j for j in self._scenario.jobs if j.quota == name and j.status == "Queuing"]
+        return sorted(jobs, key=lambda job: -job.minutes)
+
+    def _asked(self, job: Job) -> dict[str, int]:
+        gpus = self._scenario.gpus_a_pod(job)
+        return {"GPU": job.workers * gpus, "CPU": job.workers * CPUS_A_POD}
+
+    def queue(self, quota: Quota) -> list[Row]:
+        return [
+            {
+                "WorkloadId": job.id,
+                "WorkloadName": job.name,
+                "WorkloadType": "dlc",
+                "WorkspaceId": job.workspace,
+                "QuotaId": quota.id,
+                "Position": position,
+                "Status": "Enqueued",
+                "GmtEnqueuedTime": self._ago(job.minutes),
+                "Resource": {name: str(amount) for name, amount in self._asked(job).items()}
+                | {"Memory": f"{job.workers * GIB_A_POD}Gi"},
+                **job.queue_fields,
+            }
+            for position, job in enumerate(self.waiting(quota), start=1)
+        ]
+
+    def diagnosis(self, quota: Quota, job: Job) -> Row:
+        parent, waiting = self._scenario.quota(quota.parent), self.waiting(quota)
+        ahead = [other.id for other in waiting[: waiting.index(job)]]
+        blockers = ahead if quota.strategy.endswith("FIFO") else []
+        user = [{"GPU": str(amount)} for amount in job.user_quota or ()]
+        passed = {"Status": "Succeeded"}
+        return {
+            "WorkloadId": job.id,
+            "QuotaId": quota.id,
+            "QueueStrategy": quota.strategy,
+            "ResourceDiagnosis": {
+                "SelfQuotaLimit": self._check(job, *self._amounts(quota)),
+                "AncestorQuotaLimit": self._check(job, *self._amounts(parent))
+                if parent
+                else passed,
+                "UserLimit": self._check(job, *user) if user else passed,
+                "QueueStrategyLimit": {"Status": _status(not blockers), "WorkloadIds": blockers},
+            },
+            "SchedulingDiagnosis": self._scheduling(quota, job),
+        }
+
+    def _check(self, job: Job, used: Row, limit: Row) -> Row:
+        asked = self._asked(job)
+        over = [name for name in limit if int(used[name]) + asked[name] > int(limit[name])]
+        return {"Status": _status(not over), "ExceedResources": over, "Used": used, "Limit": limit}
+
+    def _scheduling(self, quota: Quota, job: Job) -> Row:
+        size, room = max(1, self._scenario.gpus_a_pod(job)), 0
+        passed_over: dict[str, list[str]] = defaultdict(list)
+        for node in self.nodes(quota):
+            free = node.gpus - node.allocated
+            if node.refuses or node.reason or node.status != "Ready":
+                passed_over[node.refuses or "NodeUnschedulable"].append(node.name)
+            elif free < size:
+                passed_over["NotEnoughGPU" if free else "OutOfGPU"].append(node.name)
+            else:
+                room += free // size
+        has_room = quota.type == "ACS" or room >= job.workers
+        hyper_nodes = quota.hyper_nodes
+        has_hyper_node = not hyper_nodes or any(h.available >= h.minimum for h in hyper_nodes)
+        return {
+            "Status": _status(has_room and has_hyper_node),
+            "TaskNum": job.workers,
+            "SchedulableNum": min(room, job.workers),
+            "UnschedulableNodes": [{"Reason": r, "Nodes": n} for r, n in passed_over.items()],
+            "TotalHyperNodes": [
+                {"NodeName": h.name, "AvailableNodeCount": h.available, "MinAvailable": h.minimum}
+                for h in hyper_nodes
+            ],
+        }
+
+
+def _status(passed: bool) -> str:
+    return "Succeeded" if passed else "Failed"

@@ -1,0 +1,178 @@
+"""What a simulated account holds. Times are in minutes before the simulator started.
+
+Nothing is cached, so a running simulator's scenario may be edited between calls.
+"""
+
+import hashlib
+from functools import lru_cache
+from importlib import resources
+from typing import Any, Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict
+
+SCENARIO_NAMES = ("lab", "healthy")
+WORKSPACE = "1001"
+
+WAITING = ("Creating", "Queuing", "Bidding")
+STARTING = ("EnvPreparing", "SanityChecking")
+ENDED = ("Succeeded", "SucceededReserving", "Failed", "FailedReserving", "Stopped")
+
+
+@lru_cache(maxsize=200_000)
+def identifier(prefix: str, name: str) -> str:
+    return prefix + hashlib.sha256(name.encode()).hexdigest()[:13]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", validate_assignment=True)
+
+
+class Node(Part):
+    name: str
+    gpus: int = 8
+    allocated: int = 0
+    status: str = "Ready"
+    reason: str = ""
+    # Why the scheduler passes it over, whatever is free. Such as AIMasterBlackList.
+    refuses: str = ""
+
+
+class HyperNode(Part):
+    name: str
+    available: int
+    minimum: int
+
+
+class Quota(Part):
+    name: str
+    # Tells quotas of one name apart.
+    key: str = ""
+    type: Literal["ECS", "Lingjun", "ACS"] = "Lingjun"
+    status: str = "Ready"
+    parent: str = ""
+    strategy: str = "PaiStrategyStrictFIFO"
+    workspaces: list[str] = [WORKSPACE]
+    # Its own. It lists those of its children too.
+    nodes: list[Node] = []
+    # GPUs. Left out, they are the sums over its nodes.
+    limit: int | None = None
+    used: int | None = None
+    free_cpus: int = 100_000
+    hyper_nodes: list[HyperNode] = []
+
+    @property
+    def id(self) -> str:
+        return identifier("quota", self.key or self.name)
+
+
+class Output(Part):
+    """Log lines. With `steps`, the text is printed for each, filling in {step} and {loss}."""
+
+    text: str = "step {step} | loss {loss} | lr 2.0e-04 | 2.00s/step"
+    steps: int = 0
+    seconds_a_step: float = 2
+    # When its last line was written. Left out: at the pod's end, or just now while it runs.
+    minutes: float | None = None
+
+
+class Attempt(Part):
+    """An earlier run of a pod, which ended in a restart."""
+
+    minutes: float
+    trigger: str = "exit code 1"
+    node: str = ""
+    log: list[Output] = []
+
+
+class Pod(Part):
+    # Left out, each follows from the job.
+    status: str = ""
+    sub_status: str = "Normal"
+    node: str = ""
+    log: list[Output] | None = None
+    events: list[str] | None = None
+    # The job's ReasonMessage names the pod, with this code.
+    exit_code: int | None = None
+    earlier: list[Attempt] = []
+
+
+class SanityPhase(Part):
+    phase: str
+    status: str = "Succeeded"
+    message: str = ""
+
+
+class Job(Part):
+    name: str
+    # Tells jobs of one name apart.
+    key: str = ""
+    workspace: str = WORKSPACE
+    status: str = "Running"
+    # A quota's name or key, the id of a resource group, or nothing for public resources.
+    quota: str = ""
+    # When it was created, how long it then waited, and when it ended.
+    minutes: float = 120
+    waited: float = 2
+    ended: float = 5
+    # False for one that ended in the queue.
+    was_placed: bool = True
+    reason_code: str = ""
+    reason_message: str = ""
+    command: str = "torchrun train.py"
+
+    workers: int = 2
+    gpus: int = 8
+    # An instance type, in place of `gpus`.
+    ecs_spec: str = ""
+    has_aimaster: bool = False
+    # What differs from the rest, by the end of the pod's name, such as worker-0.
+    pods: dict[str, Pod] = {}
+    # What a pod prints unless it says otherwise.
+    log: list[Output] = [Output(steps=60)]
+    events: list[str] = []
+
+    # GPUs that its owner uses, and may use.
+    user_quota: tuple[int, int] | None = None
+    restart_budget: int = 10
+    sanity_check: list[SanityPhase] = []
+    # Percent. None for a job that has no samples.
+    gpu_usage: float | None = 92
+    # Further fields of its row and of its entry in the queue, as the API spells them.
+    fields: dict[str, Any] = {}
+    queue_fields: dict[str, Any] = {}
+
+    @property
+    def id(self) -> str:
+        return identifier("dlc", f"{self.workspace}/{self.key or self.name}")
+
+
+class Scenario(Part):
+    quotas: list[Quota] = []
+    jobs: list[Job] = []
+    # GPUs, by instance type.
+    instance_types: dict[str, int] = {"ecs.gn7e-c16g1.32xlarge": 8, "ecs.gn7i-c8g1.2xlarge": 1}
+    # What the real service does not document, so either may be true of it.
+    has_diagnosis: bool = True
+    caps_keep: Literal["newest", "oldest"] = "newest"
+
+    def job(self, name: str) -> Job:
+        return next(job for job in self.jobs if (job.key or job.name) == name)
+
+    def quota(self, name: str) -> Quota | None:
+        return next((quota for quota in self.quotas if (quota.key or quota.name) == name), None)
+
+    def gpus_a_pod(self, job: Job) -> int:
+        return self.instance_types.get(job.ecs_spec, job.gpus)
+
+
+def load_scenario(name: str) -> Scenario:
+    if name not in SCENARIO_NAMES:
+        raise KeyError(name)
+    return _bundled(name).model_copy(deep=True)
+
+
+@lru_cache
+def _bundled(name: str) -> Scenario:
+    file = resources.files("gputriage.simulator.dlc") / "scenarios" / f"{name}.yaml"
+    return Scenario.model_validate(yaml.safe_load(file.read_text(encoding="utf-8")))
