@@ -9,6 +9,7 @@ import typer
 from gputriage import __version__
 from gputriage.cli.commands.demo import demo
 from gputriage.cli.commands.diagnose import diagnose
+from gputriage.cli.commands.logs import logs
 from gputriage.cli.commands.report import report
 from gputriage.cli.commands.run import run
 from gputriage.cli.commands.simulate import simulate
@@ -32,7 +33,7 @@ def _print_version(wanted: bool) -> None:
 
 
 app = _new_app()
-for command in (run, diagnose, report, demo, simulate):
+for command in (run, diagnose, report, logs, demo, simulate):
     app.command()(command)
 
 
