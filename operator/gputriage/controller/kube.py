@@ -49,6 +49,7 @@ class Kube:
         self._session = session
         # Outside the session, so that waiting for a turn does not count against the timeout.
         self._slots = asyncio.Semaphore(_CONNECTIONS)
+        self._last_secrets: dict[str, dict[str, str] | None] = {}
         self.may_write: Callable[[], bool] = lambda: True
 
     def apart(self) -> "Kube":
@@ -157,12 +158,16 @@ class Kube:
             secret = await self.get(SECRETS, name, self.namespace)
         except KubeError as error:
             denied = error.status == 403
+            if not denied and name in self._last_secrets:
+                # Pools are still judged, and alerts still raised, while the API server is away.
+                return self._last_secrets[name]
             reason = Reason.AUTHENTICATION_FAILED if denied else Reason.BACKEND_UNREACHABLE
             raise UnreadableError(reason, f"cannot read the Secret {name}: {error}") from None
-        return secret and {
+        self._last_secrets[name] = secret and {
             key: base64.b64decode(value).decode(errors="replace")
             for key, value in (secret.get("data") or {}).items()
         }
+        return self._last_secrets[name]
 
 
 def _explain(status: int, content: bytes, path: str) -> str:

@@ -1,0 +1,113 @@
+import json
+
+import pytest
+
+from gputriage.simulator.faults import Fault
+from gputriage.simulator.server import PLANTED_SECRET
+from tests.support.runai import bench, diagnose
+
+NODES = [{"name": "gpu-1", "allocated": 8}]
+
+
+def one(**workload):
+    return {"nodes": NODES, "workloads": [{"name": "job", **workload}]}
+
+
+@pytest.mark.parametrize(
+    ("name", "pending_class", "words"),
+    [
+        ("detector", "SPEC", "pinned to node type h100"),
+        ("sft-large", "CAPACITY", "shortage"),
+        ("embedder", "SCHEDULER_SUSPECT", "gives no reason"),
+    ],
+)
+async def test_a_pending_workload_gets_its_class(name, pending_class, words):
+    result = await diagnose(job={"name": name})
+    assert (result.verdict, result.job.queue.class_) == ("QUEUED", pending_class)
+    assert words in result.summary
+    assert PLANTED_SECRET not in result.model_dump_json()
+
+
+async def test_a_quota_block_comes_with_the_projects_figures():
+    scenario = one(pods=[8], fields={"phaseReason": "NonPreemptibleOverQuota"})
+    scenario["quotas"] = [{"project": "nlp", "deserved": 16, "allocated": 12}]
+    (check,) = (await diagnose(scenario, job={"name": "job"})).job.queue.checks
+    assert (check.passed, check.used, check.limit, check.gap) == (False, "12", "16", "4")
+
+
+async def test_an_initialising_workload_names_what_it_waits_on():
+    events = [
+        {"minutes": 9, "reason": "Failed", "message": 'Failed to pull image "x": not found'},
+        {"minutes": 8, "reason": "Pulling", "type": "Normal", "message": 'Pulling image "x"'},
+    ]
+    result = await diagnose(one(phase="Initializing", events=events), job={"name": "job"})
+    assert (result.verdict, result.reason) == ("QUEUED", "ImageUnavailable")
+
+
+async def test_a_running_workload_states_that_it_has_no_logs():
+    result = await diagnose(one(phase="Running", minutes=90, utilization=93), job={"name": "job"})
+    assert result.verdict == "HEALTHY"
+    ratings = {row.dimension: row.rating for row in result.job.health}
+    assert (len(ratings), ratings["Hang"], ratings["Utilization"]) == (5, "NotApplicable", "OK")
+    assert "logsBackend" in result.gaps[0].message
+
+
+async def test_an_exit_code_goes_to_its_pod():
+    issues = json.dumps([{"pod": "job-1", "cause": "container 'main' was OOMKilled"}])
+    scenario = one(phase="Failed", pods=[1, 1], fields={"additionalFields": {"issues": issues}})
+    failure = (await diagnose(scenario, job={"name": "job"})).job.failure
+    assert (failure.category, failure.pod) == ("OutOfMemory", "job-1")
+
+
+async def test_an_eviction_is_tied_to_its_node_and_gets_no_advice():
+    result = await diagnose(job={"name": "segmenter", "project": "vision"})
+    assert (result.verdict, result.job.failure.category) == ("FAILED", "Resource")
+    assert "train-3 (NodeNotReady)" in result.findings[1].message
+    assert [f.next for f in result.findings if f.next] == [
+        "Refer questions of quota and allocation to the platform administrator"
+    ]
+
+
+@pytest.mark.parametrize(
+    "job_id", ["11111111-1111-4111-8111-111111111111", "pods", "../clusters", ".."]
+)
+async def test_an_unknown_id_is_not_found(job_id):
+    assert (await diagnose(job={"id": job_id})).reason == "JobNotFound"
+
+
+async def test_a_shared_name_is_never_guessed():
+    scenario = {
+        "nodes": NODES,
+        "workloads": [{"name": "job"}, {"name": "job", "project": "vision"}],
+    }
+    assert (await diagnose(scenario, job={"name": "job"})).reason == "JobAmbiguous"
+    assert (await diagnose(scenario, job={"name": "job", "project": "nlp"})).verdict == "QUEUED"
+
+
+@pytest.mark.parametrize(
+    ("watch", "verdict", "counts"),
+    [
+        ({"project": "search"}, "STUCK", {"QueuedTooLong": 2}),
+        ({"project": "nlp", "namePrefix": "sft"}, "DEGRADED", {"QueuedTooLong": 3}),
+        ({"namePrefix": "pretrain"}, "HEALTHY", {}),
+        ({"namePrefix": "tracker"}, "FAILED", {"Failed": 1}),
+        ({"namePrefix": "tracker", "since": "10m"}, "HEALTHY", {}),
+    ],
+)
+async def test_watches_on_the_lab_cluster(watch, verdict, counts):
+    result = await diagnose(watch=watch)
+    assert (result.verdict, result.watch.problem_counts) == (verdict, counts)
+
+
+async def test_a_watch_is_not_stuck_on_evidence_that_it_could_not_read():
+    result = await diagnose(faults=[Fault(path="/events")], watch={"project": "search"})
+    assert result.verdict == "DEGRADED"
+
+
+async def test_a_watch_over_healthy_workloads_costs_only_its_lists():
+    workloads = [{"name": f"job-{i}", "phase": "Running", "minutes": 90} for i in range(1000)]
+    async with bench({"nodes": NODES, "workloads": workloads}) as busy:
+        result = await busy.diagnose(watch={})
+    assert (result.verdict, result.watch.running) == ("HEALTHY", 1000)
+    assert len(busy.simulator.calls) < 10
+    assert "hangs are not detected" in result.gaps[0].message
