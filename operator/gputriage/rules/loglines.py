@@ -1,5 +1,6 @@
 """Strips what launchers, runtimes and terminals add to a program's own line."""
 
+import json
 import re
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,2048}\x07?)")
@@ -10,7 +11,8 @@ _PREFIXES = (
     rf"\[{_TIME}\]:?",
     # kubectl --prefix.
     r"\[pod/[^\]\s]{1,320}\]",
-    # PyTorch and torchrun --tee.
+    # TorchX, then PyTorch and torchrun --tee.
+    r"[-\w.]{1,64}/\d{1,5}(?= \[)",
     r"\[(?:rank|default|trainer|worker) ?\d{1,6}\]:",
     # mpirun --tag-output and horovodrun.
     r"\[\d{1,10}(?:,\d{1,6})?\] ?<std(?:out|err)>:",
@@ -36,8 +38,18 @@ def clean_line(line: str) -> str:
 
 def split_prefix(segment: str) -> tuple[str, str]:
     """The prefixes and the rest, of a line without carriage returns."""
+    if segment.startswith('{"log":"'):
+        segment = _unwrapped(segment)
     if "\x1b" in segment:
         segment = _ESCAPE_SEQUENCE.sub("", segment)
     segment = segment.lstrip("\ufeff\x00")
     end = prefix.end() if (prefix := _PREFIX.match(segment)) else 0
     return segment[:end], segment[end:].rstrip()
+
+
+def _unwrapped(record: str) -> str:
+    """The line in a record of Docker's json-file log."""
+    try:
+        return str(json.JSONDecoder().raw_decode(record, len('{"log":'))[0])
+    except ValueError:
+        return record

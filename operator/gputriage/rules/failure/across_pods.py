@@ -1,5 +1,6 @@
 """Decides in which pod the failure began."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,6 +9,7 @@ from gputriage.model.job_evidence import JobPod
 from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure.catalogue import named
 from gputriage.rules.failure.in_pod import PodReading
+from gputriage.rules.failure.lines import read_line
 from gputriage.rules.failure.sighting import Sighting, Weight
 
 # Pods that one fault hits at once still take different times to exit.
@@ -16,6 +18,9 @@ _SAME_MOMENT_SECONDS = 10
 _CLEAR_LEAD_SECONDS = 60
 # These hit each pod whenever it happens to start, so being first means nothing.
 _SAME_FOR_ALL = (FailureCategory.IMAGE, FailureCategory.CONFIGURATION)
+_HOST = re.compile(
+    r"^(?:\S{1,24}>:)?([-a-z0-9]{1,253})[.:]|with PID \d{1,8} on node ([-a-z0-9]{1,253})"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +33,16 @@ class Origin:
 
 
 def find_origin(readings: Sequence[PodReading]) -> Origin | None:
+    origin = _rank(readings)
+    if origin is None or len(origin.pods) != 1:
+        return origin
+    # A launcher's log holds its workers' output, and says on which of them a process ran.
+    hosts = {a or b for a, b in _HOST.findall(origin.sighting.quotes[0].text)}
+    worker = min((r.pod for r in readings if r.pod.name in hosts), key=repr, default=None)
+    return replace(origin, pods=(worker,)) if worker else origin
+
+
+def _rank(readings: Sequence[PodReading]) -> Origin | None:
     readings = sorted(readings, key=lambda r: (r.pod.rank is None, r.pod.rank or 0, r.pod.name))
     if causes := [r for r in readings if r.weight >= Weight.GENERAL]:
         return _first_of(causes)
@@ -40,7 +55,7 @@ def find_origin(readings: Sequence[PodReading]) -> Origin | None:
     # What is left of the clues are exit codes from the teardown.
     rest = [r for r in readings if r.best and r.weight < Weight.CLUE]
     if first := _died_first([r for r in readings if r.has_failed], readings):
-        return Origin(first.best or _silent_death(first), (first.pod,))
+        return Origin(_last_words(first), (first.pod,))
     heaviest = max((r.weight for r in rest), default=0)
     return _first_of([r for r in rest if r.weight == heaviest]) if rest else None
 
@@ -70,14 +85,14 @@ def _first_of(readings: Sequence[PodReading]) -> Origin:
 
 
 def _are_alike(one: Sighting, other: Sighting) -> bool:
-    if one.signature is not other.signature:
+    if one.signature is not other.signature or one.weight != other.weight:
         return False
-    if one.signature.reason != "UncaughtException":
-        return True
-    letters = [
-        "".join(filter(str.isalpha, each.quotes[0].text[-200:]))[-24:] for each in (one, other)
-    ]
-    return letters[0][-12:] == letters[1][-12:]
+    return one.signature.reason != "UncaughtException" or _letters(one) == _letters(other)
+
+
+def _letters(sighting: Sighting) -> str:
+    """Its line without what differs from rank to rank."""
+    return "".join(filter(str.isalpha, read_line(sighting.quotes[0].text).message))
 
 
 def _was_torn_down(reading: PodReading, readings: Sequence[PodReading]) -> bool:
@@ -118,7 +133,7 @@ def _behind_symptoms(readings: Sequence[PodReading]) -> Origin:
     origin = _first_of(suspects or [replace(r, best=r.symptom) for r in waiting])
     dead = _died_first([r for r in quiet if r.has_failed or r.pod.finished], readings)
     if dead and dead.log is not None and (dead.has_failed or not suspects):
-        own = dead.best if dead.best and dead.weight >= Weight.WARNING else _silent_death(dead)
+        own = _last_words(dead)
         return Origin(replace(own, quotes=(*own.quotes, origin.sighting.quotes[0])), (dead.pod,))
     if suspects:
         return replace(origin, is_unconfirmed=dead is not None)
@@ -131,9 +146,12 @@ def _behind_symptoms(readings: Sequence[PodReading]) -> Origin:
     return Origin(origin.sighting)
 
 
-def _silent_death(reading: PodReading) -> Sighting:
-    pod = reading.pod
-    last_words = reading.log.last_line if reading.log else None
+def _last_words(reading: PodReading) -> Sighting:
+    """The best that can be said of a pod that ended first without showing a cause."""
+    best, pod = reading.best, reading.pod
+    if best and best.signature.reason != "ChildFailed":
+        return best
     ending = pod.status if pod.exit_code is None else f"exit code {pod.exit_code}"
-    quote = last_words or Quote(source=f"event {pod.name}", text=ending)
+    last_line = reading.log.last_line if reading.log else None
+    quote = best.quotes[0] if best else last_line or Quote(source=f"event {pod.name}", text=ending)
     return Sighting(named("PodEndedFirst"), Weight.FALLOUT, (quote,))

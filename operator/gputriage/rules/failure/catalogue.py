@@ -55,6 +55,8 @@ class Signature:
     exit_codes: tuple[int, ...] = ()
     # Reasons that it replaces when the same pod shows both, even if it was only a warning.
     explains: tuple[str, ...] = ()
+    # It ranks as its role does, but its category is a reading of loose words: confidence is Low.
+    tentative: bool = False
     # The tool prints it as a warning or a note although it is fatal.
     any_level: bool = False
     # As an event it keeps a pod from starting, so it is history once the pod has run.
@@ -134,11 +136,15 @@ def match_raised(exception: str, frames: Sequence[str]) -> Signature | None:
     return match.signature if match else None
 
 
+def _precedence(signature: Signature) -> tuple[int, bool]:
+    return _PRECEDENCE[signature.role], signature.reason == "OperationFailed"
+
+
 def _best(index: PhraseIndex[Signature], text: str) -> Match | None:
     """By role, and then by the longer phrase, which is the more specific."""
     framed = frame(text)
     found = [
-        (_PRECEDENCE[owner.role], -sum(map(len, phrase.pieces)), position, owner)
+        (_precedence(owner), -sum(map(len, phrase.pieces)), position, owner)
         for phrase, owner, position in index.find(framed)
         if not any(veto.position(framed) >= 0 for veto in owner.unless)
     ]

@@ -7,7 +7,7 @@ from gputriage.model.job_evidence import JobPod
 from gputriage.model.reasons import Confidence, FailureCategory
 from gputriage.rules.failure.across_pods import Origin
 from gputriage.rules.failure.catalogue import Role
-from gputriage.rules.failure.sighting import Weight, weight_of
+from gputriage.rules.failure.sighting import Weight
 from gputriage.rules.wording import listing
 
 _MOST_QUOTES = 4
@@ -34,13 +34,14 @@ def describe(origin: Origin) -> Cause:
     is_proved = sighting.weight >= Weight.GENERAL or (
         sighting.weight is Weight.SUSPECT and not origin.is_unconfirmed
     )
+    is_certain = is_proved and not signature.tentative
     pods = () if signature.whole_job else origin.pods
     clause = signature.meaning
-    if not is_proved and weight_of(signature) >= Weight.SUSPECT and signature.role is not Role.CLUE:
+    if not is_proved and signature.role in (Role.CAUSE, Role.GENERAL, Role.SUSPECT):
         clause += ", but nothing read shows that this ended the job"
     return Cause(
         category=signature.category,
-        confidence=Confidence.HIGH if is_proved else Confidence.LOW,
+        confidence=Confidence.HIGH if is_certain else Confidence.LOW,
         reason=signature.reason,
         message=_sentence(clause, pods),
         pod=pods[0] if len(pods) == 1 else None,

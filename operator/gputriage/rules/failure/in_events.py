@@ -30,9 +30,13 @@ def sight(source: str, code: str, text: str = "") -> Sighting | None:
     found = [each for part in (text, code[:_LONGEST]) if part and (each := _signature_in(part))]
     if not found or found[0].role is Role.NOISE:
         return None
-    signature = max(found, key=weight_of)
+    # A gang's other pods are evicted under the same code, and only their text tells.
+    signature = found[0] if found[0].role is Role.FALLOUT else max(found, key=weight_of)
+    if found[-1].decisive and found[-1].category is not signature.category:
+        signature = found[-1]
+    weight = Weight.WARNING if signature.role is Role.CONTEXT else weight_of(signature)
     quote = Quote(source=source, text=": ".join(filter(None, (code, text)))[:_LONGEST])
-    return Sighting(signature, weight_of(signature), (quote,))
+    return Sighting(signature, weight, (quote,))
 
 
 def sight_events(events: Sequence[Message], source: str, has_run: bool) -> Iterator[Sighting]:

@@ -1,6 +1,7 @@
 """Weighs what the scanner kept of one log, and puts the likeliest first cause first."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 from gputriage.model.findings import Quote
 from gputriage.model.reasons import FailureCategory
@@ -10,6 +11,8 @@ from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
 
 # A rank that catches one of these and skips its batch leaves its peers waiting.
 _GRAVE = (FailureCategory.OUT_OF_MEMORY, FailureCategory.HARDWARE, FailureCategory.STORAGE)
+_PASSING = (FailureCategory.NETWORK, FailureCategory.SYSTEM)
+_SIGNALS = ("WorkerKilled", "NativeCrash", "BusError")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,8 @@ class LogReading:
     # When the first of them was printed.
     clock: float | None = None
     last_line: Quote | None = None
+    # The last exception, if only training steps and wrappers come after it.
+    before_last_steps: Sighting | None = None
 
 
 def read_log(scanner: FailureScanner, source: str) -> LogReading:
@@ -30,43 +35,78 @@ def read_log(scanner: FailureScanner, source: str) -> LogReading:
     def order(entry: tuple[Hit, Weight]) -> tuple[int, ...]:
         hit, weight = entry
         if weight < Weight.FALLOUT:
-            return (-weight, not hit.is_exception, -hit.number)
+            return (-weight, hit.signature.category is FailureCategory.UNKNOWN, -hit.number)
         # Within one pod, a suspect and a clue are as good as each other.
         tier = Weight.CLUE if weight is Weight.SUSPECT else weight
         is_other_rank = bool(hit.stream) and scanner.root_rank not in (None, hit.stream)
         return (-tier, is_other_rank, hit.number)
 
     weighed.sort(key=order)
-    sightings, doubtful = [], []
-    for hit, weight in weighed:
-        texts = (hit.text, hit.frame) if hit.frame and weight is Weight.GENERAL else (hit.text,)
-        quotes = tuple(Quote(source=source, text=text.strip()[:4000]) for text in texts)
-        sightings.append(Sighting(hit.signature, weight, quotes))
-        if hit.steps < scanner.steps:
-            doubtful.append(sightings[-1])
-    last_line = Quote(source=source, text=scanner.last_line) if scanner.last_line else None
-    clock = weighed[0][0].clock if weighed else None
-    return LogReading(tuple(sightings), tuple(doubtful), clock, last_line)
+    sightings = [_sighting(hit, weight, source) for hit, weight in weighed]
+    stepped_after = [hit.steps < scanner.steps for hit, _ in weighed]
+    raised = [h for h in hits if h.is_exception and weight_of(h.signature) >= Weight.FALLOUT]
+    last = raised[-1] if raised and not raised[-1].is_mild else None
+    return LogReading(
+        sightings=tuple(sightings),
+        doubtful=tuple(compress(sightings, stepped_after)),
+        clock=weighed[0][0].clock if weighed else None,
+        last_line=Quote(source=source, text=scanner.last_line) if scanner.last_line else None,
+        before_last_steps=_sighting(last, Weight.WARNING, source) if last else None,
+    )
+
+
+def _sighting(hit: Hit, weight: Weight, source: str) -> Sighting:
+    texts = (hit.text, hit.frame) if hit.frame and weight is Weight.GENERAL else (hit.text,)
+    quotes = tuple(Quote(source=source, text=text.strip()[:4000]) for text in texts)
+    return Sighting(hit.signature, weight, quotes)
 
 
 def _weigh(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> Weight:
-    weight = weight_of(hit.signature)
+    signature, weight = hit.signature, weight_of(hit.signature)
     if scanner.steps - hit.steps >= STEPS_TO_SURVIVE:
         return Weight.SURVIVED
-    if hit.signature.role is Role.CONTEXT:
+    if signature.role is Role.CONTEXT:
         return Weight.WARNING
     if hit.is_mild:
-        is_last_word = hit.episode == scanner.episode
-        if is_last_word and weight is Weight.CAUSE and hit.signature.category in _GRAVE:
-            return Weight.CLUE
-        return Weight.WARNING if weight > Weight.FALLOUT else Weight.SURVIVED
+        return _weigh_mild(hit, is_last_word=hit.episode == scanner.episode)
+    if signature.tentative and not hit.is_exception:
+        return Weight.WRAPPER
     if weight <= Weight.FALLOUT:
         return weight
     if _was_outlived(hit, hits, scanner):
         return Weight.WARNING
+    if hit.is_in_thread and signature.category not in _GRAVE:
+        # A thread's death does not end its process.
+        return Weight.CLUE if hit.episode == scanner.episode else Weight.WARNING
+    if _then_waited_on_peers(hit, hits):
+        return min(weight, Weight.CLUE)
     if weight is Weight.GENERAL and hit.is_exception:
-        return _weigh_general_exception(hit, hits)
+        return _weigh_general_exception(hit, hits, scanner.root_rank)
     return weight
+
+
+def _weigh_mild(hit: Hit, is_last_word: bool) -> Weight:
+    weight, category = weight_of(hit.signature), hit.signature.category
+    if weight <= Weight.FALLOUT or hit.signature.tentative:
+        return Weight.SURVIVED
+    if is_last_word and weight is Weight.CAUSE and category in _GRAVE:
+        return Weight.CLUE
+    # A network fault passes, where a wrong driver stays wrong.
+    has_passed = not is_last_word and category is FailureCategory.NETWORK
+    return Weight.SURVIVED if has_passed else Weight.WARNING
+
+
+def _then_waited_on_peers(hit: Hit, hits: list[Hit]) -> bool:
+    """Its own process went on working, and then ended like every other."""
+    return hit.signature.category not in _GRAVE and any(
+        each.episode > hit.episode and each.stream == hit.stream and _is_symptom(each)
+        for each in hits
+    )
+
+
+def _is_symptom(hit: Hit) -> bool:
+    signature = hit.signature
+    return signature.role is Role.FALLOUT and not signature.tentative and not hit.is_mild
 
 
 def _was_outlived(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
@@ -80,8 +120,11 @@ def _was_outlived(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
             return hit.episode < scanner.episode or any(
                 each.is_exception and each.signature.role is not Role.WRAPPER for each in later
             )
-        if hit.steps < scanner.steps and hit.signature.category is FailureCategory.NETWORK:
-            return True
+        if hit.signature.category in _PASSING and hit.signature.role is Role.CAUSE:
+            # A request that failed for good would be the exception itself, or would explain it.
+            return hit.steps < scanner.steps or any(
+                each.is_exception and weight_of(each.signature) >= Weight.GENERAL for each in later
+            )
     return any(
         each.episode > hit.episode
         and each.is_exception
@@ -92,17 +135,19 @@ def _was_outlived(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
     )
 
 
-def _weigh_general_exception(hit: Hit, hits: list[Hit]) -> Weight:
-    if hit.origin and hit.origin.role is Role.FALLOUT and hit.origin.reason != "WaitFailed":
+def _weigh_general_exception(hit: Hit, hits: list[Hit], root_rank: str | None) -> Weight:
+    is_other_rank = bool(hit.stream) and root_rank not in (None, hit.stream)
+    if is_other_rank and any(each.signature.reason in _SIGNALS for each in hits):
+        # torchrun saw another rank die of a signal first.
+        return Weight.WRAPPER
+    if hit.origin and hit.origin.role is Role.FALLOUT and not hit.origin.tentative:
         # It only passes on the symptom that began its chain.
         return Weight.WRAPPER
-    follows_symptom = any(
+    # An error while cleaning up is not what ended the process.
+    is_cleanup = any(
         each.number < hit.number
         and (each.stream, each.episode) == (hit.stream, hit.episode)
-        and each.signature.role is Role.FALLOUT
-        and each.signature.reason != "WaitFailed"
-        and not each.is_mild
+        and _is_symptom(each)
         for each in hits
     )
-    # An error while cleaning up, or in a thread, is not what ends a process.
-    return Weight.CLUE if follows_symptom or hit.is_in_thread else Weight.GENERAL
+    return Weight.CLUE if is_cleanup else Weight.GENERAL

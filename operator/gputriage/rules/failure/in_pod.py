@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from gputriage.model.cluster_evidence import Message
 from gputriage.model.findings import Quote
 from gputriage.model.job_evidence import JobPod
+from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure.catalogue import Role, for_exit_code, named
 from gputriage.rules.failure.in_events import is_program_output, sight, sight_events, strongest
 from gputriage.rules.failure.in_log import LogReading, read_log
 from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
+
+_KILLS = ("ContainerKilled", "WorkerKilled")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,40 +38,54 @@ def read_pod(pod: JobPod, scanner: FailureScanner | None, events: Sequence[Messa
     log = read_log(scanner, f"log {pod.name}") if scanner else None
     if pod.status == "Succeeded":
         return PodReading(pod, None, None, log)
-    printed = [*(log.sightings if log else ()), *_in_message(pod)]
-    has_run = bool(log and log.last_line) or pod.exit_code not in (None, 128)
-    said = [*sight_events(events, f"event {pod.name}", has_run), *_in_status(pod)]
     ending = _in_exit_code(pod)
-    if log and any(each.signature.reason.endswith("Killed") for each in (*ending, *printed)):
+    printed = [*(_in_log(log, pod, ending) if log else ()), *_in_message(pod)]
+    # The kubelet's codes for a container that never started are 128, 127 and 126.
+    has_run = bool(log.last_line) if log else pod.exit_code not in (None, 126, 127, 128)
+    said = [*sight_events(events, f"event {pod.name}", has_run), *_in_status(pod)]
+    if any(each.weight >= Weight.FALLOUT for each in printed):
+        # The log says how it ended. The exit code is only the last act of that.
+        ending = [replace(each, weight=Weight.WRAPPER) for each in ending]
+
+    own = _first_in_log(printed)
+    # The platform's word beats the log's where it is specific, or says that it took the pod away.
+    firm = [each for each in said if each.weight is Weight.CAUSE or _is_taken_away(each)]
+    best = strongest([*firm, *filter(None, [own]), *said, *ending])
+    if best:
+        best = _explain(best, [*printed, *said])
+    if best and own and own.weight >= Weight.CLUE and own.quotes[0] not in best.quotes:
+        best = replace(best, quotes=(*best.quotes, own.quotes[0]))
+    return PodReading(pod, best, next((each for each in printed if each.waits_on_peer), None), log)
+
+
+def _in_log(log: LogReading, pod: JobPod, ending: Sequence[Sighting]) -> list[Sighting]:
+    printed = list(log.sightings)
+    live = [each for each in (*ending, *printed) if each.weight > Weight.SURVIVED]
+    if any(each.signature.reason in _KILLS for each in live):
         # An error that was followed by a training step did not send the signal.
-        printed = [
+        return [
             replace(each, weight=min(each.weight, Weight.WARNING))
             if each in log.doubtful and not each.is_hardware_fault
             else each
             for each in printed
         ]
-    symptom = next((each for each in printed if each.waits_on_peer), None)
-    if any(each.weight >= Weight.FALLOUT for each in printed) or symptom:
-        # The log says how it ended. The exit code is only the last act of that.
-        ending = [replace(each, weight=Weight.WRAPPER) for each in ending]
-    own = strongest(printed)
-    if own and own.weight is Weight.CLUE and printed[0].weight is Weight.SUSPECT:
-        own = printed[0]
-    # The platform's specific word beats the log's. Its general word does not.
-    specific = [each for each in said if each.weight is Weight.CAUSE]
-    best = strongest([*specific, *filter(None, [own]), *said, *ending])
-    if best:
-        best = _explain(best, [*printed, *said])
-    if best and best.signature.role is Role.CONTEXT and best.weight is Weight.WARNING:
-        best = strongest([e for e in (*printed, *ending) if e.signature.role is not Role.CONTEXT])
-    if (
-        best
-        and own
-        and best.weight > own.weight >= Weight.CLUE
-        and own.quotes[0] not in best.quotes
-    ):
-        best = replace(best, quotes=(*best.quotes, own.quotes[0]))
-    return PodReading(pod, best, symptom, log)
+    is_unexplained = all(each.weight is Weight.WRAPPER for each in live)
+    if log.before_last_steps and is_unexplained and (live or pod.exit_code == 1):
+        # Python flushes its buffered output on exit, after the traceback.
+        printed.insert(0, log.before_last_steps)
+    return printed
+
+
+def _first_in_log(printed: Sequence[Sighting]) -> Sighting | None:
+    printed = [each for each in printed if each.signature.role is not Role.CONTEXT]
+    best = strongest(printed)
+    if best and best.weight is Weight.CLUE and printed[0].weight is Weight.SUSPECT:
+        return printed[0]
+    return best
+
+
+def _is_taken_away(sighting: Sighting) -> bool:
+    return sighting.signature.category is FailureCategory.RESOURCE
 
 
 def _in_message(pod: JobPod) -> Sequence[Sighting]:
@@ -100,7 +117,8 @@ def _in_exit_code(pod: JobPod) -> list[Sighting]:
     if (signature := for_exit_code(pod.exit_code)) is None:
         return []
     quote = Quote(source=f"event {pod.name}", text=f"exit code {pod.exit_code}")
-    return [Sighting(signature, min(weight_of(signature), Weight.CLUE), (quote,))]
+    weight = Weight.CLUE if weight_of(signature) >= Weight.CLUE else Weight.WRAPPER
+    return [Sighting(signature, weight, (quote,))]
 
 
 def _explain(best: Sighting, others: Sequence[Sighting]) -> Sighting:

@@ -21,8 +21,8 @@ _LOGGER = re.compile(
 _LEVEL = re.compile(
     r"(?P<error>\b(?:ERROR|FATAL|CRITICAL|NCCL WARN)\b|^\[?[EF](?:\d{3,8})? |^(?i:error|fatal)\b"
     r"|\[(?i:error)\]|\[NeMo E )"
-    r"|\b(?:WARNING|WARN|INFO|DEBUG)\b|Warning:|^\[?[WI](?:\d{3,8})? |^(?i:warning)\b|: warning:"
-    r"|\[(?i:warn|warning|info|debug)\]|\[NeMo [WI] "
+    r"|(?<!=)\b(?:WARNING|WARN|INFO|DEBUG)\b|Warning:|^\[?[WI](?:\d{3,8})? |^(?i:warning)\b|: warning:"
+    r"|\[(?i:warn|warning|info|debug)\]|\[NeMo [WI] |^\[[-\d :,]{23} [WI] "
 )
 _EXCEPTION = re.compile(
     r"(?:[A-Za-z_]\w{0,60}\.){0,10}(?:[A-Z_]\w{0,80})?(?:Error|Exception)(?<!^Error)"
@@ -33,11 +33,14 @@ _ANY_EXCEPTION = re.compile(
     r"(?:(?:[\w<>]{1,60}\.){1,10}[A-Za-z_]\w{0,80}|[A-Z][a-z]\w{0,80})(?:: |:?$)"
 )
 _CARRIES_ON = re.compile(
-    r"retrying|will retry|retry in|retry \d|retry #|trying again|try again in|will try|reconnecting"
+    r"retrying|will retry|retry in|retry \d|retry #|trying again|try again in|will try again|thrown while requesting|reconnecting"
     r"|attempt \d{1,3} ?(?:/|of)|skipping|skipped|skip (?:this |the )?(?:batch|sample)|ignoring"
-    r"|ignored|fall(?:ing|s)? ?back|continuing|non-fatal|recovered|backing off"
+    r"|ignored|fall(?:ing|s)? ?back|continuing|non-fatal|recovered|backing off|retry loop"
 )
-_GAVE_UP = re.compile(r"giving up|gave up|no more retr|exhausted|attempt (\d{1,3}) ?(?:/|of) ?\1\b")
+_GAVE_UP = re.compile(
+    r"giving up|gave up|no more retr|exhausted|(?:after|not) retrying"
+    r"|attempt (\d{1,3}) ?(?:/|of) ?\1\b"
+)
 _ADVICE = re.compile(
     r"\b(?:if (?:you|this|it|the|there)|in case|to (?:avoid|prevent)|(?:may|might|can|could) "
     r"(?:cause|lead|result)|(?:tip|hint|note):)"

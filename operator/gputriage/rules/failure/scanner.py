@@ -173,6 +173,7 @@ class FailureScanner:
             hit.origin = self._origins.get(line.stream)
         else:
             self._origins[line.stream] = signature
+        self.episode += traceback.is_tolerated
         # The next line may say that the program goes on.
         self._read_until = max(self._read_until, self._number + 1)
 
@@ -182,12 +183,12 @@ class FailureScanner:
             return
         goes_on = lines.carries_on(line.message)
         if goes_on and not traceback.is_open and "error" in line.message.lower():
-            traceback.announce(self._number, handled=True)
+            traceback.announce(self._number, tolerated=True)
         if match:
             is_mild = goes_on or _is_mild(line, match, level)
             self._record(match.signature, line, False, is_mild)
         elif level is Level.ERROR:
-            self._record(named("ErrorLogged"), line, False, goes_on)
+            self._record(_guess(line), line, False, goes_on)
         elif self._is_watching:
             self._read_sign_of_life(line, goes_on)
 
@@ -197,7 +198,7 @@ class FailureScanner:
             if step not in self._recent_steps:
                 self._recent_steps = [*self._recent_steps[-7:], step]
                 self.steps += 1
-                self.episode += 1
+                self.episode += not step.endswith(("it/s", "s/it"))
         elif lines.shows_life(line):
             self.episode += 1
         elif goes_on and (latest := self._latest) and latest.is_exception:
@@ -219,6 +220,12 @@ class FailureScanner:
             self._undated = []
         self._latest = hit
         return hit
+
+
+def _guess(line: Line) -> Signature:
+    """An error that no signature knows may still use the words of one category."""
+    signature = match_raised(f"error: {line.message}", ())
+    return signature if signature and signature.tentative else named("ErrorLogged")
 
 
 def _is_mild(line: Line, match: Match, level: Level) -> bool:

@@ -30,6 +30,8 @@ class Traceback:
         # It was printed for information, and ended nothing.
         self.is_handled = False
         self.is_in_thread = False
+        # The line before it said that the program would go on.
+        self.is_tolerated = False
         # It goes on from the exception before it.
         self.is_chained = False
         self.is_open = False
@@ -45,14 +47,16 @@ class Traceback:
             self._last_part = number
         return part
 
-    def announce(self, number: int, handled: bool = False, in_thread: bool = False) -> None:
+    def announce(
+        self, number: int, handled: bool = False, in_thread: bool = False, tolerated: bool = False
+    ) -> None:
         """Notes what the line before a traceback says of it."""
-        self.is_handled, self.is_in_thread, self.is_chained = handled, in_thread, False
-        self._announced = number
+        self.is_handled, self.is_in_thread, self.is_tolerated = handled, in_thread, tolerated
+        self.is_chained, self._announced = False, number
 
     def _part(self, message: str, text: str, number: int) -> Part:
         if text.startswith(("During handling of the above", "The above exception was the direct")):
-            self.is_chained, self._announced = True, number + 1
+            self.is_chained, self._announced = True, number + PATIENCE // 2
         elif text.startswith(_HANDLED):
             self.announce(number, handled=True)
         elif text.startswith("Exception in thread"):
@@ -61,7 +65,7 @@ class Traceback:
             if number - self._announced > 1 and not text.startswith("Original"):
                 self.announce(-PATIENCE)
             self.frames.clear()
-            self.is_open = True
+            self.is_open, self._announced = True, -PATIENCE
         elif _FRAME.match(text):
             self.frames.append(text[:1200])
             self.is_open = True

@@ -20,9 +20,25 @@ rows:
       expected a string path to an existing deepspeed config
       user-specified max_model_len*is greater than
       {arguments|config}.__init__() got an unexpected keyword argument
+      {is not a valid|not a valid} {schedulertype|optimizernames|intervalstrategy|savestrategy}
+      output directory*already exists and is not empty
+      trust_remote_code=true` to remove this error
+      valueerror: template*does not exist
+      is not in the*registry
+      target module{|s} *not found in the base model
+      tomldecodeerror:
+      unrecognized options
+      error: {invalid choice|unknown option|unknown argument|unknown flag}
+      does not match the number of*{ntasks|devices|nodes}
+      {devices|num_nodes}=*does not match
+      can't find a valid checkpoint at
+      no valid checkpoint found in output directory
+      you are using zero-offload with a client provided optimizer
     raised: |
       ^{valueerror|assertionerror|notimplementederror}*@*{validate_args|validate_config|parse_args|_verify_|verify_with_|check_args|training_args.py|arguments.py|arg_utils.py|hparams/|transformer_config.py|runtime/config.py|_sanity_check}
       ^{valueerror|assertionerror}*{ --|is not compatible with|are incompatible|mutually exclusive|cannot be used together|must be one of|please specify|must specify|you must provide|must be set}*@
+      ^{valueerror|assertionerror|runtimeerror|exception}*{adjust your config|check your config|in your config|in the config|invalid config|deepspeed config|please set|please pass|please provide|is required when|cannot be set|can only be used|cannot both}*@
+      ^{valueerror|assertionerror}*@*{model_parallel_config.py|in initialize_model_parallel|config.py", line*in __post_init__}
     example: "train.py: error: unrecognized arguments: --local-rank=0"
     counterexample: "using arguments: --lr 3e-4"
   - reason: VariableMissing
@@ -35,8 +51,13 @@ rows:
       : {unbound variable|parameter not set|parameter null or not set}
       using cuda_device_max_connections
       requires setting the environment variable
+      {env var|env variable}*{is not set|not set|is missing}
+      cuda_device_max_connections*{should|must|needs to} be
+      please set {the |}environment variable
     raised: |
       ^keyerror*@*{/os.py|<frozen os>}
+    unless: |
+      {defaulting|using default|will use|will be}
     example: "ValueError: environment variable MASTER_ADDR expected, but not set"
     counterexample: "Setting OMP_NUM_THREADS environment variable for each process to be 1"
   - reason: CredentialsRejected
@@ -54,6 +75,10 @@ rows:
       the api_key client option must be set
       permission denied (publickey
       {host key verification failed|fatal: authentication failed|fatal: could not read username}
+      client error '{401|403}
+      {you must have access to it|invalid username or password|invalid credentials in authorization header}
+      {anonymous caller does not have|notloginexception|incorrect api key provided}
+      aws error access_denied
     example: "huggingface_hub.errors.GatedRepoError: 401 Client Error."
     counterexample: "wandb: Currently logged in as: team-a"
   - reason: ModelNotFound
@@ -66,6 +91,9 @@ rows:
       undefined dataset*in dataset_info
       outgoing traffic has been disabled
       offlinemodeisenabled
+      either check the bucket path
+      {nosuchkey|entrynotfounderror}
+      404 client error
     example: "OSError: a/b is not a local folder and is not a valid model identifier"
     counterexample: "loading configuration file from a local folder"
   - reason: ParallelLayoutInvalid
@@ -83,6 +111,8 @@ rows:
       world size*is larger than the number of available
       automatic adjustment of zero's optimizer state partitioning
       loading a checkpoint for mp=
+      parallel size*{not|must be|should be} {divisible|a multiple}
+      {sequence parallelism|pipeline-model-parallel size|interleaved schedule}*{must be used|without tensor parallelism|should be greater}
     example: "AssertionError: world size (8) is not divisible by total_model_size (3)"
     counterexample: "make_vocab_size_divisible_by .... 128"
   - reason: GpuCountMismatch
@@ -95,6 +125,7 @@ rows:
       no slot '*specified on host
       there are not enough slots available in the system
       attempting to deserialize object on cuda device*device_count()
+      {nproc_per_node|local world size}*{exceeds|greater than|larger than}*{gpus|devices}
     example: "RuntimeError: CUDA error: invalid device ordinal"
     counterexample: "CUDA device ordinal 0: NVIDIA H100"
   - reason: PortInUse
@@ -107,7 +138,7 @@ rows:
   - reason: DriverMismatch
     meaning: the node's GPU driver does not fit the image's CUDA or its own libraries
     next: Compare the node's driver version with the CUDA version of the image.
-    explains: [NoGpuVisible]
+    explains: [NoGpuVisible, NcclCudaError]
     match: |
       driver version is insufficient
       nvidia driver on your system is too old
@@ -126,9 +157,12 @@ rows:
     explains: [NoGpuVisible]
     match: |
       {system not yet initialized|cuda_error_system_not_ready|cudaerrorsystemnotready}
+      failed to bind nvlink sharp
+      {fabric manager|fabricmanager}*{is not running|don't match with driver version}
     example: "Error 802: system not yet initialized"
     counterexample: "process group not yet initialized"
   - reason: GpuUnsupported
+    explains: [GpuLibraryFailed]
     meaning: the software was not built for this GPU, or needs a feature that it lacks
     next: Compare the GPU's compute capability with the build and the precision in use.
     match: |
@@ -139,9 +173,15 @@ rows:
       {doesn't|does not} support {bf16|bfloat16}
       compute capability*required for fp8
       is not supported for the current gpu
+      peer access is not supported between these two devices
+      doesn't support faster communication broadband via p2p
+      is not compatible with the current pytorch installation
+      out of resource: shared memory, required
+      {fp8e4nv|.bf16}*{not supported|requires .target}
     example: "CUDA error: no kernel image is available for execution on the device"
     counterexample: "compute capability: 9.0"
   - reason: CudaVersionMismatch
+    explains: [GpuLibraryFailed, ExtensionBuildFailed]
     meaning: the CUDA libraries in the image do not fit each other
     next: Compare the CUDA and cuDNN versions that the framework was built with to those installed.
     match: |
@@ -171,6 +211,7 @@ rows:
       {no socket interface found|no usable listening interface found|unable to find address for:}
       nccl warn*network*not found
       unable to find a set of common task-to-task communication interfaces
+      ifa != nullptr
     example: "NCCL WARN Bootstrap : no socket interface found"
     counterexample: "NCCL INFO Bootstrap : Using eth0:10.0.0.2<0>"
   - reason: ProcessLimitReached
@@ -202,6 +243,9 @@ rows:
       {secret|configmap|persistentvolumeclaim|serviceaccount} "*" not found
       couldn't find key*in {secret|configmap}
       {has runasnonroot|violates podsecurity|denied the request|hostpath type check failed|^invalidparameter}
+      no runtime for "*" is configured
+      runtimeclass "*" not found
+      {is invalid: spec|is forbidden: user|no priorityclass with name}
     example: 'Error: secret "hf-token" not found'
     counterexample: 'secret "hf-token" created'
   - reason: TimeLimitReached

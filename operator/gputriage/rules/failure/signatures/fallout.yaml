@@ -57,6 +57,18 @@ rows:
       orte has lost communication with
       an orte daemon has unexpectedly failed
       connection to*closed by remote host
+      remote daemon:*on node
+      {prte|pmix} has lost communication
+      errors_impl.{unavailable|aborted}error
+      collective ops is aborted by
+      cluster check alive failed
+      another task died
+      shutdown barrier has failed
+      lost connection to the gcs
+      ray.exceptions.{ownerdiederror|objectlosterror|localrayletdiederror}
+      accept failed*software caused connection abort
+      nccl*software caused connection abort
+      ^what(): *transport endpoint is not connected$
     example: "RuntimeError: [gloo/transport/tcp/pair.cc:534] Connection closed by peer [10.0.0.2]:4187"
     counterexample: "retry_on: [ConnectionResetError]"
   - reason: RendezvousTimeout
@@ -121,6 +133,7 @@ rows:
     example: "torch.distributed.elastic.multiprocessing.api.SignalException: Process 71 got signal: 15"
     counterexample: "exit_signal_handler ........ False"
   - reason: WaitFailed
+    tentative: true
     category: Unknown
     meaning: a wait on another process or service failed, which is a symptom, and no cause was seen behind it
     next: Read further back in the log for the process that went away.
@@ -175,6 +188,17 @@ rows:
       ^srun: error:
       ssh exited with exit code
       ^systemexit
+      errors_impl.*root error(s) found
+      checkpointexception ranks:
+      job 'raysubmit_*failed
+      child process with pid*terminated with code
+      received sigquit from a child process
+      scheduler hit an exception
+      ^original exception was:
+      ^make: *error
+      ^error conda.cli.main_run
+      trainers, the trainer process with rank
+      rank*crashed with exit code
     platform: |
       backofflimitexceeded
       reached the specified backoff limit
@@ -185,9 +209,9 @@ rows:
     example: "torch.distributed.elastic.multiprocessing.errors.ChildFailedError:"
     counterexample: "all child processes finished"
   - reason: ErrorLogged
-    category: Unknown
+    category: Runtime
     role: wrapper
-    meaning: the log ends with an error that matches no known cause
+    meaning: the program's last error matches no known cause
     next: Read the quoted line and those before it.
   - reason: CauseNotFound
     category: Unknown
@@ -223,12 +247,28 @@ rows:
       failed to load image python extension
       {server|client} socket*errno: 97
       failed to detect the name of this notebook
-      xid (pci*): 45,
       ^error_file:
+      jax.errors.simplifiedtraceback
+      ^({1|2|3}) the {process|worker} is
+      not finding the required libraries
+      destroy_process_group() was not called
+      ^wandb: *{view run|find logs at}
+      {ecc|reset required|remapping failure|xid errors}*{: 0$|=0$|: no$|: n/a$|: none$}
+      no {uncorrectable ecc error|xid error}
     platform: |
       ^successfully {assigned|pulled}
       ^{pulling image|created container|started container|stopping container|created pod|created service}
       already present on machine
       cancelling deletion of pod
+    unless: |
+      {cuda error|xid (pci}
     example: "E external/local_xla/xla/stream_executor/cuda/cuda_fft.cc:477] Unable to register cuFFT factory"
     counterexample: "RuntimeError: cuFFT error: CUFFT_INTERNAL_ERROR"
+  - reason: NcclWarning
+    role: wrapper
+    meaning: NCCL's network transport reported an error, and no cause was seen behind it
+    next: Read the quoted line, and test the fabric between the nodes.
+    match: |
+      nccl warn {net|socket|call to|bootstrap}
+    example: "NCCL WARN NET/OFI Unable to free request of listen communicator."
+    counterexample: "NCCL INFO NET/OFI Selected Provider is efa"

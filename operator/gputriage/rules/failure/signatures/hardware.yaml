@@ -11,6 +11,9 @@ rows:
       xid{ (pci*):|:|=|} 79{,| |$|.|)}
       rminitadapter failed
       gpu {requires reset|reset required}
+      {gpu|device} has been lost
+      nvmlerror_resetrequired
+      gpu recovery action changed
     example: "NVRM: Xid (PCI:0000:5e:00): 79, pid=312, GPU has fallen off the bus."
     counterexample: "NVRM: Xid (PCI:0000:79:00): 31, pid=79, Ch 00000008"
   - reason: GpuMemoryFault
@@ -23,6 +26,9 @@ rows:
       uncorrectable double bit error
       row remapping {failure|failed}
       xid{ (pci*):|:|=|} {48|64|94|95|140}{,| |$|.|)}
+      an uncorrectable double bit
+      {uncorrectable|uncorrected} {memory|hbm|sram|dram} error
+      dbe (double bit error)
     unless: |
       {errors|error count|occurred}*{: 0$|: no$}
     example: "RuntimeError: CUDA error: uncorrectable ECC error encountered"
@@ -36,6 +42,11 @@ rows:
       nvlink: fatal error
       sxid (pci*, fatal
       xid{ (pci*):|:|=|} {74|149|155}{,| |$|.|)}
+      xid{ (pci*):|:|=|} {144|145|146|147|148|150}{,| |$|.|)}
+      nvlink*{link training failed|is down|links are down}
+      nvswitch*fatal error
+    unless: |
+      {nonfatal|non-fatal}
     example: "RuntimeError: CUDA error: uncorrectable NVLink error detected during the execution"
     counterexample: "nvidia-nvswitch0: SXid (PCI:0000:05:00.0): 12028, Non-fatal, Link 32 egress"
   - reason: GpuFirmwareFault
@@ -57,6 +68,11 @@ rows:
       marking device as unhealthy
       sanity{ |}check{ |}failed
       {gpu|硬件}故障
+      {xid|ecc}{error|criticalerror| error}*{detected|occurred}
+      dcgm*{diag|health}*fail
+      {gpuxiderror|gpueccerror|gpulost|gpumissing}
+    unless: |
+      xid{ (pci*):|:|=|} {13|31|43|45}{,| |$|.|)}
     example: "XidCriticalError on Device=GPU-1; marking device as unhealthy"
     counterexample: "GPU health check passed"
   - reason: MachineCheck
@@ -92,6 +108,9 @@ rows:
       the launch timed out and was terminated
       nvmlerror_unknown
       xid{ (pci*):|:|=|} {8|32|38|44|69|109}{,| |$|.|)}
+      {hardware stack error|cuda_error_hardware_stack_error}
+      cuda error: the launch
+      cudaerrorunknown
     example: "RuntimeError: CUDA error: unspecified launch failure"
     counterexample: "launching 8 processes"
   - reason: GpuMemoryWorn
@@ -103,3 +122,12 @@ rows:
       xid{ (pci*):|:|=|} {63|92}{,| |$|.|)}
     example: "NVRM: Xid (PCI:0000:3b:00): 63, pid=1, Row Remapper: New row marked for remapping"
     counterexample: "Remapped Rows : 0"
+  - reason: SilentCorruption
+    any_level: false
+    meaning: a rerun of the same step gave another result, so a GPU computed wrongly
+    next: Keep jobs off the node, and run dcgmi diag on it.
+    match: |
+      {possible|likely} transient error!!
+      silent data corruption detected
+    example: "Rank 12, node n3, device 4: Possible transient error!!"
+    counterexample: "error_injection_type ........ transient_error"

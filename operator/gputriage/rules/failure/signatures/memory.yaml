@@ -3,7 +3,7 @@ rows:
   - reason: CudaOutOfMemory
     meaning: GPU memory ran out
     next: Check the batch size, sequence length and sharding, and whether another process holds the GPU.
-    explains: [GpuLibraryFailed, NcclCudaError]
+    explains: [GpuLibraryFailed, NcclCudaError, OperationFailed]
     match: |
       {cuda|hip|npu|xpu|gpu|mps backend} out of memory
       {cuda|hip|cuda runtime|cuda driver} {error|failure}*out of memory
@@ -25,6 +25,19 @@ rows:
       failed to allocate memory for requested buffer
       error out of memory at line
       dst tensor is not initialized
+      ^outofmemoryerror:
+      {cuda_error|cudaerror}*out of memory
+      cudamalloc*out of memory
+      nvml_success == r internal assert failed*cudacachingallocator
+      paddle*out of memory error
+      {cuda|gpu} oom error
+      xlaruntimeerror: resource_exhausted
+      jaxruntimeerror: resource_exhausted
+      ran out of gpu memory
+      {显存不足|显存溢出}
+    unless: |
+      resourceexhaustederror*{no space left|quota|too many open files}
+      {host alloc|cudahostalloc|cudamallochost}
     example: "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB."
     counterexample: "skip_batch_on_oom: true"
   - reason: KvCacheTooSmall
@@ -50,6 +63,8 @@ rows:
       detected*oom{-|_}kill event
       srun: error:*out of memory
       container init was oom-killed
+      out_of_memory*slurm
+      killed by the cgroup out-of-memory handler
     platform: |
       oom{killed|killing| killed|-killed}
       system oom encountered
@@ -71,6 +86,11 @@ rows:
       java.lang.outofmemoryerror
       killed signal terminated program cc1plus
       {无法分配内存|内存不足}
+      {cudahostalloc|cudamallochost|cuda host alloc}*{failed|out of memory}
+      {malloc|realloc} of size*failed
+      failed to {malloc|mmap}*bytes
+      runtime: out of memory
+      paging file is too small
     unless: |
       static tls block
       {ibv_|shared memory}
@@ -100,6 +120,10 @@ rows:
       error while creating shared memory segment
       unable to mmap*</torch_*cannot allocate memory
       not enough {free |}space in /dev/shm
+      unable to open shared memory object*{no space left|cannot allocate}
+      {/dev/shm|shared memory}*设备上没有空间
+      shared memory*is not enough
+      exceeds /dev/shm size
     example: "RuntimeError: unable to write to file </torch_1842_3301>: No space left on device (28)"
     counterexample: "Channel 00 : 0[0] -> 1[1] via SHM/direct/direct"
   - reason: WorkerKilled
@@ -127,6 +151,9 @@ rows:
     explains: [WorkerKilled, ContainerKilled]
     match: |
       cpu virtual memory:*percent = {95|96|97|98|99|100}.
+      {memory usage|mem usage|ram usage|host memory}: {95|96|97|98|99|100}{.|%}
+    unless: |
+      {gpu|cuda}
     example: "CPU Virtual Memory:  used = 498.61 GB, percent = 99.0%"
     counterexample: "CPU Virtual Memory:  used = 49.1 GB, percent = 9.9%"
   - reason: BusError

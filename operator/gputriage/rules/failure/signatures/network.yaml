@@ -1,6 +1,7 @@
 defaults: {category: Network, role: cause}
 rows:
   - reason: FabricLinkDown
+    explains: [RdmaTransferFailed, PeerDisconnected, CollectiveTimeout, NcclError, OperationFailed]
     meaning: an InfiniBand or RoCE port went down or failed
     next: Check the port's state and error counters on the node, and its switch port.
     match: |
@@ -19,6 +20,11 @@ rows:
       {ibv_wc_retry_exc_err|transport retry count exceeded|transport retry counter exceeded}
       ibv_modify_qp failed
       net/ofi*{completed with error|unresponsive receiver}
+      net/ofi*{couldn't open av|unable to insert remote address|creating new endpoint*failed}
+      {got cqe with error|completion with status|work request flushed}
+      ucx*{destination is unreachable|ib_mlx5_log}
+      unable to reach each other for mpi communications
+      nccl warn call to ibv_{create_qp|create_cq|reg_mr|open_device|query_port|post_send}
     example: "NCCL WARN NET/IB : Got completion from peer 10.0.0.2<4012> with error 12, opcode 0"
     counterexample: "NCCL INFO NET/IB : Using [0]mlx5_0:1/RoCE"
   - reason: HostUnreachable
@@ -50,7 +56,7 @@ rows:
   - reason: DownloadFailed
     meaning: a request to a remote service failed on the network
     next: Check the pod's route, proxy and DNS to that host, or use a mirror or a local copy.
-    explains: [PackageInstallFailed]
+    explains: [PackageInstallFailed, OperationFailed, RequestFailed, FileMissing, DataCorrupt]
     match: |
       max retries exceeded with url
       failed to establish a new connection
@@ -72,10 +78,17 @@ rows:
       {temporary failure resolving|rpc failed; curl|http.client.incompleteread|http.client.remotedisconnected}
       wandb*{run initialization has timed out|network error}
       cas service error
+      {ssl: unexpected_eof_while_reading|eof occurred in violation of protocol|the read operation timed out|the handshake operation timed out}
+      {contenttooshorterror|retrieval incomplete}
+      consistency check failed: file should be of size
+      curlcode: {6|7|28|35|56}
+      aws error network_connection
+      error sending request for url
+      unable to establish ssl connection
+      failed to fetch http*{timed out|could not connect|unable to connect}
     raised: |
       {timeout|timed out|connection}*@*{urllib|http/client|httpcore|httpx|aiohttp|botocore|requests/|ssl.py}
     unless: |
-      host='{localhost|127.0.0.1|0.0.0.0}'
       too many {429|500|502|503|504} error
     example: "urllib.error.URLError: <urlopen error [Errno 110] Connection timed out>"
     counterexample: "max_retries: 5"
@@ -106,3 +119,12 @@ rows:
       {networkpluginnotready|cni plugin not initialized}
     example: 'Failed to create pod sandbox: failed to setup network for sandbox "a1"'
     counterexample: "Add eth0 [10.0.0.2/24] from cni"
+  - reason: RayHeadUnreachable
+    role: suspect
+    any_level: true
+    meaning: Ray's head could not be reached
+    next: Check that the head runs, and the address and port that this pod uses for it.
+    match: |
+      timed out while waiting for gcs to become available
+    example: "Failed to get cluster ID from GCS server: TimedOut: Timed out while waiting for GCS to become available."
+    counterexample: "Connected to Ray cluster."

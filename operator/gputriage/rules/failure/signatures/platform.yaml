@@ -55,6 +55,7 @@ rows:
       {errimagepull|imagepullbackoff|imageinspecterror|imagepullfailed|pullimagefailed|镜像拉取失败|拉取镜像失败}
       {failed to pull|back-off pulling} image
       {image pull|pull image} {failed|error}
+      {failed size validation|unexpected commit digest|failed to extract layer|failed to register layer|unsupported media type}
     example: "Error: ImagePullBackOff"
     counterexample: "imagePullPolicy: Always"
   - reason: ResourceAllocateFailed
@@ -87,6 +88,8 @@ rows:
       {nodeshutdown|spotinterrupt|spotreclaim|spotinstancereclaim|instanceterminating|^shutdown$}
       {spot|preemptible}*{reclaim|interruption|recycled|released|preempted|terminated}
       {deleting pod for node scale down|marked for deletion by autoscaler|被回收}
+      {spot|preemptible}*{was|has been} {stopped|deleted|evicted}
+      {bidfailed|outbid|instance will be released}
     example: "Pod was terminated in response to imminent node shutdown."
     counterexample: "running on a spot instance"
   - reason: NodePressureEviction
@@ -103,6 +106,7 @@ rows:
       {evicted|^evict$|evicting pod|被驱逐}
       {evictionbyevictionapi|deletionbytaintmanager|taintmanagereviction|terminationbykubelet}
       {marking for deletion pod|eviction api: evicting|taint manager: deleting}
+      {evictedbyvpa|descheduler|node is being drained}
     example: "Eviction API: evicting"
     counterexample: "evictionStrategy: none"
   - reason: DevicesUnavailable
@@ -179,7 +183,7 @@ rows:
     category: System
     meaning: the container could not reach the node's GPU driver
     next: Check the driver and the container toolkit on the node. A systemd reload can cut running containers off.
-    explains: [NoGpuVisible]
+    explains: [NoGpuVisible, NcclCudaError, CudaDeviceFault, GpuCheckFailed, OperationFailed]
     match: |
       failed to initialize nvml: unknown error
       couldn't communicate with the nvidia driver
@@ -191,6 +195,7 @@ rows:
     example: "Failed to initialize NVML: Unknown Error"
     counterexample: "NVML initialized"
   - reason: RemoteServiceError
+    explains: [PackageInstallFailed, OperationFailed, RequestFailed, FileMissing]
     category: System
     meaning: a remote service answered with an error of its own or limited the rate of requests
     next: Check that service's status, and how often the job's ranks call it.
@@ -201,5 +206,10 @@ rows:
       too many {429|500|502|503|504} error responses
       an error occurred ({internalerror|serviceunavailable|slowdown|500|503})
       {oss2.exceptions.servererror|openai.internalservererror|openai.ratelimiterror}
+      restexception: {internal_error|temporarily_unavailable}
+      .{internalservererror|serviceunavailable}:
+      server error '{500|502|503|504}
+      {status code|status|returned error}{:|} {500|502|503|504}{ |,|$|:|)}
+      we had to rate limit your ip
     example: "requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url"
     counterexample: "served 503 requests"

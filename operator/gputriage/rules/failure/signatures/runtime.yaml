@@ -10,6 +10,7 @@ rows:
     match: |
       {modulenotfounderror|importerror|packagenotfounderror}:
       : no module named
+      distributed package doesn't have {nccl|mpi} built in
     example: "ModuleNotFoundError: No module named 'flash_attn'"
     counterexample: "retry_on: [ImportError]"
   - reason: LibraryBroken
@@ -32,6 +33,8 @@ rows:
       sh: *{: not found$|: permission denied$|: no such file or directory$|cannot open}
       {^exec |exec user process caused}*{no such file or directory|permission denied}
       sh: *syntax error
+      ^/usr/bin/env: *no such file or directory
+      set: *invalid option
     example: "/bin/bash: line 1: torchrun: command not found"
     counterexample: "command: torchrun train.py"
   - reason: EntryPointMissing
@@ -89,6 +92,7 @@ rows:
       an illegal {memory access|instruction} was encountered
       {cuda_error_illegal_address|cudaerrorillegaladdress|memory access fault by gpu}
       cuda error: misaligned address
+      cudbg_exception_{warp|lane|device}_
     example: "RuntimeError: CUDA error: an illegal memory access was encountered"
     counterexample: "memory access pattern: coalesced"
   - reason: KernelFaultXid
@@ -159,6 +163,9 @@ rows:
       {image file is truncated|unidentifiedimageerror|pytorchstreamreader failed|error while deserializing header}
       {unpicklingerror|jsondecodeerror|unicodedecodeerror|badzipfile|badgzipfile|arrowinvalid|datalosserror|tarfile.readerror}:
       eoferror: ran out of input
+      compressed file ended before the end-of-stream
+    unless: |
+      weights only load failed
     example: "safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooLarge"
     counterexample: "truncation: true"
   - reason: NativeCrash
@@ -170,6 +177,7 @@ rows:
       {segmentation fault|段错误|sigsegv|illegal instruction (core|fatal python error: illegal|floating point exception|(sigill)|(sigfpe)}
       {exitcode: |exitcode  : |return code = }{-11|-4|-8}{ |$|)}
       {double free or corruption|free(): invalid|corrupted size vs. prev_size|malloc(): |munmap_chunk(): invalid|stack smashing detected}
+      {segfault encountered|segfault at |caught signal 11}
     unless: |
       potential root causes
     example: "Fatal Python error: Segmentation fault"
@@ -179,6 +187,11 @@ rows:
     next: Read the stack that follows the quoted line.
     match: |
       {^what(): |check failed: |' panicked at|^panic: }
+      non-ok-status:
+      internal assert failed at
+      llvm error:
+      ptxas exited with non-zero
+      : assertion `*' failed
     unless: |
       {timeout|timed out|connection}
     example: "what():  vector::_M_range_check"

@@ -3,7 +3,7 @@ rows:
   - reason: DiskFull
     meaning: a file system ran out of space
     next: Check free space and inodes on the volume that holds checkpoints, caches or temporary files.
-    explains: [WriteFailed]
+    explains: [WriteFailed, OperationFailed, FileAccessFailed, BusError]
     match: |
       no space left on device
       {设备上没有空间|磁盘空间不足}
@@ -11,11 +11,14 @@ rows:
       database or disk is full
       {kind: storagefull|enospc:|ray.exceptions.outofdiskerror}
       you don't have enough free space in
+      {not enough free space to write|insufficient disk space|no usable temporary directory found}
+      xminiostoragefull
     unless: |
       inotify
     example: "OSError: [Errno 28] No space left on device"
     counterexample: "Filesystem  Size  Used Avail Use% Mounted on"
   - reason: DiskQuotaExceeded
+    explains: [WriteFailed, OperationFailed, FileAccessFailed]
     meaning: a disk quota was used up
     next: Check the byte and file quotas on the volume.
     match: |
@@ -43,6 +46,10 @@ rows:
       basic_ios::clear: iostream error
       oserror:*requested and*written
       file write failed
+      error writing {local file|bytes to file}
+      {file write failed|unable to extend file properly|can't write data}
+      {failed to acquire lock on file|unable to lock file}
+      error {writing|reading} data to file
     example: "RuntimeError: PytorchStreamWriter failed writing file data/3: file write failed"
     counterexample: "RuntimeError: PytorchStreamReader failed reading zip archive"
   - reason: MountLost
@@ -57,8 +64,11 @@ rows:
       [errno {112] host is down|19] no such device|37] no locks available}
       [errno 103] software caused connection abort: '
       {传输端点尚未连接|过旧的文件句柄|失效文件句柄|失效的文件句柄|过期的文件句柄}
+      [errno 110] connection timed out: '/
+      {ossfs|gcsfuse|s3fs|juicefs|alluxio|cpfs}*{mountpoint is not|disconnected|is not mounted}
     unless: |
       {nccl|gloo|getpeername}
+      ^what(): *transport endpoint is not connected$
     example: "OSError: [Errno 116] Stale file handle"
     counterexample: "NCCL WARN socket shutdown: Transport endpoint is not connected"
   - reason: IoError
