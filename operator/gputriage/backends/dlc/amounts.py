@@ -135,5 +135,6 @@ def pod_requests(all_roles: Sequence[Role]) -> tuple[PodRequest, ...] | None:
     for role in all_roles:
         nodes = role.assigned_nodes
         affinity: Affinity = ((LabelRule(NODE_NAME, "In", nodes),),) if nodes else ()
-        requests += [PodRequest(role.gpus, affinity=affinity)] * (role.count or 0)
+        needs = (("CPU", role.cpus or 0), ("Memory", role.memory or 0))
+        requests += [PodRequest(role.gpus, affinity=affinity, needs=needs)] * (role.count or 0)
     return tuple(requests)

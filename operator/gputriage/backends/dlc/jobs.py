@@ -55,11 +55,12 @@ class DlcJobs:
 
     async def _learn_types(self, rows: Iterable[Row]) -> None:
         wanted = {name for row in rows for name in amounts.unsized_types(row)}
-        if not (unknown := sorted(wanted - self._types.keys())):
-            return
-        async for size in self._api.walk(api.ECS_SPECS, query={"InstanceTypes": ",".join(unknown)}):
-            self._types[wire.text(size, "InstanceType")] = size
-        if missing := [name for name in unknown if name not in self._types]:
+        for kind in ("ECS", "Lingjun"):
+            if unknown := sorted(wanted - self._types.keys()):
+                query = {"InstanceTypes": ",".join(unknown), "ResourceType": kind}
+                async for size in self._api.walk(api.ECS_SPECS, query=query):
+                    self._types[wire.text(size, "InstanceType")] = size
+        if missing := sorted(wanted - self._types.keys()):
             raise UnreadableError(
                 Reason.EVIDENCE_MISSING, f"ListEcsSpecs does not list {', '.join(missing)}"
             )

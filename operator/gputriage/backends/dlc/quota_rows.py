@@ -64,7 +64,15 @@ def node(pool_name: str, row: Row) -> Node:
         allocated_gpus=allocated,
         idle_gpus=_idle(gpus, allocated),
         labels={amounts.NODE_NAME: name},
+        spare={resource: _spare(row, resource) for resource in ("CPU", "Memory")},
     )
+
+
+def _spare(row: Row, resource: str) -> float:
+    """Figures that are missing, or not in one unit, set no bound."""
+    total = amounts.quantity(row, resource)
+    taken = amounts.quantity({resource: row.get(f"Request{resource}")}, resource)
+    return total - taken if total and taken is not None and taken <= total else math.inf
 
 
 def allowance(pool_name: str, quota: Row) -> list[Node] | None:

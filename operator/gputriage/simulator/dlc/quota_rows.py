@@ -7,6 +7,7 @@ from gputriage.simulator.dlc.job_rows import CPUS_A_POD, GIB_A_POD, Row
 from gputriage.simulator.dlc.scenario import Job, Node, Quota, Scenario
 
 _CPUS = 100_000
+_CPUS_A_NODE = 128
 
 
 class QuotaRows:
@@ -47,12 +48,17 @@ class QuotaRows:
         } | ({"QuotaDetails": details} if verbose else {})
 
     def node(self, node: Node, *, verbose: bool) -> Row:
+        usage = {
+            "RequestGPU": str(node.allocated),
+            "RequestCPU": str(_CPUS_A_NODE - node.free_cpus),
+        }
         return {
             "NodeName": node.name,
             "NodeStatus": node.status,
             "ReasonCode": node.reason,
             "GPU": str(node.gpus),
-        } | ({"RequestGPU": str(node.allocated)} if verbose else {})
+            "CPU": str(_CPUS_A_NODE),
+        } | (usage if verbose else {})
 
     def waiting(self, quota: Quota) -> list[Job]:
         name = quota.key or quota.name
@@ -116,6 +122,8 @@ class QuotaRows:
                 passed_over[node.refuses or "NodeUnschedulable"].append(node.name)
             elif free < size:
                 passed_over["NotEnoughGPU" if free else "OutOfGPU"].append(node.name)
+            elif node.free_cpus < CPUS_A_POD:
+                passed_over["NotEnoughCPU"].append(node.name)
             else:
                 room += free // size
         has_room = quota.type == "ACS" or room >= job.workers

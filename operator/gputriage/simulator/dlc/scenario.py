@@ -32,6 +32,7 @@ class Node(Part):
     name: str
     gpus: int = 8
     allocated: int = 0
+    free_cpus: int = 128
     status: str = "Ready"
     reason: str = ""
     # Why the scheduler passes it over, whatever is free. Such as AIMasterBlackList.
@@ -150,8 +151,8 @@ class Job(Part):
 class Scenario(Part):
     quotas: list[Quota] = []
     jobs: list[Job] = []
-    # GPUs, by instance type.
-    instance_types: dict[str, int] = {"ecs.gn7e-c16g1.32xlarge": 8, "ecs.gn7i-c8g1.2xlarge": 1}
+    # GPUs, by instance type. Those that start with ml. are Lingjun's.
+    instance_types: dict[str, int] = {"ecs.gn7e-c16g1.32xlarge": 8, "ml.gu7xf.c96m1600.8": 8}
     # What the real service does not document, so either may be true of it.
     has_diagnosis: bool = True
     caps_keep: Literal["newest", "oldest"] = "newest"

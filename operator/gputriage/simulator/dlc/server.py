@@ -178,6 +178,7 @@ class DlcSimulator(Simulator):
             {"InstanceType": name, "Gpu": gpus, "Cpu": CPUS_A_POD, "Memory": GIB_A_POD}
             for name, gpus in self.scenario.instance_types.items()
             if _allows(request, "InstanceTypes", name)
+            and name.startswith("ml.") == (request.query.get("ResourceType") == "Lingjun")
         ]
         return _page(request, "EcsSpecs", rows, dict)
 
