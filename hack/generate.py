@@ -8,6 +8,7 @@ from hack.chart import chart_files
 from hack.dashboard import dashboard
 from hack.deploy import deploy_files
 from hack.helm import CHART
+from hack.reference_docs import reference_page
 
 ROOT = Path(__file__).parent.parent
 
@@ -20,6 +21,7 @@ def generated() -> dict[Path, str]:
         CHART: chart,
         ROOT / "deploy": deploy_files(definitions, chart),
         ARGOCD: argocd_files(),
+        ROOT / "docs": {"reference.md": reference_page(definitions)},
     }
     return {
         folder / name: text for folder, files in folders.items() for name, text in files.items()

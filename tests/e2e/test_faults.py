@@ -1,4 +1,5 @@
 import contextlib
+import threading
 import time
 
 import pytest
@@ -22,18 +23,21 @@ def through_a_relay(stage):
     return relay, stage.cluster.kubeconfig_for("relayed", user, f"https://127.0.0.1:{relay.port}")
 
 
-def hold_up_a_run(runai, seconds):
-    """Returns a check for a run being under way."""
-    delay = Fault("delay", "node-pools", seconds=seconds, times=1)
-    runai.faults.append(delay)
-    return lambda: delay.times == 0
+def hold_up_a_run(runai):
+    """Returns a check for a run being under way, and a way to let it go on."""
+    gate = threading.Event()
+    fault = Fault("rewrite", "node-pools", times=1, rewrite=lambda body: gate.wait(60) and body)
+    runai.faults.append(fault)
+    return (lambda: fault.times == 0), gate.set
 
 
 def test_kill_9_in_mid_run_loses_and_repeats_nothing(stage, runai):
-    operator, is_running = stage.start_operator(), hold_up_a_run(runai, 60)
+    operator = stage.start_operator()
+    is_running, release = hold_up_a_run(runai)
     stage.apply(request("lab", interval="1h"))
     eventually(is_running)
     operator.kill()
+    release()
     stage.start_operator()
     stage.status("lab", verdict="STUCK")
     assert len(stage.wait_for_events("lab", 5)) == 5
@@ -42,12 +46,14 @@ def test_kill_9_in_mid_run_loses_and_repeats_nothing(stage, runai):
 @pytest.mark.parametrize("change", ["edited", "re-created"])
 def test_an_old_answer_does_not_land_on_a_changed_request(stage, runai, change):
     stage.start_operator()
-    is_running = hold_up_a_run(runai, 4)
+    is_running, release = hold_up_a_run(runai)
     stage.apply(request("lab"))
     eventually(is_running)
     if change == "re-created":
         stage.cluster.kubectl("delete", "dr", "lab", "-n", OWN)
-    assert stage.ask("lab", cluster={"pools": ["cpu-pool"]})["verdict"] == "HEALTHY"
+    stage.apply(request("lab", cluster={"pools": ["cpu-pool"]}))
+    release()
+    assert stage.status("lab")["verdict"] == "HEALTHY"
     assert [event["reason"] for event in stage.wait_for_events("lab", 1)] == ["NoBlocker"]
 
 

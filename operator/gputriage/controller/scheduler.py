@@ -30,6 +30,7 @@ class Scheduler:
         self._kube, self._runner = kube, runner
         self._tracked: dict[str, Tracked] = {}
         self._closed = False
+        self._last_run_ended = time.monotonic()
         self.durations = Histogram(
             "gputriage_run_duration_seconds",
             "Time from the start of a run to its written status.",
@@ -46,8 +47,10 @@ class Scheduler:
 
     @property
     def is_wedged(self) -> bool:
+        """Runs are long overdue, and none has ended. A long queue that moves is not wedged."""
         limit = time.monotonic() - _WEDGED_AFTER_SECONDS
-        return any(each.due is not None and each.due < limit for each in self.requests)
+        overdue = (each.due is not None and each.due < limit for each in self.requests)
+        return self._last_run_ended < limit and any(overdue)
 
     def observe(self, body: Mapping[str, Any]) -> None:
         metadata = body["metadata"]
@@ -123,6 +126,7 @@ class Scheduler:
         succeeded = await self._attempt(tracked)
         tracked.failures = 0 if succeeded else tracked.failures + 1
         tracked.task = None
+        self._last_run_ended = time.monotonic()
         if metadata.uid in self._tracked:
             again = tracked.run_again and not tracked.is_finished
             self._plan(tracked, 0 if again else tracked.seconds_until_due(datetime.now(UTC)))

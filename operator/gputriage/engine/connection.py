@@ -1,6 +1,7 @@
 """One backend in use, and the evidence that its requests share."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -29,7 +30,7 @@ from gputriage.transport.sharing import Shared
 T = TypeVar("T")
 
 LONGEST_READ_SECONDS = 120
-_JOBS_AT_ONCE = 8
+_JOBS_AT_ONCE, _JOBS_AT_ONCE_A_TENANT = 16, 4
 
 
 def _open(spec: BackendSpec, environment: Environment) -> Backend:
@@ -66,6 +67,10 @@ class Connection:
         self._watcher = Watcher(self.backend.jobs, has_logs=has_logs)
         # Jobs take turns. All at once, each would share the rate limit and run out of time.
         self._job_slots = asyncio.Semaphore(_JOBS_AT_ONCE)
+        # So that one tenant's thousand requests do not stand in front of another's one.
+        self._tenant_slots: dict[Grant, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(_JOBS_AT_ONCE_A_TENANT)
+        )
 
     async def close(self) -> None:
         parts = (self._answers, self._snapshots, self._listings, self._inspector)
@@ -90,7 +95,7 @@ class Connection:
 
     async def diagnose_job(self, target: JobTarget, grant: Grant, not_before: float) -> Diagnosis:
         async def judge() -> Diagnosis:
-            async with self._job_slots:
+            async with self._tenant_slots[grant], self._job_slots:
                 diagnosis = await _in_time(diagnose_job(self.backend.jobs, target, grant))
             return finish(diagnosis, self.backend.secrets)
 

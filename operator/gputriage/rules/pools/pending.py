@@ -110,6 +110,8 @@ def _reported_shortage(waiting: Waiting, shortage: Statement, pins: str) -> Clas
     reason, message = Reason.POOL_FULL, "the scheduler reports a shortage"
     if reading.reason is Reason.NODES_UNAVAILABLE:
         reason, message = reading.reason, "the nodes that it could use are down or cordoned"
+    elif Fit.SPLIT in fits and Fit.YES not in fits:
+        reason, message = Reason.FRAGMENTED, _SPLIT
     elif reading.partial_mismatch:
         message = "the nodes that it may use are full"
     elif other:
@@ -118,8 +120,6 @@ def _reported_shortage(waiting: Waiting, shortage: Statement, pins: str) -> Clas
         reason = Reason.SHORTAGE_UNEXPLAINED
         message += ", although it fits on free GPUs"
         message += f"; its pin to {pins} could not be checked" if pins else ""
-    elif Fit.SPLIT in fits:
-        reason, message = Reason.FRAGMENTED, _SPLIT
     return Classification(waiting, PendingClass.CAPACITY, reason, message, (shortage.quote,))
 
 

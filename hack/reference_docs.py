@@ -1,0 +1,46 @@
+"""The resource reference, from the CRDs' own schemas."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import yaml
+
+_INTRO = """\
+<!-- Generated from the models by `make generate`. Do not edit. -->
+# Resource reference
+
+Both kinds are in `gputriage.dev/v1alpha1`. `kubectl explain dr.spec` shows the same text. Durations
+are spelled as in Go: `90s`, `1h30m`. [Requests](requests.md) shows the fields in use.
+"""
+
+
+def reference_page(definitions: Mapping[str, str]) -> str:
+    lines = [_INTRO]
+    for text in definitions.values():
+        crd = yaml.safe_load(text)["spec"]
+        schema = crd["versions"][0]["schema"]["openAPIV3Schema"]
+        lines += [
+            f"## {crd['names']['kind']}\n",
+            f"{schema['description']} Scope: {crd['scope']}.\n",
+        ]
+        for part in ("spec", "status"):
+            lines += [f"### {part}\n", "| Field | Type | Meaning |", "|---|---|---|"]
+            lines += [*_rows(schema["properties"][part], "", is_input=part == "spec"), ""]
+    return "\n".join(lines)
+
+
+def _rows(schema: Any, prefix: str, *, is_input: bool) -> Iterator[str]:
+    for name, field in schema.get("properties", {}).items():
+        element = field.get("items", field)
+        kind = element["type"] if element is field else f"list of {element['type']}s"
+        notes = [field.get("description", "")]
+        if "enum" in element:
+            notes.append(f"One of {', '.join(element['enum'])}.")
+        if is_input and "default" in field:
+            notes.append(f"Default: `{yaml.safe_dump(field['default']).splitlines()[0]}`.")
+        elif is_input and name in schema.get("required", ()):
+            notes.append("Required.")
+        meaning = " ".join(notes).replace("*", r"\*")
+        yield f"| `{prefix}{name}` | {kind} | {meaning} |"
+        path = f"{prefix}{name}{'' if element is field else '[]'}."
+        yield from _rows(element, path, is_input=is_input)

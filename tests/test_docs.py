@@ -1,0 +1,27 @@
+import re
+
+import pytest
+
+from gputriage.model.reasons import Reason
+from hack.cluster import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def headings(page):
+    return re.findall(r"(?m)^#+ (.+)$", page.read_text("utf-8"))
+
+
+def test_every_reason_code_has_a_runbook():
+    runbooks = re.findall(r"(?m)^### (\w+)\n\S", (ROOT / "docs/reasons.md").read_text("utf-8"))
+    assert sorted(runbooks) == sorted(Reason)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            slugs = [re.sub(r"[^-\w ]", "", h).lower().replace(" ", "-") for h in headings(target)]
+            assert anchor in slugs, f"{path}#{anchor}"
