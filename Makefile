@@ -39,7 +39,7 @@ test: lint tools ## Lint, then run every test
 	$(BIN)/pytest -n 4 $(ARGS)
 
 test-kind: tools ## Run the end-to-end tests on a kind cluster
-	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e $(ARGS)
+	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e -m 'not loopback' $(ARGS)
 
 generate: tools ## Rewrite the generated files
 	$(BIN)/python -m hack.generate

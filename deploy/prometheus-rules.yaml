@@ -14,7 +14,7 @@ groups:
         or (
           max by (backend, pool) (ALERTS{alertname="GpuPoolStuck"})
           and on (backend, pool) last_over_time(gputriage_pool_verdict[15m])
-          unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+          unless on () (gputriage_leader == 1)
         )
       ) > 0
     for: 5m
@@ -32,7 +32,7 @@ groups:
         or (
           max by (backend, pool) (ALERTS{alertname="GpuPoolGpusLost"})
           and on (backend, pool) last_over_time(gputriage_pool_gpus[15m])
-          unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+          unless on () (gputriage_leader == 1)
         )
       ) > 0
     for: 30m
@@ -50,7 +50,7 @@ groups:
         or (
           max by (backend) (ALERTS{alertname="GpuPoolUnknown"})
           and on (backend) last_over_time(gputriage_cluster_verdict[15m])
-          unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+          unless on () (gputriage_leader == 1)
         )
       ) > 0
     for: 10m
@@ -68,7 +68,7 @@ groups:
         or (
           max by (request_namespace, request) (ALERTS{alertname="GpuJobHung"})
           and on (request_namespace, request) last_over_time(gputriage_request_verdict[15m])
-          unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+          unless on () (gputriage_leader == 1)
         )
       ) > 0
     for: 5m
@@ -86,7 +86,7 @@ groups:
         or (
           max by (request_namespace, request) (ALERTS{alertname="GpuWatchStuck"})
           and on (request_namespace, request) last_over_time(gputriage_watch_jobs[15m])
-          unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+          unless on () (gputriage_leader == 1)
         )
       ) > 0
     for: 5m
@@ -104,7 +104,7 @@ groups:
         or (
           max by (request_namespace, request) (ALERTS{alertname="GpuWatchJobsHung"})
           and on (request_namespace, request) last_over_time(gputriage_watch_jobs[15m])
-          unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+          unless on () (gputriage_leader == 1)
         )
       ) > 0
     for: 5m
@@ -122,7 +122,7 @@ groups:
         or (
           max by (request_namespace, request) (ALERTS{alertname="GpuTriageRequestUnknown"})
           and on (request_namespace, request) last_over_time(gputriage_request_verdict[15m])
-          unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+          unless on () (gputriage_leader == 1)
         )
       ) > 0
     for: 30m
@@ -139,7 +139,7 @@ groups:
         or (
           max by (backend) (ALERTS{alertname="GpuTriageStale"})
           and on (backend) last_over_time(gputriage_last_success_timestamp_seconds[15m])
-          unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+          unless on () (gputriage_leader == 1)
         )
       ) > 0
     for: 5m
@@ -150,7 +150,7 @@ groups:
       description: Prometheus scrapes no active operator, so a pool that gets stuck now will not page.
       runbook_url: docs/metrics.md#gputriageabsent
       summary: No gputriage operator is at work.
-    expr: absent(gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+    expr: absent(gputriage_leader == 1)
     for: 10m
     labels:
       severity: warning

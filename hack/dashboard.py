@@ -154,7 +154,7 @@ def _operator_rows() -> list[list[Panel]]:
         "Exactly one pod should be active.",
         {
             "pods": "count(gputriage_build_info)",
-            "active pods": "count(gputriage_queue_depth)",
+            "active pods": "sum(gputriage_leader)",
             "runs under way": "sum(gputriage_queue_depth)",
         },
     )

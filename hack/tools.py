@@ -18,10 +18,9 @@ _CONDA_PACKAGES = {
     "helm": "kubernetes-helm=4",
     "prometheus": "prometheus",
 }
-# conda-forge has neither.
 _DEBIAN_BIN = TOOLS / "debian"
-_DEBIAN_PACKAGES = {"promtool": "prometheus", "alertmanager": "prometheus-alertmanager"}
-_DEBIAN_NAMES = {"alertmanager": "prometheus-alertmanager"}
+# conda-forge's Prometheus comes without it.
+_DEBIAN_PACKAGES = {"promtool": "prometheus"}
 
 # Package lists of our own and none of the system's hooks: this needs no root and changes nothing.
 _APT_SETTINGS = """\
@@ -41,9 +40,8 @@ class MissingToolError(Exception):
 
 def find(name: str) -> str | None:
     for folder in (_CONDA_PREFIX / "bin", _DEBIAN_BIN, None):
-        for spelling in (name, _DEBIAN_NAMES.get(name, name)):
-            if path := shutil.which(spelling, path=folder):
-                return path
+        if path := shutil.which(name, path=folder):
+            return path
     return None
 
 
@@ -92,7 +90,7 @@ def _fetch_from_debian(names: list[str]) -> None:
     if not (shutil.which("apt-get") and shutil.which("dpkg")):
         raise MissingToolError(f"this system has no apt-get and dpkg to fetch with, so {advice}")
     packages = sorted({_DEBIAN_PACKAGES[name] for name in names})
-    print(f"Unpacking {', '.join(packages)} from apt into .tools", file=sys.stderr)
+    print(f"Unpacking {', '.join(names)} from apt into .tools", file=sys.stderr)
     with tempfile.TemporaryDirectory(prefix="gputriage-") as scratch:
         folder = Path(scratch)
         for part in ("lists/partial", "cache/archives/partial"):
@@ -110,7 +108,7 @@ def _fetch_from_debian(names: list[str]) -> None:
             subprocess.run(["dpkg", "-x", archive, folder / "root"], check=True)
         _DEBIAN_BIN.mkdir(parents=True, exist_ok=True)
         for name in names:
-            shutil.copy(folder / "root/usr/bin" / _DEBIAN_NAMES.get(name, name), _DEBIAN_BIN / name)
+            shutil.copy(folder / "root/usr/bin" / name, _DEBIAN_BIN / name)
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ data:
     sum by (le) (rate(gputriage_run_duration_seconds_bucket[15m])))","legendFormat":"p50","refId":"A"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"histogram_quantile(0.99,
     sum by (le) (rate(gputriage_run_duration_seconds_bucket[15m])))","legendFormat":"p99","refId":"B"}],"title":"Run
     duration","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Exactly
-    one pod should be active.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":0,"y":51},"id":15,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"count(gputriage_build_info)","legendFormat":"pods","refId":"A"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"count(gputriage_queue_depth)","legendFormat":"active
+    one pod should be active.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":0,"y":51},"id":15,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"count(gputriage_build_info)","legendFormat":"pods","refId":"A"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum(gputriage_leader)","legendFormat":"active
     pods","refId":"B"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum(gputriage_queue_depth)","legendFormat":"runs
     under way","refId":"C"}],"title":"Pods and runs","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Resident,
     for each pod.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"bytes"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":8,"y":51},"id":16,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"process_resident_memory_bytes
@@ -96,7 +96,7 @@ spec:
           or (
             max by (backend, pool) (ALERTS{alertname="GpuPoolStuck"})
             and on (backend, pool) last_over_time(gputriage_pool_verdict[15m])
-            unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+            unless on () (gputriage_leader == 1)
           )
         ) > 0
       for: 5m
@@ -114,7 +114,7 @@ spec:
           or (
             max by (backend, pool) (ALERTS{alertname="GpuPoolGpusLost"})
             and on (backend, pool) last_over_time(gputriage_pool_gpus[15m])
-            unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+            unless on () (gputriage_leader == 1)
           )
         ) > 0
       for: 30m
@@ -133,7 +133,7 @@ spec:
           or (
             max by (backend) (ALERTS{alertname="GpuPoolUnknown"})
             and on (backend) last_over_time(gputriage_cluster_verdict[15m])
-            unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+            unless on () (gputriage_leader == 1)
           )
         ) > 0
       for: 10m
@@ -151,7 +151,7 @@ spec:
           or (
             max by (request_namespace, request) (ALERTS{alertname="GpuJobHung"})
             and on (request_namespace, request) last_over_time(gputriage_request_verdict[15m])
-            unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+            unless on () (gputriage_leader == 1)
           )
         ) > 0
       for: 5m
@@ -169,7 +169,7 @@ spec:
           or (
             max by (request_namespace, request) (ALERTS{alertname="GpuWatchStuck"})
             and on (request_namespace, request) last_over_time(gputriage_watch_jobs[15m])
-            unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+            unless on () (gputriage_leader == 1)
           )
         ) > 0
       for: 5m
@@ -187,7 +187,7 @@ spec:
           or (
             max by (request_namespace, request) (ALERTS{alertname="GpuWatchJobsHung"})
             and on (request_namespace, request) last_over_time(gputriage_watch_jobs[15m])
-            unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+            unless on () (gputriage_leader == 1)
           )
         ) > 0
       for: 5m
@@ -205,7 +205,7 @@ spec:
           or (
             max by (request_namespace, request) (ALERTS{alertname="GpuTriageRequestUnknown"})
             and on (request_namespace, request) last_over_time(gputriage_request_verdict[15m])
-            unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+            unless on () (gputriage_leader == 1)
           )
         ) > 0
       for: 30m
@@ -222,7 +222,7 @@ spec:
           or (
             max by (backend) (ALERTS{alertname="GpuTriageStale"})
             and on (backend) last_over_time(gputriage_last_success_timestamp_seconds[15m])
-            unless on () (gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+            unless on () (gputriage_leader == 1)
           )
         ) > 0
       for: 5m
@@ -233,7 +233,7 @@ spec:
         description: Prometheus scrapes no active operator, so a pool that gets stuck now will not page.
         runbook_url: docs/metrics.md#gputriageabsent
         summary: No gputriage operator is at work.
-      expr: absent(gputriage_build_info unless ignoring (version) gputriage_leader == 0)
+      expr: absent(gputriage_leader == 1)
       for: 10m
       labels:
         severity: warning

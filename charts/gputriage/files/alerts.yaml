@@ -79,6 +79,6 @@
   description: The backend {{ $labels.backend }} still has verdicts, but has not been read lately.
 
 - alert: GpuTriageAbsent
-  expr: absent(ACTIVE_OPERATOR)
+  expr: absent(gputriage_leader == 1)
   summary: No gputriage operator is at work.
   description: Prometheus scrapes no active operator, so a pool that gets stuck now will not page.

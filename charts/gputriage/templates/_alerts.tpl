@@ -1,7 +1,6 @@
 {{/* The rule groups, from files/alerts.yaml. */}}
 {{- define "gputriage.ruleGroups" -}}
 {{- $settings := .Values.prometheusRule }}
-{{- $active := "gputriage_build_info unless ignoring (version) gputriage_leader == 0" }}
 {{- $interval := include "gputriage.seconds" .Values.clusterCheck.interval }}
 {{- $stale := max (include "gputriage.seconds" $settings.staleAfter) (mul 3 $interval) }}
 {{- $rules := list }}
@@ -12,7 +11,7 @@
     {{- $runbook := printf "%s#%s" $settings.runbookUrl (lower .alert) }}
     {{- $rules = append $rules (dict
       "alert" .alert
-      "expr" ($expr | replace "ACTIVE_OPERATOR" $active | replace "STALE_SECONDS" (toString $stale))
+      "expr" ($expr | replace "STALE_SECONDS" (toString $stale))
       "for" $own.for
       "labels" (merge (dict "severity" $own.severity) ($settings.alertLabels | default dict))
       "annotations" (dict "summary" .summary "description" .description "runbook_url" $runbook)
@@ -32,7 +31,7 @@ resolves at once on recovery or on the deletion of a request, and needs no recen
   or (
     max by ({{ .by }}) (ALERTS{alertname="{{ .alert }}"})
     and on ({{ .by }}) last_over_time({{ .series }}[{{ .holdFor }}])
-    unless on () (ACTIVE_OPERATOR)
+    unless on () (gputriage_leader == 1)
   )
 ) > 0
 {{- end }}

@@ -1,0 +1,8 @@
+apiVersion: gputriage.dev/v1alpha1
+kind: DiagnosisBackend
+metadata:
+  name: default
+  generation: 1
+spec: {runai: {url: "https://runai.example.com", secretName: runai}}
+status:
+  observedGeneration: -1

@@ -1,0 +1,76 @@
+"""Installs as a user does: into an empty environment, with no checkout in sight."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from hack.cluster import ROOT
+
+pytestmark = pytest.mark.timeout(480)
+
+
+def run(*command, cwd):
+    env = {
+        k: v
+        for k, v in os.environ.items()
+        if not k.startswith(("PYTHONPATH", "GIT_DIR", "GIT_INDEX"))
+    }
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout
+
+
+@pytest.fixture
+def source(tmp_path):
+    """A copy of the tracked files."""
+    folder = tmp_path / "source"
+    for name in run("git", "ls-files", "-z", cwd=ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    return folder
+
+
+def build_wheel(source):
+    """From the source archive, so that it is tested too."""
+    run(sys.executable, "-m", "build", "--outdir", source.parent / "dist", cwd=source)
+    (wheel,) = (source.parent / "dist").glob("*.whl")
+    return wheel
+
+
+def commit(source):
+    settings = ("user.name=test", "user.email=test@example.com", "commit.gpgsign=false")
+    git = ("git", *(part for setting in settings for part in ("-c", setting)))
+    for command in (["init"], ["add", "."], ["commit", "--no-verify", "--message=Copy"]):
+        run(*git, *command, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+def test_a_wheel_and_a_git_url_each_run_the_demo(source, tmp_path):
+    """They share one environment, because installing the dependencies is most of the time."""
+    programs = tmp_path / "env/bin"
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
+    pip = (sys.executable, "-m", "pip", "--python", programs / "python")
+
+    for requirement in (commit(source), build_wheel(source)):
+        assert not (programs / "gputriage").exists()
+        run(
+            *pip,
+            "install",
+            "--no-compile",
+            "-c",
+            ROOT / "constraints.txt",
+            requirement,
+            cwd=tmp_path,
+        )
+        shutil.rmtree(source, ignore_errors=True)
+
+        assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
+        assert "--namespace" in run(programs / "kubectl-triage", "--help", cwd=tmp_path)
+        # The demo does not load the operator, which has dependencies of its own.
+        run(programs / "python", "-c", "import gputriage.controller.operator", cwd=tmp_path)
+        run(*pip, "uninstall", "--yes", "gputriage", cwd=tmp_path)
+    shutil.rmtree(tmp_path / "env")
