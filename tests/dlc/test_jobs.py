@@ -306,6 +306,16 @@ async def test_1024_pods_take_at_most_100_calls(state, verdict):
     assert (status.job.pods.total, status.job.pods.read) == (1024, len(pods_called))
 
 
+async def test_a_large_running_job_asked_about_failure_reads_its_earlier_attempt():
+    crash = {"minutes": 90, "log": [{"text": "OSError: [Errno 28] No space left on device"}]}
+    log = [{"text": "NCCL INFO Bootstrap", "steps": 3000, "minutes": 50}]
+    async with bench({"jobs": [{"name": "big", "workers": 1024, "log": log}]}) as made:
+        await made.job("big", scenario="Failure")
+        assert len(made.calls()) <= 100
+        made.simulator.scenario.job("big").pods = {"worker-777": {"earlier": [crash]}}
+        assert (await made.job("big", scenario="Failure")).job.failure.category == "Storage"
+
+
 async def test_the_platforms_hint_finds_one_pod_among_1024():
     guilty = {
         "worker-777": {

@@ -4,7 +4,7 @@ import asyncio
 
 from gputriage.backends.base import JobSource, or_gap
 from gputriage.model.findings import Gap
-from gputriage.model.job_evidence import Job, JobPod, PodReport
+from gputriage.model.job_evidence import Job, JobPod, JobState, PodReport
 from gputriage.model.reasons import Confidence
 from gputriage.rules.failure import first_cause, is_decisive
 from gputriage.rules.jobs.analysis import Analysis
@@ -33,6 +33,9 @@ async def investigate_failure(source: JobSource, job: Job) -> Analysis:
             reports[pod] = PodReport(pod, log, events or ())
 
     order = reading_order(job)
+    if job.state is JobState.RUNNING:
+        # What failed is an earlier attempt, and the health check has spent most of the calls.
+        order = sorted(order, key=lambda pod: not pod.earlier)[:_FIRST_PODS]
     first, rest = order[:_FIRST_PODS], order[_FIRST_PODS:_MOST_PODS]
     job_events = await or_gap(source.read_events(job, None, _EVENTS), "job events", gaps) or ()
     for pods, lines in ((first, _FIRST_LINES), (first, _DEEP_LINES), (rest, _DEEP_LINES // 4)):
