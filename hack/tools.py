@@ -15,6 +15,7 @@ _CONDA_PACKAGES = {
     "kube-apiserver": "kubernetes-server=1.34",
     "kube-scheduler": "kubernetes-server=1.34",
     "kubectl": "kubernetes-client=1.34",
+    # Only from 4 on does --wait read conditions as Flux does.
     "helm": "kubernetes-helm=4",
     "prometheus": "prometheus",
 }
@@ -56,20 +57,15 @@ def conda() -> str | None:
 
 
 def fetch(names: tuple[str, ...] = (*_CONDA_PACKAGES, *_DEBIAN_PACKAGES)) -> None:
-    missing = [name for name in names if not _is_usable(name)]
-    if wanted := [name for name in missing if name in _CONDA_PACKAGES]:
+    if wanted := [name for name in names if name in _CONDA_PACKAGES and _needs_conda(name)]:
         _fetch_from_conda(wanted)
-    if wanted := [name for name in missing if name in _DEBIAN_PACKAGES]:
+    if wanted := [name for name in names if name in _DEBIAN_PACKAGES and not find(name)]:
         _fetch_from_debian(wanted)
 
 
-def _is_usable(name: str) -> bool:
-    path = find(name)
-    if path and name == "helm":
-        # The chart installs with Helm 3, but the GitOps tests need the --wait of Helm 4.
-        version = subprocess.run([path, "version", "--short"], capture_output=True, text=True)
-        return not version.stdout.startswith(("v2.", "v3."))
-    return path is not None
+def _needs_conda(name: str) -> bool:
+    """The tests depend on these versions, so PATH serves only where they cannot be fetched."""
+    return not (shutil.which(name, path=_CONDA_PREFIX / "bin") if conda() else find(name))
 
 
 def _fetch_from_conda(names: list[str]) -> None:
