@@ -30,6 +30,7 @@ def test_secrets_are_masked(form):
         "KeyError: 'HF_TOKEN'",
         'secret "runai" not found',
         "invalid token: expired",
+        "team/job/sk-learn-sweep-number-twelve",
         "pull access denied: authorization failed",
         "https://example.com/a@b",
     ],

@@ -47,7 +47,9 @@ _FORMS = [
         r"(?<![-\w])(?P<secret>eyJ[-\w]{6,4096}\.[-\w]{6,8192}(?:\.[-\w]*)?"
         r"|(?:AKIA|ASIA)[A-Z0-9]{16}|LTAI[A-Za-z0-9]{12,30}|STS\.[A-Za-z0-9]{16,}"
         r"|CAIS[A-Za-z0-9+/=]{40,}|hf_[A-Za-z0-9]{20,}|gh[pousr]_[A-Za-z0-9]{20,}"
-        r"|github_pat_\w{20,}|glpat-[-\w]{16,}|(?:sk|nvapi|pypi)-[-\w]{20,}|dckr_pat_[-\w]{16,}"
+        r"|github_pat_\w{20,}|glpat-[-\w]{16,}|dckr_pat_[-\w]{16,}"
+        # With an unbroken run or a capital in it, unlike a job named sk-learn-sweep-number-one.
+        r"|(?:sk|nvapi|pypi)-(?=[-\w]{0,200}?(?:[A-Z]|[a-z0-9]{20}))[-\w]{20,}"
         r"|xox[abeprs]-[-\w]{10,}|AIza[-\w]{30,}|ya29\.[-\w]{20,}|wandb_v1_\w{20,})",
         r"hooks\.slack\.com/services/(?P<secret>[\w/]{10,})",
     )

@@ -57,7 +57,7 @@ class Objects:
             urllib.request.ProxyHandler({}),
             urllib.request.HTTPSHandler(context=cluster.tls),
         )
-        self._opener = urllib.request.build_opener(*handlers)
+        self.opener = urllib.request.build_opener(*handlers)
 
     def call(self, method, path, body=None):
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
@@ -65,7 +65,7 @@ class Objects:
         data = json.dumps(body).encode() if body else None
         request = urllib.request.Request(self.cluster.server + path, data, headers, method=method)
         try:
-            with self._opener.open(request, timeout=120) as response:
+            with self.opener.open(request, timeout=120) as response:
                 return json.load(response)
         except urllib.error.HTTPError as error:
             raise AssertionError(error.read().decode()) from None

@@ -13,7 +13,9 @@ _LARGEST_NUMBER = 1e15
 
 def dig(value: object, *path: str) -> object:
     for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
     return value
 
 
@@ -27,7 +29,7 @@ def text(value: object, *path: str) -> str:
 def number(value: object, *path: str) -> float | None:
     """A finite number of zero or more, even if it came as a string."""
     found = dig(value, *path)
-    if isinstance(found, bool) or not isinstance(found, int | float | str):
+    if isinstance(found, bool) or not isinstance(found, (int, float, str)):
         return None
     try:
         parsed = float(found)

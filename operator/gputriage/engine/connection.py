@@ -20,7 +20,13 @@ from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import Grant
 from gputriage.model.job_evidence import Job
 from gputriage.model.reasons import Reason
-from gputriage.model.request import ClusterTarget, JobTarget, RequestSpec, WatchTarget
+from gputriage.model.request import (
+    LONGEST_JOB_ID,
+    ClusterTarget,
+    JobTarget,
+    RequestSpec,
+    WatchTarget,
+)
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import WatchResult
 from gputriage.rules.pools.judge import judge_cluster
@@ -124,5 +130,7 @@ class Connection:
             [target.project] if target.project or grant.sees_every_project else grant.projects
         )
         jobs = [job for listed in await asyncio.gather(*map(list_jobs, projects)) for job in listed]
+        if not all(0 < len(job.id) <= LONGEST_JOB_ID for job in jobs):
+            raise UnreadableError(Reason.EVIDENCE_MISSING, "the list holds a job with no usable id")
         diagnosis = await self._watcher.run(spec, jobs, grant, earlier, diagnose)
         return finish(diagnosis, self.backend.secrets)

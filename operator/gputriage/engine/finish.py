@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
+from gputriage.model.request import LONGEST_JOB_ID
 from gputriage.model.status import Diagnosis
 from gputriage.redaction import clean
 
@@ -22,7 +23,6 @@ _CAPS = {
 _LAST_TO_GO = ("cluster.pools", "watch.problems")
 _OTHER_LISTS = 50
 _LONGEST_TEXT = 1024
-_LONGEST_NAME = 640
 _PROSE = {"summary", "message", "text", "next", "overview", "monitor"}
 
 
@@ -54,7 +54,7 @@ class _Fitter:
                 self._omitted[path] += len(value) - cap
             return [self.fit(item, path) for item in value[:cap]]
         if isinstance(value, str):
-            limit = _LONGEST_TEXT if path.rpartition(".")[2] in _PROSE else _LONGEST_NAME
+            limit = _LONGEST_TEXT if path.rpartition(".")[2] in _PROSE else LONGEST_JOB_ID
             if (value, limit) not in self._cleaned:
                 self._cleaned[value, limit] = clean(value, limit, self._secrets)
             return self._cleaned[value, limit]

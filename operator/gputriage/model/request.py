@@ -21,6 +21,7 @@ from gputriage.model.status import RequestStatus
 RERUN_ANNOTATION = f"{GROUP}/rerun"
 # On a child request: the name of the watch that made it.
 WATCH_LABEL = f"{GROUP}/watch"
+LONGEST_JOB_ID = 640
 
 _SHORTEST_INTERVAL = Duration("10s")
 _WATCH_INTERVAL = timedelta(minutes=1)
@@ -48,7 +49,7 @@ class JobTarget(SpecModel):
         )
     )
 
-    id: str = Field(default="", max_length=640)
+    id: str = Field(default="", max_length=LONGEST_JOB_ID)
     """The platform's id for the job."""
     name: str = Field(default="", max_length=512)
     """Its exact name, if there is no id."""

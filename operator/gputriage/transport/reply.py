@@ -24,8 +24,14 @@ class Reply:
         return 200 <= self.status < 300
 
     def json(self) -> object:
+        text = self.body.decode("utf-8-sig", errors="replace")
         try:
-            return json.loads(self.body.decode("utf-8-sig", errors="replace"))
+            parsed = json.loads(text)
+            if "\\ud" in text or "\\uD" in text:
+                # Text that was cut in the middle of an emoji leaves half a pair, which is no text.
+                whole = json.dumps(parsed, ensure_ascii=False).encode(errors="replace")
+                return json.loads(whole)
+            return parsed
         except RecursionError:
             raise self.malformed("JSON that is nested too deeply") from None
         except ValueError:

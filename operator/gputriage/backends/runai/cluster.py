@@ -61,11 +61,14 @@ class ClusterReader:
 
         counts = phases.result()
         failed_count = _count(counts, workloads.FAILED_PHASES)
-        trace_failures = failed_count and any(n.schedulable is False for n in nodes.result())
+        has_unhealthy_node = any(node.schedulable is False for node in nodes.result())
+        phases_to_trace = [
+            p for p in workloads.FAILED_PHASES if has_unhealthy_node and _count(counts, (p,))
+        ]
         with_gpus = {node.pool for node in nodes.result() if node.gpus}
         utilization, failed = await asyncio.gather(
             self._pool_utilization(sorted(with_gpus & pools.result().keys()), gaps),
-            or_gap(self._failed(bool(trace_failures)), "failed workloads", gaps),
+            or_gap(self._failed(phases_to_trace), "failed workloads", gaps),
         )
         return ClusterEvidence(
             id=self.id,
@@ -180,16 +183,14 @@ class ClusterReader:
         self._sized_until = time.monotonic() + (_PODS_KEEP_SECONDS if count > _MANY_PODS else 0)
         return {w: workloads.with_pods(w, pods.get(w.id, ())) for w in pending}
 
-    async def _failed(self, wanted: bool) -> tuple[FailedWorkload, ...]:
-        if not wanted:
-            return ()
+    async def _failed(self, phases: list[str]) -> tuple[FailedWorkload, ...]:
         newest: Query = {
             "sortBy": "createdAt",
             "sortOrder": "desc",
             "limit": _FAILED_WORKLOADS_TRACED,
         }
         failed = []
-        for phase in workloads.FAILED_PHASES:
+        for phase in phases:
             query = {**filter_by(clusterId=self.id, phase=phase), **newest}
             failed += (await self._api.page("workloads", "workloads", "workloads", query))[0]
         return tuple(await asyncio.gather(*map(self._trace, failed[:_FAILED_WORKLOADS_TRACED])))

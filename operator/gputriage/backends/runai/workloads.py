@@ -37,26 +37,25 @@ class LivePod:
 
 
 def live_pod(row: Row) -> LivePod:
-    return LivePod(
-        placed=bool(wire.text(row, "nodeName")),
-        request=replace(
-            _gpu_request(wire.dig(row, "requestedResources")),
-            tolerations=placement.tolerations(wire.rows(row, "tolerations")),
-            affinity=placement.affinity(
-                wire.rows(row, "nodeAffinity", "required", "nodeSelectorTerms")
-            ),
-        ),
+    terms = wire.rows(row.get("nodeAffinity"), "required", "nodeSelectorTerms")
+    request = PodRequest(
+        *_gpu_request(row.get("requestedResources")),
+        tolerations=placement.tolerations(wire.rows(row, "tolerations")),
+        affinity=placement.affinity(terms),
     )
+    return LivePod(placed=bool(row.get("nodeName")), request=request)
 
 
-def _gpu_request(resources: object) -> PodRequest:
-    gpus = wire.number(resources, "gpu", "request")
-    if not gpus and wire.text(resources, "gpuMemory", "request") not in ("", "0"):
-        return PodRequest(gpus=1, by_memory=True)
+def _gpu_request(resources: object) -> tuple[float | None, bool]:
+    """The GPUs asked for, and whether that is by an amount of memory."""
+    if gpus := wire.number(resources, "gpu", "request"):
+        return gpus, False
+    if wire.text(resources, "gpuMemory", "request") not in ("", "0"):
+        return 1, True
     if gpus is None and any(wire.dig(resources, key) for key in ("cpu", "cpuMemory")):
         # It lists what it needs, and no GPU. A MIG slice is a GPU request of unknown size.
-        return PodRequest(gpus=None if wire.dig(resources, "migProfile") else 0)
-    return PodRequest(gpus=gpus)
+        return (None if wire.dig(resources, "migProfile") else 0), False
+    return gpus, False
 
 
 def pending_workload(row: Row) -> PendingWorkload:
@@ -64,9 +63,9 @@ def pending_workload(row: Row) -> PendingWorkload:
     since = wire.moment(row, "phaseUpdatedAt") or wire.moment(row, "updatedAt")
     if since is None or not wire.text(row, "id"):
         raise UnreadableError(Reason.EVIDENCE_MISSING, "a pending workload has no id or no time")
-    total = _gpu_request(wire.dig(row, "workloadRequestedResources"))
-    if total.gpus is None:
-        total = _gpu_request(wire.dig(row, "podsRequestedResources"))
+    gpus, by_memory = _gpu_request(row.get("workloadRequestedResources"))
+    if not gpus and (of_pods := _gpu_request(row.get("podsRequestedResources")))[0] is not None:
+        gpus, by_memory = of_pods
     kind = wire.text(row, "type")
     return PendingWorkload(
         id=wire.text(row, "id"),
@@ -74,8 +73,8 @@ def pending_workload(row: Row) -> PendingWorkload:
         since=since,
         project=wire.text(row, "projectName") or None,
         pools=wire.texts(row, "requestedNodePools"),
-        total_gpus=total.gpus,
-        by_memory=total.by_memory,
+        total_gpus=gpus,
+        by_memory=by_memory,
         pod_count=wire.integer(row, "requestedPods", "number")
         or wire.integer(row, "requestedPods", "min")
         or 1,

@@ -1,0 +1,1 @@
+"""Speed and memory, as ratios and counts from one run. See docs/performance.md."""

@@ -1,0 +1,12 @@
+"""`make bench`: runs the named benchmarks, or all, and prints a table."""
+
+import importlib
+import sys
+
+_ALL = ("burst", "large_cluster", "kubernetes_cluster", "periodic")
+
+print("| Work | Measured | Target |\n|---|---|---|", flush=True)
+for name in sys.argv[1:] or _ALL:
+    for row in importlib.import_module(f"benchmarks.{name}").run():
+        missed = "" if row.holds else " (missed)"
+        print(f"| {row.work} | {row.measured} | {row.target}{missed} |", flush=True)

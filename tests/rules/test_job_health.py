@@ -1,0 +1,99 @@
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from gputriage.model.findings import Gap
+from gputriage.model.job_evidence import (
+    Job,
+    JobPod,
+    JobState,
+    PodReport,
+    Restart,
+    Restarts,
+    SanityPhase,
+    Usage,
+)
+from gputriage.rules.jobs.health import analyse_health
+from gputriage.rules.jobs.health_evidence import NCCL_PATIENCE, HealthEvidence, listening_order
+
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+THRESHOLD = timedelta(minutes=30)
+POD = JobPod("master-0", "Running", rank=0)
+JOB = Job("j", "j", "p", "Running", JobState.RUNNING, since=NOW - timedelta(hours=2), pods=(POD,))
+STEPS = tuple(f"step {n} loss {3 - n / 100:.3f}" for n in range(1, 31))
+NCCL = ("host:1:1 [0] NCCL INFO Bootstrap : Using eth0",)
+
+
+def ago(minutes):
+    return NOW - timedelta(minutes=minutes)
+
+
+def usage(percent):
+    return Usage(gpu=tuple((ago(minutes), percent) for minutes in (25, 15, 5)))
+
+
+def health(log=STEPS, spoke=True, job=JOB, **more):
+    fields = {"reports": (PodReport(POD, log),), "spoke_within": {THRESHOLD: spoke}} | more
+    return analyse_health(job, HealthEvidence(NOW, THRESHOLD, **fields))
+
+
+def rating(analysis, dimension):
+    return next((row.rating, row.reason) for row in analysis.health if row.dimension == dimension)
+
+
+@pytest.mark.parametrize(
+    ("given", "verdict", "reason"),
+    [
+        pytest.param({}, "HEALTHY", "Progressing", id="it logs"),
+        pytest.param({"spoke": False}, "HUNG", "Hung", id="silent after progress"),
+        pytest.param({"spoke": False, "usage": usage(100)}, "HUNG", "Hung", id="busy GPUs refute nothing"),
+        pytest.param({"spoke": False, "log": ("hello",)}, "DEGRADED", "HangSuspected", id="silence alone"),
+        pytest.param({"spoke": False, "log": ("hello",), "usage": usage(0)}, "HUNG", "Hung", id="idle GPUs"),
+        pytest.param({"spoke": False, "log": NCCL}, "HUNG", "Hung", id="ends in NCCL start-up"),
+        pytest.param({"spoke": False, "log": ("Rendezvous'ing worker group",)}, "HUNG", "Hung", id="ends in a rendezvous"),
+        pytest.param({"spoke": False, "job": replace(JOB, since=ago(20))}, "HEALTHY", "Progressing", id="too young"),
+        pytest.param({"spoke": False, "job": replace(JOB, interactive=True)}, "HEALTHY", "Progressing", id="a notebook"),
+        pytest.param({"spoke": False, "log": ("INFO: Uvicorn running on http://0.0.0.0:8000",)}, "HEALTHY", "NoBlocker", id="a server"),
+        pytest.param({"log": NCCL, "job": replace(JOB, since=ago(12)), "spoke_within": {NCCL_PATIENCE: False}}, "DEGRADED", "HangSuspected", id="ten minutes at NCCL"),
+        pytest.param({"reports": ()}, "HEALTHY", "NoBlocker", id="the platform has no logs"),
+        pytest.param({"spoke": None, "gaps": (Gap(source="logs", reason="BackendUnreachable", message="502"),)}, "UNKNOWN", "EvidenceMissing", id="reading them failed"),
+    ],
+)  # fmt: skip
+def test_hangs(given, verdict, reason):
+    analysis = health(**given)
+    assert (analysis.verdict, analysis.reason, len(analysis.health)) == (verdict, reason, 5)
+
+
+@pytest.mark.parametrize(
+    ("used", "minutes_ago", "expected"),
+    [
+        (8, (), ("OK", "NoBlocker")),
+        (9, (), ("Critical", "RestartBudgetLow")),
+        (3, (50, 30, 10), ("Warning", "RestartingOften")),
+        (3, (900, 500, 10), ("OK", "NoBlocker")),
+        (3, (950, 930, 910), ("OK", "NoBlocker")),
+    ],
+)
+def test_restarts(used, minutes_ago, expected):
+    records = tuple(Restart(ago(minutes), "exit code 1") for minutes in minutes_ago)
+    job = replace(JOB, restarts=Restarts(used, 10, records))
+    assert rating(health(job=job), "Restarts") == expected
+
+
+@pytest.mark.parametrize(("slowest", "expected"), [(97, "OK"), (90, "Warning"), (80, "Critical")])
+def test_a_slow_node(slowest, expected):
+    figures = {"gemm": {"a": 100, "b": 100, "c": 100, "d": slowest}}
+    sanity = (
+        SanityPhase(1, "DeviceCheck", False),
+        SanityPhase(2, "DeviceCheck", True, figures=figures),
+    )
+    analysis = health(job=replace(JOB, has_sanity_check=True), sanity=sanity)
+    assert rating(analysis, "Hardware")[0] == expected
+
+
+def test_rank_0_and_the_last_rank_are_listened_to_first():
+    pods = tuple(JobPod(f"w{rank}", "Running", rank) for rank in range(100))
+    order = listening_order(replace(JOB, pods=(JobPod("x-aimaster-0", "Running"), *pods)))
+    assert [pod.rank for pod in order[:2]] == [0, 99]
+    assert sorted(pod.rank for pod in order) == list(range(100))
