@@ -18,6 +18,7 @@ _SAME_MOMENT_SECONDS = 10
 _CLEAR_LEAD_SECONDS = 60
 # These hit each pod whenever it happens to start, so being first means nothing.
 _SAME_FOR_ALL = (FailureCategory.IMAGE, FailureCategory.CONFIGURATION)
+_VAGUE = ("UncaughtException", "OperationFailed")
 _HOST = re.compile(
     r"^(?:\S{1,24}>:)?([-a-z0-9]{1,253})[.:]|with PID \d{1,8} on node ([-a-z0-9]{1,253})"
 )
@@ -44,12 +45,10 @@ def find_origin(readings: Sequence[PodReading]) -> Origin | None:
 
 def _rank(readings: Sequence[PodReading]) -> Origin | None:
     readings = sorted(readings, key=lambda r: (r.pod.rank is None, r.pod.rank or 0, r.pod.name))
-    if causes := [r for r in readings if r.weight >= Weight.GENERAL]:
-        return _first_of(causes)
-    if clues := [
-        r for r in readings if r.weight == Weight.CLUE and not _was_torn_down(r, readings)
-    ]:
-        return _first_of(clues)
+    clues = _without_teardown([r for r in readings if r.weight == Weight.CLUE], readings)
+    causes = [r for r in readings if r.weight >= Weight.GENERAL and not _came_after(r, clues)]
+    if causes or clues:
+        return _first_of(causes or clues)
     if any(r.symptom for r in readings):
         return _behind_symptoms(readings)
     # What is left of the clues are exit codes from the teardown.
@@ -95,16 +94,27 @@ def _letters(sighting: Sighting) -> str:
     return "".join(filter(str.isalpha, read_line(sighting.quotes[0].text).message))
 
 
-def _was_torn_down(reading: PodReading, readings: Sequence[PodReading]) -> bool:
+def _without_teardown(
+    clues: Sequence[PodReading], readings: Sequence[PodReading]
+) -> list[PodReading]:
     """Once one pod has failed, the platform kills the rest."""
-    finished = reading.pod.finished
-    if not (finished and reading.best and reading.best.signature.reason == "ContainerKilled"):
+    killed = {r.pod.name for r in clues if r.best and r.best.signature.reason == "ContainerKilled"}
+    others = (r for r in readings if r.has_failed and r.pod.name not in killed)
+    first = min((r.pod.finished for r in others if r.pod.finished), default=None)
+    return [
+        r
+        for r in clues
+        if not (r.pod.name in killed and first and r.pod.finished and first < r.pod.finished)
+    ]
+
+
+def _came_after(reading: PodReading, clues: Sequence[PodReading]) -> bool:
+    """An unknown exception well after a peer's death is a symptom that the catalogue lacks."""
+    finished, signature = reading.pod.finished, reading.best.signature if reading.best else None
+    if not (finished and signature and (signature.tentative or signature.reason in _VAGUE)):
         return False
-    return any(
-        r.pod.finished and r.pod.finished < finished and r.pod.exit_code != reading.pod.exit_code
-        for r in readings
-        if r.has_failed
-    )
+    ends = (r.pod.finished for r in clues if r.pod.finished)
+    return any((finished - end).total_seconds() > _CLEAR_LEAD_SECONDS for end in ends)
 
 
 def _died_first(
@@ -139,11 +149,21 @@ def _behind_symptoms(readings: Sequence[PodReading]) -> Origin:
         return replace(origin, is_unconfirmed=dead is not None)
     if dead:
         return Origin(origin.sighting, (dead.pod,))
-    if len(quiet) == 1 and quiet[0].log and quiet[0].log.last_line:
-        silence = (quiet[0].log.last_line, origin.sighting.quotes[0])
-        return Origin(Sighting(named("PeerStalled"), Weight.FALLOUT, silence), (quiet[0].pod,))
+    if len(quiet) == 1 and (silence := _of_the_quiet_one(quiet[0])):
+        return Origin(
+            replace(silence, quotes=(*silence.quotes, origin.sighting.quotes[0])), (quiet[0].pod,)
+        )
     # Whichever pod reported a symptom first, it is not the one to blame.
     return Origin(origin.sighting)
+
+
+def _of_the_quiet_one(reading: PodReading) -> Sighting | None:
+    best, last_line = reading.best, reading.log.last_line if reading.log else None
+    if best and best.signature.category is not FailureCategory.UNKNOWN:
+        return best
+    if best and best.signature.reason == "Terminated" and not reading.pod.finished:
+        return best
+    return Sighting(named("PeerStalled"), Weight.FALLOUT, (last_line,)) if last_line else None
 
 
 def _last_words(reading: PodReading) -> Sighting:

@@ -108,7 +108,7 @@ def _index(phrases: Callable[[Signature], Sequence[Phrase]]) -> PhraseIndex[Sign
 
 
 @cache
-def log_index() -> PhraseIndex[Signature]:
+def _log_index() -> PhraseIndex[Signature]:
     return _index(lambda signature: signature.match)
 
 
@@ -123,7 +123,7 @@ def _raised_index() -> PhraseIndex[Signature]:
 
 
 def match_log(line: str) -> Match | None:
-    return _best(log_index(), line)
+    return _best(_log_index(), line)
 
 
 def match_platform(text: str) -> Signature | None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from gputriage.model.cluster_evidence import Message
 from gputriage.model.findings import Quote
-from gputriage.rules.failure.catalogue import Role, Signature, match_platform
+from gputriage.rules.failure.catalogue import Role, Signature, match_platform, signatures
 from gputriage.rules.failure.lines import is_exception
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
 
@@ -16,6 +16,8 @@ _STARTED = re.compile(
 )
 _PULLED = re.compile(r"(?i)successfully pulled|already present on machine")
 _PLACED = re.compile(r"(?i)successfully assigned|pulling image")
+_OWN_REPORT = re.compile(r"(FAILED +(?P<reason>\w+) \(\w+, (?P<confidence>High|Low) confidence\))")
+_OWN_EVIDENCE = re.compile(r"Evidence +log \S{1,253}: (.+)")
 
 
 @lru_cache(maxsize=512)
@@ -64,6 +66,19 @@ def is_program_output(message: str) -> bool:
     """A termination message is the kubelet's own sentence, or else the end of the log."""
     message = message.strip()
     return message.count("\n") > 1 or is_exception(message[:_LONGEST], False)
+
+
+def in_own_report(message: str, source: str) -> Sighting | None:
+    """The answer of `gputriage logs`, which a pod can leave as its termination message."""
+    report = _OWN_REPORT.search(message[:_LONGEST])
+    signature = next((s for s in signatures() if report and s.reason == report["reason"]), None)
+    if not (report and signature):
+        return None
+    weight = weight_of(signature) if signature.role is not Role.CONTEXT else Weight.CAUSE
+    if report["confidence"] == "Low" and not signature.tentative:
+        weight = min(weight, Weight.FALLOUT if signature.role is Role.SUSPECT else Weight.CLUE)
+    evidence = _OWN_EVIDENCE.search(message, report.end(), _LONGEST)
+    return Sighting(signature, weight, (Quote(source=source, text=(evidence or report)[1]),))
 
 
 def strongest(sightings: Sequence[Sighting]) -> Sighting | None:

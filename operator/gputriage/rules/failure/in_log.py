@@ -11,7 +11,9 @@ from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
 
 # A rank that catches one of these and skips its batch leaves its peers waiting.
 _GRAVE = (FailureCategory.OUT_OF_MEMORY, FailureCategory.HARDWARE, FailureCategory.STORAGE)
+_MESSAGE_LINES = 6
 _PASSING = (FailureCategory.NETWORK, FailureCategory.SYSTEM)
+_FABRIC = ("FabricLinkDown", "RdmaTransferFailed", "HostUnreachable", "NodeLost")
 _SIGNALS = ("WorkerKilled", "NativeCrash", "BusError")
 
 
@@ -106,7 +108,8 @@ def _then_waited_on_peers(hit: Hit, hits: list[Hit]) -> bool:
 
 def _is_symptom(hit: Hit) -> bool:
     signature = hit.signature
-    return signature.role is Role.FALLOUT and not signature.tentative and not hit.is_mild
+    is_firm = (hit.is_exception or hit.is_error) and not hit.is_mild
+    return is_firm and signature.role is Role.FALLOUT and not signature.tentative
 
 
 def _was_outlived(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
@@ -114,17 +117,8 @@ def _was_outlived(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
     if hit.signature.category is FailureCategory.HARDWARE:
         return False
     later = [each for each in hits if each.number > hit.number and not each.is_mild]
-    if not hit.is_exception:
-        if hit.signature.role is Role.GENERAL:
-            # A script goes on after a failed command unless it is told not to.
-            return hit.episode < scanner.episode or any(
-                each.is_exception and each.signature.role is not Role.WRAPPER for each in later
-            )
-        if hit.signature.category in _PASSING and hit.signature.role is Role.CAUSE:
-            # A request that failed for good would be the exception itself, or would explain it.
-            return hit.steps < scanner.steps or any(
-                each.is_exception and weight_of(each.signature) >= Weight.GENERAL for each in later
-            )
+    if not hit.is_exception and _was_only_a_remark(hit, hits, scanner):
+        return True
     return any(
         each.episode > hit.episode
         and each.is_exception
@@ -133,6 +127,32 @@ def _was_outlived(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
         and weight_of(each.signature) >= Weight.CLUE
         for each in later
     )
+
+
+def _was_only_a_remark(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
+    """For a line that is no exception: a program can print one and go on."""
+    signature = hit.signature
+    raised = [each for each in hits if each.is_exception and not each.is_mild]
+    if any(0 < hit.number - each.number <= _MESSAGE_LINES for each in raised):
+        # It is the rest of that exception's message.
+        return False
+    later = [weight_of(each.signature) for each in raised if each.number > hit.number]
+    # A collective can only time out in a job that got past its start-up.
+    timed_out = any(
+        e.number > hit.number and e.signature.reason == "CollectiveTimeout" for e in hits
+    )
+    went_on = timed_out or hit.episode < scanner.episode
+    if signature.role is Role.GENERAL:
+        # A script goes on after a failed command unless it is told not to.
+        return went_on or any(weight > Weight.WRAPPER for weight in later)
+    then_raised = any(weight >= Weight.GENERAL for weight in later)
+    if signature.category in _PASSING:
+        # A request that failed for good would be the exception itself, or would explain it.
+        if signature.reason in _FABRIC:
+            return hit.steps < scanner.steps
+        return went_on or (then_raised and signature.role is Role.CAUSE)
+    is_setting = signature.category is FailureCategory.CONFIGURATION and not hit.is_error
+    return is_setting and (went_on or then_raised)
 
 
 def _weigh_general_exception(hit: Hit, hits: list[Hit], root_rank: str | None) -> Weight:

@@ -8,7 +8,13 @@ from gputriage.model.findings import Quote
 from gputriage.model.job_evidence import JobPod
 from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure.catalogue import Role, for_exit_code, named
-from gputriage.rules.failure.in_events import is_program_output, sight, sight_events, strongest
+from gputriage.rules.failure.in_events import (
+    in_own_report,
+    is_program_output,
+    sight,
+    sight_events,
+    strongest,
+)
 from gputriage.rules.failure.in_log import LogReading, read_log
 from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
@@ -92,6 +98,8 @@ def _in_message(pod: JobPod) -> Sequence[Sighting]:
     if not pod.message:
         return ()
     source = f"log {pod.name}"
+    if reported := in_own_report(pod.message, source):
+        return (reported,)
     if not is_program_output(pod.message) and (sighting := sight(source, "", pod.message)):
         return (sighting,)
     scanner = FailureScanner()

@@ -33,9 +33,11 @@ _ANY_EXCEPTION = re.compile(
     r"(?:(?:[\w<>]{1,60}\.){1,10}[A-Za-z_]\w{0,80}|[A-Z][a-z]\w{0,80})(?:: |:?$)"
 )
 _CARRIES_ON = re.compile(
-    r"retrying|will retry|retry in|retry \d|retry #|trying again|try again in|will try again|thrown while requesting|reconnecting"
-    r"|attempt \d{1,3} ?(?:/|of)|skipping|skipped|skip (?:this |the )?(?:batch|sample)|ignoring"
-    r"|ignored|fall(?:ing|s)? ?back|continuing|non-fatal|recovered|backing off|retry loop"
+    r"retrying|will retry|retry (?:in|loop|\d|#)|trying again|try again in|will try again"
+    r"|thrown while requesting|reconnecting|backing off|attempt \d{1,3} ?(?:/|of)"
+    r"|skipping|skipped|skip (?:this |the )?(?:batch|sample)|ignoring|ignored"
+    r"|fall(?:ing|s)? ?back|continuing|non-fatal|recovered"
+    r"|[,.;] (?:trying (?!to)|reducing|lowering|halving|padding to)"
 )
 _GAVE_UP = re.compile(
     r"giving up|gave up|no more retr|exhausted|(?:after|not) retrying"
@@ -105,6 +107,10 @@ def is_exception(message: str, ends_traceback: bool) -> bool:
         return True
     named = _ANY_EXCEPTION.match(message) if ends_traceback else None
     return named is not None and not named[0].rstrip(": ").endswith("Warning")
+
+
+def is_native_exception(message: str) -> bool:
+    return message.lstrip().startswith("what():") or "terminated with exception:" in message
 
 
 def carries_on(text: str) -> bool:

@@ -12,6 +12,11 @@ from typing import Generic, NamedTuple, TypeVar
 from ahocorasick_rs import AhoCorasick
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
+_COMMON = (
+    "nccl info, wandb: batch size, batch_size, world size, world_size, num_layers, attention heads,"
+    " parallel size, environment variable, /dev/shm, shared memory, block: [,"
+    " cpu virtual memory:, memory usage: , host memory: , dataloader worker, net/ofi, connection to"
+)
 Owner = TypeVar("Owner")
 
 
@@ -21,8 +26,9 @@ class Phrase(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The literal to look for first."""
-        return max((piece.strip("\n") for piece in self.pieces), key=len)
+        """The literal to look for first: the longest of those that healthy logs seldom hold."""
+        literals = (piece.strip("\n") for piece in self.pieces)
+        return max(literals, key=lambda literal: (literal not in _COMMON, len(literal)))
 
     def position(self, framed: str) -> int:
         """Where it starts in a text from `frame`, or -1."""
@@ -56,8 +62,7 @@ class PhraseIndex(Generic[Owner]):
         self._by_key: dict[str, list[tuple[Phrase, Owner]]] = {}
         for phrase, owner in entries:
             self._by_key.setdefault(phrase.key, []).append((phrase, owner))
-        self.keys = list(self._by_key)
-        self._automaton = AhoCorasick(self.keys)
+        self._automaton = AhoCorasick(list(self._by_key))
 
     def find(self, framed: str) -> Iterator[tuple[Phrase, Owner, int]]:
         for key in dict.fromkeys(self._automaton.find_matches_as_strings(framed, overlapping=True)):

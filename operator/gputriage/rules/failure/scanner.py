@@ -11,10 +11,10 @@ from gputriage.rules.failure.catalogue import (
     Match,
     Role,
     Signature,
-    log_index,
     match_log,
     match_raised,
     named,
+    signatures,
 )
 from gputriage.rules.failure.lines import Level, Line
 from gputriage.rules.failure.tracebacks import PATIENCE, Part, Traceback
@@ -41,6 +41,8 @@ class Hit:
     episode: int
     steps: int
     is_exception: bool = False
+    # It is logged at the level of an error.
+    is_error: bool = False
     # A warning, a retry or a handled exception.
     is_mild: bool = False
     is_in_thread: bool = False
@@ -54,7 +56,9 @@ class Hit:
 
 @cache
 def _prefilter() -> BytesAhoCorasick:
-    keys = [key.encode() for key in (*log_index().keys, *_STRUCTURE)]
+    # Noise matters only on a line that looks like something else.
+    phrases = (p for each in signatures() if each.role is not Role.NOISE for p in each.match)
+    keys = [key.encode() for key in dict.fromkeys((*(p.key for p in phrases), *_STRUCTURE))]
     # A key that holds a shorter one adds nothing here, and a smaller automaton is faster.
     inner = BytesAhoCorasick(keys).find_matches_as_indexes
     needed = [key for key in keys if all(e - s == len(key) for _, s, e in inner(key, True))]
@@ -184,9 +188,11 @@ class FailureScanner:
         goes_on = lines.carries_on(line.message)
         if goes_on and not traceback.is_open and "error" in line.message.lower():
             traceback.announce(self._number, tolerated=True)
-        if match:
+        if match and lines.is_native_exception(line.message):
+            self._record(match.signature, line, True, False)
+        elif match:
             is_mild = goes_on or _is_mild(line, match, level)
-            self._record(match.signature, line, False, is_mild)
+            self._record(match.signature, line, False, is_mild).is_error = level is Level.ERROR
         elif level is Level.ERROR:
             self._record(_guess(line), line, False, goes_on)
         elif self._is_watching:

@@ -19,10 +19,8 @@ rows:
       please correct the following deepspeed config values
       expected a string path to an existing deepspeed config
       user-specified max_model_len*is greater than
-      {arguments|config}.__init__() got an unexpected keyword argument
       {is not a valid|not a valid} {schedulertype|optimizernames|intervalstrategy|savestrategy}
       output directory*already exists and is not empty
-      trust_remote_code=true` to remove this error
       valueerror: template*does not exist
       is not in the*registry
       target module{|s} *not found in the base model
@@ -34,11 +32,19 @@ rows:
       can't find a valid checkpoint at
       no valid checkpoint found in output directory
       you are using zero-offload with a client provided optimizer
+      class input value*and checkpoint
+      could not find the transformer layer class to wrap
+      {contains custom code which must be executed|requires you to execute the configuration file}
+      has detected an attempt to run as root
+      expandable segments are not compatible
     raised: |
       ^{valueerror|assertionerror|notimplementederror}*@*{validate_args|validate_config|parse_args|_verify_|verify_with_|check_args|training_args.py|arguments.py|arg_utils.py|hparams/|transformer_config.py|runtime/config.py|_sanity_check}
-      ^{valueerror|assertionerror}*{ --|is not compatible with|are incompatible|mutually exclusive|cannot be used together|must be one of|please specify|must specify|you must provide|must be set}*@
+      ^{valueerror|assertionerror}*{ --|is not compatible with|are not compatible|are incompatible|mutually exclusive|cannot be used together|must be one of|please specify|must specify|you must provide|must be set}*@
       ^{valueerror|assertionerror|runtimeerror|exception}*{adjust your config|check your config|in your config|in the config|invalid config|deepspeed config|please set|please pass|please provide|is required when|cannot be set|can only be used|cannot both}*@
       ^{valueerror|assertionerror}*@*{model_parallel_config.py|in initialize_model_parallel|config.py", line*in __post_init__}
+    unless: |
+      ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
+      cuda error
     example: "train.py: error: unrecognized arguments: --local-rank=0"
     counterexample: "using arguments: --lr 3e-4"
   - reason: VariableMissing
@@ -94,6 +100,8 @@ rows:
       either check the bucket path
       {nosuchkey|entrynotfounderror}
       404 client error
+    unless: |
+      localentrynotfounderror*{connection|internet}
     example: "OSError: a/b is not a local folder and is not a valid model identifier"
     counterexample: "loading configuration file from a local folder"
   - reason: ParallelLayoutInvalid
@@ -113,6 +121,8 @@ rows:
       loading a checkpoint for mp=
       parallel size*{not|must be|should be} {divisible|a multiple}
       {sequence parallelism|pipeline-model-parallel size|interleaved schedule}*{must be used|without tensor parallelism|should be greater}
+      batch size*must be evenly divisible
+      unsupported nproc_per_node value
     example: "AssertionError: world size (8) is not divisible by total_model_size (3)"
     counterexample: "make_vocab_size_divisible_by .... 128"
   - reason: GpuCountMismatch
@@ -267,3 +277,12 @@ rows:
       failed {liveness|startup} probe
     example: "Container trainer failed liveness probe, will be restarted"
     counterexample: "Readiness probe failed: connection refused"
+  - reason: NcclMisused
+    role: clue
+    meaning: NCCL refused the way in which it was set up or called
+    next: Run again with NCCL_DEBUG=WARN, and check that each rank has a GPU of its own.
+    match: |
+      {ncclinvalidusage|ncclinvalidargument}
+      nccl error*invalid {usage|argument}
+    example: "ncclInvalidUsage: This usually reflects invalid usage of NCCL library."
+    counterexample: "usage: train.py [-h]"

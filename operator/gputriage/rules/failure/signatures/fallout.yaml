@@ -16,15 +16,13 @@ rows:
       work worknccl(*timed out
       timed out waiting*for {recv|send} operation to complete
       failed to pass monitoredbarrier
-      nccl timeout
-      nvshmem*timeout
-      deepep*timeout
       one or more tensors were submitted to be reduced*waiting for remainder
       one or more rank*stalled for longer
       this thread has been waiting for*may be stuck
       termination timeout for*seconds exceeded
       barrier timed out
       rpc call to*timed out
+      {nccl timeout in|deepep timeout check failed|deepep timeout for|deepep error: cpu recv timeout}
     example: "[Rank 3] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=12, OpType=ALLREDUCE)"
     counterexample: "nccl_timeout: 1800"
   - reason: PeerDisconnected
@@ -49,7 +47,6 @@ rows:
       gloo/transport*{socket closed|read error|read timeout|unexpectedly closed}
       horovod has been shut down
       horovodinternalerror
-      coordination service*{unavailable|detected|error}
       stopped sending heartbeats
       terminating process because the jax distributed service detected
       unavailable*{socket closed|connection reset by peer}
@@ -69,6 +66,7 @@ rows:
       accept failed*software caused connection abort
       nccl*software caused connection abort
       ^what(): *transport endpoint is not connected$
+      {error reported to coordination service|error polled from coordination service|coordination service agent in error|coordination service is unavailable}
     example: "RuntimeError: [gloo/transport/tcp/pair.cc:534] Connection closed by peer [10.0.0.2]:4187"
     counterexample: "retry_on: [ConnectionResetError]"
   - reason: RendezvousTimeout
@@ -104,7 +102,7 @@ rows:
     example: "ncclSystemError: System call (e.g. socket, malloc) or external library call failed"
     counterexample: "NCCL version 2.21.5+cuda12.4"
   - reason: PeerStalled
-    meaning: the log stops with no error while every other pod reports a symptom of waiting on a peer
+    meaning: the log shows no wait on a peer, while every other pod reports that symptom
     next: Find what this pod was doing at its last line, and check its node.
   - reason: PodEndedFirst
     category: Unknown
@@ -146,6 +144,7 @@ rows:
       ^zmq.error
     unless: |
       @*{urllib|http/client|httpcore|httpx|aiohttp|botocore|requests/|ssl.py}
+      ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "BrokenPipeError: [Errno 32] Broken pipe"
     counterexample: "ValueError: the pipe size must be positive"
   - reason: ChildFailed
@@ -260,6 +259,8 @@ rows:
       ^{pulling image|created container|started container|stopping container|created pod|created service}
       already present on machine
       cancelling deletion of pod
+      {cannot|can not|may|might|could|not} be {evicted|preempted|reclaimed}
+      no {hardware error|hardware fault|gpu fault}
     unless: |
       {cuda error|xid (pci}
     example: "E external/local_xla/xla/stream_executor/cuda/cuda_fft.cc:477] Unable to register cuFFT factory"

@@ -43,8 +43,8 @@ rows:
       sxid (pci*, fatal
       xid{ (pci*):|:|=|} {74|149|155}{,| |$|.|)}
       xid{ (pci*):|:|=|} {144|145|146|147|148|150}{,| |$|.|)}
-      nvlink*{link training failed|is down|links are down}
       nvswitch*fatal error
+      nvlink*link training failed
     unless: |
       {nonfatal|non-fatal}
     example: "RuntimeError: CUDA error: uncorrectable NVLink error detected during the execution"
@@ -73,6 +73,7 @@ rows:
       {gpuxiderror|gpueccerror|gpulost|gpumissing}
     unless: |
       xid{ (pci*):|:|=|} {13|31|43|45}{,| |$|.|)}
+      or a hardware error
     example: "XidCriticalError on Device=GPU-1; marking device as unhealthy"
     counterexample: "GPU health check passed"
   - reason: MachineCheck
@@ -111,6 +112,8 @@ rows:
       {hardware stack error|cuda_error_hardware_stack_error}
       cuda error: the launch
       cudaerrorunknown
+      nvmldevice*failed: unknown error
+      inforom is corrupted
     example: "RuntimeError: CUDA error: unspecified launch failure"
     counterexample: "launching 8 processes"
   - reason: GpuMemoryWorn

@@ -7,7 +7,7 @@ rows:
     meaning: the program raised an error that speaks of its settings
     next: Compare the quoted message with the job's command and configuration.
     raised: |
-      ^{valueerror|assertionerror|notimplementederror|exception|runtimeerror|error}:*{config|setting|option | flag|environment|parallel size|parallel_size|world size|world_size|batch_size|batch size|zero stage|zero-3|zero3|deepspeed|=true|=false|strategy|num_gpus|n_gpus|nnodes|max_length|max_steps}*@
+      ^{valueerror|assertionerror|notimplementederror|exception|runtimeerror|error}:*{config|setting|option | flag|environment|parallel size|parallel_size|world size|world_size|batch_size|batch size|zero stage|zero-3|zero3|deepspeed|nproc| together|strategy|num_gpus|n_gpus|nnodes|max_length|max_steps}*@
       ^{valueerror|assertionerror|notimplementederror}:*{unknown |unsupported |unrecognized |not supported|only support|does not support|is required|must be specified|divisible|invalid choice}*@
       ^{usageerror|configurationerror|configerror}*@
       .{usageerror|configurationerror|configerror}:*@
@@ -24,6 +24,7 @@ rows:
       {failed to write|failed to save|error writing|error saving|could not write|cannot write|unable to write|write error|short write|i/o error|(os error|failed to rename|failed to flush}*@
     unless: |
       [errno {7|8|21|22|32|36|97|99|104|110|111}]
+      ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "OSError: [Errno 16] Device or resource busy: '.nfs0001'"
     counterexample: "OSError: [Errno 36] File name too long"
   - reason: RequestFailed
@@ -32,6 +33,8 @@ rows:
     next: Check the address in the quoted message from inside the pod.
     raised: |
       {failed to download|download failed|error downloading|could not download|unable to download|failed to connect|could not connect|unable to connect|cannot connect|request error|request failed|network error|connectionerror|commerror|cannot assign requested address}*@
+    unless: |
+      ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "RuntimeError: Failed to download the tokenizer"
     counterexample: "RuntimeError: layers are not connected"
   - reason: MemoryShort
@@ -40,6 +43,8 @@ rows:
     next: Compare the pod's GPU and host memory with what the job needs.
     raised: |
       {out of memory|outofmemory|not enough memory|insufficient memory|not enough gpu memory|failed to allocate|allocation failed|memory limit|oom error}*@
+    unless: |
+      ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "RuntimeError: Failed to allocate the workspace"
     counterexample: "RuntimeError: tensor has overlapping memory"
   - reason: GpuCheckFailed
@@ -48,6 +53,8 @@ rows:
     next: Run nvidia-smi on the node, and read its kernel log.
     raised: |
       {nvmlerror|ecc error|nvlink error|hardware error|hardware failure|gpu health|unhealthy gpu}*@
+    unless: |
+      ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "pynvml.NVMLError_Timeout: Timeout"
     counterexample: "ValueError: unknown hardware profile"
   - reason: OperationFailed

@@ -124,6 +124,7 @@ rows:
       {/dev/shm|shared memory}*设备上没有空间
       shared memory*is not enough
       exceeds /dev/shm size
+      unable to resize file <filename not specified>
     example: "RuntimeError: unable to write to file </torch_1842_3301>: No space left on device (28)"
     counterexample: "Channel 00 : 0[0] -> 1[1] via SHM/direct/direct"
   - reason: WorkerKilled
@@ -140,6 +141,7 @@ rows:
       line * killed  
       ^已杀死
       killed by sigkill by oom killer
+      行 * 已杀死
     unless: |
       forcefully exiting
     example: "failed (exitcode: -9) local_rank: 0 (pid: 310) of binary: /usr/bin/python"

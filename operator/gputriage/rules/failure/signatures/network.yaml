@@ -51,6 +51,8 @@ rows:
       no address associated with hostname
       {socket.gaierror|未知的名称或服务|域名解析暂时失败|域名解析出现暂时性错误}
       dns resolution failed
+    unless: |
+      mount.nfs
     example: "socket.gaierror: [Errno -2] Name or service not known"
     counterexample: "resolved master-0 to 10.0.0.2"
   - reason: DownloadFailed
@@ -86,6 +88,7 @@ rows:
       error sending request for url
       unable to establish ssl connection
       failed to fetch http*{timed out|could not connect|unable to connect}
+      localentrynotfounderror*{check your connection|connection error}
     raised: |
       {timeout|timed out|connection}*@*{urllib|http/client|httpcore|httpx|aiohttp|botocore|requests/|ssl.py}
     unless: |
@@ -106,6 +109,7 @@ rows:
     next: Check the node's route, proxy and DNS to the registry.
     platform: |
       {failed to pull|errimagepull}*{i/o timeout|tls handshake timeout|context deadline exceeded|no such host|connection refused|connection reset|client.timeout exceeded|no route to host|network is unreachable|connection timed out|unexpected eof|server misbehaving}
+      failed to pull*{context canceled|x509: certificate}
     example: 'Failed to pull image "r.example/a:1": dial tcp 10.0.0.9:443: i/o timeout'
     counterexample: 'Failed to pull image "r.example/timeout:1": not found'
   - reason: PodNetworkFailed

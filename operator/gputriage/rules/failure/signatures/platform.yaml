@@ -10,6 +10,7 @@ rows:
       {pull|image}*{manifest unknown|: not found|name unknown|code = notfound}
       manifest for*not found
       {invalidimagename|invalid reference format|errimageneverpull|镜像不存在}
+      is not present with pull policy of never
     example: 'Failed to pull image "r.example/a:2": manifest unknown'
     counterexample: 'configmap "a" not found'
   - reason: ImageUnauthorized
@@ -65,6 +66,7 @@ rows:
     platform: |
       resource{allocatefailed|allocationfailed|notenough|insufficient}
       {failed to allocate resource|resource allocation failed|insufficientinstancecapacity|nostock|out of stock|资源不足|库存不足}
+      is sold out
     example: ResourceAllocateFailed
     counterexample: ResourceAllocated
   - reason: Preempted
@@ -107,6 +109,7 @@ rows:
       {evictionbyevictionapi|deletionbytaintmanager|taintmanagereviction|terminationbykubelet}
       {marking for deletion pod|eviction api: evicting|taint manager: deleting}
       {evictedbyvpa|descheduler|node is being drained}
+      {exceeded the podsready timeout|idle gpu time limit|idle gpu timeout}
     example: "Eviction API: evicting"
     counterexample: "evictionStrategy: none"
   - reason: DevicesUnavailable
@@ -177,6 +180,7 @@ rows:
       failed to {create pod sandbox|create containerd task|create shim task|reserve container name}
       oci runtime {create|start} failed
       pleg is not healthy
+      ^error: context deadline exceeded
     example: "Error: failed to create containerd task: context deadline exceeded"
     counterexample: "container runtime version: containerd://1.7"
   - reason: GpuDriverUnavailable

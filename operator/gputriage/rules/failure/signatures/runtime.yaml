@@ -21,6 +21,7 @@ rows:
       version `{glibc|cxxabi}*not found
       {numpy.dtype size changed|cannot allocate memory in static tls block}
       operator torchvision::nms does not exist
+      compiled using numpy 1.x cannot be run
     example: "ImportError: flash_attn_2_cuda.so: undefined symbol: _ZN3c104cuda"
     counterexample: "loaded shared object libnccl.so.2"
   - reason: CommandNotFound

@@ -93,7 +93,6 @@ rows:
     example: "OSError: [Errno 30] Read-only file system: '/data/out'"
     counterexample: "mounting /data read-only"
   - reason: MountFailed
-    role: general
     blocks_start: true
     meaning: a volume could not be attached or mounted
     next: Check the volume, its mount target and the storage driver's log on the node.
@@ -105,5 +104,7 @@ rows:
       unable to {attach or |}mount volumes
       multi-attach error
       {mount failed|failed to mount|挂载失败}
+    unless: |
+      {secret|configmap} "*" not found
     example: 'MountVolume.SetUp failed for volume "data" : mount failed: exit status 32'
     counterexample: 'AttachVolume.Attach succeeded for volume "data"'

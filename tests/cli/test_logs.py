@@ -1,0 +1,107 @@
+import gzip
+import json
+
+import pytest
+import yaml
+
+from gputriage.cli.exits import CommandError
+from gputriage.cli.logfiles import pod_names, read_chunks
+from gputriage.cli.logreport import analyse_files
+from tests.failure.evidence import OOM, STEPS, TIMEOUT, raised
+from tests.support.cli import gputriage
+
+LOG = f"{STEPS}\n{raised('OSError: [Errno 28] 设备上没有空间')}\n"
+TOKEN = "hf_" + "a1" * 17
+
+
+def saved(folder, **logs):
+    for name, text in logs.items():
+        (folder / f"{name}.log").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return [str(folder / f"{name}.log") for name in logs]
+
+
+def test_json_is_shaped_like_a_status(tmp_path):
+    done = gputriage("logs", *saved(tmp_path, a=f"{STEPS}\n{TIMEOUT}", b=raised(OOM)), "-o", "json")
+    result = json.loads(done.stdout)
+    assert done.returncode == 0
+    assert (
+        result["failure"].items()
+        >= {"category": "OutOfMemory", "confidence": "High", "pod": "b"}.items()
+    )
+    assert result["progress"].items() >= {"step": 20, "loss": "2.29"}.items()
+    assert result["findings"][0]["evidence"] == [{"source": "log b", "text": OOM}]
+
+
+@pytest.mark.parametrize("output", ["text", "markdown", "yaml"])
+def test_no_format_shows_a_secret_or_a_control_character(output):
+    log = raised(f"KeyError: \x1b]0;title\x07{TOKEN}")
+    done = gputriage("logs", "-", "-o", output, stdin=gzip.compress(log.encode()))
+    assert "UncaughtException" in done.stdout
+    assert "redacted" in done.stdout
+    assert TOKEN not in done.stdout
+    assert "\x1b" not in done.stdout
+    assert output != "yaml" or yaml.safe_load(done.stdout)["failure"]["pod"] == "stdin"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        LOG.encode("utf-8-sig"),
+        LOG.encode("utf-16"),
+        LOG.encode("utf-16-be"),
+        LOG.replace("\n", "\r\n").encode(),
+        LOG.replace("\n", "\r").encode(),
+        b"caf\xe9 \xff\xfe\n" + LOG.rstrip().encode(),
+        gzip.compress(LOG.encode("utf-16")),
+        gzip.compress(LOG.encode())[:-8],
+        gzip.compress(LOG[:50].encode()) + gzip.compress(LOG[50:].encode()),
+    ],
+    ids=range(9),
+)
+def test_a_log_reads_the_same_however_it_was_saved(tmp_path, data):
+    assert analyse_files(saved(tmp_path, a=data)) == analyse_files(saved(tmp_path, a=LOG))
+
+
+@pytest.mark.parametrize("log", ["", STEPS, f"{raised(OOM)}\n{STEPS}", "WARNING: No route to host"])
+def test_a_log_without_a_failure_has_none(tmp_path, log):
+    assert analyse_files(saved(tmp_path, a=log)).to_json().keys() <= {"progress", "findings"}
+
+
+def test_a_bad_loss_is_a_finding_but_no_failure(tmp_path):
+    log = "".join(f"step {n} | loss {'nan' if n > 5 else 2.5}\n" for n in range(12))
+    result = analyse_files(saved(tmp_path, a="", b=log))
+    assert result.failure is None
+    assert [(each.reason, each.subject) for each in result.findings] == [("LossNaN", "pod/b")]
+
+
+def test_the_logs_own_times_tell_which_pod_was_first(tmp_path):
+    def log(minute):
+        return f"{raised(OOM)}\nE0314 10:{minute}:00.1 9 api.py:869] failed (exitcode: 1)"
+
+    assert analyse_files(saved(tmp_path, a=log(20), b=log(10))).failure.pod == "b"
+
+
+def test_a_huge_line_comes_in_bounded_pieces_and_keeps_its_end(tmp_path):
+    files = saved(tmp_path, a="x" * 3_000_000 + OOM)
+    assert max(map(len, read_chunks(files[0]))) < 1_000_000
+    assert analyse_files(files).failure.category == "OutOfMemory"
+
+
+def test_pod_names():
+    files = ["x/w-0.log.gz", "a/0/out.txt", "b/0/out.txt", "m.log", "m.txt", "-"]
+    assert pod_names(files) == ["w-0", "a/0/out", "b/0/out", "m.log", "m.txt", "stdin"]
+
+
+def test_bad_input_is_named(tmp_path):
+    damaged, archive = saved(tmp_path, a=b"\x1f\x8bnot gzip at all", b=b"PK\x03\x04")
+    for files, words in [
+        ([damaged], "a.log: is a damaged gzip"),
+        ([archive], "b.log: is a zip archive"),
+        ([str(tmp_path)], "directory"),
+        (["-", "-"], "given twice"),
+    ]:
+        with pytest.raises(CommandError, match=words):
+            analyse_files(files)
+    done = gputriage("logs", tmp_path / "none.log")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr == f"error: {tmp_path / 'none.log'}: No such file or directory\n"
