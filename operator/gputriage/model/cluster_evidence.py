@@ -150,6 +150,8 @@ class Inspection:
     pins: tuple[str, ...] | None = None
     # Set when some or all of the events could not be read.
     gap: Gap | None = None
+    # Something else that could not be read, and that the verdict does without.
+    lesser_gap: Gap | None = None
     # The checks between it and the scheduler, by name, and whether each passed.
     quota_checks: tuple[tuple[str, bool], ...] = ()
     # Read for an earlier run. It may explain a wait, but never proves a pool stuck by itself.

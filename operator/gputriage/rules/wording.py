@@ -23,3 +23,9 @@ def span(length: timedelta) -> str:
     hours, minutes = divmod(minutes, 60)
     parts = [(hours, "h"), (minutes, "m")] if hours else [(minutes, "m"), (seconds, "s")]
     return "".join(f"{n}{unit}" for n, unit in parts if n) or "0s"
+
+
+def clause(sentence: str) -> str:
+    """A sentence made fit to stand inside another."""
+    keeps_capital = sentence[1:2].isupper() or sentence.startswith(("NaN", "Xid"))
+    return (sentence if keeps_capital else sentence[:1].lower() + sentence[1:]).removesuffix(".")

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from cachetools import LRUCache
@@ -149,10 +149,12 @@ class QuotaReader:
             raise UnreadableError(Reason.EVIDENCE_MISSING, f"{workload.name} is in no known queue")
         gaps: list[Gap] = []
         said: list[Message] = []
+        refused = None
         checks = ((queues.SELF_QUOTA, False),) if entry.is_over_quota else ()
         try:
             found = await queues.diagnosed(self._api, entry.quota_id, workload.id)
-        except DeclinedError:
+        except DeclinedError as error:
+            refused = error.as_gap("queue diagnosis")
             # The call may not exist, which must not cost the verdict. Or the job has just left.
             if entry.job and workload.heads_queue and not entry.is_over_quota:
                 said += await self._departure(workload.id)
@@ -161,7 +163,7 @@ class QuotaReader:
         else:
             stated = tuple((q.name, q.passed) for q in found.quotas if q.passed is not None)
             return await self._with_events(entry, stated, _scheduling(found), gaps)
-        return await self._with_events(entry, checks, said, gaps)
+        return replace(await self._with_events(entry, checks, said, gaps), lesser_gap=refused)
 
     async def _departure(self, job_id: str) -> list[Message]:
         job = await self._jobs.get(job_id)

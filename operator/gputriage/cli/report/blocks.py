@@ -24,11 +24,18 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Link:
+    """On a line of its own, unbroken, so that it can be clicked."""
+
+    url: str
+
+
+@dataclass(frozen=True)
 class Footnote:
     text: str
 
 
-Block = Headline | Table | Section | Footnote
+Block = Headline | Table | Section | Link | Footnote
 
 
 def section(label: str, lines: Sequence[str], at_most: int = 4, omitted: int = 0) -> list[Block]:

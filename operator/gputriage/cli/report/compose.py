@@ -2,7 +2,7 @@
 
 from gputriage.cli.report.blocks import Block, Footnote, Headline, section
 from gputriage.cli.report.cluster import cluster_blocks
-from gputriage.cli.report.job import health_table, job_blocks
+from gputriage.cli.report.job import closing_blocks, job_blocks
 from gputriage.cli.report.watch import watch_blocks
 from gputriage.model.base import format_time
 from gputriage.model.findings import Finding
@@ -30,7 +30,7 @@ def compose(request: DiagnosisRequest) -> list[Block]:
     blocks += section("Caution", _cautions(request))
     blocks += section("Next", _next_steps(status.findings))
     if status.job:
-        blocks += health_table(status.job)
+        blocks += closing_blocks(status.job)
     if status.as_of:
         caveat = " A bad GPU on a Ready node is not visible." if status.cluster else ""
         blocks.append(Footnote(f"A snapshot as of {format_time(status.as_of)}.{caveat}"))

@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from gputriage.cli.report.blocks import Block, Table, section
+from gputriage.cli.report.blocks import Block, Link, Table, section
 from gputriage.model.base import format_time
 from gputriage.model.job_result import FailureResult, JobResult, QueueResult
 from gputriage.model.reasons import Reason
 from gputriage.model.status import RequestStatus
-from gputriage.rules.wording import count, listing, span
+from gputriage.rules.wording import clause, count, listing, span
 
 _LONGEST_QUOTE = 300
 
@@ -17,7 +17,7 @@ def job_blocks(status: RequestStatus, job: JobResult) -> list[Block]:
     more = [
         f.message
         for f in status.findings
-        if f.message not in said and f.reason is not Reason.QUEUE_FACTS
+        if clause(f.message) not in said and f.reason is not Reason.QUEUE_FACTS
     ]
     quotes = [f"{q.source}: {_shortened(q.text)}" for f in status.findings for q in f.evidence]
     return [
@@ -26,13 +26,14 @@ def job_blocks(status: RequestStatus, job: JobResult) -> list[Block]:
         *(_failure(job.failure, status) if job.failure else []),
         *section("Also", more),
         *section("Evidence", list(dict.fromkeys(quotes))),
-        *section("Links", [job.links.overview, job.links.monitor] if job.links else []),
     ]
 
 
-def health_table(job: JobResult) -> list[Block]:
-    rows = [[row.dimension, row.rating, row.message] for row in job.health]
-    return [Table(["DIMENSION", "RATING", "FINDING"], rows)] if rows else []
+def closing_blocks(job: JobResult) -> list[Block]:
+    blocks: list[Block] = [Link(job.links.overview), Link(job.links.monitor)] if job.links else []
+    if rows := [[row.dimension, row.rating, row.message] for row in job.health]:
+        blocks.append(Table(["DIMENSION", "RATING", "FINDING"], rows))
+    return blocks
 
 
 def _shortened(text: str) -> str:
@@ -80,7 +81,9 @@ def _failure(failure: FailureResult, status: RequestStatus) -> list[Block]:
         for pod in failure.affected_pods
     ]
     total = len(pods) + (status.omitted or {}).get("job.failure.affectedPods", 0)
-    timeline = [f"{entry.time:%m-%d %H:%M:%S} {entry.event}" for entry in failure.timeline[-6:]]
+    timeline = [f"{entry.event} {entry.time:%H:%M:%S}" for entry in failure.timeline[-6:]]
+    if timeline:
+        timeline[-1] += f" UTC on {failure.timeline[-1].time:%Y-%m-%d}"
     return [
         *section("Cause", [", ".join(cause)]),
         *section("Affected", [f"{count(total, 'pod')}: {listing(pods[:4])}"] if pods else []),

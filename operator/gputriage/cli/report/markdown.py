@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from urllib.parse import quote
 
-from gputriage.cli.report.blocks import Block, Footnote, Headline, Section, Table
+from gputriage.cli.report.blocks import Block, Footnote, Headline, Link, Section, Table
 from gputriage.redaction import clean
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|&(?=#?\w+;)|^[-+#=]")
@@ -28,6 +29,8 @@ def _block(block: Block) -> str:
             return "\n".join(
                 [f"**{block.label}**\n", *(f"- {_text(line)}" for line in block.lines)]
             )
+        case Link():
+            return f"<{quote(clean(block.url), safe=':/?#&=%')}>"
         case Footnote():
             return _text(block.text)
 

@@ -7,7 +7,7 @@ from rich import table
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from gputriage.cli.report.blocks import Block, Footnote, Headline, Section, Table
+from gputriage.cli.report.blocks import Block, Footnote, Headline, Link, Section, Table
 from gputriage.redaction import clean
 
 _STYLES = {
@@ -25,7 +25,7 @@ def _text(words: str, style: str = "") -> Text:
 
 def print_report(blocks: Sequence[Block], console: Console) -> None:
     for index, (kind, group) in enumerate(groupby(blocks, key=type)):
-        if index and kind is not Footnote:
+        if index and kind not in (Link, Footnote):
             console.print()
         run = list(group)
         if kind is Section:
@@ -37,6 +37,8 @@ def print_report(blocks: Sequence[Block], console: Console) -> None:
                 _print(_text(block.summary), console)
             elif isinstance(block, Table):
                 _print(_table(block), console)
+            elif isinstance(block, Link):
+                console.print(_text(block.url), soft_wrap=True)
             elif isinstance(block, Footnote):
                 _print(_text(block.text, "dim"), console)
 

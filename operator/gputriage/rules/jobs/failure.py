@@ -9,7 +9,7 @@ from gputriage.model.job_result import AffectedPod, FailureResult
 from gputriage.model.reasons import Confidence, FailureCategory, Reason, Severity
 from gputriage.rules.failure import Cause
 from gputriage.rules.jobs.analysis import Analysis, subject
-from gputriage.rules.wording import listing
+from gputriage.rules.wording import clause, listing
 
 _TAKEN_AWAY = re.compile(r"preempt|evict|reclaim", re.IGNORECASE)
 _ASK_THE_ADMINISTRATOR = "Refer questions of quota and allocation to the platform administrator"
@@ -80,7 +80,7 @@ def analyse_failure(
     verb = "failed" if job.state is JobState.FAILED else f"is {job.phase}"
     return Analysis(
         reason=cause.reason,
-        summary=f"{job.name} {verb} ({cause.category}): {cause.message}",
+        summary=f"{job.name} {verb} ({cause.category}): {clause(cause.message)}",
         findings=[finding, *_unhealthy_nodes(job)],
         gaps=gaps,
         failure=FailureResult(

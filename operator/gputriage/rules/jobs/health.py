@@ -11,7 +11,7 @@ from gputriage.rules.jobs.hang import rate_hang
 from gputriage.rules.jobs.health_evidence import HealthEvidence
 from gputriage.rules.jobs.ratings import Rated, rate_hardware, rate_restarts, rate_utilization
 from gputriage.rules.progress import read_progress
-from gputriage.rules.wording import listing
+from gputriage.rules.wording import clause, listing
 
 _SEVERITIES = {Rating.CRITICAL: Severity.CRITICAL, Rating.WARNING: Severity.WARNING}
 
@@ -23,7 +23,7 @@ def rate_throughput(reports: Sequence[PodReport]) -> tuple[Rated, ProgressResult
         if progress.result:
             quotes = tuple(Quote(source=f"log {report.pod.name}", text=q) for q in progress.quotes)
             return Rated(
-                progress.rating, progress.reason, progress.message, quotes
+                progress.rating, progress.reason, clause(progress.message), quotes
             ), progress.result
     message = "no training metrics were found in the log" if reports else "no log could be read"
     return Rated(Rating.NOT_APPLICABLE, Reason.NO_METRICS, message), None
@@ -41,7 +41,7 @@ def analyse_health(job: Job, evidence: HealthEvidence) -> Analysis:
     problems = [each for each in rated.values() if each.rating in _SEVERITIES]
     if job.trouble:
         quotes = (Quote(source="job", text=job.trouble),)
-        message = f"the platform lists it as {job.phase}, with trouble"
+        message = "the platform reports trouble with its pods"
         problems.append(Rated(Rating.WARNING, Reason.PLATFORM_ISSUES, message, quotes))
     problems.sort(key=lambda p: (p.reason is not Reason.HUNG, p.rating is not Rating.CRITICAL))
 

@@ -162,7 +162,7 @@ def _node_blocks(evidence: QueueEvidence) -> Iterator[_Block]:
         unknown = ("", Reason.UNRECOGNIZED_MESSAGE)
         words, reason = next(((w, r) for p, w, r in _NODE_REASONS if p.search(name)), unknown)
         kinds[reason] += nodes
-        parts.append(f"{count(nodes, 'node')} {words} ({name})".replace("  ", " "))
+        parts.append(f"{nodes} {words} ({name})".replace("  ", " "))
     if not kinds:
         return
     # As in a scheduler's message, a mismatch is the block only if it rules out every node.
@@ -172,7 +172,7 @@ def _node_blocks(evidence: QueueEvidence) -> Iterator[_Block]:
     for shortage in (Reason.NODES_UNAVAILABLE, Reason.POOL_FULL, Reason.FRAGMENTED):
         if shortage in kinds:
             pending_class, reason = PendingClass.CAPACITY, shortage
-    yield _Block(pending_class, reason, f"the scheduler passed over {listing(parts, 10)}")
+    yield _Block(pending_class, reason, f"nodes that cannot take it: {listing(parts, 10)}")
 
 
 def _hyper_node_blocks(evidence: QueueEvidence) -> Iterator[_Block]:

@@ -183,7 +183,9 @@ def _unhealthy(nodes: Iterable[Node]) -> list[UnhealthyNode]:
 
 
 def _gaps(survey: Survey, done: Iterable[Inspected]) -> list[Gap]:
-    gaps = [*survey.evidence.gaps, *(each.inspection.gap for each in done if each.inspection.gap)]
+    gaps = list(survey.evidence.gaps)
+    for each in done:
+        gaps += filter(None, (each.inspection.gap, each.inspection.lesser_gap))
     nodes = (node for pool in survey.pools.values() for node in pool.room.nodes)
     if unread := [n.name for n in nodes if n.gpus and n.schedulable and n.idle_gpus is None]:
         message = f"the platform has no free-GPU figure for {listing(unread)}"
