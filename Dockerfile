@@ -13,8 +13,6 @@ LABEL org.opencontainers.image.title="gputriage" \
       org.opencontainers.image.description="Tells whether a GPU pool is stuck or merely full."
 COPY --from=build /opt/gputriage /opt/gputriage
 ENV PATH=/opt/gputriage/bin:/usr/local/bin:/usr/bin:/bin PYTHONUNBUFFERED=1
-# Kopf asks for the user's name, and the uid has no entry in /etc/passwd.
-ENV USER=gputriage
 # A number, so that Kubernetes can verify runAsNonRoot.
 USER 65532:65532
 EXPOSE 8080

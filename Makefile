@@ -9,7 +9,7 @@ BUILDER ?= docker
 IMAGE ?= gputriage
 VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' operator/gputriage/__init__.py)
 
-.PHONY: help demo demo-up test test-kind lint generate image lock tools clean
+.PHONY: help demo demo-up test test-kind bench lint generate image lock tools clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -40,6 +40,9 @@ test: lint tools ## Lint, then run every test
 
 test-kind: tools ## Run the end-to-end tests on a kind cluster
 	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e -m 'not loopback' $(ARGS)
+
+bench: tools ## Measure speed and memory, in about 25 minutes. ARGS names single benchmarks
+	$(BIN)/python -m benchmarks $(ARGS)
 
 generate: tools ## Rewrite the generated files
 	$(BIN)/python -m hack.generate

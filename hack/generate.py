@@ -9,6 +9,7 @@ from hack.dashboard import dashboard
 from hack.deploy import deploy_files
 from hack.helm import CHART
 from hack.reference_docs import reference_page
+from hack.signature_docs import signatures_page
 
 ROOT = Path(__file__).parent.parent
 
@@ -21,7 +22,10 @@ def generated() -> dict[Path, str]:
         CHART: chart,
         ROOT / "deploy": deploy_files(definitions, chart),
         ARGOCD: argocd_files(),
-        ROOT / "docs": {"reference.md": reference_page(definitions)},
+        ROOT / "docs": {
+            "reference.md": reference_page(definitions),
+            "signatures.md": signatures_page(),
+        },
     }
     return {
         folder / name: text for folder, files in folders.items() for name, text in files.items()

@@ -37,7 +37,7 @@ replicas: 1
 
 logLevel: info
 logFormat: json
-# More flags for `gputriage run`. An IPv6-only cluster needs "--listen=[::]:8080".
+# More flags for `gputriage run`.
 extraArgs: []
 env: []
 envFrom: []

@@ -9,11 +9,11 @@ import typer
 _HOST_PORT = re.compile(
     r"(?:\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|(?P<host>[-_.A-Za-z0-9]*)):(?P<port>[0-9]{1,5})"
 )
-_EVERY_INTERFACE = "0.0.0.0"
 
 
 @dataclass(frozen=True)
 class Address:
+    # Empty for every interface.
     host: str
     port: int
 
@@ -25,7 +25,7 @@ def parse_address(text: str) -> Address:
     match = _HOST_PORT.fullmatch(text)
     if not match or int(match["port"]) > 65535:
         raise typer.BadParameter("write HOST:PORT, such as 127.0.0.1:8080, [::1]:8080 or :8080")
-    return Address(match["ipv6"] or match["host"] or _EVERY_INTERFACE, int(match["port"]))
+    return Address(match["ipv6"] or match["host"], int(match["port"]))
 
 
 ListenOption = Annotated[

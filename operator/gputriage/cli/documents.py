@@ -112,10 +112,12 @@ def _parse_yaml(name: str, text: str) -> list[Any]:
     except yaml.MarkedYAMLError as error:
         # Never the error's own text, which quotes the line: it may be a Secret's.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        has_tab = any(
-            each.lstrip(" ").startswith("\t") for each in text.splitlines()[line - 1 : line]
-        )
-        fix = "indent with spaces, not tabs" if has_tab else error.problem
+        nearby = text.splitlines()[max(0, line - 2) : line]
+        fix = error.problem
+        if any("\xa0" in each for each in nearby):
+            fix = "replace its no-break spaces with ordinary ones"
+        elif any(each.lstrip(" ").startswith("\t") for each in nearby):
+            fix = "indent with spaces, not tabs"
         raise CommandError(f"{name}: line {line} is not valid YAML: {fix}") from None
     except (yaml.YAMLError, ValueError):
         raise CommandError(f"{name}: is not YAML or JSON text") from None

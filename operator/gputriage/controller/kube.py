@@ -115,7 +115,8 @@ class Kube:
         return found
 
     async def list(self, resource: Resource, *, metadata_only: bool = False) -> AsyncIterator[Json]:
-        query, headers = {"limit": "500"}, {"Accept": _METADATA_ONLY} if metadata_only else None
+        query = {"limit": "500" if metadata_only else "100"}
+        headers = {"Accept": _METADATA_ONLY} if metadata_only else None
         while True:
             page = json.loads(await self.call("GET", resource.path(), query=query, headers=headers))
             for item in page["items"] or ():

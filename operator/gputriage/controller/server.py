@@ -47,7 +47,7 @@ async def serve(host: str, port: int) -> AsyncIterator[Probes]:
     await runner.setup()
     try:
         try:
-            await web.TCPSite(runner, host, port).start()
+            await web.TCPSite(runner, host or None, port).start()
         except OSError as error:
             raise KubeError(f"cannot listen on {host}:{port}: {error.strerror}") from None
         yield probes

@@ -1,12 +1,15 @@
 """Reads objects as the API server stores them, whichever release wrote them."""
 
+import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from gputriage.model.base import Metadata, ResourceStatus
-from gputriage.model.findings import UnreadableError
+from gputriage.model.base import Metadata, Model, ResourceStatus
+from gputriage.model.cluster_result import PendingSummary, PoolResult, UnhealthyNode
+from gputriage.model.findings import Finding, UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.model.request import RERUN_ANNOTATION, WATCH_LABEL
 from gputriage.model.validation import describe_error
@@ -33,9 +36,30 @@ def stored_metadata(body: Mapping[str, Any]) -> Metadata:
 def stored_status(body: Mapping[str, Any], kind: type[Status]) -> Status:
     """A status that this release cannot read counts as none, and is written afresh."""
     try:
-        return kind.model_validate(body.get("status") or {})
+        return kind.model_validate(_with_shared_parts(body.get("status") or {}))
     except ValidationError:
         return kind()
+
+
+def _with_shared_parts(status: dict[str, Any]) -> dict[str, Any]:
+    """Requests about one cluster store the same findings. After a restart they share one copy."""
+    if not (cluster := status.get("cluster")):
+        return status
+    shared = {
+        "pools": [_one_copy(PoolResult, json.dumps(each)) for each in cluster.get("pools", ())],
+        "unhealthyNodes": [
+            _one_copy(UnhealthyNode, json.dumps(each)) for each in cluster.get("unhealthyNodes", ())
+        ],
+        "pending": cluster.get("pending")
+        and _one_copy(PendingSummary, json.dumps(cluster["pending"])),
+    }
+    findings = [_one_copy(Finding, json.dumps(each)) for each in status.get("findings", ())]
+    return status | {"cluster": cluster | shared, "findings": findings}
+
+
+@lru_cache(maxsize=2048)
+def _one_copy(model: type[Model], text: str) -> Model:
+    return model.model_validate_json(text)
 
 
 def is_newer(seen: Metadata, known: Metadata) -> bool:

@@ -17,7 +17,9 @@ def _settings() -> kopf.OperatorSettings:
     # Without these, a watch that dies silently goes unnoticed for over a minute.
     settings.watching.server_timeout = 25
     settings.watching.client_timeout = 30
-    settings.watching.chunk_size = 500
+    # Each object of a page, and of an idle worker, stays in memory whole.
+    settings.watching.chunk_size = 100
+    settings.queueing.idle_timeout = 0.1
     settings.networking.request_timeout = 15
     settings.networking.connect_timeout = 5
     # Scanning would need rights on CRDs and namespaces.
@@ -58,7 +60,12 @@ async def watch(login: KubeLogin, stores: Mapping[Resource, Store]) -> None:
 
     # Not kopf.operator(): on its way out it waits for, then cancels, our tasks too.
     tasks = await kopf.spawn_tasks(
-        registry=registry, settings=_settings(), standalone=True, clusterwide=True
+        registry=registry,
+        settings=_settings(),
+        standalone=True,
+        clusterwide=True,
+        # Else Kopf asks for the user's name, and crashes on a uid that has none.
+        identity="gputriage",  # type: ignore[arg-type]
     )
     try:
         ended, _running = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -75,12 +76,17 @@ _LONGEST_DURATION = "87600h"
 _DURATION_HELP = f"must be a duration such as 90s or 1h30m, up to {_LONGEST_DURATION}"
 
 
+@lru_cache(maxsize=256)
+def _seconds_in(text: str) -> float:
+    return sum(float(n) * _SECONDS_IN[unit] for n, unit in _DURATION_TERM.findall(text))
+
+
 class Duration(str):
     """A duration spelled as in Go. It stays text, so that it prints as it was written."""
 
     @property
     def seconds(self) -> float:
-        return sum(float(n) * _SECONDS_IN[unit] for n, unit in _DURATION_TERM.findall(self))
+        return _seconds_in(self)
 
     @property
     def delta(self) -> timedelta:

@@ -45,7 +45,7 @@ async def _serve(scenario: str, listen: Address) -> None:
     # A DLC backend takes plain HTTP to loopback only.
     beside = Address("127.0.0.1", (listen.port + 1) % 65536 if listen.port else 0)
     cluster = runai.RunaiSimulator(
-        runai.load_scenario(scenario), host=listen.host, port=listen.port
+        runai.load_scenario(scenario), host=listen.host or "0.0.0.0", port=listen.port
     )
     account = dlc.DlcSimulator(dlc.load_scenario("lab"), host=beside.host, port=beside.port)
     async with contextlib.AsyncExitStack() as serving:
