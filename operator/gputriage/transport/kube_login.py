@@ -49,6 +49,11 @@ class KubeLogin:
         self.configuration = (await self._loader()).configuration
 
 
+def _require_a_file(paths: str) -> None:
+    if not any(Path(path).expanduser().is_file() for path in paths.split(os.pathsep)):
+        raise FileNotFoundError("there is no such file")
+
+
 async def log_in(kubeconfig: str | None = None, context: str | None = None) -> KubeLogin:
     """With the pod's service account if there is one, else with the kubeconfig."""
     # Imported here: it takes half a second, which most commands need not spend.
@@ -62,6 +67,7 @@ async def log_in(kubeconfig: str | None = None, context: str | None = None) -> K
             config.load_incluster_config(client_configuration=configuration)
             namespace = _POD_NAMESPACE_FILE.read_text().strip()  # noqa: ASYNC240
         else:
+            _require_a_file(path)
             loader = await config.load_kube_config(
                 path, context, client_configuration=configuration, persist_config=False
             )

@@ -1,0 +1,66 @@
+import json
+
+import yaml
+
+from gputriage.cli.simulated import dlc_backend, request
+from gputriage.model.grant import Grant
+from gputriage.simulator.dlc import DlcSimulator, load_scenario
+from gputriage.simulator.faults import Fault
+from gputriage.simulator.server import in_thread
+from tests.support.cli import gputriage
+from tests.support.dlc import bench
+
+SILENT = {"name": "silent", "log": [{"steps": 60, "minutes": 50}]}
+
+
+def with_jobs(*jobs):
+    return load_scenario("lab").model_dump() | {"jobs": list(jobs)}
+
+
+async def test_a_thousand_healthy_jobs_cost_their_lists_and_a_rotating_check():
+    async with bench(with_jobs(*({"name": f"job-{i}"} for i in range(1000)))) as busy:
+        for run in (1, 2):
+            busy.simulator.calls.clear()
+            result = await busy.diagnose(watch={})
+            check = result.watch.hang_check
+            assert (result.verdict, result.watch.running) == ("HEALTHY", 1000)
+            assert (check.eligible, check.covered, check.worst_case_seconds) == (
+                1000,
+                20 * run,
+                3000,
+            )
+            assert len(busy.calls("/logs")) <= 40
+            assert len(busy.calls()) <= 100
+
+
+async def test_the_rotation_finds_a_hang_and_a_failed_read_does_not_clear_it():
+    async with bench(with_jobs(SILENT, *({"name": f"job-{i}"} for i in range(45)))) as batch:
+        for _ in range(3):
+            result = await batch.diagnose(watch={})
+        assert (result.verdict, result.watch.problem_counts) == ("DEGRADED", {"Hung": 1})
+        batch.simulator.faults.append(Fault(path="/logs", status=500))
+        result = await batch.diagnose(watch={})
+        assert result.watch.problem_counts == {"Hung": 1}
+        assert [gap.source for gap in result.gaps] == ["logs"]
+
+
+async def test_a_tenants_watch_holds_only_its_own_workspace():
+    async with bench(with_jobs({"name": "ours", "workspace": "7"}, SILENT)) as shared:
+        result = await shared.diagnose(Grant(projects=frozenset({"7"})), watch={})
+    assert (result.verdict, result.watch.total) == ("HEALTHY", 1)
+
+
+def test_diagnose_prints_the_problem_jobs_in_place():
+    with in_thread(DlcSimulator(load_scenario("lab"))) as simulator:
+        documents = [
+            *dlc_backend(simulator, "default"),
+            request("w", watch={"namePrefix": "qwen-sft"}),
+        ]
+        text = yaml.safe_dump_all(documents).encode()
+        report = gputriage("diagnose", "-f", "-", stdin=text).stdout
+        (item,) = json.loads(gputriage("diagnose", "-f", "-", "-o", "json", stdin=text).stdout)[
+            "items"
+        ]
+    assert report.startswith("FAILED  w: JobsFailed")
+    assert "torch.OutOfMemoryError" in report
+    assert item["children"][0]["status"]["job"]["failure"]["category"] == "OutOfMemory"

@@ -1,0 +1,44 @@
+from datetime import UTC, datetime, timedelta
+
+from gputriage.model.job_evidence import Job, JobState
+from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
+from gputriage.rules.watch.judge import WatchEvidence, judge_watch
+from gputriage.rules.watch.problems import Sighting, take_up
+
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+def failure(name, minutes_ago=1):
+    since = NOW - timedelta(minutes=minutes_ago)
+    return Sighting(Job(name, name, "p", "Failed", JobState.FAILED), ProblemKind.FAILED, since)
+
+
+def judged(sightings, causes):
+    """`causes` maps the diagnosed jobs to a reason and a node."""
+    problems = [
+        Problem(id=s.job.id, name=s.job.name, kind=s.kind, verdict="FAILED", since=s.since, message="m", reason=causes[s.job.id][0], node=causes[s.job.id][1])
+        for s in sightings
+        if s.job.id in causes
+    ]  # fmt: skip
+    return judge_watch(WatchEvidence(NOW, [s.job for s in sightings], sightings, problems, ()))
+
+
+def test_different_failures_on_one_node_are_one_finding():
+    causes = {"a": ("X", "n1"), "b": ("Y", "n1"), "c": ("Z", "n1"), "d": ("X", "n2")}
+    findings = judged([failure(name) for name in causes], causes).findings
+    assert [(f.subject, f.reason) for f in findings] == [
+        ("node/n1", "FailuresOnOneNode"),
+        ("jobs/Failed/X", "X"),
+    ]
+
+
+def test_after_a_storm_only_new_failures_are_taken_up():
+    storm = [failure(f"s{index}") for index in range(100)]
+    first = take_up(storm, WatchResult(), NOW)
+    earlier = judged(storm, {s.job.id: ("X", None) for s in first}).watch
+    assert (len(first), take_up(storm, earlier, NOW)) == (20, [])
+
+    # Even in the same second as the storm, or while older failures leave the window.
+    for new, others in ((failure("a"), storm), (failure("a", 0), storm[5:])):
+        assert len(take_up([*others, new], earlier, NOW)) == 1
+    assert take_up([*storm, failure("a", 0)], earlier, NOW) == [failure("a", 0)]
