@@ -111,3 +111,9 @@ async def test_a_watch_over_healthy_workloads_costs_only_its_lists():
     assert (result.verdict, result.watch.running) == ("HEALTHY", 1000)
     assert len(busy.simulator.calls) < 10
     assert "hangs are not detected" in result.gaps[0].message
+
+
+@pytest.mark.parametrize("version", ["2.20", "2.24"])
+async def test_a_watch_sees_a_failure_that_has_no_completion_time(version):
+    async with bench(one(phase="Failed", fields={"completedAt": None}), version=version) as old:
+        assert (await old.diagnose(watch={})).verdict == "FAILED"

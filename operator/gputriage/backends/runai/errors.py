@@ -9,6 +9,10 @@ from gputriage.transport.reply import Reply
 _LONGEST_QUOTE = 2000
 
 
+class BadRequestError(UnreadableError):
+    """HTTP 400: a malformed id, or a filter that this version lacks."""
+
+
 def vendor_words(reply: Reply) -> str:
     """The message in a JSON error body, with a leading colon. Other bodies are never quoted."""
     body = reply.json_or_none()
@@ -24,6 +28,8 @@ def vendor_words(reply: Reply) -> str:
 def refusal(reply: Reply, resource: str) -> UnreadableError:
     answer = f"{reply.call} answered HTTP {reply.status}{vendor_words(reply)}"
     match reply.status:
+        case 400:
+            return BadRequestError(Reason.BACKEND_UNREACHABLE, answer)
         case 401:
             return UnreadableError(
                 Reason.AUTHENTICATION_FAILED, f"Run:ai rejected a new token: {answer}"

@@ -1,6 +1,5 @@
 """Reads single Run:ai workloads."""
 
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -10,6 +9,7 @@ from gputriage.backends.base import NotFoundError, PodSource, or_gap
 from gputriage.backends.runai import job_rows, workloads
 from gputriage.backends.runai.api import RunaiApi, filter_by
 from gputriage.backends.runai.cluster import ClusterReader
+from gputriage.backends.runai.errors import BadRequestError
 from gputriage.backends.wire import Row, segment
 from gputriage.model.base import format_time
 from gputriage.model.cluster_evidence import (
@@ -30,8 +30,6 @@ from gputriage.model.job_evidence import (
 )
 from gputriage.model.reasons import Reason
 from gputriage.transport.sharing import Shared
-
-_UUID = re.compile(r"[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}")
 
 
 @dataclass(frozen=True)
@@ -58,11 +56,8 @@ class RunaiJobs:
         reader = await self._connect()
         try:
             reply = await self._api.get(f"workloads/{segment(job_id)}", "workloads")
-        except UnreadableError as error:
-            is_bad_id = "HTTP 400" in error.message and not _UUID.fullmatch(job_id)
-            if isinstance(error, NotFoundError) or is_bad_id:
-                return None
-            raise
+        except (NotFoundError, BadRequestError):
+            return None
         row = reply.json()
         if not isinstance(row, dict):
             raise reply.malformed("no workload")
@@ -101,7 +96,11 @@ class RunaiJobs:
     async def list_jobs(self, project: str, finished_after: datetime) -> list[Job]:
         # Two lists, so that years of finished work are never paged through.
         unfinished = await self._list(project, "phase!=Completed,phase!=Failed")
-        finished = await self._list(project, f"completedAt>={format_time(finished_after)}")
+        try:
+            finished = await self._list(project, f"phaseUpdatedAt>={format_time(finished_after)}")
+        except BadRequestError:
+            # That filter came with 2.21.
+            finished = await self._list(project)
         jobs = {job.id: job for job in unfinished + finished}.values()
         return [j for j in jobs if not j.state.is_final or (j.since and j.since >= finished_after)]
 

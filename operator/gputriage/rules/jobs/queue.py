@@ -20,7 +20,7 @@ from gputriage.rules.pools.survey import Survey
 from gputriage.rules.wording import count, listing, span
 
 # A scheduler needs a moment to give its reason. Until then, silence accuses nobody.
-_SCHEDULER_GRACE_SECONDS = 60
+_SCHEDULER_GRACE_SECONDS = 5
 
 # The reasons for which a platform passes a node over, by what their names hold.
 _NODE_REASONS = [
