@@ -36,7 +36,7 @@ lint: $(INSTALLED) ## Check style, types and import contracts
 	$(BIN)/lint-imports
 
 test: lint tools ## Lint, then run every test
-	$(BIN)/pytest -n 4 $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 test-kind: tools ## Run the end-to-end tests on a kind cluster
 	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e -m 'not loopback' $(ARGS)

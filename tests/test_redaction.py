@@ -10,7 +10,7 @@ SECRET = "Zq8" + "x7Kp" * 9
 @pytest.mark.parametrize(
     "form",
     [
-        "password={}", "HF_TOKEN: {}", '{{"client_secret": "{}"}}', "'api_key': '{}'",
+        "password={}", "DB_PWD={}", "MYSQL_PASS={}", "WANDB_KEY={}", "SECRET_KEY_BASE={}", "HF_TOKEN: {}", '{{"client_secret": "{}"}}', "'api_key': '{}'",
         "AWS_SECRET_ACCESS_KEY={}", "--hf-token {} --epochs 3", "Authorization: Bearer {}",
         "https://user:{}@host/repo.git", "https://{}@github.com/a/b", "wandb login {}",
         "https://b.oss.aliyuncs.com/k?Expires=1&Signature={}", "https://s3/k?X-Amz-Signature={}",
@@ -30,6 +30,7 @@ def test_secrets_are_masked(form):
         "KeyError: 'HF_TOKEN'",
         'secret "runai" not found',
         "invalid token: expired",
+        "sort_key=length metric_key: loss",
         "team/job/sk-learn-sweep-number-twelve",
         "pull access denied: authorization failed",
         "https://example.com/a@b",

@@ -19,7 +19,8 @@ _INVISIBLE = re.compile(
 
 _SECRET_NAME = (
     r"(?:pass(?:word|wd|phrase)|secret|token|credentials?|signature|cookie"
-    r"|(?:api|access|secret|private|account|auth|license)[-_]?key(?:[-_]?id)?)"
+    r"|(?:api|access|secret|private|account|auth|license)[-_]?key(?:[-_]?(?:id|base))?"
+    r"|_pwd|_pass|(?-i:(?<=[A-Z]_)KEY))"
 )
 _VALUE = r"""(?P<secret>"[^"]{1,4096}"|'[^']{1,4096}'|[^\s"',;&]{1,4096})"""
 # Settings of language models and Kubernetes that only look like credentials.
@@ -56,7 +57,7 @@ _FORMS = [
 ]
 # One cheap search spares most lines all of the patterns above.
 _MAY_HOLD_SECRET = re.compile(
-    r"pass|secret|token|credential|sig|cookie|key|@|authorization|bearer|login|curl|eyj|akia|asia"
+    r"pass|pwd|secret|token|credential|sig|cookie|key|@|authorization|bearer|login|curl|eyj|akia|asia"
     r"|ltai|sts\.|cais|hf_|gh[pousr]_|_pat_|glpat|sk-|nvapi|pypi-|xox|aiza|ya29|wandb|slack"
 )
 

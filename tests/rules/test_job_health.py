@@ -56,6 +56,7 @@ def rating(analysis, dimension):
         pytest.param({"spoke": False, "job": replace(JOB, interactive=True)}, "HEALTHY", "Progressing", id="a notebook"),
         pytest.param({"spoke": False, "log": ("INFO: Uvicorn running on http://0.0.0.0:8000",)}, "HEALTHY", "NoBlocker", id="a server"),
         pytest.param({"log": NCCL, "job": replace(JOB, since=ago(12)), "spoke_within": {NCCL_PATIENCE: False}}, "DEGRADED", "HangSuspected", id="ten minutes at NCCL"),
+        pytest.param({"spoke": False, "log": ("Server listening on 0.0.0.0 port 22.", *NCCL)}, "HUNG", "Hung", id="an MPI worker is no server"),
         pytest.param({"reports": ()}, "HEALTHY", "NoBlocker", id="the platform has no logs"),
         pytest.param({"spoke": None, "gaps": (Gap(source="logs", reason="BackendUnreachable", message="502"),)}, "UNKNOWN", "EvidenceMissing", id="reading them failed"),
     ],
@@ -97,3 +98,8 @@ def test_rank_0_and_the_last_rank_are_listened_to_first():
     order = listening_order(replace(JOB, pods=(JobPod("x-aimaster-0", "Running"), *pods)))
     assert [pod.rank for pod in order[:2]] == [0, 99]
     assert sorted(pod.rank for pod in order) == list(range(100))
+
+
+def test_finished_pods_of_a_running_job_are_not_listened_to():
+    pods = tuple(JobPod(f"w{n}", "Running" if n == 59 else "Succeeded", n) for n in range(100))
+    assert [pod.rank for pod in listening_order(replace(JOB, pods=pods))] == [59]

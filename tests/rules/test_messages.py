@@ -4,7 +4,7 @@ from gputriage.rules.messages import counted_reasons, read_message
 from tests.support.cases import cases
 
 
-@pytest.mark.parametrize("case", cases("pending.jsonl"))
+@pytest.mark.parametrize("case", cases("pending.jsonl") + cases("pending-more.jsonl"))
 def test_cases(case):
     assert read_message(case["message"]).pending_class == case["class"]
 

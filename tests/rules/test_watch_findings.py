@@ -1,9 +1,10 @@
 from datetime import UTC, datetime, timedelta
 
 from gputriage.model.job_evidence import Job, JobState
+from gputriage.model.request import WatchTarget
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
 from gputriage.rules.watch.judge import WatchEvidence, judge_watch
-from gputriage.rules.watch.problems import Sighting, take_up
+from gputriage.rules.watch.problems import Sighting, sight, take_up
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -42,3 +43,20 @@ def test_after_a_storm_only_new_failures_are_taken_up():
     for new, others in ((failure("a"), storm), (failure("a", 0), storm[5:])):
         assert len(take_up([*others, new], earlier, NOW)) == 1
     assert take_up([*storm, failure("a", 0)], earlier, NOW) == [failure("a", 0)]
+
+
+def test_a_lasting_wait_is_one_problem_and_a_second_hang_is_another():
+    def keys(job, now, earlier=()):
+        problems = [Problem(id=i, name=i, kind=kind, since=since, verdict="QUEUED", reason="X", message="m") for i, kind, since in earlier]  # fmt: skip
+        hung = ["j"] if job.state is JobState.RUNNING else []
+        return [
+            s.key for s in sight([job], WatchTarget(), now, hung, WatchResult(problems=problems))
+        ]
+
+    def job(state, hours):
+        return Job("j", "j", "p", "", state, since=NOW - timedelta(hours=hours))
+
+    first = keys(job(JobState.QUEUED, 3), NOW)
+    assert keys(job(JobState.QUEUED, 2), NOW, first) == first
+    running, later = job(JobState.RUNNING, 3), NOW + timedelta(hours=1)
+    assert keys(running, later, keys(running, NOW)) == keys(running, NOW) != keys(running, later)

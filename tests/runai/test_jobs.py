@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from gputriage.model.grant import Grant
+from gputriage.model.request import RequestSpec
 from gputriage.simulator.faults import Fault
 from gputriage.simulator.server import PLANTED_SECRET
 from tests.support.runai import bench, diagnose
@@ -102,6 +104,7 @@ async def test_watches_on_the_lab_cluster(watch, verdict, counts):
 async def test_a_watch_is_not_stuck_on_evidence_that_it_could_not_read():
     result = await diagnose(faults=[Fault(path="/events")], watch={"project": "search"})
     assert result.verdict == "DEGRADED"
+    assert result.gaps
 
 
 async def test_a_watch_over_healthy_workloads_costs_only_its_lists():
@@ -117,3 +120,33 @@ async def test_a_watch_over_healthy_workloads_costs_only_its_lists():
 async def test_a_watch_sees_a_failure_that_has_no_completion_time(version):
     async with bench(one(phase="Failed", fields={"completedAt": None}), version=version) as old:
         assert (await old.diagnose(watch={})).verdict == "FAILED"
+
+
+@pytest.mark.parametrize(
+    "preemptor", ["higher priority workload other/secret", "workload other/secret."]
+)
+async def test_a_tenant_is_not_told_whom_it_was_preempted_for(preemptor):
+    events = [
+        {"minutes": 31, "reason": "Evict", "message": f"Pod a/job-0 was preempted by {preemptor}"}
+    ]
+    async with bench(one(phase="Failed", events=events)) as shared:
+        spec = RequestSpec.model_validate({"job": {"name": "job"}})
+        tenant = await shared.engine.diagnose(
+            shared.backend, spec, Grant(projects=frozenset({"nlp"}))
+        )
+        assert "secret" in (await shared.engine.diagnose(shared.backend, spec)).model_dump_json()
+    assert "preempted by another workload" in tenant.model_dump_json()
+    assert "secret" not in tenant.model_dump_json()
+
+
+async def test_a_dead_batch_stays_stuck_through_a_failed_read():
+    async with bench() as lab:
+        assert (await lab.diagnose(watch={"project": "search"})).verdict == "STUCK"
+        lab.simulator.faults.append(Fault(path="/events"))
+        result = await lab.diagnose(watch={"project": "search"})
+    assert (result.verdict, [gap.source for gap in result.gaps]) == ("STUCK", ["events"])
+
+
+async def test_a_large_batch_that_never_started_is_stuck_at_once():
+    workloads = [{"name": f"job-{i}", "phase": "Creating"} for i in range(70)]
+    assert (await diagnose({"nodes": NODES, "workloads": workloads}, watch={})).verdict == "STUCK"

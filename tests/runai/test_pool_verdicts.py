@@ -4,11 +4,13 @@ from gputriage.simulator.faults import Fault
 from gputriage.simulator.runai import large
 from gputriage.simulator.runai.scenario import SHORTAGE
 from gputriage.simulator.server import PLANTED_SECRET
+from tests.support.kubernetes import ago
 from tests.support.runai import LAB_VERDICTS, bench, diagnose, verdicts
 
 MISMATCH = "0/2 nodes are available: 2 node(s) didn't match Pod's node affinity/selector."
 WEBHOOK = 'admission webhook "policy.example.com" denied the request'
 QUOTA = "nlp quota has reached the allowable limit of GPUs. Limit is 8 GPUs"
+NO_SCALE_UP = "pod didn't trigger scale-up: 2 node(s) didn't match Pod's node affinity/selector"
 CORDONED = {"status": "NotReady", "conditions": ["SchedulingDisabled"]}
 
 
@@ -68,6 +70,8 @@ async def test_the_lab_cluster(version):
         pytest.param(cluster([8], said(QUOTA, SHORTAGE)), "DEGRADED", "PoolFull", "CAPACITY", id="a quota block that passed"),
         pytest.param(cluster([0], said(MISMATCH, SHORTAGE)), "HEALTHY", "NoBlocker", "SPEC", id="a mismatch outlives shortages"),
         pytest.param(cluster([0], {"events": [{"minutes": 300, "message": MISMATCH}]}), "STUCK", "FreeGpusNotScheduled", "SCHEDULER_SUSPECT", id="an earlier spell"),
+        pytest.param(cluster([0], {"events": [{"minutes": 35}], "fields": {"createdAt": ago(36)}}), "DEGRADED", "ShortageUnexplained", "CAPACITY", id="a complaint from a slow creation"),
+        pytest.param(cluster([8], said(NO_SCALE_UP, SHORTAGE)), "DEGRADED", "PoolFull", "CAPACITY", id="an autoscaler speaks of other nodes"),
         pytest.param(cluster([0], said(SHORTAGE)), "DEGRADED", "ShortageUnexplained", "CAPACITY", id="a shortage although it fits"),
         pytest.param(cluster([0], said("0/1 nodes are available: 1 Insufficient cpu.")), "DEGRADED", "PoolFull", "CAPACITY", id="short of CPU"),
         pytest.param(cluster([0], said("the moon is in the wrong phase")), "HEALTHY", "NoBlocker", "UNCLASSIFIED", id="a reason with no rule"),

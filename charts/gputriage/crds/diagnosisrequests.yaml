@@ -715,6 +715,10 @@ spec:
                   stopped:
                     type: integer
                     description: Stopped by someone.
+                  dead:
+                    type: integer
+                    description: Unfinished jobs that are hung, never started or scheduler suspects. Waiting
+                      jobs are classed only while nothing else shows that the batch is alive.
                   problems:
                     description: The problems that were diagnosed, each with a child request.
                     items:
@@ -726,7 +730,7 @@ spec:
                           description: Its name.
                           type: string
                         kind:
-                          description: Hung, NeverStarted, Failed, StartupSlow or QueuedTooLong.
+                          description: Hung, NeverStarted, Failed, CrashLooping, StartupSlow or QueuedTooLong.
                           type: string
                         verdict:
                           type: string
@@ -738,7 +742,8 @@ spec:
                           description: The cause in a sentence.
                           type: string
                         since:
-                          description: When the job entered the state that is the problem.
+                          description: When the problem began. For a hang, to within hangThreshold of
+                            when it was noticed.
                           format: date-time
                           type: string
                         node:

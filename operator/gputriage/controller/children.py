@@ -9,7 +9,7 @@ from gputriage.controller.kube import REQUESTS, Json, Kube
 from gputriage.model.base import API_VERSION
 from gputriage.model.request import WATCH_LABEL, DiagnosisRequest, RequestSpec, WatchTarget
 from gputriage.model.status import RequestStatus
-from gputriage.model.watch_result import Problem
+from gputriage.model.watch_result import Problem, ProblemKind
 from gputriage.transport.kube_login import KubeError
 
 log = structlog.get_logger(__name__)
@@ -22,7 +22,8 @@ def child_of(watch: DiagnosisRequest, problem: Problem) -> Json:
     suffix = hashlib.sha256(f"{metadata.uid}|{job_id}|{kind}|{since}".encode()).hexdigest()[:10]
     spec = RequestSpec(
         backend=watch.spec.backend,
-        job=target.job(problem.id),
+        # The cause of a crash loop is in the attempt before this one.
+        job=target.job(problem.id, "Failure" if kind is ProblemKind.CRASH_LOOPING else "Auto"),
         ttl_seconds_after_finished=round(target.keep.seconds),
     )
     owner = {

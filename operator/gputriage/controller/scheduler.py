@@ -148,11 +148,11 @@ class Scheduler:
         return False
 
     async def _expire(self, tracked: Tracked) -> None:
-        # Timers run on another clock than the status, and can be a moment early.
-        if tracked.seconds_until_due(datetime.now(UTC)) != 0 and not tracked.failures:
+        if tracked.seconds_until_expiry(datetime.now(UTC)) != 0:
             return
+        # Checked again on the object as it now is: its TTL may have just been removed.
         body = await self._look_up(tracked)
-        if body and tracked.is_finished:
+        if body and tracked.seconds_until_expiry(datetime.now(UTC)) == 0:
             await self._kube.delete(REQUESTS, body["metadata"])
             self.forget(body["metadata"]["uid"])
 

@@ -90,7 +90,9 @@ def fingerprint(status: RequestStatus) -> int:
             status.failing_since is None,
             frozenset((pool.name, pool.verdict, pool.reason) for pool in pools),
             status.job and status.job.phase,
-            watch.model_dump_json(exclude={"hang_check"}) if (watch := status.watch) else None,
+            watch.model_dump_json(exclude={"hang_check", "dead"})
+            if (watch := status.watch)
+            else None,
             frozenset(findings),
             frozenset((gap.source, gap.reason) for gap in status.gaps),
         )

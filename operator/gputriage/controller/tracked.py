@@ -28,6 +28,7 @@ class Written:
     fingerprint: int
     verdicts: Mapping[str, Verdict | None]
     time: datetime | None
+    has_answer: bool
 
     @classmethod
     def of(cls, status: RequestStatus) -> "Written":
@@ -37,6 +38,7 @@ class Written:
             fingerprint(status),
             verdicts(status),
             status.last_run_time,
+            status.has_answer,
         )
 
 
@@ -90,7 +92,8 @@ class Tracked:
         request = self.request
         if request.spec.period or self.is_behind:
             return False
-        return request.status.has_answer or self._is_abandoned
+        # By what is stored: an answer whose write failed must be run and written again.
+        return self.written.has_answer or self._is_abandoned
 
     @property
     def _is_abandoned(self) -> bool:
@@ -104,6 +107,15 @@ class Tracked:
             return False
         return datetime.now(UTC) - first_run.last_transition_time > timedelta(seconds=keep)
 
+    def seconds_until_expiry(self, now: datetime) -> float | None:
+        """None if it is not to be deleted."""
+        ttl = self.request.spec.ttl_seconds_after_finished
+        if ttl is None or self.request.spec.suspend or not self.is_finished:
+            return None
+        if not self.written.has_answer:
+            return 0
+        return max(0, ttl - (now - (self.written.time or now)).total_seconds())
+
     def seconds_until_due(self, now: datetime, *, after_restart: bool = False) -> float | None:
         """None if nothing is left to do until the object changes."""
         spec, status = self.request.spec, self.request.status
@@ -115,12 +127,7 @@ class Tracked:
         if spec.suspend:
             return None
         if self.is_finished:
-            if spec.ttl_seconds_after_finished is None:
-                return None
-            if not status.has_answer:
-                return 0
-            expiry = (status.last_run_time or now) + timedelta(0, spec.ttl_seconds_after_finished)
-            return max(0, (expiry - now).total_seconds())
+            return self.seconds_until_expiry(now)
         if not after_restart:
             return (period or LONGEST_SECONDS) * random.uniform(0.97, 1)
         # Stored answers are trusted, and their next runs spread out.

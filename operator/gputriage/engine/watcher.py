@@ -33,7 +33,7 @@ DiagnoseJob = Callable[[str], Awaitable[Diagnosis]]
 
 HANG_CHECKS_A_RUN = 20
 _HANG_RECHECKS_A_RUN = 10
-_DEATH_CHECKS_A_RUN = 30
+_DEATH_CHECKS_A_RUN = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +67,9 @@ class Watcher:
         ]
         old_enough = [job for job in jobs if may_be_hung(job, target, now)]
         hung = await self._find_hung(old_enough, target, earlier, diagnose, gaps)
-        sightings = [found for job in jobs if (found := sight(job, target, now, hung))]
+        sightings = sight(jobs, target, now, hung, earlier)
         diagnosed = await _diagnose_problems(sightings, earlier, diagnose, now)
-        dead = hung | await self._find_dead(jobs, sightings, diagnose)
+        dead = hung | await self._find_dead(jobs, sightings, earlier, diagnose, gaps)
         coverage = self._coverage(old_enough, target, spec.period or timedelta())
         return judge_watch(WatchEvidence(now, jobs, sightings, diagnosed, dead, coverage, gaps))
 
@@ -138,7 +138,12 @@ class Watcher:
         )
 
     async def _find_dead(
-        self, jobs: Sequence[Job], sightings: Sequence[Sighting], diagnose: DiagnoseJob
+        self,
+        jobs: Sequence[Job],
+        sightings: Sequence[Sighting],
+        earlier: WatchResult,
+        diagnose: DiagnoseJob,
+        gaps: list[Gap],
     ) -> set[str]:
         """Only worth any calls when nothing else shows that the batch is alive."""
         kinds = (ProblemKind.NEVER_STARTED, ProblemKind.QUEUED_TOO_LONG)
@@ -147,24 +152,31 @@ class Watcher:
         if len(waiting) + hung < sum(not job.state.is_final for job in jobs):
             return set()
 
-        def key(job: Job) -> _Key:
-            return (job.id, job.since, "dead")
+        def outcome(job: Job) -> bool | None:
+            """Until a job is checked, a stored verdict or the listing's own sign stands."""
+            if seen := self._checks.get((job.id, job.since, "dead")):
+                return seen.is_positive
+            return earlier.was_dead or job.unadmitted or None
 
         async def check(job: Job) -> bool:
-            outcome = is_dead(waiting[job.id], await diagnose(job.id))
-            self._checks[key(job)] = _Check(datetime.now(UTC), outcome)
-            return outcome
+            diagnosis = await diagnose(job.id)
+            found = is_dead(waiting[job.id], diagnosis)
+            if found is None:
+                gaps.extend(diagnosis.gaps)
+            else:
+                self._checks[job.id, job.since, "dead"] = _Check(datetime.now(UTC), found)
+            return bool(found)
 
         queue = self._longest_unchecked([s.job for s in waiting.values()], "dead")
-        # One job that merely waits settles it.
-        if queue and not (
-            await check(queue[0])
-            and all(await asyncio.gather(*map(check, queue[1:_DEATH_CHECKS_A_RUN])))
-        ):
-            return set()
-        return {
-            job.id for job in queue if (seen := self._checks.get(key(job))) and seen.is_positive
-        }
+        # One job that merely waits settles it, so those known to go first.
+        queue.sort(key=lambda job: outcome(job) is not False)
+        if queue and await check(queue[0]):
+            await asyncio.gather(*map(check, queue[1:_DEATH_CHECKS_A_RUN]))
+        outcomes = [outcome(job) for job in queue]
+        if None in outcomes and False not in outcomes:
+            message = f"{outcomes.count(None)} of {len(queue)} have not been classed yet"
+            gaps.append(Gap(source="waiting jobs", reason=Reason.EVIDENCE_MISSING, message=message))
+        return {job.id for job in queue if outcome(job)}
 
 
 async def _diagnose_problems(

@@ -120,6 +120,7 @@ class PendingWorkload:
     name: str
     since: datetime
     project: str | None = None
+    created: datetime | None = None
     # Alternatives. Empty means the default pool.
     pools: tuple[str, ...] = ()
     # It names no pool, and belongs to each one with a node that it may use.

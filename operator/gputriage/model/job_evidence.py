@@ -78,6 +78,7 @@ class Job:
     reason_message: str = ""
     # The platform's own complaint about a job that still runs.
     trouble: str = ""
+    crash_looping: bool = False
     created: datetime | None = None
     # When it entered its present state. For a running job, when this attempt began to run.
     since: datetime | None = None

@@ -140,6 +140,7 @@ class Reason(StrEnum):
     JOBS_FAILED = "JobsFailed"
     JOBS_FINISHED = "JobsFinished"
     NEVER_STARTED = "NeverStarted"
+    CRASH_LOOPING = "CrashLooping"
     STARTUP_SLOW = "StartupSlow"
     FAILURES_ON_ONE_NODE = "FailuresOnOneNode"
 

@@ -81,8 +81,8 @@ class WatchTarget(SpecModel):
     keep: Duration = Duration("168h")
     """How long each problem's child request is kept."""
 
-    def job(self, job_id: str) -> JobTarget:
-        return JobTarget(id=job_id, hang_threshold=self.hang_threshold)
+    def job(self, job_id: str, scenario: Literal["Auto", "Failure"] = "Auto") -> JobTarget:
+        return JobTarget(id=job_id, scenario=scenario, hang_threshold=self.hang_threshold)
 
 
 class RequestSpec(SpecModel):

@@ -12,6 +12,7 @@ class ProblemKind(StrEnum):
     HUNG = "Hung"
     NEVER_STARTED = "NeverStarted"
     FAILED = "Failed"
+    CRASH_LOOPING = "CrashLooping"
     STARTUP_SLOW = "StartupSlow"
     QUEUED_TOO_LONG = "QueuedTooLong"
 
@@ -22,7 +23,7 @@ class Problem(Model):
     name: str
     """Its name."""
     kind: ProblemKind
-    """Hung, NeverStarted, Failed, StartupSlow or QueuedTooLong."""
+    """Hung, NeverStarted, Failed, CrashLooping, StartupSlow or QueuedTooLong."""
     verdict: Verdict
     """The job's verdict."""
     reason: ReasonCode
@@ -30,7 +31,7 @@ class Problem(Model):
     message: str
     """The cause in a sentence."""
     since: Timestamp
-    """When the job entered the state that is the problem."""
+    """When the problem began. For a hang, to within hangThreshold of when it was noticed."""
     node: str | None = None
     """The node on which a failure began."""
     request: str | None = None
@@ -65,9 +66,16 @@ class WatchResult(Model):
     """Failed."""
     stopped: int | None = None
     """Stopped by someone."""
+    dead: int | None = None
+    """Unfinished jobs that are hung, never started or scheduler suspects. Waiting jobs are classed
+    only while nothing else shows that the batch is alive."""
     problems: list[Problem] = []
     """The problems that were diagnosed, each with a child request."""
     problem_counts: dict[str, int] = {}
     """All problems, by kind. In a storm they outnumber those listed."""
     hang_check: HangCoverage | None = None
     """How far the rotating check for hangs reaches."""
+
+    @property
+    def was_dead(self) -> bool:
+        return bool(self.dead) and self.dead == (self.queued or 0) + (self.running or 0)

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from hack.processes import eventually
@@ -95,3 +97,30 @@ def test_silent_pods_that_must_not_page(stage, objects):
         "run": ("SPEC", "GangIncomplete"),
         "volcano": ("CAPACITY", "PoolFull"),
     }
+
+
+def test_dead_nodes_and_device_plugins_are_not_the_users_fault(stage, objects):
+    lost = {"key": "node.kubernetes.io/unreachable", "effect": "NoSchedule"}
+    objects.node("down-1", pool="down", ready="Unknown", taints=[lost])
+    objects.node("plugin-1", pool="plugin", gpus=0)
+    stage.cluster.kubectl("label", "node", "plugin-1", "nvidia.com/gpu.count=8")
+    for pool in ("down", "plugin"):
+        objects.pod(f"wants-{pool}", nodeSelector={"pool": pool})
+    start_scheduler(stage)
+    stage.start_operator()
+    wait_for_the_scheduler(objects)
+
+    status = stage.ask("pools", cluster=AT_ONCE)
+    assert {pool["reason"] for pool in status["cluster"]["pools"]} == {"NoSchedulableGpus"}
+    assert {found for found, _ in classes(status).values()} == {"CAPACITY"}
+
+
+def test_a_pod_waits_only_from_when_its_gates_went(stage, objects):
+    objects.node("a-1")
+    objects.pod("released", schedulingGates=[{"name": "example.com/x"}])
+    stage.start_operator()
+    time.sleep(6)
+    path = f"/api/v1/namespaces/{objects.namespace}/pods/released"
+    objects.call("PATCH", path, {"spec": {"schedulingGates": None}})
+    assert stage.ask("pools", cluster={"pendingThreshold": "5s"})["verdict"] == "HEALTHY"
+    eventually(lambda: stage.rerun("pools")["verdict"] == "STUCK")

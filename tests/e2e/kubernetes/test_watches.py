@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hack.processes import eventually
-from tests.support.kubernetes import failed, running
+from tests.support.kubernetes import container, exited, failed, running
 from tests.support.stage import OWN
 
 pytestmark = pytest.mark.loopback
@@ -89,3 +89,28 @@ def test_a_dead_batch_is_stuck_and_its_children_expire(stage, objects, kubelet):
 
     objects.job("held-by-kueue", suspend=True)
     assert stage.rerun("batch")["verdict"] == "DEGRADED"
+
+
+def test_a_job_in_a_volcano_queue_is_not_dead_and_a_crash_loop_is_a_problem(
+    stage, objects, kubelet
+):
+    job = objects.custom("kubeflow.org", "PyTorchJob", "queued")
+    objects.custom("scheduling.volcano.sh", "PodGroup", "queued", job, status={"phase": "Pending"})
+    stage.start_operator()
+    status = stage.ask("batch", watch={"project": objects.namespace, "pendingThreshold": "0s"})
+    assert (status["verdict"], status["watch"]["problemCounts"]) == (
+        "DEGRADED",
+        {"QueuedTooLong": 1},
+    )
+
+    objects.node("gpu-1")
+    looping = container(
+        restarts=40, last={"terminated": exited(1)}, waiting={"reason": "CrashLoopBackOff"}
+    )
+    objects.pod(
+        "loop", status={"phase": "Running", "containerStatuses": [looping]}, nodeName="gpu-1"
+    )
+    kubelet.logs = {"loop": [OOM], "loop/previous": [OOM]}
+    problem = stage.rerun("batch")["watch"]["problems"][0]
+    assert problem["kind"] == "CrashLooping"
+    assert stage.status(problem["request"])["job"]["failure"]["category"] == "OutOfMemory"

@@ -10,7 +10,7 @@ from gputriage.backends import placement, wire
 from gputriage.backends.base import or_gap
 from gputriage.backends.kubernetes import pending
 from gputriage.backends.kubernetes.api import KubernetesApi
-from gputriage.backends.kubernetes.messages import SCHEDULED, events_about
+from gputriage.backends.kubernetes.messages import SCHEDULED, events_about, was_just_ungated
 from gputriage.backends.kubernetes.pending import GangKey, Grouping, WaitingPod
 from gputriage.backends.kubernetes.requests import amounts, gpus_in, pod_needs
 from gputriage.backends.wire import Row
@@ -46,6 +46,8 @@ class Snapshot:
 class ClusterReader:
     def __init__(self, api: KubernetesApi, pool_label: str) -> None:
         self._api, self._pool_label = api, pool_label
+        # When each pod was first seen without its gates. The pod itself does not record that.
+        self._ungated: dict[str, datetime] = {}
 
     async def read(self) -> Snapshot:
         as_of = datetime.now(UTC)
@@ -83,7 +85,7 @@ class ClusterReader:
         return [translate_node(row) async for row in self._api.walk("/api/v1/nodes")]
 
     async def _pods(self, now: datetime) -> _Pods:
-        pods = _Pods()
+        pods, ungated = _Pods(), {}
         async for pod in self._api.walk("/api/v1/pods", _LIVE):
             spec = pod.get("spec")
             if node := wire.text(spec, "nodeName"):
@@ -92,7 +94,12 @@ class ClusterReader:
                 if gang := pending.gang_of(pod):
                     pods.bound[gang] += 1
             elif not wire.dig(pod, "metadata", "deletionTimestamp"):
-                pods.waiting.append(pending.waiting_pod(pod, now))
+                waiting = pending.waiting_pod(pod, now)
+                if was_just_ungated(pod):
+                    ungated[waiting.uid] = self._ungated.get(waiting.uid, now)
+                    waiting = replace(waiting, created=ungated[waiting.uid])
+                pods.waiting.append(waiting)
+        self._ungated = ungated
         return pods
 
     async def _grouping(self, pods: _Pods, label: str, gaps: list[Gap]) -> Grouping:
@@ -124,7 +131,7 @@ def translate_node(row: Row) -> Node:
     troubles += ["SchedulingDisabled"] if cordoned else []
     allocatable = amounts(wire.dig(row, "status", "allocatable"))
     offered = int(gpus_in(allocatable))
-    gpus = max(offered, int(gpus_in(amounts(wire.dig(row, "status", "capacity")))))
+    gpus = max(offered, _installed_gpus(amounts(wire.dig(row, "status", "capacity")), labels))
     return Node(
         name=name,
         pool=_DEFAULT_POOL,
@@ -139,6 +146,17 @@ def translate_node(row: Row) -> Node:
         shows_all_labels=True,
         spare=allocatable,
     )
+
+
+def _installed_gpus(capacity: dict[str, float], labels: object) -> int:
+    """Five minutes after a device plugin dies, the kubelet sets even the capacity to 0."""
+    # With MIG or renamed shares, the devices are offered under another name.
+    is_withdrawn = capacity.get("nvidia.com/gpu") == 0 and not any(
+        amount for name, amount in capacity.items() if name.startswith("nvidia.com/")
+    )
+    if is_withdrawn:
+        return wire.integer(labels, "nvidia.com/gpu.count") or 0
+    return int(gpus_in(capacity))
 
 
 def _with_usage(node: Node, pods: _Pods | None) -> Node:

@@ -1,7 +1,7 @@
 """Translates a job object and its pods into a job."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.job_pods import PodFacts, job_pods
@@ -22,6 +22,7 @@ _ENDINGS = {
     "aborted": JobState.STOPPED,
     "terminated": JobState.STOPPED,
 }
+_CRASHES_IN_A_LOOP, _BACK_OFF_RESETS_AFTER = 3, timedelta(minutes=10)
 _PHASE_FIELDS = (("jobStatus",), ("jobDeploymentStatus",), ("state", "phase"), ("phase",))
 
 
@@ -34,7 +35,10 @@ class Handle:
     messages: tuple[Message, ...]
 
 
-def job(kind: Kind, row: Row, facts: list[PodFacts]) -> Job:
+def job(
+    kind: Kind, row: Row, facts: list[PodFacts], queue: tuple[Message, ...] | None = None
+) -> Job:
+    """`queue` is what its PodGroup says, if that still waits to be admitted."""
     metadata = row.get("metadata")
     namespace, name = wire.text(metadata, "namespace"), wire.text(metadata, "name")
     created = wire.moment(metadata, "creationTimestamp")
@@ -46,12 +50,16 @@ def job(kind: Kind, row: Row, facts: list[PodFacts]) -> Job:
     if ended := _ended(found, row, facts):
         found = ended
     elif True in (wire.dig(row, "spec", "suspend"), wire.dig(row, "spec", "runPolicy", "suspend")):
-        found = replace(found, phase="Suspended", state=JobState.QUEUED, since=created)
-        queue = wire.text(metadata, "labels", "kueue.x-k8s.io/queue-name")
-        where = f" until Kueue admits it from the queue {queue}" if queue else ""
+        found = replace(
+            found, phase="Suspended", state=JobState.QUEUED, since=_suspended_at(row) or created
+        )
+        kueue = wire.text(metadata, "labels", "kueue.x-k8s.io/queue-name")
+        where = f" until Kueue admits it from the queue {kueue}" if kueue else ""
         messages = (Message("job", f"the job is suspended{where}"),)
     else:
         found = _under_way(found, kind, row, facts)
+        if queue is not None:
+            found, messages = replace(found, unadmitted=False), messages + queue
 
     one_at_a_time = kind is JOB and (wire.integer(row, "spec", "parallelism") or 1) == 1
     pods = job_pods(facts, one_at_a_time=one_at_a_time, is_running=not found.state.is_final)
@@ -74,11 +82,18 @@ def job(kind: Kind, row: Row, facts: list[PodFacts]) -> Job:
         pods=pods,
         timeline=tuple(TimelineEntry(time=time, event=event) for time, event in moments if time),
         restarts=Restarts(used, budget, records),
+        crash_looping=found.state is JobState.RUNNING and any(map(_is_crash_looping, facts)),
         interactive=kind is POD and bool(wire.text(metadata, "labels", "notebook-name")),
         handle=Handle(
             name, wire.text(metadata, "uid"), waiting[0].uid if waiting else "", messages
         ),
     )
+
+
+def _suspended_at(row: Row) -> datetime | None:
+    conditions = wire.rows(row, "status", "conditions")
+    held = (c for c in conditions if (c.get("type"), c.get("status")) == ("Suspended", "True"))
+    return _latest([wire.moment(condition, "lastTransitionTime") for condition in held])
 
 
 def _ended(found: Job, row: Row, facts: list[PodFacts]) -> Job | None:
@@ -128,12 +143,26 @@ def _under_way(found: Job, kind: Kind, row: Row, facts: list[PodFacts]) -> Job:
         # Between one pod's end and the controller's next step.
         since = _latest([pod.current.finished or pod.created for pod in facts])
         return replace(found, phase="BetweenPods", state=JobState.STARTING, since=since)
-    # Volcano makes no pods until a job leaves its queue.
-    is_queued = wire.text(row, "status", "state", "phase") == "Pending"
     since = wire.moment(row, "status", "startTime") or found.created
+    # Its pods are in another cluster.
+    is_remote = "multikueue" in wire.text(row, "spec", "managedBy") + wire.text(
+        row, "spec", "runPolicy", "managedBy"
+    )
+    if is_remote and wire.moment(row, "status", "startTime"):
+        return replace(found, phase="Running", state=JobState.RUNNING, since=since)
+    # Volcano makes no pods until a job leaves its queue.
+    is_queued = is_remote or wire.text(row, "status", "state", "phase") == "Pending"
     return replace(
         found, phase="Pending", state=JobState.QUEUED, unadmitted=not is_queued, since=since
     )
+
+
+def _is_crash_looping(pod: PodFacts) -> bool:
+    """Also in the moments between two back-offs, when its container runs."""
+    if pod.restarts < _CRASHES_IN_A_LOOP or pod.current.status != "Running":
+        return False
+    started = pod.current.started
+    return started is None or datetime.now(UTC) - started < _BACK_OFF_RESETS_AFTER
 
 
 def _latest(times: list[datetime | None]) -> datetime | None:

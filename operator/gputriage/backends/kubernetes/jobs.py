@@ -14,7 +14,7 @@ from gputriage.backends.kubernetes.cluster import ClusterReader, Snapshot, trans
 from gputriage.backends.kubernetes.job_pods import PREVIOUS, PodFacts, owner_uids, pod_facts
 from gputriage.backends.kubernetes.job_rows import Handle
 from gputriage.backends.kubernetes.kinds import JOB, POD, Kind
-from gputriage.backends.kubernetes.messages import events_about
+from gputriage.backends.kubernetes.messages import events_about, why_group_waits
 from gputriage.backends.wire import Row
 from gputriage.model.base import format_time
 from gputriage.model.cluster_evidence import Inspection, Message
@@ -56,7 +56,9 @@ class KubernetesJobs:
             raise UnreadableError(Reason.JOB_NOT_FOUND, message)
         namespace, _, name = job_id.partition("/")
         for kind, row in await self._named(name, namespace or "-"):
-            job = job_rows.job(kind, row, await self._pods_of(kind, row, namespace))
+            facts = await self._pods_of(kind, row, namespace)
+            queues = {} if facts or kind is JOB else await self._in_volcano_queues(namespace)
+            job = job_rows.job(kind, row, facts, queues.get(wire.text(row, "metadata", "uid")))
             return await self._with_node_trouble(job) if job.state is JobState.FAILED else job
         return None
 
@@ -76,6 +78,17 @@ class KubernetesJobs:
         pods = await self._pods_in(namespace, selector) if selector else []
         pods = pods or await self._pods_in(namespace)
         return [pod for pod in pods if family.intersection(pod.owners)]
+
+    async def _in_volcano_queues(self, namespace: str) -> dict[str, tuple[Message, ...]]:
+        """By owner. Kubeflow's operators make no pods while the job's PodGroup is Pending."""
+        return {
+            owner: why_group_waits(group)
+            async for group in self._api.walk_custom(
+                "scheduling.volcano.sh", "podgroups", namespace
+            )
+            if wire.text(group, "status", "phase") in ("", "Pending")
+            for owner in owner_uids(group)
+        }
 
     async def _pods_in(self, namespace: str, selector: str = "") -> list[PodFacts]:
         async def read() -> list[PodFacts]:
@@ -124,10 +137,11 @@ class KubernetesJobs:
                 # A bare pod that is meant to run for ever, without a GPU, is a service.
                 if facts.gpus or wire.text(row, "spec", "restartPolicy") != "Always":
                     jobs.append(job_rows.job(POD, row, [facts]))
+        queues = await self._in_volcano_queues(project)
         for kind, row in owners:
             uid = wire.text(row, "metadata", "uid")
             if kind is not kinds.RAY_CLUSTER and root(uid) == uid:
-                jobs.append(job_rows.job(kind, row, pods[uid]))
+                jobs.append(job_rows.job(kind, row, pods[uid], queues.get(uid)))
         recent = (
             j for j in jobs if not j.state.is_final or (j.since and j.since >= finished_after)
         )

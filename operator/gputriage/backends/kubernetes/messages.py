@@ -50,6 +50,11 @@ def why_unscheduled(pod: Row) -> tuple[Message, ...]:
     )
 
 
+def was_just_ungated(pod: Row) -> bool:
+    reasons = (condition.get("reason") for condition in wire.rows(pod, "status", "conditions"))
+    return "SchedulingGated" in reasons and not wire.rows(pod, "spec", "schedulingGates")
+
+
 def why_group_waits(group: Row) -> tuple[Message, ...]:
     """From a PodGroup of KAI, Run:ai or Volcano."""
     found = []

@@ -71,6 +71,7 @@ def pending_workload(row: Row) -> PendingWorkload:
         id=wire.text(row, "id"),
         name=wire.text(row, "name"),
         since=since,
+        created=wire.moment(row, "createdAt"),
         project=wire.text(row, "projectName") or None,
         pools=wire.texts(row, "requestedNodePools"),
         total_gpus=gpus,

@@ -18,6 +18,7 @@ from gputriage.rules.jobs.analysis import (
     conclude,
     routes,
     without_log_text,
+    without_other_jobs,
 )
 from gputriage.rules.jobs.health import analyse_health
 from gputriage.rules.jobs.queue import analyse_queue
@@ -29,6 +30,8 @@ async def diagnose_job(source: JobSource, target: JobTarget, grant: Grant) -> Di
     job = await _locate(source, target, grant)
     analyses = [await _analyse(source, job, r, target, now) for r in routes(job, target.scenario)]
     diagnosis = conclude(job, analyses, now)
+    if not grant.sees_every_project:
+        diagnosis = without_other_jobs(diagnosis)
     return diagnosis if grant.sees_logs(job.project) else without_log_text(diagnosis)
 
 

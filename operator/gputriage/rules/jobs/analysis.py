@@ -1,11 +1,12 @@
 """Routes a job to its analysis, and turns that analysis into a diagnosis."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
 
-from gputriage.model.findings import Finding, Gap, one_gap_a_source
+from gputriage.model.findings import Finding, Gap, Quote, one_gap_a_source
 from gputriage.model.job_evidence import Job, JobState
 from gputriage.model.job_result import (
     FailureResult,
@@ -37,6 +38,11 @@ _BY_STATE = {
     JobState.UNRECOGNIZED: (Route.NONE, Verdict.UNKNOWN),
 }
 _BY_SCENARIO = {"Queuing": Route.QUEUE, "Failure": Route.FAILURE, "Health": Route.HEALTH}
+_PREEMPTOR = re.compile(
+    r"((?:preempted|reclaimed|evicted) (?:by|for) )(?:[a-z-]{1,20} ){0,4}?"
+    r"""["'<]?(?:[-.\w]{1,253}/[-.\w]{1,253}|(?<=pod )[-.\w]{1,253}|(?<=workload )[-.\w]{1,253})["'>]?""",
+    re.IGNORECASE,
+)
 _WORST_FIRST = (Severity.CRITICAL, Severity.WARNING, Severity.INFO)
 
 
@@ -115,5 +121,17 @@ def without_log_text(diagnosis: Diagnosis) -> Diagnosis:
     findings = [
         f.model_copy(update={"evidence": [q for q in f.evidence if not q.is_from_a_log]})
         for f in diagnosis.findings
+    ]
+    return diagnosis.model_copy(update={"findings": findings})
+
+
+def without_other_jobs(diagnosis: Diagnosis) -> Diagnosis:
+    """A scheduler names the workload that it preempted for, which may be another tenant's."""
+
+    def masked(quote: Quote) -> Quote:
+        return quote.model_copy(update={"text": _PREEMPTOR.sub(r"\1another workload", quote.text)})
+
+    findings = [
+        f.model_copy(update={"evidence": [*map(masked, f.evidence)]}) for f in diagnosis.findings
     ]
     return diagnosis.model_copy(update={"findings": findings})

@@ -6,7 +6,7 @@ from datetime import timedelta
 from gputriage.model.findings import Quote
 from gputriage.model.job_evidence import Job, JobState, PodReport
 from gputriage.model.reasons import Rating, Reason
-from gputriage.rules.jobs.health_evidence import NCCL_PATIENCE, HealthEvidence
+from gputriage.rules.jobs.health_evidence import NCCL_PATIENCE, HealthEvidence, listening_order
 from gputriage.rules.jobs.ratings import IDLE_PERCENT, Rated, not_checked
 from gputriage.rules.wording import span
 
@@ -26,7 +26,7 @@ _WAITS = [
 _SERVER = re.compile(
     r"Jupyter (?:Server|Notebook).{0,30} is running|\[\w \S+ \S+ (?:Server|Lab|Notebook)App\]"
     r"|Uvicorn running on|Application startup complete|TensorBoard \S+ at http|Serving Flask app"
-    r"|Started (?:HTTPService|GRPCInferenceService)|Running on local URL|Server listening on"
+    r"|Started (?:HTTPService|GRPCInferenceService)|Running on local URL"
 )
 
 
@@ -40,8 +40,9 @@ def ends_in_nccl_startup(report: PodReport) -> bool:
 
 def is_exempt(job: Job, reports: tuple[PodReport, ...], *, printed_progress: bool) -> bool:
     """Notebooks and servers are silent by nature. A trainer may run a server on the side."""
-    logs = (line[:2000] for report in reports for line in report.log or ())
-    return job.interactive or (not printed_progress and any(map(_SERVER.search, logs)))
+    lines = [line[:2000] for report in reports for line in report.log or ()]
+    is_server = not printed_progress and any(map(_SERVER.search, lines))
+    return job.interactive or (is_server and not any(map(ends_in_nccl_startup, reports)))
 
 
 def has_run_for(job: Job, evidence: HealthEvidence, window: timedelta) -> bool:
@@ -78,7 +79,7 @@ _NEXT = "Dump the ranks' stacks (py-spy dump) and look for the one that is not i
 
 
 def _silent(job: Job, evidence: HealthEvidence, *, printed_progress: bool) -> Rated:
-    total = sum(not pod.earlier and pod.rank is not None for pod in job.pods)
+    total = len(listening_order(job))
     heard = evidence.pods_listened_to
     whom = f" from the {heard} of {total} pods that were read" if heard < total else ""
     silence = f"no output for {span(evidence.hang_threshold)}{whom}"

@@ -28,7 +28,9 @@ class HealthEvidence:
 
 def listening_order(job: Job) -> list[JobPod]:
     """Rank 0, then the last rank, where some trainers log, then the others spread evenly."""
-    current = [pod for pod in job.pods if not pod.earlier and pod.status != "Pending"]
+    # A pod that has finished is silent, and no sign that those still running are.
+    mute = ("Pending",) if job.state.is_final else ("Pending", "Succeeded", "Failed")
+    current = [pod for pod in job.pods if not pod.earlier and pod.status not in mute]
     ranked = sorted((pod for pod in current if pod.rank is not None), key=lambda pod: pod.rank or 0)
     # With MPI and Ray, the launcher prints for everyone.
     launchers = [pod for pod in current if pod.rank is None and "aimaster" not in pod.name]

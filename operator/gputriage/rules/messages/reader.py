@@ -39,6 +39,8 @@ class Reading:
     short_of: tuple[str, ...] = ()
     # Some nodes were ruled out, and the others are full or down.
     partial_mismatch: bool = False
+    # It is about nodes that an autoscaler could add, not those that exist.
+    hypothetical: bool = False
     # The one pool that it speaks of, if it names one.
     pool: str | None = None
 
@@ -52,9 +54,11 @@ def _read(text: str, code: str) -> Reading | None:
     if vocabulary.ROUTINE.match(code):
         return None
     text = text.replace("\u2019", "'")
-    reading = _block(text, code) or _per_node(text) or _uncounted(text, code)
+    reading = _at_its_limit(text) or _block(text, code) or _per_node(text) or _uncounted(text, code)
     if reading is None and (code in vocabulary.SCHEDULER_COMPLAINTS or "unschedulable" in text):
         reading = Reading(PendingClass.UNCLASSIFIED, Reason.UNRECOGNIZED_MESSAGE)
+    if reading and vocabulary.FROM_AN_AUTOSCALER.search(text):
+        reading = replace(reading, hypothetical=True, scheduling=False)
     if reading and (pool := _POOL_PREFIX.search(text)):
         return replace(reading, pool=pool[1])
     return reading
@@ -65,6 +69,12 @@ _read_remembering = lru_cache(maxsize=4096)(_read)
 
 def _first_match(table: vocabulary.Table, text: str) -> Reason | None:
     return next((reason for reason, pattern in table if pattern.search(text)), None)
+
+
+def _at_its_limit(text: str) -> Reading | None:
+    """Karpenter lists why each node pool fails. One that is merely at its limit would do."""
+    is_at_limit = vocabulary.NODE_POOL_AT_ITS_LIMIT.search(text)
+    return Reading(PendingClass.CAPACITY, Reason.POOL_FULL) if is_at_limit else None
 
 
 def _block(text: str, code: str) -> Reading | None:

@@ -21,7 +21,7 @@ BLOCKS = _table(
         [
             r"over[- ]?quota|\bOverLimit\b|reached the allowable limit|exceeded quota|failed quota",
             r"quota (?:is |was |has been )?(?:insufficient|exceeded|exhausted)",
-            r"(?:insufficient|exceeds?|not enough)(?: \w+){0,3} quotas?\b|QuotaExceeded",
+            r"(?:insufficient|exceeds?|not enough)(?: \w+){0,3} quotas?\b|QuotaExceeded|Exceeds\w*Quota",
             r"queue \S{0,80} ?(?:is )?(?:overused|capability)|exceeds? (?:the )?queue",
             r"is more than (?:max|min)\b|> maximum capacity|borrowing limit",
         ],
@@ -94,7 +94,7 @@ BLOCKS = _table(
             r"UnexpectedAdmissionError|allocate failed due to|no healthy devices|TopologyAffinityError"
         ],
     ),
-    (Reason.PLACEMENT_MISMATCH, [r"scheduling conditions were not met"]),
+    (Reason.PLACEMENT_MISMATCH, [r"scheduling conditions were not met|no topology domains"]),
 )
 
 # Outside a counted list, text must at least speak of nodes or resources to be read as a reason.
@@ -150,7 +150,7 @@ SHORTAGES = _table(
             r"resource in cluster is overused|no nodes with enough resources|not enough resources",
             r"resources were (?:not found|found for)|couldn't be satisfied|preemption ?delay",
             r"can possibly be assigned|\d+ Schedulable\b|\bPipelined\b|triggered scale-up|TriggeredScaleUp",
-            r"allows to fit only|doesn't allow to fit|exceed limits for (?:node ?pool|provisioner)",
+            r"allows to fit only|doesn't allow to fit|tasks in gang unschedulable",
             r"pod should schedule on|\bOutOf(?:cpu|memory|pods|nvidia)|no (?:free|available|idle) gpus?",
             r"waiting for (?:\w+ )?(?:resources|capacity)|out of (?:stock|resources)|stockout",
         ],
@@ -162,6 +162,13 @@ COUNTED_HEADING = re.compile(
     r"(?:/(?P<nodes>\d{1,9}) nodes are (?:un)?available|all nodes are unavailable"
     r"|enough resources were found|didn't trigger scale-up[^:]{0,80}):",
     re.IGNORECASE,
+)
+
+FROM_AN_AUTOSCALER = re.compile(r"trigger scale-up|node ?pool \"|provisioner \"|instance types?\b")
+NODE_POOL_AT_ITS_LIMIT = re.compile(r"exceed limits for (?:node ?pool|provisioner)")
+# Constraints that depend on other pods or on volumes, and so cannot be checked against a node.
+BEYOND_LABELS_AND_TAINTS = re.compile(
+    r"pod(?:'s)? affinity|anti-affinity|ports|topology|volume", re.IGNORECASE
 )
 
 # Reason codes with which a scheduler reports a failed attempt, even in a Normal event.

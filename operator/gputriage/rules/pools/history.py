@@ -12,6 +12,8 @@ from gputriage.rules.messages.vocabulary import ROUTINE
 
 # A spell's first events are written before the platform records the new phase.
 _PHASE_LAG = timedelta(minutes=2)
+# A workload that was this young when its wait began had no earlier spell, unless it was placed.
+_SLOW_CREATION = timedelta(minutes=15)
 _PLACED = ("Scheduled", "Bound", "Started", "Evict", "Evicted", "Preempted")
 # A full node hides a mismatch, so a later shortage does not disprove these.
 _OUTLIVE_SHORTAGES = (Reason.PLACEMENT_MISMATCH, Reason.REQUEST_TOO_LARGE)
@@ -30,7 +32,7 @@ class Statement:
 
 def current_statements(workload: PendingWorkload, events: Iterable[Message]) -> list[Statement]:
     """Standing statements first, then events from the newest."""
-    messages = _this_spell([*workload.messages, *events], workload.since)
+    messages = _this_spell([*workload.messages, *events], workload)
     statements = [Statement(m, reading) for m in messages if (reading := _read(m))]
     # The latest time at which a scheduler named each reason. None stands for a placement.
     named: dict[Reason | None, datetime] = {}
@@ -44,9 +46,13 @@ def current_statements(workload: PendingWorkload, events: Iterable[Message]) -> 
     return sorted(current, key=_standing_then_newest)
 
 
-def _this_spell(messages: list[Message], since: datetime) -> list[Message]:
+def _this_spell(messages: list[Message], workload: PendingWorkload) -> list[Message]:
+    since, created = workload.since, workload.created
     placements = (m.time for m in messages if m.time and m.time <= since and m.code in _PLACED)
-    start = max([since - _PHASE_LAG, *placements])
+    earliest = since - _PHASE_LAG
+    if created and since - created <= _SLOW_CREATION:
+        earliest = min(earliest, created)
+    start = max([earliest, *placements])
     return [m for m in messages if m.time is None or m.time >= start]
 
 

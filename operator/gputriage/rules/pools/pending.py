@@ -1,10 +1,11 @@
 """Why one workload waits: SPEC, CAPACITY, SCHEDULER_SUSPECT or UNCLASSIFIED."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gputriage.model.cluster_evidence import Inspection, PendingWorkload, describe_affinity
 from gputriage.model.findings import Quote
 from gputriage.model.reasons import PendingClass, Reason
+from gputriage.rules.messages.vocabulary import BEYOND_LABELS_AND_TAINTS
 from gputriage.rules.pools.fit import Fit
 from gputriage.rules.pools.history import Statement, current_statements
 from gputriage.rules.pools.survey import Waiting
@@ -61,6 +62,7 @@ class Classification:
 
 def classify(waiting: Waiting, inspection: Inspection) -> Classification:
     statements = current_statements(waiting.workload, inspection.events)
+    statements = [_checked_against_the_nodes(each, waiting) for each in statements]
     shortages = [s for s in statements if s.reading.pending_class is PendingClass.CAPACITY]
     pins = _pins(waiting.workload, inspection)
     return (
@@ -71,6 +73,22 @@ def classify(waiting: Waiting, inspection: Inspection) -> Classification:
         or _no_room(waiting)
         or _unexplained(waiting, statements, inspection)
     )
+
+
+def _checked_against_the_nodes(statement: Statement, waiting: Waiting) -> Statement:
+    """A scheduler counts a dead node's taint as a mismatch, and newer ones do not name the taint."""
+    reading = statement.reading
+    is_disproved = (
+        reading.reason is Reason.PLACEMENT_MISMATCH
+        and waiting.workload.goes_where_allowed
+        and "taint" in statement.message.text
+        and not BEYOND_LABELS_AND_TAINTS.search(statement.message.text)
+        and any(fit is not Fit.RULED_OUT for fit in waiting.fits.values())
+    )
+    if not is_disproved:
+        return statement
+    down = replace(reading, pending_class=PendingClass.CAPACITY, reason=Reason.NODES_UNAVAILABLE)
+    return Statement(statement.message, down)
 
 
 def _pins(workload: PendingWorkload, inspection: Inspection) -> str:
@@ -85,7 +103,8 @@ def _reported_block(
     # Pools are alternatives: being ruled out of one is no block while another is merely full.
     merely_full = {s.reading.pool for s in shortages} - {s.reading.pool for s in blocks} - {None}
     for block in blocks:
-        if not (block.reading.pool and merely_full):
+        is_moot = shortages and block.reading.hypothetical
+        if not is_moot and not (block.reading.pool and merely_full):
             reason = block.reading.reason
             pinned = f"; it is pinned to {pins}" if pins and reason in _ABOUT_PINS else ""
             message = BLOCKS[reason] + pinned

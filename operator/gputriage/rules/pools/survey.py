@@ -54,6 +54,7 @@ class Survey:
         }
         # Overdue workloads that ask only for pools that do not exist.
         self.homeless: list[Waiting] = []
+        self._has_gpus = any(node.gpus for node in evidence.nodes)
         self._default = min((p.name for p in evidence.pools if p.is_default), default="default")
 
         cutoff = evidence.as_of - target.pending_threshold.delta
@@ -72,7 +73,7 @@ class Survey:
                 name
                 for name, pool in self.all_pools.items()
                 if pool.room.nodes
-                and (pool.room.gpus or not workload.total_gpus)
+                and (pool.room.gpus or not (workload.total_gpus and self._has_gpus))
                 and pool.room.fit(workload) is not Fit.RULED_OUT
             ]
             if allowed:

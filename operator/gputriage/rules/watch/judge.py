@@ -19,6 +19,7 @@ _PHRASES = {
     ProblemKind.HUNG: ("is hung", "are hung"),
     ProblemKind.NEVER_STARTED: ("has never started", "have never started"),
     ProblemKind.FAILED: ("failed", "failed"),
+    ProblemKind.CRASH_LOOPING: ("keeps crashing", "keep crashing"),
     ProblemKind.STARTUP_SLOW: ("is slow to start", "are slow to start"),
     ProblemKind.QUEUED_TOO_LONG: ("has been queued too long", "have been queued too long"),
 }
@@ -64,6 +65,7 @@ def judge_watch(evidence: WatchEvidence) -> Diagnosis:
             succeeded=states[JobState.SUCCEEDED],
             failed=states[JobState.FAILED],
             stopped=states[JobState.STOPPED],
+            dead=len(evidence.dead),
             problems=problems,
             problem_counts={kind: totals[kind] for kind in by_kind},
             hang_check=evidence.hang_check,

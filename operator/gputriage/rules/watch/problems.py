@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from gputriage.model.job_evidence import Job, JobState
 from gputriage.model.reasons import Reason, Verdict
@@ -14,7 +14,11 @@ MOST_LISTED_A_KIND = 25
 # Of one kind, so many are taken up within a storm's time, and after that a trickle each run.
 _STORM_ALLOWANCE, _STORM_TIME, _TRICKLE = 20, timedelta(minutes=30), 3
 
-_VERDICTS = {ProblemKind.HUNG: Verdict.HUNG, ProblemKind.FAILED: Verdict.FAILED}
+_VERDICTS = {
+    ProblemKind.HUNG: Verdict.HUNG,
+    ProblemKind.FAILED: Verdict.FAILED,
+    ProblemKind.CRASH_LOOPING: Verdict.DEGRADED,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +37,34 @@ def may_be_hung(job: Job, target: WatchTarget, now: datetime) -> bool:
     return job.state is JobState.RUNNING and is_old_enough and not job.interactive
 
 
-def sight(job: Job, target: WatchTarget, now: datetime, hung: Collection[str]) -> Sighting | None:
+def sight(
+    jobs: Sequence[Job],
+    target: WatchTarget,
+    now: datetime,
+    hung: Collection[str],
+    earlier: WatchResult,
+) -> list[Sighting]:
+    # A lasting problem keeps its time, which can move as pods come and go, and so its identity.
+    lasting: dict[tuple[str, ProblemKind], datetime] = {
+        (p.id, p.kind): p.since for p in earlier.problems if p.kind is not ProblemKind.FAILED
+    }
+    found = filter(None, (_sight(job, target, now, hung) for job in jobs))
+    return [Sighting(s.job, s.kind, lasting.get((s.job.id, s.kind), s.since)) for s in found]
+
+
+def _sight(job: Job, target: WatchTarget, now: datetime, hung: Collection[str]) -> Sighting | None:
     since = (job.queued_from if job.state is JobState.QUEUED else None) or job.since or job.created
     if job.state is JobState.FAILED:
         return Sighting(job, ProblemKind.FAILED, since or now.replace(hour=0, minute=0, second=0))
     if since is None:
         return None
+    if job.crash_looping:
+        return Sighting(job, ProblemKind.CRASH_LOOPING, job.created or since)
     if job.id in hung:
-        return Sighting(job, ProblemKind.HUNG, since)
+        # Rounded down, so that a repeated run agrees on it, while a second hang has another.
+        step = max(1, target.hang_threshold.seconds)
+        noticed = datetime.fromtimestamp(now.timestamp() // step * step, UTC)
+        return Sighting(job, ProblemKind.HUNG, max(since, noticed))
     if now - since < target.pending_threshold.delta:
         return None
     if job.state is JobState.STARTING:
@@ -79,7 +103,9 @@ def as_problem(sighting: Sighting, diagnosis: Diagnosis) -> Problem:
     reason, message = diagnosis.reason, diagnosis.summary
     if diagnosis.verdict is not verdict:
         reason, message = Reason.EVIDENCE_MISSING, f"{job.name} is {job.phase}; no diagnosis yet"
-    if kind in (ProblemKind.NEVER_STARTED, ProblemKind.STARTUP_SLOW):
+    if kind is ProblemKind.CRASH_LOOPING:
+        message = f"{job.name} keeps crashing and being restarted"
+    if kind in (ProblemKind.NEVER_STARTED, ProblemKind.STARTUP_SLOW, ProblemKind.CRASH_LOOPING):
         reason = Reason(kind)
     failure = diagnosis.job.failure if diagnosis.job else None
     return Problem(
@@ -94,8 +120,14 @@ def as_problem(sighting: Sighting, diagnosis: Diagnosis) -> Problem:
     )
 
 
-def is_dead(sighting: Sighting, diagnosis: Diagnosis) -> bool:
-    """Whether waiting will not start this job. Capacity and quota come free by themselves."""
+def is_dead(sighting: Sighting, diagnosis: Diagnosis) -> bool | None:
+    """Whether waiting will not start this job, or None if that could not be read.
+
+    Capacity and quota come free by themselves.
+    """
+    is_unexplained = diagnosis.reason in (Reason.EVIDENCE_MISSING, Reason.NO_REASON_REPORTED)
+    if diagnosis.verdict is Verdict.UNKNOWN or (is_unexplained and diagnosis.gaps):
+        return None
     if diagnosis.verdict is not Verdict.QUEUED:
         return False
     if sighting.kind is ProblemKind.NEVER_STARTED:

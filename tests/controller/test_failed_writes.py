@@ -1,0 +1,40 @@
+import asyncio
+
+from gputriage.controller import tracked
+from gputriage.controller.runner import Runner
+from gputriage.controller.scheduler import Scheduler
+from gputriage.model.status import Diagnosis
+from gputriage.transport.kube_login import KubeError
+
+UNKNOWN = {"observedGeneration": 1, "verdict": "UNKNOWN", "reason": "BackendUnreachable"}
+
+
+class FlakyKube:
+    """Fails the first write. It has no `delete`, so a deletion would crash the run."""
+
+    def __init__(self):
+        self.attempts, self.written = 0, asyncio.Event()
+
+    async def write_status(self, *_):
+        self.attempts += 1
+        if self.attempts == 1:
+            raise KubeError("unavailable", 503)
+        self.written.set()
+
+
+class Answering(Runner):
+    async def _diagnose(self, _tracked):
+        return Diagnosis(verdict="HEALTHY", reason="NoBlocker", summary="fine")
+
+    def _announce(self, *_):
+        pass
+
+
+async def test_an_answer_whose_write_failed_is_written_again_and_its_request_kept(monkeypatch):
+    monkeypatch.setattr(tracked.random, "uniform", lambda *_: 0)
+    kube = FlakyKube()
+    scheduler = Scheduler(kube, Answering(kube, None, None, None))
+    scheduler.observe({"metadata": {"name": "r", "uid": "u", "generation": 1}, "status": UNKNOWN})
+    await asyncio.wait_for(kube.written.wait(), 30)
+    assert (kube.attempts, list(scheduler.tracked())) == (2, ["u"])
+    await scheduler.close()
