@@ -12,7 +12,7 @@ _PREFIXES = (
     # kubectl --prefix.
     r"\[pod/[^\]\s]{1,320}\]",
     # TorchX, then PyTorch and torchrun --tee.
-    r"[-\w.]{1,64}/\d{1,5}(?= \[)",
+    r"[A-Za-z][-\w.]{0,63}/\d{1,5}(?= \[)",
     r"\[(?:rank|default|trainer|worker) ?\d{1,6}\]:",
     # mpirun --tag-output and horovodrun.
     r"\[\d{1,10}(?:,\d{1,6})?\] ?<std(?:out|err)>:",
