@@ -1,17 +1,17 @@
 """`gputriage diagnose` on a real API server that holds 1,000 nodes and 20,000 pods."""
 
+import contextlib
 import json
-import os
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
 
 import yaml
 
-from benchmarks.rig import Row
+from benchmarks.rig import Row, cpu_seconds, memory_mib
 from gputriage.cli.simulated import request
 from hack.cluster import loopback_cluster
+from hack.processes import Process
 from tests.support.kubernetes import BACKEND, Objects
 
 _NODES, _PODS, _PENDING = 1000, 20_000, 1000
@@ -36,15 +36,14 @@ def run() -> Iterator[Row]:
             yaml.safe_dump_all([backend, request("r", cluster={"pendingThreshold": "0s"})])
         )
         command = [sys.executable, "-m", "gputriage", "diagnose", "-f", str(file), "-o", "json"]
-        started = time.monotonic()
-        environment = os.environ | {"KUBECONFIG": str(cluster.kubeconfig)}
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as child:
-            assert child.stdout
-            status = json.load(child.stdout)["items"][0]["status"]
-            usage = os.wait4(child.pid, 0)[2]
+        output = cluster.folder / "answer.json"
+        started, cpu, peak = time.monotonic(), 0.0, 0.0
+        with Process(command, output, {"KUBECONFIG": str(cluster.kubeconfig)}) as child:
+            while child.popen.poll() is None:
+                with contextlib.suppress(OSError, IndexError):
+                    cpu, peak = cpu_seconds(child), memory_mib(child, "VmHWM")
+                time.sleep(0.02)
+        status = json.loads(output.read_text())["items"][0]["status"]
         assert status["cluster"]["pending"]["total"] == _PENDING, status["summary"]
-        measured = (
-            f"{time.monotonic() - started:.1f} s, {usage.ru_utime + usage.ru_stime:.1f} s of CPU, "
-            f"{usage.ru_maxrss / 1024:.0f} MiB"
-        )
+        measured = f"{time.monotonic() - started:.1f} s, {cpu:.1f} s of CPU, {peak:.0f} MiB"
         yield Row("Kubernetes, 1,000 nodes and 20,000 pods: the whole command", measured)

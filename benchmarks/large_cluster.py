@@ -1,8 +1,11 @@
 """One diagnosis of a large Run:ai cluster, and of one ten times the size."""
 
 import asyncio
+import signal
 import time
 from collections.abc import Iterator
+from multiprocessing import Process, Queue
+from typing import Any
 
 from benchmarks.rig import Row
 from gputriage.cli.manifests import manifests_of
@@ -13,24 +16,36 @@ from gputriage.simulator.runai import RunaiSimulator, large
 from gputriage.simulator.server import in_thread
 
 
-async def _two_runs(runai: RunaiSimulator) -> list[tuple[int, int, float]]:
-    """For each: the stuck pools found, the calls, and the CPU seconds of the engine's thread."""
-    manifests, runs = manifests_of({"simulated": runai_backend(runai)}), []
+def _serve(scale: int, backend: "Queue[list[Any]]") -> None:
+    scenario = large(nodes=1000 * scale, pools=50 * scale, pending=5000 * scale)
+    with in_thread(RunaiSimulator(scenario, latency=0.05)) as runai:
+        backend.put(runai_backend(runai))
+        signal.pause()
+
+
+async def _two_runs(documents: list[Any]) -> list[tuple[int, int, float]]:
+    """For each: the stuck pools found, the calls, and the CPU seconds."""
+    manifests, runs = manifests_of({"simulated": documents}), []
     async with Engine(manifests.read_secret, share_seconds=0) as engine:
         for _ in range(2):
-            runai.calls.clear()
-            started = time.thread_time()
+            engine.calls["default"].clear()
+            started = time.process_time()
             diagnosis = await engine.diagnose(manifests.backends["default"], RequestSpec())
             assert diagnosis.cluster, diagnosis.summary
             stuck = sum(pool.verdict == "STUCK" for pool in diagnosis.cluster.pools)
-            runs.append((stuck, len(runai.calls), time.thread_time() - started))
+            runs.append((stuck, engine.calls["default"].total(), time.process_time() - started))
     return runs
 
 
 def _measure(scale: int) -> list[tuple[int, int, float]]:
-    scenario = large(nodes=1000 * scale, pools=50 * scale, pending=5000 * scale)
-    with in_thread(RunaiSimulator(scenario, latency=0.05)) as runai:
-        return asyncio.run(_two_runs(runai))
+    # In a process of its own, so that its work and its garbage are not counted as ours.
+    backend: Queue[list[Any]] = Queue()
+    simulator = Process(target=_serve, args=(scale, backend))
+    simulator.start()
+    try:
+        return asyncio.run(_two_runs(backend.get(timeout=120)))
+    finally:
+        simulator.kill()
 
 
 def run() -> Iterator[Row]:

@@ -468,6 +468,7 @@ spec:
                 - id
                 type: object
                 description: The cluster and its pools.
+                x-kubernetes-map-type: atomic
               job:
                 properties:
                   id:
@@ -688,6 +689,7 @@ spec:
                 - id
                 type: object
                 description: The job.
+                x-kubernetes-map-type: atomic
               watch:
                 properties:
                   total:
@@ -782,6 +784,7 @@ spec:
                     description: How far the rotating check for hangs reaches.
                 type: object
                 description: The watched jobs and their problems.
+                x-kubernetes-map-type: atomic
               findings:
                 description: Blockers, worst first, and then notes.
                 items:
@@ -847,6 +850,7 @@ spec:
                   type: integer
                 type: object
                 description: For each list that was cut short, how many entries were left out.
+                x-kubernetes-map-type: atomic
               lastRunTime:
                 format: date-time
                 type: string

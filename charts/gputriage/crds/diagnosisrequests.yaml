@@ -475,6 +475,7 @@ spec:
                 - id
                 type: object
                 description: The cluster and its pools.
+                x-kubernetes-map-type: atomic
               job:
                 properties:
                   id:
@@ -695,6 +696,7 @@ spec:
                 - id
                 type: object
                 description: The job.
+                x-kubernetes-map-type: atomic
               watch:
                 properties:
                   total:
@@ -789,6 +791,7 @@ spec:
                     description: How far the rotating check for hangs reaches.
                 type: object
                 description: The watched jobs and their problems.
+                x-kubernetes-map-type: atomic
               findings:
                 description: Blockers, worst first, and then notes.
                 items:
@@ -854,6 +857,7 @@ spec:
                   type: integer
                 type: object
                 description: For each list that was cut short, how many entries were left out.
+                x-kubernetes-map-type: atomic
               lastRunTime:
                 format: date-time
                 type: string

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import socket
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -22,6 +23,7 @@ log = structlog.get_logger(__name__)
 _LONGEST_NOTE_BYTES = 1024
 _MOST_QUEUED = 50_000
 _RETRY_SECONDS = (1, 2, 4, 8, 15, 30, 60, 60, 120, 300)
+_LULL_SECONDS, _LONGEST_YIELD_SECONDS = 0.1, 15
 _SELF = ""
 _NO_CAUSE_FOR_ALARM = (*GOOD_VERDICTS, Verdict.QUEUED, Verdict.STOPPED)
 
@@ -73,22 +75,30 @@ class EventPoster:
     def __init__(self, kube: Kube) -> None:
         self._kube = kube
         self._instance = socket.gethostname()[:128]
-        self._queue: asyncio.Queue[Json] = asyncio.Queue(_MOST_QUEUED)
+        self._queue: asyncio.Queue[tuple[float, Json]] = asyncio.Queue(_MOST_QUEUED)
 
     def post(self, request: DiagnosisRequest, change: Change) -> None:
         try:
-            self._queue.put_nowait(self._event(request, change))
+            self._queue.put_nowait((time.monotonic(), self._event(request, change)))
         except asyncio.QueueFull:
             log.warning("dropped an Event: too many are waiting", request=request.metadata.name)
 
     async def run(self) -> None:
         while True:
-            event = await self._queue.get()
+            queued_at, event = await self._queue.get()
+            await self._yield_to_status_writes(until=queued_at + _LONGEST_YIELD_SECONDS)
             await self._deliver(event)
             self._queue.task_done()
 
     async def drain(self) -> None:
         await self._queue.join()
+
+    async def _yield_to_status_writes(self, until: float) -> None:
+        """In a burst, the API server's time goes to the answers first."""
+        while (now := time.monotonic()) < until:
+            if now - self._kube.last_status_write > _LULL_SECONDS:
+                return
+            await asyncio.sleep(_LULL_SECONDS)
 
     async def _deliver(self, event: Json) -> None:
         for pause in _RETRY_SECONDS:

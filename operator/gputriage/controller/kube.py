@@ -8,6 +8,7 @@ import asyncio
 import base64
 import contextlib
 import json
+import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,7 @@ from gputriage.transport.kube_login import KubeError, KubeLogin, log_in
 Json = dict[str, Any]
 
 _CONNECTIONS = 16
+_METADATA_OF_ONE = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
 _METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 
 
@@ -50,6 +52,7 @@ class Kube:
         # Outside the session, so that waiting for a turn does not count against the timeout.
         self._slots = asyncio.Semaphore(_CONNECTIONS)
         self._last_secrets: dict[str, dict[str, str] | None] = {}
+        self.last_status_write = 0.0
         self.may_write: Callable[[], bool] = lambda: True
 
     def apart(self) -> "Kube":
@@ -143,9 +146,9 @@ class Kube:
             {"op": "add", "path": "/status", "value": status},
         ]
         path = f"{resource.path(of.namespace, of.name)}/status"
-        await self.call(
-            "PATCH", path, patch, headers={"Content-Type": "application/json-patch+json"}
-        )
+        headers = {"Content-Type": "application/json-patch+json", "Accept": _METADATA_OF_ONE}
+        await self.call("PATCH", path, patch, headers=headers)
+        self.last_status_write = time.monotonic()
 
     async def delete(self, resource: Resource, metadata: Json) -> None:
         """Only the very version that `metadata` describes."""

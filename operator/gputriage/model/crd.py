@@ -91,6 +91,10 @@ def _resource_schema(model: type[BaseModel]) -> Schema:
     )
     # Without this default, Flux and Helm call a resource ready before the operator has seen it.
     status["default"] = {"observedGeneration": -1}
+    for part in status["properties"].values():
+        if part["type"] == "object":
+            # One writer owns these whole, so the API server need not track each field's owner.
+            part["x-kubernetes-map-type"] = "atomic"
     schema: Schema = {
         "type": "object",
         "description": source["description"],
