@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -188,3 +189,63 @@ def test_the_message_names_the_place_and_only_quotes_hold_the_text():
         ("log a", "KeyError: 'private'"),
         ("log a", 'File "train.py", line 8, in run'),
     ]
+
+
+def test_an_eviction_explains_a_lost_node():
+    lost, evicted = "Node is not ready", "The pod was evicted from the unreachable node n3"
+    assert answer(pod("a", events=[lost, evicted]))[0] == "Evicted"
+    assert answer(pod("a"), events=[lost, evicted])[0] == "Evicted"
+    assert answer(pod("a", events=[lost]), events=[evicted])[0] == "Evicted"
+    assert answer(pod("a", events=[lost]))[0] == "NodeLost"
+
+
+def test_a_node_that_came_back_is_history():
+    blip = ["Node is not ready", "Marking for deletion Pod t/a", "Cancelling deletion of Pod t/a"]
+    assert answer(pod("a", raised(RESET), events=blip), pod("b", KEY, at=2))[2] == "b"
+
+
+def test_a_pod_that_hung_after_its_cause_did_not_fail_late():
+    assert answer(pod("a", KEY), pod("b", raised(OOM), TIMEOUT, at=600))[2] == "b"
+
+
+@pytest.mark.parametrize(
+    ("source", "exception", "category"),
+    [
+        ("assert args.batch % world == 0", "AssertionError", "Configuration"),
+        ("assert torch.cuda.is_available()", "AssertionError", "Configuration"),
+        ("assert len(row) == 2", "AssertionError", "Runtime"),
+        ('lr = config["lr"]', "KeyError: 'lr'", "Configuration"),
+        ('text = row["text"]', "KeyError: 'text'", "Runtime"),
+        ('int(os.getenv("RANK"))', "TypeError: a number, not 'NoneType'", "Configuration"),
+    ],
+)
+def test_the_source_line_tells_a_setting_from_a_bug(source, exception, category):
+    assert cause_of(pod("a", raised(exception).replace("run()", source))).category == category
+
+
+RETRY = "WARNING: Retrying after connection broken by 'ReadTimeoutError'"
+NO_VERSION = "ERROR: Could not find a version that satisfies the requirement a (from versions: {})"
+NO_FILE = raised("FileNotFoundError: out/config.json")
+
+
+@pytest.mark.parametrize(
+    ("log", "reason"),
+    [
+        ([RETRY, NO_VERSION.format("none"), raised("ModuleNotFoundError: a")], "DownloadFailed"),
+        ([RETRY, NO_VERSION.format("1.0, 1.1")], "PackageVersionAbsent"),
+        ([RETRY, "a.json: 100%|###| 665/665 [00:00<00:00, 4.1MB/s]", NO_FILE], "FileMissing"),
+        (["wandb: Network error (ConnectionError), entering retry loop.", NO_FILE], "FileMissing"),
+        ([raised(OOM), "loading the model to evaluate", NO_FILE], "CudaOutOfMemory"),
+        ([json.dumps({"level": "error", "exc": raised(OOM)})], "CudaOutOfMemory"),
+        ([json.dumps({"level": "info", "exc": raised(OOM)}), KEY], "UncaughtException"),
+    ],
+)
+def test_what_lies_behind_the_last_error(log, reason):
+    assert answer(pod("a", *log))[:2] == (reason, "High")
+
+
+def test_two_clues_that_agree_make_a_cause():
+    log = raised("RuntimeError: CUDA error: unspecified launch failure")
+    xid = "NVRM: Xid (PCI:0000:3b:00): 13, pid=310, Out Of Range Address"
+    assert answer(pod("a", log))[:2] == ("CudaDeviceFault", "Low")
+    assert answer(pod("a", log, events=[xid]))[:2] == ("KernelFaultXid", "High")

@@ -18,7 +18,7 @@ _SAME_MOMENT_SECONDS = 10
 _CLEAR_LEAD_SECONDS = 60
 # These hit each pod whenever it happens to start, so being first means nothing.
 _SAME_FOR_ALL = (FailureCategory.IMAGE, FailureCategory.CONFIGURATION)
-_VAGUE = ("UncaughtException", "OperationFailed")
+_VAGUE = ("UncaughtException", "OperationFailed", "CheckFailed")
 _HOST = re.compile(
     r"^(?:\S{1,24}>:)?([-a-z0-9]{1,253})[.:]|with PID \d{1,8} on node ([-a-z0-9]{1,253})"
 )
@@ -74,7 +74,12 @@ def _first_of(readings: Sequence[PodReading]) -> Origin:
     ]
     entries = [entry for entry in entries if entry[1].is_hardware_fault] or entries
     earliest = min(time for time, _, _ in entries)
-    early = [e for e in entries if e[0] <= earliest + _CLEAR_LEAD_SECONDS or e[0] == float("inf")]
+    hung = {r.pod.name for r in readings if _hung_after_its_cause(r)}
+    early = [
+        e
+        for e in entries
+        if e[0] <= earliest + _CLEAR_LEAD_SECONDS or e[0] == float("inf") or e[2].name in hung
+    ]
     time, best, pod = min(early, key=lambda e: (-e[1].weight, e[0], not e[2].blamed))
     alike = [(t, p) for t, sighting, p in entries if _are_alike(sighting, best)]
     is_together = best.signature.category in _SAME_FOR_ALL or any(
@@ -83,10 +88,16 @@ def _first_of(readings: Sequence[PodReading]) -> Origin:
     return Origin(best, tuple(p for _, p in alike) if is_together else (pod,))
 
 
+def _hung_after_its_cause(reading: PodReading) -> bool:
+    """It ended a whole collective timeout after it failed, so its end says little."""
+    symptom = reading.symptom.signature.reason if reading.symptom else None
+    return reading.weight == Weight.CAUSE and symptom == "CollectiveTimeout"
+
+
 def _are_alike(one: Sighting, other: Sighting) -> bool:
     if one.signature is not other.signature or one.weight != other.weight:
         return False
-    return one.signature.reason != "UncaughtException" or _letters(one) == _letters(other)
+    return one.signature.reason not in _VAGUE or _letters(one) == _letters(other)
 
 
 def _letters(sighting: Sighting) -> str:

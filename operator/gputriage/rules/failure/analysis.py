@@ -89,6 +89,8 @@ def _in_job_events(events: Sequence[Message], readings: Sequence[PodReading]) ->
 def _outweighs(sighting: Sighting, origin: Origin | None) -> bool:
     if origin is None:
         return True
+    if origin.sighting.signature.reason in sighting.signature.explains:
+        return sighting.weight >= origin.sighting.weight
     return sighting.weight > max(origin.sighting.weight, Weight.WRAPPER)
 
 

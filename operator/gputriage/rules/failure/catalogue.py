@@ -1,5 +1,6 @@
 """The signatures, which are data in signatures/*.yaml, and the search for the best one."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -35,6 +36,11 @@ class Role(StrEnum):
 
 
 _PRECEDENCE = {role: index for index, role in enumerate(Role)}
+_ABOUT_NAMES = (FailureCategory.RUNTIME, FailureCategory.UNKNOWN)
+# The name in such an error can be that of any other error.
+_UNKNOWN_NAME = re.compile(
+    r"cannot import name '|no module named '|name '\w{1,80}' is not defined|has no attribute '"
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,7 +55,7 @@ class Signature:
     match: tuple[Phrase, ...] = ()
     # Phrases for events and statuses alone, since a log can use the same words harmlessly.
     platform: tuple[Phrase, ...] = ()
-    # Phrases for an exception that matched nothing else, as "EXCEPTION @ ITS LAST FRAMES".
+    # Phrases for an exception that matched nothing else, as "EXCEPTION @ LAST FRAMES >> SOURCE".
     raised: tuple[Phrase, ...] = ()
     unless: tuple[Phrase, ...] = ()
     exit_codes: tuple[int, ...] = ()
@@ -57,6 +63,8 @@ class Signature:
     explains: tuple[str, ...] = ()
     # It ranks as its role does, but its category is a reading of loose words: confidence is Low.
     tentative: bool = False
+    # Its phrases are so wide that they count only if no other signature of its role matches.
+    last_resort: bool = False
     # The tool prints it as a warning or a note although it is fatal.
     any_level: bool = False
     # As an event it keeps a pod from starting, so it is history once the pod has run.
@@ -131,13 +139,15 @@ def match_platform(text: str) -> Signature | None:
     return match.signature if match else None
 
 
-def match_raised(exception: str, frames: Sequence[str]) -> Signature | None:
-    match = _best(_raised_index(), f"{exception} @ {' '.join(frames)}")
+def match_raised(exception: str, frames: Sequence[str], source: str = "") -> Signature | None:
+    place = f"{' '.join(frames)} >> {source}".replace("@", " ")
+    match = _best(_raised_index(), f"{exception} @ {place}")
     return match.signature if match else None
 
 
-def _precedence(signature: Signature) -> tuple[int, bool]:
-    return _PRECEDENCE[signature.role], signature.reason == "OperationFailed"
+def _precedence(signature: Signature) -> tuple[int, bool, bool]:
+    is_fault = signature.role is Role.CAUSE and signature.category is FailureCategory.HARDWARE
+    return _PRECEDENCE[signature.role], signature.last_resort, not is_fault
 
 
 def _best(index: PhraseIndex[Signature], text: str) -> Match | None:
@@ -148,6 +158,8 @@ def _best(index: PhraseIndex[Signature], text: str) -> Match | None:
         for phrase, owner, position in index.find(framed)
         if not any(veto.position(framed) >= 0 for veto in owner.unless)
     ]
+    if found and _UNKNOWN_NAME.search(framed):
+        found = [each for each in found if each[3].category in _ABOUT_NAMES]
     if not found:
         return None
     _, _, position, signature = min(found, key=lambda each: each[:3])

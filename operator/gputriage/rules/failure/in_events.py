@@ -16,6 +16,7 @@ _STARTED = re.compile(
 )
 _PULLED = re.compile(r"(?i)successfully pulled|already present on machine")
 _PLACED = re.compile(r"(?i)successfully assigned|pulling image")
+_NODE_BACK = re.compile(r"(?i)cancelling deletion of pod|status is now: nodeready")
 _OWN_REPORT = re.compile(r"(FAILED +(?P<reason>\w+) \(\w+, (?P<confidence>High|Low) confidence\))")
 _OWN_EVIDENCE = re.compile(r"Evidence +log \S{1,253}: (.+)")
 
@@ -42,20 +43,22 @@ def sight(source: str, code: str, text: str = "") -> Sighting | None:
 
 
 def sight_events(events: Sequence[Message], source: str, has_run: bool) -> Iterator[Sighting]:
-    """Leaves out what a pod got over on its way to starting."""
+    """Leaves out what a pod got over: a slow start, or a node that came back."""
     if all(event.time for event in events):
         events = sorted(events, key=lambda event: event.time.timestamp() if event.time else 0)
     last = {
         pattern: max((i for i, e in enumerate(events) if pattern.search(e.text[:400])), default=-1)
-        for pattern in (_STARTED, _PULLED, _PLACED)
+        for pattern in (_STARTED, _PULLED, _PLACED, _NODE_BACK)
     }
     for index, event in enumerate(events):
         if (sighting := sight(source, event.code, event.text)) is None:
             continue
         signature = sighting.signature
         got_past = max(last[_STARTED], last[_PULLED] if "pull" in event.text.lower() else -1)
-        if signature.reason == "Unschedulable":
+        if signature.reason in ("Unschedulable", "PlacementImpossible"):
             got_past = max(last.values())
+        if signature.reason == "NodeLost" or "marking for deletion" in event.text[:400].lower():
+            got_past = max(got_past, last[_NODE_BACK])
         if index < got_past and not sighting.is_hardware_fault:
             continue
         if not (has_run and (signature.blocks_start or "pull" in event.text[:40].lower())):
@@ -82,6 +85,13 @@ def in_own_report(message: str, source: str) -> Sighting | None:
 
 
 def strongest(sightings: Sequence[Sighting]) -> Sighting | None:
-    """Of equals, the first."""
-    live = (sighting for sighting in sightings if sighting.weight > Weight.SURVIVED)
-    return max(live, key=lambda each: (each.is_hardware_fault, each.weight), default=None)
+    """Of equals, the first that no other cause explains."""
+    live = [sighting for sighting in sightings if sighting.weight > Weight.SURVIVED]
+    causes = [each for each in live if each.weight >= Weight.GENERAL]
+    explained = {(reason, each.weight) for each in causes for reason in each.signature.explains}
+
+    def strength(each: Sighting) -> tuple[bool, Weight, bool]:
+        is_root = (each.signature.reason, each.weight) not in explained
+        return each.is_hardware_fault, each.weight, is_root
+
+    return max(live, key=strength, default=None)

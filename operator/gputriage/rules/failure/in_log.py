@@ -14,6 +14,7 @@ _GRAVE = (FailureCategory.OUT_OF_MEMORY, FailureCategory.HARDWARE, FailureCatego
 _MESSAGE_LINES = 6
 _PASSING = (FailureCategory.NETWORK, FailureCategory.SYSTEM)
 _FABRIC = ("FabricLinkDown", "RdmaTransferFailed", "HostUnreachable", "NodeLost")
+_NO_OUTPUT = ("FileMissing", "ModelNotFound")
 _SIGNALS = ("WorkerKilled", "NativeCrash", "BusError")
 
 
@@ -101,7 +102,9 @@ def _weigh_mild(hit: Hit, is_last_word: bool) -> Weight:
 def _then_waited_on_peers(hit: Hit, hits: list[Hit]) -> bool:
     """Its own process went on working, and then ended like every other."""
     return hit.signature.category not in _GRAVE and any(
-        each.episode > hit.episode and each.stream == hit.stream and _is_symptom(each)
+        each.episode > hit.episode
+        and (each.stream == hit.stream or (not hit.stream and each.steps > hit.steps))
+        and _is_symptom(each)
         for each in hits
     )
 
@@ -119,6 +122,9 @@ def _was_outlived(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
     later = [each for each in hits if each.number > hit.number and not each.is_mild]
     if not hit.is_exception and _was_only_a_remark(hit, hits, scanner):
         return True
+    if hit.is_exception and hit.signature.category in _GRAVE and hit.steps == scanner.steps:
+        # A script's next command misses the file that the crashed one was to write.
+        later = [each for each in later if each.signature.reason not in _NO_OUTPUT]
     return any(
         each.episode > hit.episode
         and each.is_exception

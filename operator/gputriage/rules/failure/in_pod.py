@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from gputriage.model.cluster_evidence import Message
 from gputriage.model.findings import Quote
 from gputriage.model.job_evidence import JobPod
-from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure.catalogue import Role, for_exit_code, named
 from gputriage.rules.failure.in_events import (
     in_own_report,
@@ -55,10 +54,11 @@ def read_pod(pod: JobPod, scanner: FailureScanner | None, events: Sequence[Messa
 
     own = _first_in_log(printed)
     # The platform's word beats the log's where it is specific, or says that it took the pod away.
-    firm = [each for each in said if each.weight is Weight.CAUSE or _is_taken_away(each)]
+    firm = [each for each in said if each.weight is Weight.CAUSE or each.is_taken_away]
     best = strongest([*firm, *filter(None, [own]), *said, *ending])
     if best:
-        best = _explain(best, [*printed, *said])
+        # Twice: a missing module leads to a failed install, and that to the network.
+        best = _explain(_explain(best, [*printed, *said]), [*printed, *said])
     if best and own and own.weight >= Weight.CLUE and own.quotes[0] not in best.quotes:
         best = replace(best, quotes=(*best.quotes, own.quotes[0]))
     return PodReading(pod, best, next((each for each in printed if each.waits_on_peer), None), log)
@@ -88,10 +88,6 @@ def _first_in_log(printed: Sequence[Sighting]) -> Sighting | None:
     if best and best.weight is Weight.CLUE and printed[0].weight is Weight.SUSPECT:
         return printed[0]
     return best
-
-
-def _is_taken_away(sighting: Sighting) -> bool:
-    return sighting.signature.category is FailureCategory.RESOURCE
 
 
 def _in_message(pod: JobPod) -> Sequence[Sighting]:
@@ -134,5 +130,7 @@ def _explain(best: Sighting, others: Sequence[Sighting]) -> Sighting:
         if best.signature.reason in other.signature.explains and other.weight > Weight.SURVIVED:
             is_context = other.signature.role is Role.CONTEXT
             weight = Weight.CAUSE if is_context else max(weight_of(other.signature), best.weight)
+            # Two clues that agree make a cause.
+            weight = Weight.GENERAL if weight is Weight.CLUE else weight
             return Sighting(other.signature, weight, (other.quotes[0], best.quotes[0]))
     return best

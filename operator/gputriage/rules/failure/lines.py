@@ -54,15 +54,19 @@ _STEP = re.compile(
 )
 _STARTING_UP = re.compile(
     r"\b(?:loading|loaded|resuming|resumed|succeeded|successfully|connected to|init complete"
-    r"|(?:running|start|starting|begin) (?:training|epoch))\b"
+    r"|(?:running|start|starting|begin) (?:training|epoch)|resolved after)\b"
+    # A download that got through.
+    r"|100%\|[^\[]{1,120}\[[^\]]{1,40}b/s\]"
 )
 # Every line that `step_mark` or `shows_life` accepts holds one of these.
 LIFE_WORDS = re.compile(
     rb"lo(?:ss|ad)|step|iter|it/s|s/it|resum|succe|connected to|init complete|training|epoch"
+    rb"|resolved after|b/s\]"
 )
 _TIME = re.compile(
     r"(?:[IWEF]|\d{4}[-/]| )(\d\d?)[-/]?(\d\d)[ T_](\d\d):(\d\d):(\d\d(?:\.\d{1,9})?)"
 )
+_JSON_ERROR = re.compile(r'(?i)"(?:level|levelname|severity)": ?"(?:error|critical|fatal)"')
 _RANK = re.compile(r"\[rank ?(\d{1,6})\]|(\d{1,6})\] ?<std|pid=(\d{1,8})|\[default(\d{1,4})\]")
 
 
@@ -82,6 +86,14 @@ class Line(NamedTuple):
     body: str
     # Without it, and indented as the program printed it.
     message: str
+
+
+def unfold(raw: str) -> list[str]:
+    """A JSON logger puts an error's whole traceback on one line."""
+    if "\\n" in raw and _JSON_ERROR.search(raw, 0, _END):
+        whole = raw if len(raw) <= 2 * _END else raw[:_END] + raw[-_END:]
+        return whole.replace('\\"', '"').split("\\n")
+    return [raw]
 
 
 def read_line(raw: str) -> Line:

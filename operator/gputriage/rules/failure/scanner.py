@@ -115,7 +115,8 @@ class FailureScanner:
                 if start == len(data):
                     return
                 position = data.index(b"\n", start) + 1
-                self._read(lines.read_line(_decode(data[start : position - 1])))
+                for text in lines.unfold(_decode(data[start : position - 1])):
+                    self._read(lines.read_line(text))
 
     def _next_line(self, lowered: bytes, position: int, target: int) -> int:
         """The start of the next line worth reading, which is the target's at the latest."""
@@ -162,11 +163,7 @@ class FailureScanner:
 
     def _read_exception(self, line: Line, traceback: Traceback) -> None:
         match = match_log(line.message)
-        signature = (
-            match.signature
-            if match
-            else match_raised(line.message.strip(), traceback.frames) or named("UncaughtException")
-        )
+        signature = match.signature if match else _by_its_words(line, traceback)
         if signature.role is Role.NOISE:
             return
         is_logged_mildly = line.body != line.message and lines.level_of(line) is Level.MILD
@@ -226,6 +223,12 @@ class FailureScanner:
             self._undated = []
         self._latest = hit
         return hit
+
+
+def _by_its_words(line: Line, traceback: Traceback) -> Signature:
+    source = traceback.source if traceback.frames else ""
+    signature = match_raised(line.message.strip(), traceback.frames, source)
+    return signature or named("UncaughtException")
 
 
 def _guess(line: Line) -> Signature:

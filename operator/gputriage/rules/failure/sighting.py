@@ -39,6 +39,10 @@ class Sighting:
         return self.weight is Weight.CAUSE and self.signature.category is FailureCategory.HARDWARE
 
     @property
+    def is_taken_away(self) -> bool:
+        return self.signature.category is FailureCategory.RESOURCE
+
+    @property
     def waits_on_peer(self) -> bool:
         """It shows that another process failed, stalled or could not be reached."""
         is_symptom = self.weight in (Weight.FALLOUT, Weight.SUSPECT)

@@ -27,6 +27,8 @@ class Part(Enum):
 class Traceback:
     def __init__(self) -> None:
         self.frames: deque[str] = deque(maxlen=3)
+        # The first source line of the innermost frame.
+        self.source = ""
         # It was printed for information, and ended nothing.
         self.is_handled = False
         self.is_in_thread = False
@@ -68,7 +70,7 @@ class Traceback:
             self.is_open, self._announced = True, -PATIENCE
         elif _FRAME.match(text):
             self.frames.append(text[:1200])
-            self.is_open = True
+            self.is_open, self.source = True, ""
         elif is_exception(message, self.is_open):
             if not self.is_open and number - self._announced > 1:
                 self.announce(-PATIENCE)
@@ -77,4 +79,6 @@ class Traceback:
             return Part.EXCEPTION
         elif not (self.is_open and message.startswith(("  ", "\t", "│"))):
             return Part.OUTSIDE
+        elif not self.source:
+            self.source = text[:400]
         return Part.INSIDE

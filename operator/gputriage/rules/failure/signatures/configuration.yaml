@@ -37,16 +37,46 @@ rows:
       {contains custom code which must be executed|requires you to execute the configuration file}
       has detected an attempt to run as root
       expandable segments are not compatible
+      valueerror: remaining_argv:
+      error locating target '
+      unrecognized cachingallocator option
+      {builderconfig '*not found|config name is missing|unknown split "*should be one of}
+      {evaluation requires an eval_dataset|didn't pass an `eval_dataset`|max_steps has to be specified}
+      `metric_for_best_model` training argument is set to
+      {cannot perform fine-tuning on purely quantized|can't train a model that has been loaded}
+      max_num_batched_tokens*is smaller than max_model_len
+      valueerror: invalid {learning rate|weight_decay value|beta parameter|epsilon value|momentum value}
+      value from checkpoint*is not equal to the input argument
+      {noregionerror|af_unix path length cannot exceed}
+      {error: validation failed:|^unrecognized option|missing required config key}
     raised: |
       ^{valueerror|assertionerror|notimplementederror}*@*{validate_args|validate_config|parse_args|_verify_|verify_with_|check_args|training_args.py|arguments.py|arg_utils.py|hparams/|transformer_config.py|runtime/config.py|_sanity_check}
       ^{valueerror|assertionerror}*{ --|is not compatible with|are not compatible|are incompatible|mutually exclusive|cannot be used together|must be one of|please specify|must specify|you must provide|must be set}*@
       ^{valueerror|assertionerror|runtimeerror|exception}*{adjust your config|check your config|in your config|in the config|invalid config|deepspeed config|please set|please pass|please provide|is required when|cannot be set|can only be used|cannot both}*@
       ^{valueerror|assertionerror}*@*{model_parallel_config.py|in initialize_model_parallel|config.py", line*in __post_init__}
+      ^{valueerror|assertionerror}*{is incompatible with|you have set|should be one of|valid options|valid choices|available options|supported values|must be provided|needs to be set|should be set}*@
+      ^{valueerror|assertionerror|notimplementederror}*@*{accelerator_connector.py|_args.py|/argument/|in check_config|in sanity_check}
     unless: |
       ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
       cuda error
     example: "train.py: error: unrecognized arguments: --local-rank=0"
     counterexample: "using arguments: --lr 3e-4"
+  - reason: LaunchSettingsInvalid
+    meaning: the ranks were started with an address, rank or host list that cannot work
+    next: Check the launcher's options, and MASTER_ADDR, MASTER_PORT, RANK and WORLD_SIZE in each pod.
+    match: |
+      error initializing torch.distributed using*{port number missing|parameter missing|path missing}
+      {no rendezvous handler for|of the rendezvous endpoint '|use_libuv was requested but}
+      invalid rank*should be in the interval
+      the new group's world size should be less
+      {hostfile contains a bad entry|no extra nodes available via hostfile|unable to open the hostfile|hostfile is empty}
+      {coordinator_address|number of processes|process id of the current process} {should|must} be defined
+      every node should have a unique ip address
+      could not find any running ray instance
+      version mismatch: the cluster was started with
+      bootstrap root : {mismatch in rank count|rank*has already checked in}
+    example: "RuntimeError: Invalid rank 8, rank should be in the interval [0, 7]"
+    counterexample: "rendezvous complete for workers, rank 8"
   - reason: VariableMissing
     meaning: an environment variable that the program needs is not set
     next: Check the job's environment, and that a launcher such as torchrun starts the program.
@@ -60,8 +90,14 @@ rows:
       {env var|env variable}*{is not set|not set|is missing}
       cuda_device_max_connections*{should|must|needs to} be
       please set {the |}environment variable
+      keyerror: '{tf_config|cuda_visible_devices|hf_token|hf_home}'
+      keyerror: '*{_api_key|_access_key|_access_key_id|_access_key_secret}'
+      must set an environment variable
+      sh: line *: {must be set|is required|is not set|not set}
+      {error|exception}:*{missing required environment variable|environment variable not set}
     raised: |
       ^keyerror*@*{/os.py|<frozen os>}
+      ^typeerror*nonetype*@*>> *{os.environ|os.getenv}
     unless: |
       {defaulting|using default|will use|will be}
     example: "ValueError: environment variable MASTER_ADDR expected, but not set"
@@ -85,6 +121,10 @@ rows:
       {you must have access to it|invalid username or password|invalid credentials in authorization header}
       {anonymous caller does not have|notloginexception|incorrect api key provided}
       aws error access_denied
+      api key not configured
+      {error code|status code|returned error}{:|} {401|403}{ |,|$|:|)}
+      {clientresponseerror: |apiexception: (|api_core.exceptions.forbidden: }{401|403}
+      {partialcredentialserror|invalid_grant|wandb.errors.authenticationerror}
     example: "huggingface_hub.errors.GatedRepoError: 401 Client Error."
     counterexample: "wandb: Currently logged in as: team-a"
   - reason: ModelNotFound
@@ -102,6 +142,9 @@ rows:
       404 client error
     unless: |
       localentrynotfounderror*{connection|internet}
+    raised: |
+      ^oserror: can't load {tokenizer|the model|the configuration|image processor|feature extractor} {for|of} '*@
+      ^valueerror: unrecognized model in*@
     example: "OSError: a/b is not a local folder and is not a valid model identifier"
     counterexample: "loading configuration file from a local folder"
   - reason: ParallelLayoutInvalid
@@ -123,21 +166,14 @@ rows:
       {sequence parallelism|pipeline-model-parallel size|interleaved schedule}*{must be used|without tensor parallelism|should be greater}
       batch size*must be evenly divisible
       unsupported nproc_per_node value
+      {must equal|does not match} the product of {mesh_shape|the ici|the dcn}
+      (tp, pp) mismatch after resume
+      too large tensor parallel size
+      {zero-2|zero-3|zero stage}*incompatible with pipeline parallelism
+      mini_batch_size*should be larger than 0
+      the checkpoint being loaded used a dp world size
     example: "AssertionError: world size (8) is not divisible by total_model_size (3)"
     counterexample: "make_vocab_size_divisible_by .... 128"
-  - reason: GpuCountMismatch
-    meaning: the ranks do not map one to one onto the pod's GPUs
-    next: Compare the processes per node with the pod's GPUs and CUDA_VISIBLE_DEVICES.
-    match: |
-      {invalid device ordinal|duplicate gpu detected|assertionerror: invalid device id}
-      device >= 0 && device < num_gpus
-      you requested gpu*but your machine only has
-      no slot '*specified on host
-      there are not enough slots available in the system
-      attempting to deserialize object on cuda device*device_count()
-      {nproc_per_node|local world size}*{exceeds|greater than|larger than}*{gpus|devices}
-    example: "RuntimeError: CUDA error: invalid device ordinal"
-    counterexample: "CUDA device ordinal 0: NVIDIA H100"
   - reason: PortInUse
     meaning: a port that the program listens on was already taken
     next: Check for another job on the host network, or a second launcher in the pod.
@@ -145,96 +181,6 @@ rows:
       {address already in use|eaddrinuse|地址已在使用}
     example: "RuntimeError: The server socket has failed to bind to [::]:29500 (errno: 98 - Address already in use)."
     counterexample: "using address 10.0.0.2:29500"
-  - reason: DriverMismatch
-    meaning: the node's GPU driver does not fit the image's CUDA or its own libraries
-    next: Compare the node's driver version with the CUDA version of the image.
-    explains: [NoGpuVisible, NcclCudaError]
-    match: |
-      driver version is insufficient
-      nvidia driver on your system is too old
-      driver/library version mismatch
-      unsatisfied condition: cuda
-      forward compatibility was attempted on non supported hw
-      unsupported display driver / cuda driver combination
-      ptx was compiled with an unsupported toolchain
-      {cuda_error_system_driver_mismatch|cudaerrorinsufficientdriver|cuda_error_unsupported_ptx_version|nvmlerror_librmversionmismatch}
-      kernel version*does not match dso version
-    example: "CUDA driver version is insufficient for CUDA runtime version"
-    counterexample: "Driver Version: 550.54.15  CUDA Version: 12.4"
-  - reason: FabricManagerDown
-    meaning: CUDA could not start because the node's fabric manager is not ready
-    next: Check that nvidia-fabricmanager runs on the node, at the driver's version.
-    explains: [NoGpuVisible]
-    match: |
-      {system not yet initialized|cuda_error_system_not_ready|cudaerrorsystemnotready}
-      failed to bind nvlink sharp
-      {fabric manager|fabricmanager}*{is not running|don't match with driver version}
-    example: "Error 802: system not yet initialized"
-    counterexample: "process group not yet initialized"
-  - reason: GpuUnsupported
-    explains: [GpuLibraryFailed]
-    meaning: the software was not built for this GPU, or needs a feature that it lacks
-    next: Compare the GPU's compute capability with the build and the precision in use.
-    match: |
-      no kernel image is available
-      {cuda_error_no_binary_for_gpu|cublas_status_arch_mismatch|unsupported gpu architecture}
-      only supports ampere gpus or newer
-      only supported on gpus with compute capability
-      {doesn't|does not} support {bf16|bfloat16}
-      compute capability*required for fp8
-      is not supported for the current gpu
-      peer access is not supported between these two devices
-      doesn't support faster communication broadband via p2p
-      is not compatible with the current pytorch installation
-      out of resource: shared memory, required
-      {fp8e4nv|.bf16}*{not supported|requires .target}
-    example: "CUDA error: no kernel image is available for execution on the device"
-    counterexample: "compute capability: 9.0"
-  - reason: CudaVersionMismatch
-    explains: [GpuLibraryFailed, ExtensionBuildFailed]
-    meaning: the CUDA libraries in the image do not fit each other
-    next: Compare the CUDA and cuDNN versions that the framework was built with to those installed.
-    match: |
-      installed cuda version*does not match the version torch was compiled with
-      the detected cuda version*mismatches the version
-      compiled with different cuda {major |}versions
-      {cudnn version incompatibility|loaded runtime cudnn library|mismatched nccl version}
-    example: "Installed CUDA version 11.8 does not match the version torch was compiled with 12.1"
-    counterexample: "torch cuda version ... 12.1"
-  - reason: NoGpuVisible
-    role: general
-    meaning: the program found no GPU
-    next: Check that the pod asks for GPUs, CUDA_VISIBLE_DEVICES, and that the framework is a CUDA build.
-    match: |
-      {no cuda gpus are available|no gpus found|found no nvidia driver|torch not compiled with cuda enabled}
-      {no cuda-capable device is detected|cuda_error_no_device|no supported gpu backend found}
-      {unable to initialize backend 'cuda'|failed to infer device type|no gpu resources available}
-      torch.cuda.is_available() is false
-      libcuda.so{|.1}: cannot open shared object file: no such file or directory
-      cuda driver initialization failed
-    example: "RuntimeError: No CUDA GPUs are available"
-    counterexample: "8 CUDA GPUs are available"
-  - reason: NetworkInterfaceWrong
-    meaning: the communication library found no usable interface or transport under its settings
-    next: Check NCCL_SOCKET_IFNAME, GLOO_SOCKET_IFNAME, NCCL_NET and NCCL_IB_HCA against the pod's interfaces.
-    match: |
-      {no socket interface found|no usable listening interface found|unable to find address for:}
-      nccl warn*network*not found
-      unable to find a set of common task-to-task communication interfaces
-      ifa != nullptr
-    example: "NCCL WARN Bootstrap : no socket interface found"
-    counterexample: "NCCL INFO Bootstrap : Using eth0:10.0.0.2<0>"
-  - reason: ProcessLimitReached
-    meaning: a limit on open files, threads or locked memory was reached
-    next: Check the container's ulimits and process limit, and the IPC_LOCK capability for RDMA.
-    match: |
-      {too many open files|打开的文件过多|received 0 items of ancdata}
-      {can't start new thread|pthread_create failed|thread creation failed}
-      fork: {retry: |}resource temporarily unavailable
-      ibv_{reg_mr|create_cq|create_qp}*failed*cannot allocate memory
-      inotify*{limit reached|no space left}
-    example: "OSError: [Errno 24] Too many open files"
-    counterexample: "open files (-n) 1048576"
   - reason: PermissionRefused
     role: general
     meaning: the job's user may not open a file or directory
@@ -256,8 +202,23 @@ rows:
       no runtime for "*" is configured
       runtimeclass "*" not found
       {is invalid: spec|is forbidden: user|no priorityclass with name}
+      is forbidden: {failed quota|maximum |minimum |unable to validate against}
+      {no command specified|no matching entries in passwd file|chdir to cwd|references non-existent}
+      error mounting*{not a directory|no such file or directory}
     example: 'Error: secret "hf-token" not found'
     counterexample: 'secret "hf-token" created'
+  - reason: PlacementImpossible
+    role: general
+    blocks_start: true
+    meaning: the pod's selector, affinity or tolerations rule out every node
+    next: Compare the pod's placement rules with the nodes' labels and taints.
+    platform: |
+      nodes are available*{didn't match pod's node affinity|didn't match node selector|untolerated taint}
+      {predicate nodeaffinity failed|^nodeaffinity$}
+    unless: |
+      {insufficient|node.kubernetes.io/}
+    example: "0/8 nodes are available: 8 node(s) didn't match Pod's node affinity/selector."
+    counterexample: "0/8 nodes are available: 4 Insufficient nvidia.com/gpu, 4 node(s) had untolerated taint"
   - reason: TimeLimitReached
     whole_job: true
     meaning: the job ran past its time limit
@@ -277,12 +238,3 @@ rows:
       failed {liveness|startup} probe
     example: "Container trainer failed liveness probe, will be restarted"
     counterexample: "Readiness probe failed: connection refused"
-  - reason: NcclMisused
-    role: clue
-    meaning: NCCL refused the way in which it was set up or called
-    next: Run again with NCCL_DEBUG=WARN, and check that each rank has a GPU of its own.
-    match: |
-      {ncclinvalidusage|ncclinvalidargument}
-      nccl error*invalid {usage|argument}
-    example: "ncclInvalidUsage: This usually reflects invalid usage of NCCL library."
-    counterexample: "usage: train.py [-h]"

@@ -88,6 +88,8 @@ rows:
       ssh: connect to host*connection refused
       orte was unable to reliably start
       timed out waiting for*{to start|to join}
+    unless: |
+      wandb
     example: "torch.distributed.DistStoreError: Timed out after 901 seconds waiting for clients. 1/2 clients joined."
     counterexample: "rdzv_configs : {'timeout': 900}"
   - reason: NcclError
@@ -142,9 +144,10 @@ rows:
       {timed out|timeout expired|timeouterror|deadline exceeded|deadline_exceeded|connection reset|connection closed}*@
       ^torch.distributed.dist{network|store}error
       ^zmq.error
+      ^runtimeerror:*{gloo/transport|another rank|other ranks|remote peer|peer failure}*@
     unless: |
       @*{urllib|http/client|httpcore|httpx|aiohttp|botocore|requests/|ssl.py}
-      ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
+      ^{keyerror|typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "BrokenPipeError: [Errno 32] Broken pipe"
     counterexample: "ValueError: the pipe size must be positive"
   - reason: ChildFailed
@@ -207,6 +210,16 @@ rows:
       {see root cause above|see above for|see the logs above|see stack trace for|check the logs|exited with code|exited with non-zero|exited unexpectedly|died unexpectedly|failed with exit code|failed with return code}*@
     example: "torch.distributed.elastic.multiprocessing.errors.ChildFailedError:"
     counterexample: "all child processes finished"
+  - reason: RayWorkerDied
+    category: Unknown
+    role: wrapper
+    whole_job: true
+    meaning: a Ray worker died, which is a symptom, and no cause was seen behind it
+    next: Read the dead worker's own log, and its node's kernel log.
+    match: |
+      the actor is dead because its worker process has died
+    example: "The actor is dead because its worker process has died. Worker exit type: SYSTEM_ERROR"
+    counterexample: "The actor is alive"
   - reason: ErrorLogged
     category: Runtime
     role: wrapper
@@ -261,10 +274,28 @@ rows:
       cancelling deletion of pod
       {cannot|can not|may|might|could|not} be {evicted|preempted|reclaimed}
       no {hardware error|hardware fault|gpu fault}
+      {readiness|liveness|startup} probe {failed|errored}:
+      {may|might|can|could} be {terminated|interrupted|released}
+      unable to retrieve some image pull secrets
     unless: |
       {cuda error|xid (pci}
+      probe failed:*{gpu|ecc}
     example: "E external/local_xla/xla/stream_executor/cuda/cuda_fft.cc:477] Unable to register cuFFT factory"
     counterexample: "RuntimeError: cuFFT error: CUFFT_INTERNAL_ERROR"
+  - reason: ErrorMentioned
+    category: Unknown
+    role: noise
+    meaning: the line only names an error, as a training sample, a list of patterns or a check does
+    match: |
+      ^{prompt|response|question|answer|instruction|completion|sample|user|assistant}:
+      ^[{prompt|response|question|answer|ground_truth|completion}]
+      {"role": "|'role': '}{user|assistant|system}
+      {patterns|keywords|retry_on|retryable_errors}{:|=| =|":|':}{ |}[
+      {checking|scanning|watching|monitoring|handler|grepping} for*{ecc|xid|fallen off|out of memory|no space left}
+    unless: |
+      {found|detected}
+    example: 'Prompt: my job fails with "CUDA out of memory"'
+    counterexample: "Checking for ECC errors: found an uncorrectable ECC error"
   - reason: NcclWarning
     role: wrapper
     meaning: NCCL's network transport reported an error, and no cause was seen behind it

@@ -29,6 +29,7 @@ rows:
       an uncorrectable double bit
       {uncorrectable|uncorrected} {memory|hbm|sram|dram} error
       dbe (double bit error)
+      {multi-bit ecc error|uncorrectable hardware errors detected}
     unless: |
       {errors|error count|occurred}*{: 0$|: no$}
     example: "RuntimeError: CUDA error: uncorrectable ECC error encountered"
@@ -53,7 +54,7 @@ rows:
     meaning: a GPU's firmware or microcontroller stopped responding
     next: Read the Xid in the node's kernel log. The GPU needs a reset.
     match: |
-      xid{ (pci*):|:|=|} {61|62|119|120|143}{,| |$|.|)}
+      xid{ (pci*):|:|=|} {61|62|110|119|120|143|158}{,| |$|.|)}
       timeout*waiting for rpc {response |}from gpu*gsp
       xid (pci*): 154,*{reset|reboot}
       hw exception by gpu node
@@ -71,9 +72,12 @@ rows:
       {xid|ecc}{error|criticalerror| error}*{detected|occurred}
       dcgm*{diag|health}*fail
       {gpuxiderror|gpueccerror|gpulost|gpumissing}
+      gpu{*掉卡|异常}
     unless: |
       xid{ (pci*):|:|=|} {13|31|43|45}{,| |$|.|)}
       or a hardware error
+      {check passed|no gpu error|no xid}
+      {fault|error|failure} {detection|tolerance}
     example: "XidCriticalError on Device=GPU-1; marking device as unhealthy"
     counterexample: "GPU health check passed"
   - reason: MachineCheck
@@ -84,6 +88,7 @@ rows:
       hardware memory corruption
       pcie bus error: severity=uncorrect
       gpu*{thermal shutdown|critical temperature}
+      edac mc*ue memory
     example: "mce: [Hardware Error]: CPU 3: Machine Check Exception"
     counterexample: "PCIe Bus Error: severity=Corrected, type=Physical Layer"
   - reason: PeerGpuAccessFault

@@ -7,12 +7,15 @@ rows:
     meaning: the program raised an error that speaks of its settings
     next: Compare the quoted message with the job's command and configuration.
     raised: |
-      ^{valueerror|assertionerror|notimplementederror|exception|runtimeerror|error}:*{config|setting|option | flag|environment|parallel size|parallel_size|world size|world_size|batch_size|batch size|zero stage|zero-3|zero3|deepspeed|nproc| together|strategy|num_gpus|n_gpus|nnodes|max_length|max_steps}*@
+      ^{valueerror|assertionerror|notimplementederror|exception|runtimeerror|error}:*{config|setting|option | flag|is not set|must be set|hyperparam|master_addr|master_port|environment|parallel size|parallel_size|world size|world_size|batch_size|batch size|zero stage|zero-3|zero3|deepspeed|nproc| together|strategy|num_gpus|n_gpus|nnodes|max_length|max_steps}*@
       ^{valueerror|assertionerror|notimplementederror}:*{unknown |unsupported |unrecognized |not supported|only support|does not support|is required|must be specified|divisible|invalid choice}*@
       ^{usageerror|configurationerror|configerror}*@
       .{usageerror|configurationerror|configerror}:*@
+      ^{valueerror|assertionerror|notimplementederror}:*{argument|is incompatible|can only be|must be enabled|is enabled|is disabled|when using|you can't|you cannot|=true|=false|parallelism|lora|quantiz|fsdp|offload|precision|accumulation|warmup|num_workers|template}*@
+      ^{assertionerror|valueerror}*@*>> assert {|not }{args|cfg|config|self.args|self.cfg|self.config}.
+      ^keyerror*@*>> *{config|cfg|conf|settings|hparams}[
     unless: |
-      {input batch_size|target batch_size|shape|dtype|scalartype|tensor|cuda error|has no attribute}*@
+      {input batch_size|target batch_size|shape|dtype|scalartype|tensor|cuda error|has no attribute|an array element|out of memory}*@
     example: "ValueError: Sequence parallelism needs the setting tp_size above 1"
     counterexample: "ValueError: Expected input batch_size (8) to match target batch_size (16)."
   - reason: FileAccessFailed
@@ -22,8 +25,10 @@ rows:
     raised: |
       ^{oserror|ioerror|blockingioerror}: [errno*@
       {failed to write|failed to save|error writing|error saving|could not write|cannot write|unable to write|write error|short write|i/o error|(os error|failed to rename|failed to flush}*@
+      {database is locked|does not appear to support flock}*@
+      ^runtimeerror: file*cannot be opened*@
     unless: |
-      [errno {7|8|21|22|32|36|97|99|104|110|111}]
+      [errno {7|8|17|21|22|32|36|39|97|99|104|110|111}]
       ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "OSError: [Errno 16] Device or resource busy: '.nfs0001'"
     counterexample: "OSError: [Errno 36] File name too long"
@@ -32,7 +37,7 @@ rows:
     meaning: the program raised an error that speaks of a request or a download
     next: Check the address in the quoted message from inside the pod.
     raised: |
-      {failed to download|download failed|error downloading|could not download|unable to download|failed to connect|could not connect|unable to connect|cannot connect|request error|request failed|network error|connectionerror|commerror|cannot assign requested address}*@
+      {failed to download|download failed|error downloading|could not download|unable to download|failed to connect|could not connect|unable to connect|cannot connect|request error|request failed|network error|connectionerror|commerror|cannot assign requested address|while downloading|sslerror|proxyerror}*@
     unless: |
       ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "RuntimeError: Failed to download the tokenizer"
@@ -57,9 +62,21 @@ rows:
       ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "pynvml.NVMLError_Timeout: Timeout"
     counterexample: "ValueError: unknown hardware profile"
+  - reason: CheckFailed
+    category: Runtime
+    last_resort: true
+    meaning: the program refused a value, and its words do not tell a setting from data
+    next: Read the traceback to see where the value comes from.
+    raised: |
+      ^{valueerror|assertionerror|notimplementederror}:*{ must | should | requires | you |please |invalid |has to be|needs to}*@
+    unless: |
+      {shape|dtype|tensor|dimension|input_ids|labels|token|sample|literal|column|image|nan }*@
+    example: "ValueError: top_k must be at least 1"
+    counterexample: "ValueError: the mask must have the shape of the input"
   - reason: OperationFailed
     category: Runtime
     tentative: false
+    last_resort: true
     meaning: the program gave up on an operation that failed
     next: Read the traceback, and the warnings before it.
     raised: |

@@ -38,8 +38,18 @@ rows:
     unless: |
       resourceexhaustederror*{no space left|quota|too many open files}
       {host alloc|cudahostalloc|cudamallochost}
+      failed to allocate*from device: cuda_error_out_of_memory
     example: "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB."
     counterexample: "skip_batch_on_oom: true"
+  - reason: GpuAllocationRefused
+    role: clue
+    explains: [GpuLibraryFailed]
+    meaning: a GPU refused an allocation, after which TensorFlow and XLA ask again for less
+    next: Check whether another process holds the GPU's memory.
+    match: |
+      failed to allocate*from device: cuda_error_out_of_memory
+    example: "E cuda_driver.cc:271] failed to allocate 10.2G from device: CUDA_ERROR_OUT_OF_MEMORY: out of memory"
+    counterexample: "allocated 10.2G from device 0"
   - reason: KvCacheTooSmall
     meaning: the inference engine had too little GPU memory for the model and its cache
     next: Check gpu_memory_utilization, the maximum model length and what else holds the GPU.
@@ -49,6 +59,7 @@ rows:
       free memory on device*is less than desired gpu memory utilization
       not enough memory. please try to increase --mem-fraction-static
       some modules are dispatched on the cpu or the disk
+      {the memory capacity is unbalanced|trying to offload the whole model to the disk}
     example: "ValueError: No available memory for the cache blocks."
     counterexample: "Available KV cache memory: 41.2 GiB"
   - reason: OomKilled
@@ -91,11 +102,25 @@ rows:
       failed to {malloc|mmap}*bytes
       runtime: out of memory
       paging file is too small
+      memory allocation still failed
+      out of memory, {malloc|realloc} failed
+      error: (-4:insufficient memory)
     unless: |
       static tls block
       {ibv_|shared memory}
     example: "OSError: [Errno 12] Cannot allocate memory"
     counterexample: "ImportError: libgomp.so.1: cannot allocate memory in static TLS block"
+  - reason: MemoryExhausted
+    role: general
+    meaning: memory ran out
+    next: Compare the pod's GPU and host memory with what the job needs.
+    match: |
+      {error|exception|fatal}:*out of memory
+      ^out of memory
+    unless: |
+      { may | might | could |possibl|likely|whether| if }
+    example: "LLVM ERROR: out of memory"
+    counterexample: "RuntimeError: the worker died, and may be out of memory"
   - reason: RayMemoryPressure
     meaning: Ray killed a task or refused an object because the node was low on host memory
     next: Check the largest memory users that Ray lists, and the pod's memory limit.
@@ -103,6 +128,8 @@ rows:
       ray.exceptions.outofmemoryerror
       killed due to {the node running low on memory|memory pressure}
       {rayoutofmemoryerror|objectstorefullerror}
+    unless: |
+       0 workers (tasks / actors) killed
     example: "ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory."
     counterexample: "RAY_memory_usage_threshold=0.95"
   - reason: SharedMemoryExhausted
@@ -140,10 +167,11 @@ rows:
       ^killed$
       line * killed  
       ^已杀死
-      killed by sigkill by oom killer
-      行 * 已杀死
+      行 *{已杀死|已被杀死}
+      command terminated with exit code 137
     unless: |
       forcefully exiting
+      {potential root causes|common causes include}
     example: "failed (exitcode: -9) local_rank: 0 (pid: 310) of binary: /usr/bin/python"
     counterexample: "Killing subprocess 310"
   - reason: HostMemoryFull
@@ -169,5 +197,6 @@ rows:
       {terminated with signal |signals.}sigbus
       {^|fatal python error: }bus error
       bus error*(core dumped)
+      总线错误
     example: "traceback : Signal 7 (SIGBUS) received by PID 310"
     counterexample: "busId 1b000 - Init COMPLETE"

@@ -24,7 +24,9 @@ rows:
       {got cqe with error|completion with status|work request flushed}
       ucx*{destination is unreachable|ib_mlx5_log}
       unable to reach each other for mpi communications
-      nccl warn call to ibv_{create_qp|create_cq|reg_mr|open_device|query_port|post_send}
+      nccl warn call to ibv_{create_qp|create_cq|reg_mr|query_port|post_send}
+      got async*event*{qp catastrophic|cq error|qp fatal}
+      non-zero status*connect eps failed
     example: "NCCL WARN NET/IB : Got completion from peer 10.0.0.2<4012> with error 12, opcode 0"
     counterexample: "NCCL INFO NET/IB : Using [0]mlx5_0:1/RoCE"
   - reason: HostUnreachable
@@ -37,6 +39,8 @@ rows:
       network is unreachable
       {socketstartconnect|socketpollconnect|net : connect to|call to connect|ssh: connect to host}*timed out
       {没有到主机的路由|网络不可达}
+      gloo*connect [*connection timed out
+      nccl warn socketprogress*connection timed out
     example: "NCCL WARN socketStartConnect: Connect to 10.0.0.2<4012> failed : No route to host"
     counterexample: "adding a route to host 10.0.0.2"
   - reason: NameNotResolved
@@ -51,6 +55,7 @@ rows:
       no address associated with hostname
       {socket.gaierror|未知的名称或服务|域名解析暂时失败|域名解析出现暂时性错误}
       dns resolution failed
+      {nslookup: can't resolve|nodename nor servname provided}
     unless: |
       mount.nfs
     example: "socket.gaierror: [Errno -2] Name or service not known"
@@ -78,7 +83,7 @@ rows:
       wget: unable to resolve
       fatal: unable to access*{could not resolve|failed to connect|timed out|gnutls|reset}
       {temporary failure resolving|rpc failed; curl|http.client.incompleteread|http.client.remotedisconnected}
-      wandb*{run initialization has timed out|network error}
+      wandb*run initialization has timed out
       cas service error
       {ssl: unexpected_eof_while_reading|eof occurred in violation of protocol|the read operation timed out|the handshake operation timed out}
       {contenttooshorterror|retrieval incomplete}
@@ -89,12 +94,32 @@ rows:
       unable to establish ssl connection
       failed to fetch http*{timed out|could not connect|unable to connect}
       localentrynotfounderror*{check your connection|connection error}
+      openai.api{connection|timeout}error
+      botocore.exceptions.{sslerror|proxyconnectionerror|responsestreamingerror|incompletereaderror}
+      aiohttp.client_exceptions.{connectiontimeout|sockettimeout|clientconnection}
+      {ssl.sslerror|ssl.ssleoferror|connectionerror: server disconnected}
+      an error occurred while downloading using `hf_transfer`
+      connectionpool(host=*max retries exceeded
+      fatal: unable to access*{empty reply|from proxy|connect tunnel failed|ssl_}
+      {unexpected disconnect while reading sideband|fatal: early eof}
+      connecting to *... failed: {connection timed out|connection refused}
+      {get|post|put|head} "http*dial tcp*{i/o timeout|no such host}
+      filedownloaderror:
     raised: |
       {timeout|timed out|connection}*@*{urllib|http/client|httpcore|httpx|aiohttp|botocore|requests/|ssl.py}
     unless: |
       too many {429|500|502|503|504} error
+      {no space left on device|disk quota exceeded}
     example: "urllib.error.URLError: <urlopen error [Errno 110] Connection timed out>"
     counterexample: "max_retries: 5"
+  - reason: TrackerUnreachable
+    explains: [RequestFailed]
+    meaning: the experiment tracker could not be reached
+    next: Check the pod's route and proxy to the tracker, or run it offline.
+    match: |
+      wandb*network error (
+    example: "wandb: ERROR Network error (ConnectTimeout)"
+    counterexample: "wandb: Network error resolved after 0:00:38"
   - reason: TlsVerificationFailed
     meaning: a server's certificate could not be verified
     next: Check the image's CA certificates, and any proxy that inspects TLS.
@@ -110,6 +135,7 @@ rows:
     platform: |
       {failed to pull|errimagepull}*{i/o timeout|tls handshake timeout|context deadline exceeded|no such host|connection refused|connection reset|client.timeout exceeded|no route to host|network is unreachable|connection timed out|unexpected eof|server misbehaving}
       failed to pull*{context canceled|x509: certificate}
+      failed to pull*{request canceled while waiting|: eof$|proxyconnect|http response to https client}
     example: 'Failed to pull image "r.example/a:1": dial tcp 10.0.0.9:443: i/o timeout'
     counterexample: 'Failed to pull image "r.example/timeout:1": not found'
   - reason: PodNetworkFailed

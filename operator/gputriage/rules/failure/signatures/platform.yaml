@@ -11,6 +11,7 @@ rows:
       manifest for*not found
       {invalidimagename|invalid reference format|errimageneverpull|镜像不存在}
       is not present with pull policy of never
+      {couldn't parse image reference|failed to apply default image tag}
     example: 'Failed to pull image "r.example/a:2": manifest unknown'
     counterexample: 'configmap "a" not found'
   - reason: ImageUnauthorized
@@ -44,6 +45,7 @@ rows:
       cannot execute binary file
       no match for platform in manifest
       no matching manifest for
+      image operating system*cannot be used on this platform
     example: "exec /bin/sh: exec format error"
     counterexample: "log format: error-only"
   - reason: ImagePullFailed
@@ -71,18 +73,22 @@ rows:
     counterexample: ResourceAllocated
   - reason: Preempted
     decisive: true
+    explains: [NodeLost]
     meaning: the scheduler preempted the work to give its resources to other work
     platform: |
       {preempted|preemptionbyscheduler|^preempting|被抢占}
       {was|were|been|is} reclaimed
       evict*{reclaim|because of preempt}
+      被*{任务|作业}抢占
     unless: |
       {not|be|never} preempted
       {spot|preemptible} {instance|node|vm}
+      preempted workload*preemptor
     example: "Pod team-a/worker-1 was preempted by higher priority workload team-a/serve"
     counterexample: "0/4 nodes are available: preemption: 0/4 No preemption victims found"
   - reason: NodeReclaimed
     decisive: true
+    explains: [NodeLost]
     meaning: the node was shut down or taken back
     platform: |
       imminent node shutdown
@@ -92,6 +98,8 @@ rows:
       {deleting pod for node scale down|marked for deletion by autoscaler|被回收}
       {spot|preemptible}*{was|has been} {stopped|deleted|evicted}
       {bidfailed|outbid|instance will be released}
+      {竞价|抢占式}实例*{释放|回收}
+      terminated*maintenance event
     example: "Pod was terminated in response to imminent node shutdown."
     counterexample: "running on a spot instance"
   - reason: NodePressureEviction
@@ -101,8 +109,17 @@ rows:
       the node had condition:
     example: "The node was low on resource: memory."
     counterexample: "Node status is now: NodeHasSufficientMemory"
+  - reason: EphemeralStorageExceeded
+    meaning: the pod was evicted for writing more to local storage than its limit
+    platform: |
+      ephemeral local storage usage exceeds
+      exceeded its local ephemeral storage limit
+      usage of emptydir volume*exceeds the limit
+    example: "Pod ephemeral local storage usage exceeds the total limit of containers 10Gi."
+    counterexample: "ephemeral-storage: 10Gi"
   - reason: Evicted
     role: general
+    explains: [NodeLost]
     meaning: the pod was evicted
     platform: |
       {evicted|^evict$|evicting pod|被驱逐}
@@ -118,6 +135,7 @@ rows:
     platform: |
       {unexpectedadmissionerror|allocate failed due to|node didn't have enough resource}
       outof{nvidia.com|cpu|pods|memory$}
+      {topologyaffinityerror|cannot be allocated with topology locality}
     example: "Allocate failed due to requested number of devices unavailable for nvidia.com/gpu"
     counterexample: "allocated 8 devices"
   - reason: Unschedulable
@@ -127,6 +145,8 @@ rows:
     platform: |
       nodes are available*insufficient
       {exceeded quota|quotaexceeded|over quota|insufficient quota|notenoughresources}
+      tasks in gang unschedulable
+      quota is not enough
     example: "0/4 nodes are available: 4 Insufficient nvidia.com/gpu."
     counterexample: "4 nodes are available"
   - reason: GpuBusy
@@ -146,12 +166,21 @@ rows:
       node*which was running pod*is unresponsive
       {deletionbypodgc|node no longer exists|has been rebooted}
     match: |
-      ray.exceptions.nodediederror
-      has been marked dead because the detector has missed too many heartbeats
       due to node failure
     any_level: true
     example: "Node is not ready"
     counterexample: "Node status is now: NodeReady"
+  - reason: RayNodeLost
+    category: System
+    role: clue
+    any_level: true
+    meaning: Ray lost one of its nodes, and nothing read says why
+    next: Read the events and the raylet's log of the pod that went away.
+    match: |
+      ray.exceptions.nodediederror
+      has been marked dead because the detector has missed too many heartbeats
+    example: "ray.exceptions.NodeDiedError: Task failed due to the node dying."
+    counterexample: "the detector has started"
   - reason: PlatformError
     category: System
     role: general
@@ -165,6 +194,8 @@ rows:
       failed calling webhook
       etcdserver:
       the server {is currently unable to handle|was unable to return a response}
+      request processing has failed due to some unknown error
+      {^throttling|denied due to user flow control|temporary failure of the server}
     unless: |
       nccl
     example: "Internal error occurred: failed calling webhook"
@@ -181,6 +212,10 @@ rows:
       oci runtime {create|start} failed
       pleg is not healthy
       ^error: context deadline exceeded
+      dial unix*{containerd|crio|docker}.sock
+      container runtime is down
+    unless: |
+      {failed to register layer|failed to extract layer}
     example: "Error: failed to create containerd task: context deadline exceeded"
     counterexample: "container runtime version: containerd://1.7"
   - reason: GpuDriverUnavailable
@@ -215,5 +250,23 @@ rows:
       server error '{500|502|503|504}
       {status code|status|returned error}{:|} {500|502|503|504}{ |,|$|:|)}
       we had to rate limit your ip
+      error code{:|} {429|500|502|503|504}{ |,|$|:|)}
+      {clientresponseerror: |apiexception: (|^error }{429|500|502|503|504}{,|)|:}
+      aws error {slow_down|internal_failure|service_unavailable}
+      api_core.exceptions.{toomanyrequests|badgateway|gatewaytimeout}
+    platform: |
+      failed to pull*{500 internal server error|502 bad gateway|503 service unavailable|504 gateway time}
     example: "requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url"
     counterexample: "served 503 requests"
+  - reason: ServiceBroke
+    category: System
+    role: clue
+    meaning: a service that the job runs on reported a fault of its own
+    next: Read that service's own log.
+    match: |
+      ray.exceptions.raysystemerror
+      timed out waiting for wandb service
+    unless: |
+      {pickl|serializ|no module named|failed to connect}
+    example: "ray.exceptions.RaySystemError: System error: Broken pipe"
+    counterexample: "ray.exceptions.RaySystemError: System error: No module named 'app'"

@@ -58,6 +58,7 @@ rows:
     example: "FileNotFoundError: [Errno 2] No such file or directory: 'train.jsonl'"
     counterexample: "found 12 files in the directory"
   - reason: PackageInstallFailed
+    explains: [ModuleMissing]
     meaning: a package could not be installed
     next: Check the requirement, the Python version and the package index, or build it into the image.
     match: |
@@ -68,6 +69,13 @@ rows:
       requires a different python
     example: "ERROR: No matching distribution found for torch==9.9"
     counterexample: "Successfully installed torch-2.5.1"
+  - reason: PackageVersionAbsent
+    meaning: the package index answered, and has no version that fits the requirement
+    next: Compare the requirement with the versions listed, and with the image's Python.
+    match: |
+      could not find a version that satisfies the requirement*(from versions: {0|1|2|3|4|5|6|7|8|9}
+    example: "ERROR: Could not find a version that satisfies the requirement torch==9 (from versions: 2.1.0)"
+    counterexample: "ERROR: Could not find a version that satisfies the requirement a (from versions: none)"
   - reason: ExtensionBuildFailed
     meaning: a native extension or kernel failed to compile
     next: Read the compiler's first error, and check the image's compiler and CUDA toolkit.
@@ -75,6 +83,7 @@ rows:
       {error building extension|ninja: build stopped|ninja is required|ld: cannot find|nvcc fatal}
       fatal error:*.h: no such file
       {failed to find c compiler|cuda_home does not exist|unable to jit load|cppcompileerror}
+      unsupported gnu version
     example: "RuntimeError: Error building extension 'fused_adam'"
     counterexample: "Building extension module fused_adam..."
   - reason: DeviceAssert
@@ -146,6 +155,9 @@ rows:
       has parameters that were not used in producing the loss
       detected mismatch between collectives on ranks
       ddp expects same model across all ranks
+      op.preamble.length <= op.nbytes
+      message truncated : received
+      detected a disagreement on list length between rank
     example: "RuntimeError: Expected to mark a variable ready only once."
     counterexample: "find_unused_parameters=True was specified in DDP constructor"
   - reason: ShapeMismatch
@@ -165,6 +177,8 @@ rows:
       {unpicklingerror|jsondecodeerror|unicodedecodeerror|badzipfile|badgzipfile|arrowinvalid|datalosserror|tarfile.readerror}:
       eoferror: ran out of input
       compressed file ended before the end-of-stream
+      {broken data stream when reading|moov atom not found|parquet magic bytes not found|without having git-lfs installed}
+      {gzip: stdin: unexpected end of file|tar: unexpected eof in archive}
     unless: |
       weights only load failed
     example: "safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooLarge"
@@ -179,8 +193,9 @@ rows:
       {exitcode: |exitcode  : |return code = }{-11|-4|-8}{ |$|)}
       {double free or corruption|free(): invalid|corrupted size vs. prev_size|malloc(): |munmap_chunk(): invalid|stack smashing detected}
       {segfault encountered|segfault at |caught signal 11}
+      {非法指令|浮点数例外}
     unless: |
-      potential root causes
+      {potential root causes|common causes include}
     example: "Fatal Python error: Segmentation fault"
     counterexample: "task: semantic segmentation"
   - reason: NativeException

@@ -13,6 +13,8 @@ rows:
       you don't have enough free space in
       {not enough free space to write|insufficient disk space|no usable temporary directory found}
       xminiostoragefull
+      {设备上没有剩余空间|裝置上已無多餘空間}
+      error: [errno 28]
     unless: |
       inotify
     example: "OSError: [Errno 28] No space left on device"
@@ -26,16 +28,10 @@ rows:
       {超出磁盘限额|超出磁盘配额}
       kind: {filesystem|}quotaexceeded
       [errno 27] file too large
+      file size limit exceeded
+      error: [errno 122]
     example: "OSError: [Errno 122] Disk quota exceeded"
     counterexample: "Disk quotas for user ml (uid 1000):"
-  - reason: EphemeralStorageExceeded
-    meaning: the pod was evicted for writing more to local storage than its limit
-    platform: |
-      ephemeral local storage usage exceeds
-      exceeded its local ephemeral storage limit
-      usage of emptydir volume*exceeds the limit
-    example: "Pod ephemeral local storage usage exceeds the total limit of containers 10Gi."
-    counterexample: "ephemeral-storage: 10Gi"
   - reason: WriteFailed
     meaning: a file could not be written to the end
     next: Check free space, quota and the mount of the output volume.
@@ -50,6 +46,7 @@ rows:
       {file write failed|unable to extend file properly|can't write data}
       {failed to acquire lock on file|unable to lock file}
       error {writing|reading} data to file
+      curl: (23)
     example: "RuntimeError: PytorchStreamWriter failed writing file data/3: file write failed"
     counterexample: "RuntimeError: PytorchStreamReader failed reading zip archive"
   - reason: MountLost
@@ -66,6 +63,8 @@ rows:
       {传输端点尚未连接|过旧的文件句柄|失效文件句柄|失效的文件句柄|过期的文件句柄}
       [errno 110] connection timed out: '/
       {ossfs|gcsfuse|s3fs|juicefs|alluxio|cpfs}*{mountpoint is not|disconnected|is not mounted}
+      error: [errno {108|116}]
+      error: [errno 107]*: '
     unless: |
       {nccl|gloo|getpeername}
       ^what(): *transport endpoint is not connected$
@@ -79,6 +78,8 @@ rows:
       remote i/o error
       {输入/输出错误|structure needs cleaning|disk i/o error}
       {blk_update_request:|buffer} i/o error
+      error: [errno {5|117|121}]
+      {ext4-fs error|xfs*metadata i/o error}
     unless: |
       {nccl warn|ibv_}
     example: "OSError: [Errno 5] Input/output error"
@@ -104,7 +105,9 @@ rows:
       unable to {attach or |}mount volumes
       multi-attach error
       {mount failed|failed to mount|挂载失败}
+      {failed to provision volume|provisioningfailed|failed to prepare subpath|failed to create subpath}
     unless: |
       {secret|configmap} "*" not found
+      {references non-existent|hostpath type check failed}
     example: 'MountVolume.SetUp failed for volume "data" : mount failed: exit status 32'
     counterexample: 'AttachVolume.Attach succeeded for volume "data"'
