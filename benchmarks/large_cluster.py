@@ -8,6 +8,7 @@ from multiprocessing import Process, Queue
 from typing import Any
 
 from benchmarks.rig import Row
+from gputriage.cli.main import collect_garbage_less_often
 from gputriage.cli.manifests import manifests_of
 from gputriage.cli.simulated import runai_backend
 from gputriage.engine import Engine
@@ -38,6 +39,7 @@ async def _two_runs(documents: list[Any]) -> list[tuple[int, int, float]]:
 
 
 def _measure(scale: int) -> list[tuple[int, int, float]]:
+    collect_garbage_less_often()
     # In a process of its own, so that its work and its garbage are not counted as ours.
     backend: Queue[list[Any]] = Queue()
     simulator = Process(target=_serve, args=(scale, backend))

@@ -1,5 +1,6 @@
 """The entry points."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -49,7 +50,13 @@ def _root(
     """Say whether a GPU pool is stuck or merely full."""
 
 
+def collect_garbage_less_often() -> None:
+    """Parsing makes many short-lived objects and no cycles, which the default would rescan."""
+    gc.set_threshold(20_000, 10, 10)
+
+
 def _start(program: typer.Typer, name: str) -> None:
+    collect_garbage_less_often()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Platforms' text can be in any script, whatever the locale.
         sys.stdout.reconfigure(errors="replace")

@@ -1,6 +1,8 @@
 """The only way to a platform. It can send GET, and POST to one token address, and nothing else."""
 
 import asyncio
+import contextlib
+import random
 import ssl
 import time
 import urllib.request
@@ -10,7 +12,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import aiohttp
-import tenacity
 from aiolimiter import AsyncLimiter
 from yarl import URL
 
@@ -106,15 +107,16 @@ class Transport:
         if method != "GET" and (method, url) != ("POST", self._token_url):
             raise RuntimeError(f"the transport is read-only, and refuses {method} {url.path}")
         refuse_metadata_host(url.host or "")
-        retrying = tenacity.AsyncRetrying(
-            stop=tenacity.stop_after_attempt(self._limits.attempts),
-            wait=tenacity.wait_random_exponential(self._limits.backoff_seconds),
-            retry=tenacity.retry_if_exception_type(_ConnectionLostError)
-            | tenacity.retry_if_result(self._should_retry),
-            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
-        )
-        reply: Reply = await retrying(self._attempt, method, url, headers, body)
-        return reply
+        # A plain loop: a retry library's set-up would cost more than the rest of a call.
+        for attempt in range(1, self._limits.attempts):
+            with contextlib.suppress(_ConnectionLostError):
+                reply = await self._attempt(method, url, headers, body)
+                if not self._should_retry(reply):
+                    return reply
+            await asyncio.sleep(
+                random.uniform(0, self._limits.backoff_seconds * 2 ** (attempt - 1))
+            )
+        return await self._attempt(method, url, headers, body)
 
     def _should_retry(self, reply: Reply) -> bool:
         return reply.status in _TRY_AGAIN or (not reply.ok and self._is_throttled(reply))

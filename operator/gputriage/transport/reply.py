@@ -1,11 +1,14 @@
 """What a platform answered."""
 
+import contextlib
 import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+
+from pydantic_core import from_json
 
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
@@ -24,14 +27,13 @@ class Reply:
         return 200 <= self.status < 300
 
     def json(self) -> object:
-        text = self.body.decode("utf-8-sig", errors="replace")
+        with contextlib.suppress(ValueError):
+            return from_json(self.body)
+        # The slower parser also takes a byte order mark, broken bytes, and the half of a surrogate
+        # pair that is left when text is cut in the middle of an emoji.
         try:
-            parsed = json.loads(text)
-            if "\\ud" in text or "\\uD" in text:
-                # Text that was cut in the middle of an emoji leaves half a pair, which is no text.
-                whole = json.dumps(parsed, ensure_ascii=False).encode(errors="replace")
-                return json.loads(whole)
-            return parsed
+            parsed = json.loads(self.body.decode("utf-8-sig", errors="replace"))
+            return json.loads(json.dumps(parsed, ensure_ascii=False).encode(errors="replace"))
         except RecursionError:
             raise self.malformed("JSON that is nested too deeply") from None
         except ValueError:

@@ -119,8 +119,7 @@ class PoolTable:
             why = "its fit could not be read" if first.is_suspect else first.message
             yield f"could not be judged: {first.workload.name} waits, and {why}"
         inspected = {c.workload.id for c in self._inspected}
-        overdue = self._survey.overdue
-        if any(w.fits[self._name].possible and w.id not in inspected for w in overdue):
+        if any(waiting.id not in inspected for waiting in self._survey.fitting):
             yield "could not be judged: more workloads fit on its free GPUs than were inspected"
 
     def _degraded(self) -> Iterator[Blocker]:

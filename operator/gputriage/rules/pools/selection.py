@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 
 from gputriage.model.cluster_evidence import Inspection
 from gputriage.rules.pools.pending import Classification, classify
-from gputriage.rules.pools.survey import PoolSurvey, Survey, Waiting
+from gputriage.rules.pools.survey import Survey, Waiting
 
 # More suspects than this make a pool no more stuck.
 _ENOUGH_SUSPECTS = 50
@@ -25,7 +25,7 @@ class Inspected:
 
 def candidates(survey: Survey) -> list[Waiting]:
     """Every workload that a run may inspect: those that fit, then each pool's oldest."""
-    fitting = _take_turns([_fitting(pool) for pool in survey.pools.values()])
+    fitting = _take_turns([pool.fitting for pool in survey.pools.values()])
     return _unique(fitting + _samples(survey))
 
 
@@ -33,7 +33,7 @@ def next_round(survey: Survey, done: Mapping[str, Inspected]) -> list[Waiting]:
     """Most urgent first, and pool by pool, so that a busy pool cannot hide another's fault."""
     to_confirm, unsettled, settled = [], [], []
     for name, pool in survey.pools.items():
-        fitting = _fitting(pool)
+        fitting = pool.fitting
         unread = [waiting for waiting in fitting if waiting.id not in done]
         suspects = [w for w in fitting if w.id in done and done[w.id].classification.accuses(name)]
         if suspects and all(done[waiting.id].inspection.remembered for waiting in suspects):
@@ -47,10 +47,6 @@ def next_round(survey: Survey, done: Mapping[str, Inspected]) -> list[Waiting]:
     if len(urgent) >= _ROUND_SIZE:
         return _unique(urgent)
     return _unique(urgent + (samples or _take_turns(settled))[:_ROUND_SIZE])
-
-
-def _fitting(pool: PoolSurvey) -> list[Waiting]:
-    return [waiting for waiting in pool.overdue if waiting.fits[pool.pool.name].possible]
 
 
 def _samples(survey: Survey) -> list[Waiting]:

@@ -31,6 +31,8 @@ class PoolSurvey:
     pending: list[PendingWorkload]
     # Those of them that have waited out the threshold.
     overdue: list[Waiting]
+    # Those of them that fit on its free GPUs, or may.
+    fitting: list[Waiting]
 
 
 class Survey:
@@ -64,6 +66,8 @@ class Survey:
                 self.all_pools[name].pending.append(workload)
                 if waiting:
                     self.all_pools[name].overdue.append(waiting)
+                    if waiting.fits[name].possible:
+                        self.all_pools[name].fitting.append(waiting)
             if waiting and not waiting.fits and not target.pools:
                 self.homeless.append(waiting)
 
@@ -91,4 +95,4 @@ def _survey_pools(evidence: ClusterEvidence) -> dict[str, PoolSurvey]:
     for node in evidence.nodes:
         nodes[node.pool].append(node)
     pools = {name: Pool(name) for name in nodes} | {pool.name: pool for pool in evidence.pools}
-    return {name: PoolSurvey(pools[name], Room(nodes[name]), [], []) for name in sorted(pools)}
+    return {name: PoolSurvey(pools[name], Room(nodes[name]), [], [], []) for name in sorted(pools)}
