@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 import yaml
 
 from gputriage.cli.simulated import request, runai_backend
+from gputriage.simulator.faults import Fault
 from gputriage.simulator.runai import RunaiSimulator, load_scenario
 from gputriage.simulator.server import in_thread
 from tests.support.cli import gputriage
@@ -61,3 +63,20 @@ def test_platform_text_stays_text(lab):
 
 def test_the_demo_needs_nothing():
     assert "infer-pool has 16 free GPUs" in gputriage("demo").stdout
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        (Fault("oversized"), "more than 64 MiB"),
+        (Fault("compressed"), "more than 64 MiB"),
+        (Fault("nested"), "nested too deeply"),
+        (Fault("rewrite", rewrite=lambda _: [[]] * 2_000_000), "more than 3,000,000 values"),
+    ],
+)
+def test_a_huge_reply_is_refused_within_a_memory_cap(lab, fault, words):
+    lab.faults.append(replace(fault, path="nodes|node-pools"))
+    text = yaml.safe_dump_all([*runai_backend(lab), request("a")]).encode()
+    done = gputriage("diagnose", "-f", "-", "-o", "json", stdin=text, most_mib=600)
+    assert done.returncode == 3
+    assert words in json.loads(done.stdout)["items"][0]["status"]["summary"]

@@ -1,4 +1,4 @@
-"""A real API server for the session, and the operator as a process under the chart's account."""
+"""One real API server for all of a worker's tests, and the operator as a process under the chart's account."""
 
 import contextlib
 import os

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+_NAMES = ("Xid", "Python", "Ray", "Kubernetes", "Megatron", "Gloo")
+
 
 def count(amount: float, noun: str) -> str:
     return f"{round(amount, 3):.10g} {noun}{'' if amount == 1 else 's'}"
@@ -27,5 +29,6 @@ def span(length: timedelta) -> str:
 
 def clause(sentence: str) -> str:
     """A sentence made fit to stand inside another."""
-    keeps_capital = sentence[1:2].isupper() or sentence.startswith(("NaN", "Xid"))
+    first_word = sentence.partition(" ")[0]
+    keeps_capital = first_word != first_word.capitalize() or first_word in _NAMES
     return (sentence if keeps_capital else sentence[:1].lower() + sentence[1:]).removesuffix(".")

@@ -24,6 +24,7 @@ from gputriage.transport.reply import Reply
 # A function, so that each attempt can be signed anew.
 Headers = Callable[[], Mapping[str, str]]
 
+_ORDINARY_BYTES = 4 * 1024 * 1024
 _TRY_AGAIN = {429, 500, 502, 503, 504}
 
 
@@ -80,6 +81,7 @@ class Transport:
         burst = max(1.0, requests_per_second)
         self._rate = AsyncLimiter(burst, burst / requests_per_second)
         self._slots = asyncio.Semaphore(limits.connections)
+        self._large_body = asyncio.Lock()
         self._paused_until = 0.0
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(ssl=tls or True, resolver=GuardedResolver(), limit=0),
@@ -152,7 +154,6 @@ class Transport:
     async def _exchange(
         self, call: str, method: str, url: URL, headers: Mapping[str, str], body: bytes | None
     ) -> Reply:
-        cap = self._limits.body_bytes
         async with self._session.request(
             method,
             url,
@@ -162,18 +163,30 @@ class Transport:
             proxy=self._proxy_for(url),
             server_hostname=self._tls_name,
         ) as response:
-            received = bytearray()
-            if (response.content_length or 0) <= cap:
-                async for chunk in response.content.iter_chunked(256 * 1024):
-                    received += chunk
-                    if len(received) > cap:
-                        break
-                else:
-                    return Reply(call, response.status, response.headers, bytes(received))
+            if (content := await self._receive(response)) is not None:
+                return Reply(call, response.status, response.headers, content)
         self._calls["error"] += 1
-        raise UnreadableError(
-            Reason.BACKEND_UNREACHABLE, f"{call} answered with more than {cap / 2**20:g} MiB"
-        )
+        size = f"{self._limits.body_bytes / 2**20:g} MiB"
+        raise UnreadableError(Reason.BACKEND_UNREACHABLE, f"{call} answered with more than {size}")
+
+    async def _receive(self, response: aiohttp.ClientResponse) -> bytes | None:
+        """None if the body is over the limit."""
+        cap, received = self._limits.body_bytes, bytearray()
+
+        async def ends_within(size: int) -> bool:
+            while len(received) <= size:
+                if not (chunk := await response.content.read(256 * 1024)):
+                    return True
+                received.extend(chunk)
+            return False
+
+        if (response.content_length or 0) > cap:
+            return None
+        if await ends_within(min(cap, _ORDINARY_BYTES)):
+            return bytes(received)
+        # Large bodies take turns, so that many at once cannot fill the memory.
+        async with self._large_body:
+            return bytes(received) if await ends_within(cap) else None
 
     def _proxy_for(self, url: URL) -> URL | None:
         # aiohttp's own trust_env would also send credentials from ~/.netrc.

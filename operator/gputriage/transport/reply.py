@@ -13,6 +13,9 @@ from pydantic_core import from_json
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 
+# A body within the size limit can still parse into gigabytes of tiny objects.
+_MOST_VALUES = 3_000_000
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -27,6 +30,8 @@ class Reply:
         return 200 <= self.status < 300
 
     def json(self) -> object:
+        if len(self.body) > _MOST_VALUES and sum(map(self.body.count, b",[{")) > _MOST_VALUES:
+            raise self.malformed(f"more than {_MOST_VALUES:,} values")
         with contextlib.suppress(ValueError):
             return from_json(self.body)
         # The slower parser also takes a byte order mark, broken bytes, and the half of a surrogate
