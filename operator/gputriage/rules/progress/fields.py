@@ -63,11 +63,12 @@ _THROUGHPUT = _field(
 _RATE_UNIT = re.compile(r" ?(?:tok(?:en)?s?|samples|images|img)/s")
 _NUMBER_AT_END = re.compile(rf"(?<![\d.,])({_NUMBER})$")
 _UNIT = " ?(?P<unit>ms|s)?"
+_BARE_TIME = _field(r"time(?<![a-z_/]time)(?<![a-z] time)", rf"(?![:\d./-]){_UNIT}")
 _STEP_TIMES = (
     _field(r"time per iteration \((?P<unit>m?s)\)"),
     _field(r"t(?:rain_step_timing(?: in s)?|iming_s/step)"),
     _field(r"time(?:(?<=step.time)|(?<=iter.time)|(?<=batch.time)|[_ ]per[_ ]step)", _UNIT),
-    _field(r"time(?<![a-z_/]time)(?<![a-z] time)", rf"(?![:\d./-]){_UNIT}"),
+    _BARE_TIME,
     _field(_word("dt"), _UNIT),
     _field(r"(?P<unit>ms)/(?:batch|step|iter)"),
 )
@@ -162,6 +163,13 @@ def step_seconds(text: str) -> float | None:
             value = next(group for group in match.groups() if group and group != unit)
             return positive(float(value.replace(",", "")) / (1000 if unit == "ms" else 1))
     return None
+
+
+def time_may_be_a_clock(text: str) -> bool:
+    """Some scripts print the time since the start as "time". nanoGPT and MMEngine do not."""
+    if "mfu" in text or "data_time" in text:
+        return False
+    return next((each for each in _STEP_TIMES if each.search(text)), None) is _BARE_TIME
 
 
 def throughput(text: str) -> float | None:

@@ -3,13 +3,18 @@
 from itertools import pairwise, takewhile
 from statistics import median
 
+from gputriage.rules.progress.fields import time_may_be_a_clock
 from gputriage.rules.progress.history import History
 from gputriage.rules.progress.reading import Alarm, Reading, since
+from gputriage.rules.progress.trend import climbs_throughout
 
 SLOWER = 1.5
 # Rollouts grow longer as a policy learns.
 SLOWER_IF_NOISY = 2.0
 HELD = 4
+# One reading fewer will do if the change is larger, and the readings are many steps apart.
+MUCH_SLOWER = 3.0
+_FAR_APART = 10
 # Clocks print whole seconds, so a shorter interval says too little.
 _MIN_INTERVAL = 8
 
@@ -28,18 +33,33 @@ def find_slowdown(history: History) -> Alarm | None:
     # A larger batch takes longer by design.
     readings = [r for r in readings if r.batch_size == readings[-1].batch_size]
     costs, is_rate = _costs(readings)
-    if len(costs) < 2 * HELD:
+    factor = SLOWER_IF_NOISY if readings[-1].noisy else SLOWER
+    alarm = _slowdown(costs, is_rate, HELD, factor)
+    if alarm is None and len(costs) > 1 and _stride(costs) >= _FAR_APART:
+        return _slowdown(costs, is_rate, HELD - 1, MUCH_SLOWER)
+    return alarm
+
+
+def _stride(costs: _Costs) -> int:
+    (old, _), (new, _) = costs[-2:]
+    a_whole_epoch = (old.total or 0) if new.step == old.step and new.epoch != old.epoch else 0
+    return (new.step or 0) - (old.step or 0) + a_whole_epoch
+
+
+def _slowdown(costs: _Costs, is_rate: bool, needed: int, factor: float) -> Alarm | None:
+    if len(costs) < HELD + needed:
         return None
-    now = median(cost for _, cost in costs[-HELD:])
+    recent = [cost for _, cost in costs[-needed:]]
+    now = median(recent)
     held = len(list(takewhile(lambda each: each[1] >= now / 1.4, reversed(costs))))
     before = [cost for _, cost in costs[: len(costs) - held]]
-    if held < (HELD if len(costs) < 50 else 2 * HELD) or len(before) < 3:
+    if held < (needed if len(costs) < 50 else 2 * HELD) or len(before) < 3:
         return None
     usual = median(before)
-    factor = SLOWER_IF_NOISY if readings[-1].noisy else SLOWER
-    if now < factor * usual or min(cost for _, cost in costs[-HELD:]) < 1.3 * usual:
+    if now < factor * usual or min(recent) < 1.3 * usual or _is_recovering(recent):
         return None
-    if _is_recovering([cost for _, cost in costs[-HELD:]]) or _is_within_habit(before, now):
+    # A steady climb has a wide spread too, but it is no habit.
+    if _is_within_habit(before, now) and not climbs_throughout([cost for _, cost in costs]):
         return None
     change = (
         f"Throughput fell from {1 / usual:,.6g} to {1 / now:,.6g} a second"
@@ -67,9 +87,9 @@ def _costs(readings: list[Reading]) -> tuple[_Costs, bool]:
 
 def _printed(readings: list[Reading]) -> _Costs:
     costs = [(r, r.seconds) for r in readings if r.seconds]
-    # Some scripts print the time since the start under the same name.
     counts_up = len(costs) >= HELD and all(a[1] < b[1] for a, b in pairwise(costs))
-    return [] if counts_up and _grows_with_the_step(costs) else costs
+    is_a_clock = counts_up and time_may_be_a_clock(costs[-1][0].line.lower())
+    return [] if is_a_clock and _grows_with_the_step(costs) else costs
 
 
 def _grows_with_the_step(costs: _Costs) -> bool:

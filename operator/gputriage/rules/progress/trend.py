@@ -1,24 +1,35 @@
 """Finds a loss that climbs, or that never fell. Either must stand well clear of the noise."""
 
 import math
+from itertools import combinations, takewhile
 from statistics import fmean, median
 
 from gputriage.rules.progress.reading import Alarm, Kind, Reading
 
 MIN_READINGS = 8
+# Enough for a change that noise cannot imitate.
+MIN_READINGS_IF_PLAIN = 6
 RISE = 1.3
 FLAT_BAND = 0.005
 # Cross-entropy of guessing among that many classes.
 _CHANCE = tuple(math.log(classes) for classes in (2, 10, 100, 1000))
 # From a language model that knows word frequencies alone to one that knows nothing.
 _UNTRAINED = (6.5, 12.6)
+# Guessing among 30,000 tokens, about the smallest vocabulary in use.
+_KNOWS_NOTHING = 10.3
+# A healthy BERT lingers just below this for thousands of steps.
+_KNOWS_FREQUENCIES = 7.2
+_PAST_THE_START = 200
+_PAST_WARM_UP = 2000
 
 
 def _points(curve: list[Reading]) -> tuple[list[Reading], list[float]]:
     """Nothing, for a loss that need not fall."""
     readings = [r for r in curve if r.loss and math.isfinite(float(r.loss)) and not _is_early(r)]
     values = [float(r.loss or 0) for r in readings]
-    if len(values) < MIN_READINGS or readings[-1].noisy or min(values) < 0 or max(values) > 1e100:
+    if len(values) < MIN_READINGS_IF_PLAIN or readings[-1].noisy:
+        return [], []
+    if min(values) < 0 or max(values) > 1e100:
         return [], []
     return readings, values
 
@@ -34,9 +45,35 @@ def _noise(values: list[float]) -> float:
     return median(abs(a - 2 * b + c) for a, b, c in triples) / 1.65
 
 
+def climbs_throughout(values: list[float]) -> bool:
+    """Nine pairs in ten are in rising order, which noise does under once in 2,000 times."""
+    rising = [a < b for a, b in combinations(values[-30:], 2)]
+    return len(values) >= MIN_READINGS and fmean(rising) >= (0.9 if len(values) >= 10 else 0.96)
+
+
 def find_rise(curve: list[Reading]) -> Alarm | None:
     readings, values = _points(curve)
-    if not values:
+    return _risen(readings, values) or _running_away(readings, values)
+
+
+def _running_away(readings: list[Reading], values: list[float]) -> Alarm | None:
+    """A loss that multiplies at every reading has no level, and no noise to be measured against."""
+    newest_first = zip(values[::-1], values[-2::-1], strict=False)
+    rises = len(list(takewhile(lambda pair: pair[0] > 1.15 * pair[1], newest_first)))
+    if rises < 4:
+        return None
+    ceiling = max(values[:-rises][-20:])
+    if values[-1] < max(3 * ceiling, ceiling + 1) or values[-3] < RISE * ceiling:
+        return None
+    message = (
+        f"The loss rose from {values[-rises - 1]:.4g} to {values[-1]:.4g}, "
+        f"and grew in each of the last {rises} readings."
+    )
+    return Alarm(message, (readings[-rises - 1], readings[-1]))
+
+
+def _risen(readings: list[Reading], values: list[float]) -> Alarm | None:
+    if len(values) < MIN_READINGS:
         return None
     held = max(4, min(len(values) // 10, 12))
     recent, earlier = values[-held:], values[:-held]
@@ -49,7 +86,8 @@ def find_rise(curve: list[Reading]) -> Alarm | None:
     # The noise of a climb is no measure of the calm before it, if enough of the calm was seen.
     calm = values[: start + width]
     noise = _noise(calm if len(calm) >= 12 else values)
-    if min(recent) < low + 4 * noise or now < low + (8 if len(values) >= 20 else 10) * noise:
+    in_noise = min(recent) < low + 4 * noise or now < low + (8 if len(values) >= 20 else 10) * noise
+    if in_noise and not (now >= 1.6 * low and len(values) >= 10 and climbs_throughout(values)):
         return None
     if _is_recovering(values[start:], low) or _has_come_back_before(values[start:], low, now):
         return None
@@ -80,20 +118,63 @@ def _has_come_back_before(values: list[float], low: float, now: float) -> bool:
 def find_plateau(curve: list[Reading]) -> Alarm | None:
     """A converged loss is flat too, so there must be a sign that nothing was ever learnt."""
     readings, values = _points(curve)
-    if not values or (level := median(values)) < 0.05:
+    if not values:
         return None
-    third = len(values) // 3
-    drift = abs(fmean(values[:third]) - fmean(values[-third:])) / level
-    noise = _noise(values) / level
-    creeping = min(values[:third]) > max(values[-third:])
-    if drift > FLAT_BAND or noise > 0.02 or creeping:
-        return None
-    if not _learnt_nothing(readings, values, level):
+    level = median(values)
+    if not (
+        _has_nothing_to_learn_from(readings, values)
+        or _is_pinned_to_chance(readings, values)
+        or _is_stuck(readings, values, level)
+    ):
         return None
     first, last = readings[0], readings[-1]
     span = f"from step {first.step} to {last.step}" if _steps(readings) else ""
     message = f"The loss has stayed at {level:.4g} {span or f'for {len(values)} readings'}."
     return Alarm(message, (first, last))
+
+
+def _has_nothing_to_learn_from(readings: list[Reading], values: list[float]) -> bool:
+    """As when every label is masked. A tiny loss also rounds to 0, but still has a gradient."""
+    if len(values) < MIN_READINGS or any(values) or not readings[-1].is_from_hf_trainer:
+        return False
+    return all(r.grad_norm == 0 for r in readings) or _has_no_learning_rate(readings)
+
+
+def _has_no_learning_rate(readings: list[Reading]) -> bool:
+    return all(r.learning_rate and float(r.learning_rate.replace(",", "")) == 0 for r in readings)
+
+
+def _is_language_model(reading: Reading) -> bool:
+    return reading.kind is Kind.MEGATRON or bool(reading.mfu)
+
+
+def _is_pinned_to_chance(readings: list[Reading], values: list[float]) -> bool:
+    """So close that a few readings suffice, once the run has had time to move."""
+    first, last = readings[0], readings[-1]
+    had_time = (first.step or 0) >= _PAST_THE_START or float(last.epoch or 0) >= 3
+    if not had_time or _is_language_model(last):
+        return False
+    return any(all(abs(value - chance) < 0.0005 * chance for value in values) for chance in _CHANCE)
+
+
+def _is_overdue(readings: list[Reading], level: float) -> bool:
+    """A language model that is this bad this late needs no long stretch to prove it."""
+    due = _PAST_THE_START if level >= _KNOWS_NOTHING else _PAST_WARM_UP
+    untrained = _KNOWS_FREQUENCIES <= level <= _UNTRAINED[1]
+    return untrained and _is_language_model(readings[-1]) and (readings[0].step or 0) >= due
+
+
+def _is_stuck(readings: list[Reading], values: list[float], level: float) -> bool:
+    if len(values) < MIN_READINGS or level < 0.05:
+        return False
+    third = len(values) // 3
+    drift = abs(fmean(values[:third]) - fmean(values[-third:])) / level
+    noise = _noise(values) / level
+    if noise > 0.02 or min(values[:third]) > max(values[-third:]):
+        return False
+    if _is_overdue(readings, level):
+        return drift <= max(FLAT_BAND, 2 * noise)
+    return drift <= FLAT_BAND and _learnt_nothing(readings, values, level)
 
 
 def _steps(readings: list[Reading]) -> int:
@@ -105,21 +186,17 @@ def _learnt_nothing(readings: list[Reading], values: list[float], level: float) 
     first, last = readings[0], readings[-1]
     if all(r.grad_norm == 0 for r in readings):
         return True
-    if all(r.learning_rate and float(r.learning_rate.replace(",", "")) == 0 for r in readings):
+    if _has_no_learning_rate(readings):
         return len(readings) >= 20 or (last.step or 0) > 30 or float(last.epoch or 0) > 0.1
     steps, epochs = _steps(readings), float(last.epoch or 0) - float(first.epoch or 0)
     if steps < 100 and epochs < 0.5:
         return False
     frozen = len(set(values)) == 1 and len((last.loss or "").lstrip("0.")) >= 4
     # A language model passes through these values on its way down.
-    guessing = (
-        last.kind is not Kind.MEGATRON
-        and not last.mfu
-        and any(
-            abs(level - chance) < 0.002 * max(1, chance)
-            and max(values) - min(values) < 0.012 * max(1, chance)
-            for chance in _CHANCE
-        )
+    guessing = not _is_language_model(last) and any(
+        abs(level - chance) < 0.002 * max(1, chance)
+        and max(values) - min(values) < 0.012 * max(1, chance)
+        for chance in _CHANCE
     )
     # A detector's loss is a sum of many terms, and may well converge that high.
     untrained = _UNTRAINED[0] <= level <= _UNTRAINED[1] and last.line.count("loss_") < 2
