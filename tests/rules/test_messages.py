@@ -4,7 +4,9 @@ from gputriage.rules.messages import counted_reasons, read_message
 from tests.support.cases import cases
 
 
-@pytest.mark.parametrize("case", cases("pending.jsonl") + cases("pending-more.jsonl"))
+@pytest.mark.parametrize(
+    "case", cases("pending.jsonl") + cases("pending-more.jsonl") + cases("pending-blind.jsonl")
+)
 def test_cases(case):
     assert read_message(case["message"]).pending_class == case["class"]
 
@@ -27,6 +29,13 @@ def test_cases(case):
         ("no nodes with enough resources were found.\n<a>: Node didn't have enough resources: GPUs, requested: 2, used: 8, capacity: 8.\n<b>: node(s) didn't match Pod's node affinity/selector.", "PoolFull"),
         ("Scheduling conditions were not met for pod a/b:\nConfigMap: Missing required configmaps: [c].", "ConfigMissing"),
         ("Scheduling conditions were not met for pod a/b:\nPodTopologySpread: something new.", "PlacementMismatch"),
+        ("no nodes with enough resources were found.\n<a>: Node didn't have enough resources: GPUs, requested: 1, used: 8, capacity: 8, Node didn't have enough resources: Each gpu on the node has a gpu memory capacity of 24500 Mib. 40000 Mib of gpu memory has been requested..", "RequestTooLarge"),
+        ("0/3 nodes are available: 3 node(s) were out of disk space.", "NodesUnavailable"),
+        ("0/3 nodes are available: 3 PodFitsHostPorts.", "PlacementMismatch"),
+        ("0/3 nodes are available: 3 NoVolumeZoneConflict.", "VolumeUnavailable"),
+        ("0/3 nodes are available: 3 node(s) didn't match pod affinity/anti-affinity.", "PlacementMismatch"),
+        ("pod group is not ready, 2 Pending, 2 minAvailable; Pending: 2 Unschedulable", "PoolFull"),
+        ('failed to get sandbox runtime: no runtime for "nvidia" is configured', "ConfigMissing"),
         ("Queue 'team-x' does not exist", "QueueUnavailable"),
         ("Requested topology racks does not exist", "ConfigMissing"),
         ("topology racks, requirement rack couldn't be satisfied for job <a/b>: node-group r1 can allocate only 2 of 4 required pods", "PoolFull"),
@@ -58,6 +67,20 @@ def test_other_wordings(message, reason):
 )
 def test_routine_messages_say_nothing(code, message):
     assert read_message(message, code) is None
+
+
+@pytest.mark.parametrize("name", ["affinity-study", "over-quota-test", "taint"])
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Resources were not found for pod team/{}-0 due to: no nodes with enough resources were found.",
+        "Node-Pool '{}': no nodes with enough resources were found",
+        "Pod {}/heron-0 can possibly be assigned to node-1",
+        "1/1 tasks in gang unschedulable. Origin reason is {}-0: 0/1 nodes are unavailable: 1 Insufficient cpu.",
+    ],
+)
+def test_a_name_is_no_reason(template, name):
+    assert read_message(template.format(name)).pending_class == "CAPACITY"
 
 
 def test_counts_leave_out_the_preemption_tail():

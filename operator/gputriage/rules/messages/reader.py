@@ -15,7 +15,13 @@ _POOL_PREFIX = re.compile(r"Node-Pool '([^']{1,253})':")
 _PREEMPTION_TAIL = re.compile(r"[.,]? ?(?:no new claims to deallocate|preemption: )")
 _COUNT = re.compile(r"(?:^|[,.;]\s|\n)\s{0,4}(\d{1,9}) (?=[A-Za-z])")
 _NODE_LINE = re.compile(r"(?:^|\s)<[^<>\s]{1,253}>: ")
-_VOLCANO_GANG = re.compile(r"pod group is not ready, ([^;.]{1,200})")
+_VOLCANO_GANG = re.compile(r"(?:pod group|job) is not ready, ([^;.]{1,200})")
+# Users choose these, and a job called affinity-study has no affinity problem.
+_NAMES = re.compile(
+    r"(?:(?<=[Pp]od )|(?<=task )|(?<=<))(?!affinity/anti-)[a-z0-9-]{1,63}/[a-z0-9.-]{1,253}"
+    r"|(?<=Node-Pool ')[^']{1,253}|(?<=pods \")[^\"]{1,253}|(?<=reason is )[a-z0-9.-]{1,253}(?=: )"
+)
+_DEVICE_TOO_SMALL = re.compile(r"Each gpu on the node has[^,]{1,200}")
 _SHORT_OF = re.compile(
     r"(?:insufficient|enough resources?:|enough of) ([\w./-]{1,100})", re.IGNORECASE
 )
@@ -54,12 +60,14 @@ def _read(text: str, code: str) -> Reading | None:
     if vocabulary.ROUTINE.match(code):
         return None
     text = text.replace("\u2019", "'")
+    pool = _POOL_PREFIX.search(text)
+    text = _NAMES.sub("_", text)
     reading = _at_its_limit(text) or _block(text, code) or _per_node(text) or _uncounted(text, code)
     if reading is None and (code in vocabulary.SCHEDULER_COMPLAINTS or "unschedulable" in text):
         reading = Reading(PendingClass.UNCLASSIFIED, Reason.UNRECOGNIZED_MESSAGE)
     if reading and vocabulary.FROM_AN_AUTOSCALER.search(text):
         reading = replace(reading, hypothetical=True, scheduling=False)
-    if reading and (pool := _POOL_PREFIX.search(text)):
+    if reading and pool:
         return replace(reading, pool=pool[1])
     return reading
 
@@ -99,12 +107,21 @@ def counted_reasons(text: str) -> Counter[str]:
     text = _PREEMPTION_TAIL.split(text[:_LONGEST_READ], maxsplit=1)[0]
     counts: Counter[str] = Counter()
     if len(lines := _NODE_LINE.split(text)) > 1:
-        counts.update(line.partition(", requested:")[0].strip(" .\n") for line in lines[1:])
+        counts.update(map(_reason_of_one_node, lines[1:]))
     elif heading := vocabulary.COUNTED_HEADING.search(text):
         parts = _COUNT.split(text[heading.end() :])
         for count, reason in zip(parts[1::2], parts[2::2], strict=True):
             counts[reason.strip(" .,\n")] += int(count)
     return counts
+
+
+def _reason_of_one_node(line: str) -> str:
+    """A node whose GPUs are too small is no use, whatever else it is short of."""
+    if (first := line.partition(", requested:")[0]) != line and (
+        too_small := _DEVICE_TOO_SMALL.search(line)
+    ):
+        first = too_small[0]
+    return first.strip(" .\n")
 
 
 def _per_node(text: str) -> Reading | None:

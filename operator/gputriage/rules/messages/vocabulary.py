@@ -71,6 +71,7 @@ BLOCKS = _table(
             r"missing required configmaps|CreateContainerConfigError|couldn't find key",
             r"(?:secrets?|configmaps?|serviceaccount|runtimeclass|resourceclaim\w*) \S{1,260} not found",
             r"no PriorityClass with name|topology \S{1,120} does not exist|device ?class \S+ does not",
+            r"no runtime for \S{1,120} is configured",
         ],
     ),
     (
@@ -98,7 +99,9 @@ BLOCKS = _table(
 )
 
 # Outside a counted list, text must at least speak of nodes or resources to be read as a reason.
-ABOUT_NODES = re.compile(r"\bnodes?\b|insufficient \S|incompatible with", re.IGNORECASE)
+ABOUT_NODES = re.compile(
+    r"\bnodes?\b|insufficient \S|incompatible with|predicate \w+ failed", re.IGNORECASE
+)
 
 # Why one node was passed over.
 NODE_REASONS = _table(
@@ -109,7 +112,8 @@ NODE_REASONS = _table(
             r"ToBeDeletedByClusterAutoscaler|karpenter\.sh/(?:disrupt|unregistered)|agent-not-ready",
             r"node\.cloudprovider\.kubernetes\.io/|(?:were|is|was) (?:unschedulable|not ready)",
             r"node has \w+ condition|(?:disk|memory|pid) ?pressure|unavailable network|NodeNotReady",
-            r"node\(s\) (?:unschedulable|not ready)|NodeUnschedulable",
+            r"node\(s\) (?:unschedulable|not ready)|NodeUnschedulable|out ?of ?disk",
+            r"NodeNetworkUnavailable|NodeUnknownCondition|had unknown conditions",
         ],
     ),
     (
@@ -121,6 +125,7 @@ NODE_REASONS = _table(
         [
             r"volume node affinity|PersistentVolume's node affinity|available persistent volumes",
             r"no available volume zone|ReadWriteOncePod|non-existent pv|no available disk",
+            r"NoVolumeZoneConflict|NoDiskConflict|Volume(?:NodeAffinityConflict|BindingNoMatch)",
         ],
     ),
     (
@@ -128,7 +133,7 @@ NODE_REASONS = _table(
         [
             r"(?:didn't|did not|don't|not) (?:match|satisfy|tolerate)|taint|affinity|selector",
             r"free ports|not a gpu node|can't run on|cannot be scheduled on|MigStrategy|not yet supported",
-            r"incompatible|CardTypeMismatch",
+            r"incompatible|CardTypeMismatch|PodFitsHostPorts",
         ],
     ),
     (
@@ -137,6 +142,7 @@ NODE_REASONS = _table(
             r"insufficient|(?:didn't|did not|does not|doesn't) have enough|not enough|too many pods",
             r"pod number exceeded|resource fit failed|max (?:node group|cluster|total)|limit reached",
             r"in backoff|cannot allocate|exceed max volume|can allocate only|out ?of ?(?:stock|cpu|mem)",
+            r"has only \d+ pods available|PodFitsResources|MaxVolumeCount",
         ],
     ),
 )
@@ -151,6 +157,7 @@ SHORTAGES = _table(
             r"resources were (?:not found|found for)|couldn't be satisfied|preemption ?delay",
             r"can possibly be assigned|\d+ Schedulable\b|\bPipelined\b|triggered scale-up|TriggeredScaleUp",
             r"allows to fit only|doesn't allow to fit|tasks in gang unschedulable",
+            r"minAvailable; Pending: \d+ Unschedulable",
             r"pod should schedule on|\bOutOf(?:cpu|memory|pods|nvidia)|no (?:free|available|idle) gpus?",
             r"waiting for (?:\w+ )?(?:resources|capacity)|out of (?:stock|resources)|stockout",
         ],
