@@ -15,6 +15,7 @@ from gputriage.engine import Engine
 from gputriage.model.request import RequestSpec
 from gputriage.simulator.runai import RunaiSimulator, large
 from gputriage.simulator.server import in_thread
+from gputriage.transport.sharing import SHARE_SECONDS
 
 
 def _serve(scale: int, backend: "Queue[list[Any]]") -> None:
@@ -27,8 +28,9 @@ def _serve(scale: int, backend: "Queue[list[Any]]") -> None:
 async def _two_runs(documents: list[Any]) -> list[tuple[int, int, float]]:
     """For each: the stuck pools found, the calls, and the CPU seconds."""
     manifests, runs = manifests_of({"simulated": documents}), []
-    async with Engine(manifests.read_secret, share_seconds=0) as engine:
+    async with Engine(manifests.read_secret) as engine:
         for _ in range(2):
+            await asyncio.sleep(SHARE_SECONDS if runs else 0)
             engine.calls["default"].clear()
             started = time.process_time()
             diagnosis = await engine.diagnose(manifests.backends["default"], RequestSpec())

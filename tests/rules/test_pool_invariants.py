@@ -136,3 +136,10 @@ def test_row_order_changes_nothing(world, random):
     )
     mixed_events = {key: Inspection(shuffled(seen.events)) for key, seen in events.items()}
     assert judge(mixed, mixed_events) == judge(evidence, events)
+
+
+@given(worlds())
+def test_a_pool_whose_waiting_workloads_were_not_reached_is_never_healthy(world):
+    survey = Survey(world[0], ClusterTarget())
+    healthy = [p.name for p in judge_cluster(survey, {}).cluster.pools if p.verdict == "HEALTHY"]
+    assert not any(survey.pools[name].overdue for name in healthy)

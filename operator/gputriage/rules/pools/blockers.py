@@ -119,6 +119,8 @@ class PoolTable:
             why = "its fit could not be read" if first.is_suspect else first.message
             yield f"could not be judged: {first.workload.name} waits, and {why}"
         inspected = {c.workload.id for c in self._inspected}
+        if self._survey.overdue and not inspected:
+            yield "could not be judged: none of its waiting workloads was inspected in this run"
         if any(waiting.id not in inspected for waiting in self._survey.fitting):
             yield "could not be judged: more workloads fit on its free GPUs than were inspected"
 
