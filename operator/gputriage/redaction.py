@@ -10,7 +10,7 @@ _SHORTEST_KNOWN_SECRET = 6
 # Read this far past the cut, so that a secret that straddles it is still recognised.
 _LOOKAHEAD = 8192
 
-_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,2048}\x07?)")
+ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,2048}\x07?)")
 # Controls, zero-width and direction marks, and lone surrogates, which UTF-8 cannot hold.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069"
@@ -63,7 +63,7 @@ _MAY_HOLD_SECRET = re.compile(
 
 
 def one_line(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", _ESCAPE_SEQUENCE.sub("", text)).split())
+    return " ".join(_INVISIBLE.sub("", ESCAPE_SEQUENCE.sub("", text)).split())
 
 
 def clean(text: str, limit: int = 1024, secrets: Iterable[str] = ()) -> str:

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gputriage.backends.dlc.signing import AccessKey, canonical_url, segment, signed_headers
+from gputriage.backends.dlc.signing import AccessKey, canonical_url, signed_headers
+from gputriage.backends.wire import segment
 from gputriage.simulator.dlc import DlcSimulator, load_scenario
 from gputriage.simulator.server import in_thread
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Protocol, TypeVar
 
 from gputriage.model.cluster_evidence import ClusterEvidence, Inspection, Message, PendingWorkload
-from gputriage.model.findings import Gap, UnreadableError
+from gputriage.model.findings import Gap, UnreadableError, backend_not_found
 from gputriage.model.job_evidence import Job, JobPod, QueueEvidence, SanityPhase, Usage
 from gputriage.model.reasons import Reason
 from gputriage.transport.client import Limits
@@ -34,7 +34,7 @@ class PodSource(Protocol):
 
 
 async def _no_pod_source(name: str) -> PodSource:
-    raise UnreadableError(Reason.BACKEND_NOT_FOUND, f"no DiagnosisBackend is named {name}")
+    raise backend_not_found(name)
 
 
 @dataclass(frozen=True)

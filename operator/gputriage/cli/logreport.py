@@ -7,14 +7,13 @@ from gputriage.cli.report.blocks import Block, Headline, section
 from gputriage.model.base import Model
 from gputriage.model.findings import Finding, Quote
 from gputriage.model.job_result import FailureResult, ProgressResult
-from gputriage.model.reasons import Rating, Severity, Verdict
+from gputriage.model.reasons import SEVERITY_OF, Rating, Verdict
 from gputriage.redaction import clean
 from gputriage.rules.failure import FailureScanner, cause_in_logs
 from gputriage.rules.jobs.failure import failure_finding
 from gputriage.rules.progress import Progress, ProgressScanner
 from gputriage.rules.wording import count
 
-_SEVERITIES = {Rating.CRITICAL: Severity.CRITICAL, Rating.WARNING: Severity.WARNING}
 # Short enough for a whole report to fit a termination message, which holds 4,096 bytes.
 _LONGEST_SHOWN_QUOTE = 400
 
@@ -41,7 +40,7 @@ def analyse_files(files: Sequence[str]) -> LogsResult:
         failed = FailureResult(category=cause.category, confidence=cause.confidence, pod=pod)
         findings.append(failure_finding(cause, f"pod/{pod}" if pod else "job"))
     name, best = max(sorted(progresses.items()), key=lambda entry: _how_telling(entry[1]))
-    if severity := _SEVERITIES.get(best.rating):
+    if severity := SEVERITY_OF.get(best.rating):
         findings.append(
             Finding(
                 reason=best.reason,

@@ -12,8 +12,7 @@ from gputriage.cli.documents import read_documents
 from gputriage.cli.exits import CommandError
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.base import API_VERSION, GROUP, Metadata, Model
-from gputriage.model.findings import UnreadableError
-from gputriage.model.reasons import Reason
+from gputriage.model.findings import backend_not_found
 from gputriage.model.request import RERUN_ANNOTATION, DiagnosisRequest
 from gputriage.model.validation import describe_error
 
@@ -40,7 +39,7 @@ class Manifests:
 
     async def find_backend(self, name: str) -> DiagnosisBackend:
         if name not in self.backends:
-            raise UnreadableError(Reason.BACKEND_NOT_FOUND, f"no DiagnosisBackend is named {name}")
+            raise backend_not_found(name)
         return self.backends[name]
 
 

@@ -17,7 +17,7 @@ from gputriage.controller.stored import invalid_spec, is_newer, stored_metadata,
 from gputriage.engine import Engine
 from gputriage.model.backend import BackendStatus, DiagnosisBackend
 from gputriage.model.base import Metadata
-from gputriage.model.findings import UnreadableError
+from gputriage.model.findings import UnreadableError, backend_not_found
 from gputriage.model.reasons import Reason
 from gputriage.transport.kube_login import KubeError
 from gputriage.transport.sharing import Shared
@@ -64,7 +64,7 @@ class BackendRegistry:
                 if body and name not in self._known:
                     self.observe(body, announce=False)
         if name not in self._known:
-            raise UnreadableError(Reason.BACKEND_NOT_FOUND, f"no DiagnosisBackend is named {name}")
+            raise backend_not_found(name)
         backend = self._known[name].backend
         if isinstance(backend, UnreadableError):
             raise UnreadableError(backend.reason, f"the backend {name} is not valid: {backend}")

@@ -9,11 +9,10 @@ import contextlib
 import secrets
 import socket
 import time
-from datetime import UTC, datetime
 
 import structlog
 
-from gputriage.controller.kube import Json, Kube, Resource
+from gputriage.controller.kube import Json, Kube, Resource, micro_time_now
 from gputriage.transport.kube_login import KubeError
 
 log = structlog.get_logger(__name__)
@@ -75,7 +74,7 @@ class Election:
         return won
 
     async def _write_if_free(self) -> bool:
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        now = micro_time_now()
         claim: Json = {
             "holderIdentity": self.identity,
             "leaseDurationSeconds": LEASE_DURATION,

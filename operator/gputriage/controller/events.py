@@ -6,11 +6,10 @@ import socket
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import structlog
 
-from gputriage.controller.kube import EVENTS, Json, Kube
+from gputriage.controller.kube import EVENTS, Json, Kube, micro_time_now
 from gputriage.model.base import API_VERSION, GROUP
 from gputriage.model.reasons import GOOD_VERDICTS, Verdict
 from gputriage.model.request import DiagnosisRequest
@@ -119,7 +118,7 @@ class EventPoster:
         suffix = hashlib.sha256(identity.encode()).hexdigest()[:16]
         return {
             "metadata": {"name": f"{metadata.name[:200].rstrip('.-')}.{suffix}"},
-            "eventTime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
+            "eventTime": micro_time_now(),
             "type": "Normal" if change.is_good else "Warning",
             "action": "Diagnose",
             "reason": change.reason,

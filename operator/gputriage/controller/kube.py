@@ -11,6 +11,7 @@ import json
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
@@ -172,6 +173,10 @@ class Kube:
             for key, value in (secret.get("data") or {}).items()
         }
         return self._last_secrets[name]
+
+
+def micro_time_now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
 def _explain(status: int, content: bytes, path: str) -> str:

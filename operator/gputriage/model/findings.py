@@ -62,3 +62,7 @@ class UnreadableError(Exception):
 
     def as_gap(self, source: str) -> Gap:
         return Gap(source=source, reason=self.reason, message=self.message)
+
+
+def backend_not_found(name: str) -> UnreadableError:
+    return UnreadableError(Reason.BACKEND_NOT_FOUND, f"no DiagnosisBackend is named {name}")

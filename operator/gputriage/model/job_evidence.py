@@ -9,6 +9,9 @@ from gputriage.model.cluster_evidence import ClusterEvidence, Inspection, Messag
 from gputriage.model.findings import Gap
 from gputriage.model.job_result import Demand, Links, TimelineEntry
 
+# The quota check that is about a job's turn, not about an amount.
+QUEUE_STRATEGY = "QueueStrategy"
+
 
 class JobState(Enum):
     QUEUED = auto()

@@ -72,6 +72,10 @@ class Rating(StrEnum):
     NOT_APPLICABLE = "NotApplicable"
 
 
+# The ratings that make a finding.
+SEVERITY_OF = {Rating.CRITICAL: Severity.CRITICAL, Rating.WARNING: Severity.WARNING}
+
+
 class Reason(StrEnum):
     # Pools
     NO_BLOCKER = "NoBlocker"

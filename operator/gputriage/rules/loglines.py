@@ -3,7 +3,8 @@
 import json
 import re
 
-_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,2048}\x07?)")
+from gputriage.redaction import ESCAPE_SEQUENCE
+
 _TIME = r"\d{4}[-/]\d\d[-/]\d\d[T _]\d\d:\d\d:\d\d(?:[.,:]\d{1,9})?(?:Z| ?[-+]\d\d:?\d\d| UTC)?"
 _PREFIXES = (
     # Container runtimes, kubectl --timestamps and most loggers.
@@ -41,7 +42,7 @@ def split_prefix(segment: str) -> tuple[str, str]:
     if segment.startswith('{"log":"'):
         segment = _unwrapped(segment)
     if "\x1b" in segment:
-        segment = _ESCAPE_SEQUENCE.sub("", segment)
+        segment = ESCAPE_SEQUENCE.sub("", segment)
     segment = segment.lstrip("\ufeff\x00")
     end = prefix.end() if (prefix := _PREFIX.match(segment)) else 0
     return segment[:end], segment[end:].rstrip()

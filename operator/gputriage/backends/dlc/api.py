@@ -12,7 +12,7 @@ from gputriage.backends import wire
 from gputriage.backends.base import Environment
 from gputriage.backends.dlc.credentials import Credentials
 from gputriage.backends.dlc.errors import is_throttled, refusal, rejects_token
-from gputriage.backends.dlc.signing import AccessKey, Query, canonical_url, segment, signed_headers
+from gputriage.backends.dlc.signing import AccessKey, Query, canonical_url, signed_headers
 from gputriage.backends.wire import Row
 from gputriage.model.backend import DlcSpec
 from gputriage.model.findings import UnreadableError
@@ -87,7 +87,7 @@ class DlcApi:
         await self._transport.close()
 
     async def get(self, call: Call, *ids: str, query: Query | None = None) -> Row:
-        path = call.path.format(*map(segment, ids))
+        path = call.path.format(*map(wire.segment, ids))
         url = canonical_url(f"{endpoint(self._spec, call.product)}/api/v1/{path}", query or {})
         key = await self._credentials.key()
         reply = await self._get_as(key, call, url)

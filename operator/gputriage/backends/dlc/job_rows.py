@@ -9,7 +9,6 @@ from urllib.parse import urlencode
 from gputriage.backends import wire
 from gputriage.backends.dlc import amounts, pod_rows
 from gputriage.backends.dlc.events import without_other_jobs
-from gputriage.backends.dlc.signing import segment
 from gputriage.backends.wire import Row
 from gputriage.model.job_evidence import Job, JobPod, JobState, Restart, Restarts
 from gputriage.model.job_result import Links, TimelineEntry
@@ -102,7 +101,7 @@ def roles_of(translated: Job) -> tuple[amounts.Role, ...]:
 
 def _links(region: str, workspace: str, job_id: str) -> Links:
     where = urlencode({"regionId": region, "workspaceId": workspace}, errors="replace")
-    page = f"https://pai.console.aliyun.com/?{where}#/dlc/jobs/{segment(job_id)}"
+    page = f"https://pai.console.aliyun.com/?{where}#/dlc/jobs/{wire.segment(job_id)}"
     return Links(overview=f"{page}/overview", monitor=f"{page}/monitor")
 
 

@@ -13,9 +13,9 @@ from gputriage.backends.dlc.measurements import OUTCOMES
 from gputriage.backends.wire import Row
 from gputriage.model.cluster_evidence import Message
 from gputriage.model.findings import Gap
-from gputriage.model.job_evidence import HyperNode, QueueEvidence, QuotaReading
+from gputriage.model.job_evidence import QUEUE_STRATEGY, HyperNode, QueueEvidence, QuotaReading
 
-SELF_QUOTA, QUEUE_STRATEGY = "SelfQuota", "QueueStrategy"
+SELF_QUOTA = "SelfQuota"
 # ShowOwn here means this quota without its children, not this user.
 WAITING = {"Status": "Enqueued", "ShowOwn": "true"}
 

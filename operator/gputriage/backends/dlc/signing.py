@@ -28,11 +28,6 @@ def _encode(value: str | int) -> str:
     return quote(str(value), safe="", errors="replace")
 
 
-def segment(value: str) -> str:
-    """A value as one part of a path."""
-    return _encode(value) if value.strip(".") else "-"
-
-
 def canonical_url(address: str, query: Query) -> URL:
     """Spelled as it is signed, so that the bytes sent are the bytes signed."""
     pairs = "&".join(f"{_encode(key)}={_encode(value)}" for key, value in sorted(query.items()))

@@ -25,7 +25,7 @@ async def gather_health(
     pods = listening_order(job)
     end = (job.since if job.state.is_final else None) or now
     start = end - max(timedelta(hours=1), hang_threshold)
-    reports, usage = await asyncio.gather(
+    (reports, printed), usage = await asyncio.gather(
         _read_until_metrics(source, job, pods[:_PODS_SEARCHED_FOR_METRICS], gaps),
         or_gap(source.read_usage(job, start, end), "utilization", gaps),
     )
@@ -34,7 +34,6 @@ async def gather_health(
         sanity = await or_gap(source.read_sanity_check(job), "sanity check", gaps)
         evidence = replace(evidence, sanity=sanity)
 
-    printed = rate_throughput(reports)[1] is not None
     if (
         job.state is JobState.RUNNING
         and reports
@@ -55,15 +54,16 @@ async def gather_health(
 
 async def _read_until_metrics(
     source: JobSource, job: Job, pods: Sequence[JobPod], gaps: list[Gap]
-) -> tuple[PodReport, ...]:
+) -> tuple[tuple[PodReport, ...], bool]:
+    """The logs that were read, and whether the last of them shows progress."""
     reports = []
     for pod in pods:
         log = await or_gap(source.read_log(job, pod, _LINES), "logs", gaps)
         if log is not None:
             reports.append(PodReport(pod, log))
             if rate_throughput(reports[-1:])[1]:
-                break
-    return tuple(reports)
+                return tuple(reports), True
+    return tuple(reports), False
 
 
 async def listen(

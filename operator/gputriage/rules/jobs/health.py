@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from gputriage.model.findings import Finding, Quote
 from gputriage.model.job_evidence import Job, JobState, PodReport
 from gputriage.model.job_result import HealthRow, ProgressResult
-from gputriage.model.reasons import Dimension, Rating, Reason, Severity, Verdict
+from gputriage.model.reasons import SEVERITY_OF, Dimension, Rating, Reason, Verdict
 from gputriage.rules.jobs.analysis import Analysis, subject
 from gputriage.rules.jobs.hang import rate_hang
 from gputriage.rules.jobs.health_evidence import HealthEvidence
 from gputriage.rules.jobs.ratings import Rated, rate_hardware, rate_restarts, rate_utilization
 from gputriage.rules.progress import read_progress
 from gputriage.rules.wording import clause, listing
-
-_SEVERITIES = {Rating.CRITICAL: Severity.CRITICAL, Rating.WARNING: Severity.WARNING}
 
 
 def rate_throughput(reports: Sequence[PodReport]) -> tuple[Rated, ProgressResult | None]:
@@ -38,7 +36,7 @@ def analyse_health(job: Job, evidence: HealthEvidence) -> Analysis:
         Dimension.RESTARTS: rate_restarts(job, evidence),
         Dimension.UTILIZATION: rate_utilization(job, evidence),
     }
-    problems = [each for each in rated.values() if each.rating in _SEVERITIES]
+    problems = [each for each in rated.values() if each.rating in SEVERITY_OF]
     if job.trouble:
         quotes = (Quote(source="job", text=job.trouble),)
         message = "the platform reports trouble with its pods"
@@ -60,7 +58,7 @@ def analyse_health(job: Job, evidence: HealthEvidence) -> Analysis:
         findings=[
             Finding(
                 reason=problem.reason,
-                severity=_SEVERITIES[problem.rating],
+                severity=SEVERITY_OF[problem.rating],
                 subject=subject(job),
                 message=problem.message,
                 evidence=list(problem.quotes),

@@ -8,7 +8,7 @@ from datetime import datetime
 
 from gputriage.model.cluster_evidence import Message
 from gputriage.model.findings import Finding, Quote, UnreadableError
-from gputriage.model.job_evidence import Job, JobState, QueueEvidence
+from gputriage.model.job_evidence import QUEUE_STRATEGY, Job, JobState, QueueEvidence
 from gputriage.model.job_result import NodeCount, QueueResult, QuotaCheck
 from gputriage.model.reasons import PendingClass, Reason, Severity
 from gputriage.model.request import ClusterTarget
@@ -150,7 +150,7 @@ def _by_pool_rules(
 
 
 def _quota_block(check: QuotaCheck, message: str) -> _Block:
-    if check.name == quota.QUEUE_STRATEGY:
+    if check.name == QUEUE_STRATEGY:
         return _Block(PendingClass.CAPACITY, Reason.BEHIND_IN_QUEUE, message)
     return _Block(PendingClass.SPEC, Reason.OVER_QUOTA, message)
 

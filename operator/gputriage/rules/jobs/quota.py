@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 
-from gputriage.model.job_evidence import QuotaReading
+from gputriage.model.job_evidence import QUEUE_STRATEGY, QuotaReading
 from gputriage.model.job_result import QuotaCheck
 from gputriage.model.quantity import format_like, parse_quantity
 from gputriage.rules.wording import agree, count
-
-QUEUE_STRATEGY = "QueueStrategy"
 
 _RESOURCES = ("GPU", "CPU", "Memory")
 

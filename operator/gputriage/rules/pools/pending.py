@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from gputriage.model.cluster_evidence import Inspection, PendingWorkload, describe_affinity
 from gputriage.model.findings import Quote
+from gputriage.model.job_evidence import QUEUE_STRATEGY
 from gputriage.model.reasons import PendingClass, Reason
 from gputriage.rules.messages.vocabulary import BEYOND_LABELS_AND_TAINTS
 from gputriage.rules.pools.fit import Fit
@@ -146,7 +147,7 @@ def _held_by_quota(waiting: Waiting, inspection: Inspection) -> Classification |
     failed = [name for name, passed in inspection.quota_checks if not passed]
     if not failed:
         return None
-    if failed == ["QueueStrategy"]:
+    if failed == [QUEUE_STRATEGY]:
         return Classification(waiting, PendingClass.CAPACITY, Reason.BEHIND_IN_QUEUE, _ITS_TURN)
     # A quota is the pool itself here, so having used it up is being full.
     if "UserLimit" not in failed:
