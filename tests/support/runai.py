@@ -4,6 +4,7 @@ import contextlib
 
 from gputriage.engine import Engine
 from gputriage.model.backend import DiagnosisBackend
+from gputriage.model.grant import EVERYTHING
 from gputriage.model.request import RequestSpec
 from gputriage.simulator.runai import RunaiSimulator, Scenario, load_scenario
 from gputriage.transport.client import Limits
@@ -35,8 +36,8 @@ class Bench:
         spec = {"runai": self.settings, "requestsPerSecond": 10_000}
         return DiagnosisBackend.model_validate({"metadata": {"name": "default"}, "spec": spec})
 
-    async def diagnose(self, **spec):
-        return await self.engine.diagnose(self.backend, RequestSpec.model_validate(spec))
+    async def diagnose(self, grant=EVERYTHING, **spec):
+        return await self.engine.diagnose(self.backend, RequestSpec.model_validate(spec), grant)
 
     def calls(self, part):
         return [call for call in self.simulator.calls if part in call]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gputriage.cli.logfiles import pod_names, read_chunks
 from gputriage.cli.report.blocks import Block, Headline, section
 from gputriage.model.base import Model
-from gputriage.model.findings import Finding, Quote
+from gputriage.model.findings import Finding, OutputQuote, Quote
 from gputriage.model.job_result import FailureResult, ProgressResult
 from gputriage.model.reasons import SEVERITY_OF, Rating, Verdict
 from gputriage.redaction import clean
@@ -47,7 +47,7 @@ def analyse_files(files: Sequence[str]) -> LogsResult:
                 severity=severity,
                 subject=f"pod/{name}",
                 message=best.message,
-                evidence=[Quote(source=f"log {name}", text=text) for text in best.quotes],
+                evidence=[OutputQuote(source=f"log {name}", text=text) for text in best.quotes],
             )
         )
     return LogsResult(

@@ -14,6 +14,7 @@ from gputriage.engine.finish import finish
 from gputriage.engine.inspector import Inspector
 from gputriage.engine.jobs.flow import diagnose_job
 from gputriage.engine.watcher import Watcher
+from gputriage.engine.withholding import withhold_output
 from gputriage.model.backend import BackendSpec
 from gputriage.model.cluster_evidence import ClusterEvidence
 from gputriage.model.findings import UnreadableError
@@ -86,7 +87,9 @@ class Connection:
     async def probe(self) -> str:
         return await _in_time(self.backend.probe())
 
-    async def diagnose_cluster(self, target: ClusterTarget, not_before: float) -> Diagnosis:
+    async def diagnose_cluster(
+        self, target: ClusterTarget, grant: Grant, not_before: float
+    ) -> Diagnosis:
         evidence = await self._snapshots.get(
             "cluster", lambda: _in_time(self.backend.read_cluster()), not_before
         )
@@ -94,9 +97,11 @@ class Connection:
         async def judge() -> Diagnosis:
             survey = Survey(evidence, target)
             done = await self._inspector.inspect(survey, not_before)
-            return finish(judge_cluster(survey, done), self.backend.secrets)
+            return finish(
+                withhold_output(judge_cluster(survey, done), grant, ""), self.backend.secrets
+            )
 
-        key = (evidence.as_of, bool(not_before), target.model_dump_json())
+        key = (evidence.as_of, bool(not_before), grant, target.model_dump_json())
         return await self._answers.get(key, judge)
 
     async def diagnose_job(self, target: JobTarget, grant: Grant, not_before: float) -> Diagnosis:

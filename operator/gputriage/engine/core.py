@@ -78,7 +78,7 @@ class Engine:
                 return await connection.diagnose_watch(
                     spec, grant, earlier or WatchResult(), not_before
                 )
-            return await connection.diagnose_cluster(spec.target, not_before)
+            return await connection.diagnose_cluster(spec.target, grant, not_before)
         except Exception as error:
             secrets = self._secrets_of(backend)
             return finish(Diagnosis.unknown(_named(error, secrets)), secrets)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
 
-from gputriage.model.findings import Gap
+from gputriage.model.findings import Gap, OutputQuote, Quote
 
 
 class PoolState(Enum):
@@ -112,6 +112,14 @@ class Message:
     # None for a standing statement, such as a phase message.
     time: datetime | None = None
     warning: bool = True
+    # Controllers copy termination messages and log tails into their own messages. So only a
+    # collector that knows the writer never sees a job's output may clear this.
+    may_hold_output: bool = True
+
+    @property
+    def quote(self) -> Quote:
+        kind = OutputQuote if self.may_hold_output and self.text else Quote
+        return kind(source=self.source, text=self.text or self.code)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,8 +14,11 @@ class Quote(Model):
 
     @property
     def is_from_a_log(self) -> bool:
-        """The source of a job's own output starts with "log". Tenants need a grant to see it."""
-        return self.source.startswith("log")
+        return isinstance(self, OutputQuote)
+
+
+class OutputQuote(Quote):
+    """Text that may come from a job's own output. Tenants need a grant to see it."""
 
 
 class Finding(Model):

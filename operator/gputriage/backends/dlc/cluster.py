@@ -247,7 +247,7 @@ def _scheduling(found: QueueEvidence) -> list[Message]:
     if counts := found.unschedulable_nodes:
         reasons = ", ".join(f"{nodes} {_in_words(reason)}" for reason, nodes in counts.items())
         said.append(f"0/{sum(counts.values())} nodes are available: {reasons}")
-    return [Message("queue diagnosis", text) for text in said]
+    return [Message("queue diagnosis", text, may_hold_output=False) for text in said]
 
 
 def _in_words(reason: str) -> str:

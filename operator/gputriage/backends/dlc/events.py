@@ -18,6 +18,8 @@ _COMPLAINT = re.compile(
 )
 # Every job's service reports this while it starts.
 _HARMLESS = re.compile(r"endpoints? .{0,300}not found", re.IGNORECASE)
+# Once a job has run, any other event may repeat the error lines that DLC found in its log.
+_FROM_THE_KUBELET = re.compile(r"Failed to pull image|Pulling image|Back-off pulling|MountVolume\.")
 _JOB_ID = re.compile(r"(?<![a-z0-9])dlc(?:[a-z0-9]{12,14}|-\d{14}-[a-z0-9]+)(?![a-z0-9])")
 _LONGEST_READ = 4000
 
@@ -27,7 +29,9 @@ def without_other_jobs(text: str, job_id: str) -> str:
     return _JOB_ID.sub(lambda found: found[0] if found[0] in job_id else "[another job]", text)
 
 
-def messages(lines: Sequence[str], job_id: str, created: datetime | None) -> tuple[Message, ...]:
+def messages(
+    lines: Sequence[str], job_id: str, created: datetime | None, *, has_run: bool = True
+) -> tuple[Message, ...]:
     """`created` is when the job or pod that they are about was created."""
     parts = [_split(line) for line in lines]
     clock_times = [time for time, _ in parts if time]
@@ -38,6 +42,7 @@ def messages(lines: Sequence[str], job_id: str, created: datetime | None) -> tup
             text=without_other_jobs(text, job_id),
             time=time - offset if time and offset is not None else None,
             warning=_is_complaint(text[:_LONGEST_READ]),
+            may_hold_output=has_run and not _FROM_THE_KUBELET.match(text),
         )
         for time, text in parts
         if text

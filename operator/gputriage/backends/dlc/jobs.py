@@ -150,7 +150,10 @@ class DlcJobs:
         # All of them, because the first one shows the time zone.
         lines = await self._events.read(stream, _EVENTS_ASKED)
         created = wire.moment(pod.handle[2]) if pod else job.created
-        return events.messages(lines, job.id, created)[-limit:]
+        has_run = job.state not in (JobState.QUEUED, JobState.STARTING) or any(
+            entry.event == "Running" for entry in job.timeline
+        )
+        return events.messages(lines, job.id, created, has_run=has_run)[-limit:]
 
     async def read_log(
         self, job: Job, pod: JobPod, lines: int, since: datetime | None = None

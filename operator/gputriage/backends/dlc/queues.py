@@ -106,4 +106,8 @@ def complaints(entry: Row) -> tuple[Message, ...]:
     if not (code or text):
         return ()
     is_rule = wire.text(entry, "CodeType") == "ConfigRule"
-    return (Message("queue", text, f"policy violation {code}" if is_rule else code),)
+    return (
+        Message(
+            "queue", text, f"policy violation {code}" if is_rule else code, may_hold_output=False
+        ),
+    )

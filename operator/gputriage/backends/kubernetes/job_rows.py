@@ -55,7 +55,7 @@ def job(
         )
         kueue = wire.text(metadata, "labels", "kueue.x-k8s.io/queue-name")
         where = f" until Kueue admits it from the queue {kueue}" if kueue else ""
-        messages = (Message("job", f"the job is suspended{where}"),)
+        messages = (Message("job", f"the job is suspended{where}", may_hold_output=False),)
     else:
         found = _under_way(found, kind, row, facts)
         if queue is not None:

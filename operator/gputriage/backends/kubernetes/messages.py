@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from gputriage.backends import wire
+from gputriage.backends.events import event_message
 from gputriage.backends.kubernetes.api import KubernetesApi, in_namespace
 from gputriage.backends.wire import Row
 from gputriage.model.cluster_evidence import Message
@@ -25,24 +26,28 @@ async def events_about(
 
 
 def _event(row: Row) -> Message:
-    code = wire.text(row, "reason")
-    return Message(
-        source=f"event {code}".strip(),
-        text=wire.text(row, "message"),
-        code=code,
-        time=wire.moment(row, "series", "lastObservedTime")
+    time = (
+        wire.moment(row, "series", "lastObservedTime")
         or wire.moment(row, "lastTimestamp")
         or wire.moment(row, "eventTime")
-        or wire.moment(row, "metadata", "creationTimestamp"),
-        warning=wire.text(row, "type") != "Normal",
+        or wire.moment(row, "metadata", "creationTimestamp")
     )
+    return event_message(
+        wire.text(row, "reason"), wire.text(row, "message"), wire.text(row, "type"), time
+    )
+
+
+def _from_a_scheduler(source: str, text: str, code: str = "") -> Message:
+    return Message(source, text, code, may_hold_output=False)
 
 
 def why_unscheduled(pod: Row) -> tuple[Message, ...]:
     if gates := [wire.text(gate, "name") for gate in wire.rows(pod, "spec", "schedulingGates")]:
-        return (Message(SCHEDULED, f"held by the scheduling gates {', '.join(gates)}"),)
+        return (_from_a_scheduler(SCHEDULED, f"held by the scheduling gates {', '.join(gates)}"),)
     return tuple(
-        Message(SCHEDULED, wire.text(condition, "message"), wire.text(condition, "reason"))
+        _from_a_scheduler(
+            SCHEDULED, wire.text(condition, "message"), wire.text(condition, "reason")
+        )
         for condition in wire.rows(pod, "status", "conditions")
         if (condition.get("type"), condition.get("status")) == ("PodScheduled", "False")
         # With its gates gone, this only shows that the scheduler has not looked at it since.
@@ -61,8 +66,10 @@ def why_group_waits(group: Row) -> tuple[Message, ...]:
     for condition in wire.rows(group, "status", "schedulingConditions"):
         for entry in wire.rows(condition, "reasons") or [condition]:
             code = wire.text(entry, "reason") or wire.text(condition, "type")
-            found.append(Message("PodGroup", wire.text(entry, "message"), code))
+            found.append(_from_a_scheduler("PodGroup", wire.text(entry, "message"), code))
     for condition in wire.rows(group, "status", "conditions"):
         if (condition.get("type"), condition.get("status")) == ("Unschedulable", "True"):
-            found.append(Message("PodGroup", wire.text(condition, "message"), "Unschedulable"))
+            found.append(
+                _from_a_scheduler("PodGroup", wire.text(condition, "message"), "Unschedulable")
+            )
     return tuple(found)

@@ -94,7 +94,7 @@ class Grouping:
         if first.scheduler not in (*_KNOWN_SCHEDULERS, *self.working_schedulers):
             # A mistyped name is its owner's fault, and must not page anyone.
             text = f"it asks for the scheduler {first.scheduler}, which has placed no pod"
-            messages += (Message("pod spec", text),)
+            messages += (Message("pod spec", text, may_hold_output=False),)
         is_sharded = self.pool_label == KAI_POOL_LABEL and first.scheduler == "kai-scheduler"
         return PendingWorkload(
             id=first.id,

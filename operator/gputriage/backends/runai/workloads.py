@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gputriage.backends import placement, wire
+from gputriage.backends.events import event_message
 from gputriage.backends.wire import Row
 from gputriage.model.cluster_evidence import (
     Message,
@@ -112,25 +113,26 @@ def standing_messages(row: Row) -> tuple[Message, ...]:
         for condition in wire.rows(row, "conditions")
     ]
     messages += [
-        Message("scheduling message", wire.text(entry, "reason"), wire.text(entry, "phaseReason"))
+        Message(
+            "scheduling message",
+            wire.text(entry, "reason"),
+            wire.text(entry, "phaseReason"),
+            may_hold_output=False,
+        )
         for entry in wire.rows(row, "pendingSchedulingMessages")
     ]
+    # While it is pending, the scheduler writes this. Later it is the job controller's.
+    has_left_the_queue = wire.text(row, "phase") != "Pending"
     if text := wire.text(row, "phaseMessage"):
-        messages.append(Message("phase message", text))
+        messages.append(Message("phase message", text, may_hold_output=has_left_the_queue))
     if (code := wire.text(row, "phaseReason")) not in ("", "None"):
         messages.append(Message("phase reason", code=code))
     return tuple(messages)
 
 
 def event(row: Row) -> Message:
-    code = wire.text(row, "reason")
-    return Message(
-        source=f"event {code}".strip(),
-        text=wire.text(row, "message"),
-        code=code,
-        time=wire.moment(row, "createdAt"),
-        warning=wire.text(row, "type") != "Normal",
-    )
+    code, text = wire.text(row, "reason"), wire.text(row, "message")
+    return event_message(code, text, wire.text(row, "type"), wire.moment(row, "createdAt"))
 
 
 def pins(body: object) -> tuple[str, ...]:

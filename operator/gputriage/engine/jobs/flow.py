@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from gputriage.backends.base import JobSource
 from gputriage.engine.jobs.failure import investigate_failure, investigate_startup
 from gputriage.engine.jobs.health import gather_health
+from gputriage.engine.withholding import withhold_output
 from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import Grant
 from gputriage.model.job_evidence import Job
@@ -17,7 +18,6 @@ from gputriage.rules.jobs.analysis import (
     by_state_alone,
     conclude,
     routes,
-    without_log_text,
     without_other_jobs,
 )
 from gputriage.rules.jobs.health import analyse_health
@@ -32,7 +32,7 @@ async def diagnose_job(source: JobSource, target: JobTarget, grant: Grant) -> Di
     diagnosis = conclude(job, analyses, now)
     if not grant.sees_every_project:
         diagnosis = without_other_jobs(diagnosis)
-    return diagnosis if grant.sees_logs(job.project) else without_log_text(diagnosis)
+    return withhold_output(diagnosis, grant, job.project)
 
 
 async def _locate(source: JobSource, target: JobTarget, grant: Grant) -> Job:

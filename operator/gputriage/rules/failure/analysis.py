@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gputriage.model.cluster_evidence import Message
-from gputriage.model.findings import Quote
+from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.job_evidence import JobPod, PodReport
 from gputriage.rules.failure.across_pods import Origin, find_origin
 from gputriage.rules.failure.catalogue import named
@@ -119,6 +119,7 @@ def _nothing_found(code: str, message: str, readings: Sequence[PodReading]) -> O
     quotes = [r.log.last_line for r in failed[:1] if len(failed) == 1 and r.log and r.log.last_line]
     stated = ": ".join(filter(None, (code, message)))[:4000]
     if stated or not quotes:
-        quotes.append(Quote(source="job", text=stated or "(no reason given)"))
+        kind = OutputQuote if message else Quote
+        quotes.append(kind(source="job", text=stated or "(no reason given)"))
     sighting = Sighting(named("CauseNotFound"), Weight.WRAPPER, tuple(quotes))
     return Origin(sighting, (failed[0].pod,) if len(failed) == 1 else ())

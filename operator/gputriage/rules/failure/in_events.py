@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from gputriage.model.cluster_evidence import Message
-from gputriage.model.findings import Quote
+from gputriage.model.findings import OutputQuote, Quote
 from gputriage.rules.failure.catalogue import Role, Signature, match_platform, signatures
 from gputriage.rules.failure.lines import is_exception
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
@@ -27,7 +27,9 @@ def _signature_in(text: str) -> Signature | None:
     return match_platform(" ".join(text.encode(errors="replace").decode().split()))
 
 
-def sight(source: str, code: str, text: str = "") -> Sighting | None:
+def sight(
+    source: str, code: str, text: str = "", *, may_hold_output: bool = True
+) -> Sighting | None:
     """The text says more than the code, so it wins unless it weighs less."""
     text = text[:_LONGEST]
     found = [each for part in (text, code[:_LONGEST]) if part and (each := _signature_in(part))]
@@ -38,7 +40,8 @@ def sight(source: str, code: str, text: str = "") -> Sighting | None:
     if found[-1].decisive and found[-1].category is not signature.category:
         signature = found[-1]
     weight = Weight.WARNING if signature.role is Role.CONTEXT else weight_of(signature)
-    quote = Quote(source=source, text=": ".join(filter(None, (code, text)))[:_LONGEST])
+    kind = OutputQuote if text and may_hold_output else Quote
+    quote = kind(source=source, text=": ".join(filter(None, (code, text)))[:_LONGEST])
     return Sighting(signature, weight, (quote,))
 
 
@@ -51,7 +54,8 @@ def sight_events(events: Sequence[Message], source: str, has_run: bool) -> Itera
         for pattern in (_STARTED, _PULLED, _PLACED, _NODE_BACK)
     }
     for index, event in enumerate(events):
-        if (sighting := sight(source, event.code, event.text)) is None:
+        sighting = sight(source, event.code, event.text, may_hold_output=event.may_hold_output)
+        if sighting is None:
             continue
         signature = sighting.signature
         got_past = max(last[_STARTED], last[_PULLED] if "pull" in event.text.lower() else -1)
@@ -81,7 +85,7 @@ def in_own_report(message: str, source: str) -> Sighting | None:
     if report["confidence"] == "Low" and not signature.tentative:
         weight = min(weight, Weight.FALLOUT if signature.role is Role.SUSPECT else Weight.CLUE)
     evidence = _OWN_EVIDENCE.search(message, report.end(), _LONGEST)
-    return Sighting(signature, weight, (Quote(source=source, text=(evidence or report)[1]),))
+    return Sighting(signature, weight, (OutputQuote(source=source, text=(evidence or report)[1]),))
 
 
 def strongest(sightings: Sequence[Sighting]) -> Sighting | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import compress
 
-from gputriage.model.findings import Quote
+from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure.catalogue import Role
 from gputriage.rules.failure.scanner import STEPS_TO_SURVIVE, FailureScanner, Hit
@@ -53,14 +53,14 @@ def read_log(scanner: FailureScanner, source: str) -> LogReading:
         sightings=tuple(sightings),
         doubtful=tuple(compress(sightings, stepped_after)),
         clock=weighed[0][0].clock if weighed else None,
-        last_line=Quote(source=source, text=scanner.last_line) if scanner.last_line else None,
+        last_line=OutputQuote(source=source, text=scanner.last_line) if scanner.last_line else None,
         before_last_steps=_sighting(last, Weight.WARNING, source) if last else None,
     )
 
 
 def _sighting(hit: Hit, weight: Weight, source: str) -> Sighting:
     texts = (hit.text, hit.frame) if hit.frame and weight is Weight.GENERAL else (hit.text,)
-    quotes = tuple(Quote(source=source, text=text.strip()[:4000]) for text in texts)
+    quotes = tuple(OutputQuote(source=source, text=text.strip()[:4000]) for text in texts)
     return Sighting(hit.signature, weight, quotes)
 
 

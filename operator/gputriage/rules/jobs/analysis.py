@@ -116,15 +116,6 @@ def conclude(job: Job, analyses: Sequence[Analysis], as_of: datetime) -> Diagnos
     )
 
 
-def without_log_text(diagnosis: Diagnosis) -> Diagnosis:
-    """Log text is only ever in quotes, so the verdict and its messages stay as they are."""
-    findings = [
-        f.model_copy(update={"evidence": [q for q in f.evidence if not q.is_from_a_log]})
-        for f in diagnosis.findings
-    ]
-    return diagnosis.model_copy(update={"findings": findings})
-
-
 def without_other_jobs(diagnosis: Diagnosis) -> Diagnosis:
     """A scheduler names the workload that it preempted for, which may be another tenant's."""
 

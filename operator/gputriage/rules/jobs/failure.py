@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gputriage.model.findings import Finding, Gap, Quote
+from gputriage.model.findings import Finding, Gap, OutputQuote, Quote
 from gputriage.model.job_evidence import Job, JobPod, JobState, PodReport
 from gputriage.model.job_result import AffectedPod, FailureResult
 from gputriage.model.reasons import Confidence, FailureCategory, Reason, Severity
@@ -74,8 +74,9 @@ def analyse_failure(
     stated = ": ".join(filter(None, (job.reason_code, job.reason_message)))
     if stated:
         others = [quote for quote in finding.evidence if quote.source != "job"]
+        kind = OutputQuote if job.reason_message else Quote
         finding = finding.model_copy(
-            update={"evidence": [*others, Quote(source="job", text=stated)]}
+            update={"evidence": [*others, kind(source="job", text=stated)]}
         )
     verb = "failed" if job.state is JobState.FAILED else f"is {job.phase}"
     return Analysis(

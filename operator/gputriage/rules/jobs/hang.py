@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from gputriage.model.findings import Quote
+from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.job_evidence import Job, JobState, PodReport
 from gputriage.model.reasons import Rating, Reason
 from gputriage.rules.jobs.health_evidence import NCCL_PATIENCE, HealthEvidence, listening_order
@@ -105,7 +105,7 @@ def _silent(job: Job, evidence: HealthEvidence, *, printed_progress: bool) -> Ra
 
 def _quotes(evidence: HealthEvidence) -> tuple[Quote, ...]:
     return tuple(
-        Quote(source=f"log {report.pod.name}", text=line)
+        OutputQuote(source=f"log {report.pod.name}", text=line)
         for report in evidence.reports[:2]
         for line in _last_lines(report)[-1:]
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gputriage.model.findings import Finding, Quote
+from gputriage.model.findings import Finding, OutputQuote
 from gputriage.model.job_evidence import Job, JobState, PodReport
 from gputriage.model.job_result import HealthRow, ProgressResult
 from gputriage.model.reasons import SEVERITY_OF, Dimension, Rating, Reason, Verdict
@@ -19,7 +19,9 @@ def rate_throughput(reports: Sequence[PodReport]) -> tuple[Rated, ProgressResult
     for report in reports:
         progress = read_progress(report.log or ())
         if progress.result:
-            quotes = tuple(Quote(source=f"log {report.pod.name}", text=q) for q in progress.quotes)
+            quotes = tuple(
+                OutputQuote(source=f"log {report.pod.name}", text=q) for q in progress.quotes
+            )
             return Rated(
                 progress.rating, progress.reason, clause(progress.message), quotes
             ), progress.result
@@ -38,7 +40,7 @@ def analyse_health(job: Job, evidence: HealthEvidence) -> Analysis:
     }
     problems = [each for each in rated.values() if each.rating in SEVERITY_OF]
     if job.trouble:
-        quotes = (Quote(source="job", text=job.trouble),)
+        quotes = (OutputQuote(source="job", text=job.trouble),)
         message = "the platform reports trouble with its pods"
         problems.append(Rated(Rating.WARNING, Reason.PLATFORM_ISSUES, message, quotes))
     problems.sort(key=lambda p: (p.reason is not Reason.HUNG, p.rating is not Rating.CRITICAL))

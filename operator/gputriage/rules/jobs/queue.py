@@ -189,7 +189,7 @@ def _hyper_node_blocks(evidence: QueueEvidence) -> Iterator[_Block]:
 def _reported(job: Job, messages: Sequence[Message]) -> _Block | None:
     stated = Message("job", job.reason_message, job.reason_code)
     for message in (*reversed(messages), stated):
-        quotes = [Quote(source=message.source, text=message.text or message.code)]
+        quotes = [message.quote]
         reading = read_message(message.text, message.code)
         if reading and reading.pending_class is PendingClass.SPEC:
             return _Block(PendingClass.SPEC, reading.reason, BLOCKS[reading.reason], quotes)
@@ -202,7 +202,7 @@ def _reported(job: Job, messages: Sequence[Message]) -> _Block | None:
 
 
 def _no_reason(job: Job, evidence: QueueEvidence) -> _Block:
-    quotes = [Quote(source=m.source, text=m.text) for m in evidence.messages[-2:] if m.text]
+    quotes = [m.quote for m in evidence.messages[-2:] if m.text]
     if job.phase == "Bidding":
         return _Block(PendingClass.CAPACITY, Reason.SPOT_BID_WAITING, _SPOT_BID, quotes)
     if job.unadmitted:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from statistics import fmean
 
-from gputriage.model.findings import Quote
+from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.job_evidence import Job, JobState, SanityPhase
 from gputriage.model.reasons import Rating, Reason
 from gputriage.rules.jobs.health_evidence import HealthEvidence
@@ -93,7 +93,9 @@ def rate_restarts(job: Job, evidence: HealthEvidence) -> Rated:
     if triggers := Counter(_trigger(record.trigger) for record in restarts.records):
         message += ": " + listing([f"{words} ({n})" for words, n in triggers.most_common()])
     quotes = tuple(
-        Quote(source="log of a restart", text=r.trigger) for r in restarts.records[-3:] if r.trigger
+        OutputQuote(source="log of a restart", text=r.trigger)
+        for r in restarts.records[-3:]
+        if r.trigger
     )
     step = "Ask again with scenario: Failure for the cause of the earlier attempts"
     if restarts.budget and restarts.used / restarts.budget > _BUDGET_CRITICAL:

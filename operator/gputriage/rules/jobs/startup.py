@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gputriage.model.cluster_evidence import Message
-from gputriage.model.findings import Finding, Gap, Quote
+from gputriage.model.findings import Finding, Gap
 from gputriage.model.job_evidence import Job, JobPod, PodReport
 from gputriage.model.job_result import QueueResult
 from gputriage.model.reasons import PendingClass, Reason, Severity
@@ -57,7 +57,7 @@ def analyse_startup(
         severity=Severity.WARNING if is_fault else Severity.INFO,
         subject=subject(job),
         message=message,
-        evidence=[Quote(source=event.source, text=event.text or event.code)] if event else [],
+        evidence=[event.quote] if event else [],
     )
     wait = {"since": job.since, "class": PendingClass.SPEC if is_fault else None}
     return Analysis(
@@ -73,7 +73,9 @@ def analyse_startup(
 def _with_state(report: PodReport) -> list[Message]:
     pod = report.pod
     has_state = pod.exit_code is None and (pod.message or pod.sub_status not in ("", "Normal"))
-    return [*report.events, *([Message("pod", pod.message, pod.sub_status)] if has_state else [])]
+    # With no exit code, this is why a container cannot start, and no termination message.
+    state = Message("pod", pod.message, pod.sub_status, may_hold_output=pod.status != "Pending")
+    return [*report.events, *([state] if has_state else [])]
 
 
 def _standing_fault(events: Sequence[Message]) -> tuple[Reason, str, Message] | None:

@@ -27,7 +27,7 @@ class Statement:
 
     @property
     def quote(self) -> Quote:
-        return Quote(source=self.message.source, text=self.message.text or self.message.code)
+        return self.message.quote
 
 
 def current_statements(workload: PendingWorkload, events: Iterable[Message]) -> list[Statement]:

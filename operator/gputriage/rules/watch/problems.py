@@ -126,7 +126,8 @@ def is_dead(sighting: Sighting, diagnosis: Diagnosis) -> bool | None:
     Capacity and quota come free by themselves.
     """
     is_unexplained = diagnosis.reason in (Reason.EVIDENCE_MISSING, Reason.NO_REASON_REPORTED)
-    if diagnosis.verdict is Verdict.UNKNOWN or (is_unexplained and diagnosis.gaps):
+    unread = [gap for gap in diagnosis.gaps if gap.reason is not Reason.ACCESS_DENIED]
+    if diagnosis.verdict is Verdict.UNKNOWN or (is_unexplained and unread):
         return None
     if diagnosis.verdict is not Verdict.QUEUED:
         return False

@@ -1,0 +1,30 @@
+"""Kubernetes Events, which Run:ai passes on under the same reason codes."""
+
+from datetime import datetime
+
+from gputriage.model.cluster_evidence import Message
+
+# Schedulers, autoscalers and the kubelet write these without sight of a job's output. Any other
+# may quote it: a probe's or a hook's event does, and Kubeflow repeats termination messages.
+_NEVER_HOLD_OUTPUT = frozenset(
+    {
+        "BackOff", "Bound", "Created", "Evict", "Evicted", "FailedAttachVolume", "FailedCreate",
+        "FailedCreatePodSandBox", "FailedMount", "FailedScheduling", "Killing", "NodeNotReady",
+        "Nominated", "NotTriggerScaleUp", "Preempted", "Pulled", "Pulling", "Scheduled", "Started",
+        "SuccessfulCreate", "TaintManagerEviction", "TriggeredScaleUp", "UnexpectedAdmissionError",
+        "Unschedulable",
+    }
+)  # fmt: skip
+# The kubelet's code for these is only "Failed", which controllers use too.
+_ABOUT_AN_IMAGE = ("Failed to pull image", "Error: ErrImagePull", "Error: ImagePullBackOff")
+
+
+def event_message(code: str, text: str, event_type: str, time: datetime | None) -> Message:
+    return Message(
+        source=f"event {code}".strip(),
+        text=text,
+        code=code,
+        time=time,
+        warning=event_type != "Normal",
+        may_hold_output=code not in _NEVER_HOLD_OUTPUT and not text.startswith(_ABOUT_AN_IMAGE),
+    )
