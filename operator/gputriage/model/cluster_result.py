@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from gputriage.model.base import Amount, Model, Timestamp
-from gputriage.model.reasons import PendingClass, Reason, Verdict
+from gputriage.model.reasons import OrNewer, PendingClass, ReasonCode, Verdict
 
 
 class GpuCounts(Model):
@@ -39,7 +39,7 @@ class PoolResult(Model):
     """The pool's name."""
     verdict: Verdict
     """HEALTHY, DEGRADED, STUCK or UNKNOWN."""
-    reason: Reason
+    reason: ReasonCode
     """The code of its worst blocker."""
     message: str
     """That blocker, with its numbers."""
@@ -85,9 +85,9 @@ class InspectedWorkload(Model):
     """GPUs that its pods ask for in all."""
     since: Timestamp
     """When its wait began."""
-    class_: PendingClass = Field(alias="class")
+    class_: OrNewer[PendingClass] = Field(alias="class")
     """Why it waits, in the large."""
-    reason: Reason
+    reason: ReasonCode
     """A reason code."""
     message: str
     """Why it waits, in a sentence."""

@@ -39,7 +39,7 @@ class Finding(Model):
 class Gap(Model):
     source: str
     """What could not be read."""
-    reason: Reason
+    reason: ReasonCode
     """A reason code."""
     message: str
     """Why not."""

@@ -7,6 +7,7 @@ from gputriage.model.reasons import (
     Confidence,
     Dimension,
     FailureCategory,
+    OrNewer,
     PendingClass,
     Rating,
     ReasonCode,
@@ -49,7 +50,7 @@ class QueueResult(Model):
     """When the wait began."""
     seconds: int | None = None
     """How long it has lasted, or did last."""
-    class_: PendingClass | None = Field(default=None, alias="class")
+    class_: OrNewer[PendingClass] | None = Field(default=None, alias="class")
     """Why it waits, in the large."""
     quota_id: str | None = None
     """The quota that it is queued in."""
@@ -78,7 +79,7 @@ class TimelineEntry(Model):
 
 
 class FailureResult(Model):
-    category: FailureCategory
+    category: OrNewer[FailureCategory]
     """The kind of the first cause."""
     confidence: Confidence
     """High if a cause was seen, Low otherwise."""
@@ -110,7 +111,7 @@ class ProgressResult(Model):
 
 
 class HealthRow(Model):
-    dimension: Dimension
+    dimension: OrNewer[Dimension]
     """Throughput, Hang, Hardware, Restarts or Utilization."""
     rating: Rating
     """OK, Warning, Critical or NotApplicable."""

@@ -1,7 +1,7 @@
 """The closed sets of verdicts, pending classes and reason codes."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import Field
 
@@ -179,8 +179,12 @@ class Reason(StrEnum):
     SUSPENDED = "Suspended"
 
 
-# A Reason, or the code of a failure signature: those are data, in the catalogue.
-ReasonCode = Annotated[Reason | str, Field(union_mode="left_to_right")]
+_Known = TypeVar("_Known", bound=StrEnum)
+# A newer release may have stored a value that this one does not know. It stays as text, so that a
+# rollback does not lose the rest of the status.
+OrNewer = Annotated[_Known | str, Field(union_mode="left_to_right")]
+# This also takes the codes of failure signatures, which are data, in the catalogue.
+ReasonCode = OrNewer[Reason]
 
 NEEDS_A_PERSON = frozenset(
     {

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from gputriage.model.base import Model, Timestamp
-from gputriage.model.reasons import ReasonCode, Verdict
+from gputriage.model.reasons import OrNewer, ReasonCode, Verdict
 
 
 class ProblemKind(StrEnum):
@@ -22,7 +22,7 @@ class Problem(Model):
     """The job's id."""
     name: str
     """Its name."""
-    kind: ProblemKind
+    kind: OrNewer[ProblemKind]
     """Hung, NeverStarted, Failed, CrashLooping, StartupSlow or QueuedTooLong."""
     verdict: Verdict
     """The job's verdict."""
@@ -38,7 +38,7 @@ class Problem(Model):
     """The child DiagnosisRequest that keeps the evidence."""
 
     @property
-    def key(self) -> tuple[str, ProblemKind, int]:
+    def key(self) -> tuple[str, str, int]:
         return (self.id, self.kind, int(self.since.timestamp()))
 
 

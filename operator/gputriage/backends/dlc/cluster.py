@@ -68,7 +68,7 @@ class QuotaReader:
         listed = dict(zip(quotas, node_lists, strict=True))
         nodes = quota_rows.own_nodes(quotas, listed)
         if not nodes and (gap := next((g for g in gaps if g.source in ("nodes", "quotas")), None)):
-            raise UnreadableError(gap.reason, gap.message)
+            raise UnreadableError(Reason(gap.reason), gap.message)
         if not quotas:
             raise UnreadableError(
                 Reason.NO_NODES_VISIBLE,

@@ -82,7 +82,7 @@ def worst_first(pools: Iterable[PoolResult]) -> list[PoolResult]:
     return sorted(pools, key=rank)
 
 
-def headline(pools: Sequence[PoolResult], gaps: Sequence[Gap]) -> tuple[Verdict, Reason, str]:
+def headline(pools: Sequence[PoolResult], gaps: Sequence[Gap]) -> tuple[Verdict, str, str]:
     """The cluster's verdict, reason and summary, from its pools in order."""
     worst = pools[0]
     if worst.verdict is Verdict.HEALTHY:

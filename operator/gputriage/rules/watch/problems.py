@@ -28,7 +28,7 @@ class Sighting:
     since: datetime
 
     @property
-    def key(self) -> tuple[str, ProblemKind, int]:
+    def key(self) -> tuple[str, str, int]:
         return (self.job.id, self.kind, int(self.since.timestamp()))
 
 
@@ -45,7 +45,7 @@ def sight(
     earlier: WatchResult,
 ) -> list[Sighting]:
     # A lasting problem keeps its time, which can move as pods come and go, and so its identity.
-    lasting: dict[tuple[str, ProblemKind], datetime] = {
+    lasting: dict[tuple[str, str], datetime] = {
         (p.id, p.kind): p.since for p in earlier.problems if p.kind is not ProblemKind.FAILED
     }
     found = filter(None, (_sight(job, target, now, hung) for job in jobs))
