@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.rig import Row
 from gputriage.cli.logreport import analyse_files
-from gputriage.model.job_evidence import JobPod, PodReport
+from gputriage.evidence.jobs import JobPod, PodReport
 from gputriage.rules.failure import first_cause
 
 LINES = 100_000

@@ -14,6 +14,7 @@ rules:
   - nodes
   - pods
   - events
+  - resourcequotas
   verbs:
   - get
   - list

@@ -4,7 +4,7 @@ import pytest
 
 from gputriage.controller.events import changes
 from gputriage.controller.events import verdicts as announced
-from gputriage.controller.status import fingerprint, next_status
+from gputriage.engine.status import fingerprint, next_status
 from gputriage.model.findings import UnreadableError
 from gputriage.model.request import DiagnosisRequest
 from gputriage.model.status import Diagnosis

@@ -26,30 +26,14 @@ def at(minutes):
     return (NOON + timedelta(minutes=minutes)).isoformat()
 
 
-@pytest.mark.parametrize("caps_keep", ["newest", "oldest"])
 @pytest.mark.parametrize("silent_for", [0, 90, 9 * DAY])
-async def test_the_end_of_a_log_is_read_whichever_end_a_cap_keeps(caps_keep, silent_for):
+async def test_the_end_of_a_log_is_read_however_old(silent_for):
     log = [{"steps": 5000, "text": "line {step}", "minutes": silent_for}]
-    scenario = {"jobs": [{"name": "j", "minutes": 10 * DAY, "log": log}], "caps_keep": caps_keep}
+    scenario = {"jobs": [{"name": "j", "minutes": 10 * DAY, "log": log}]}
     async with bench(scenario) as made, made.collector() as dlc:
         job = await dlc.jobs.get(made.id_of("j"))
-        for pod in job.pods:
-            lines = await dlc.jobs.read_log(job, pod, 100)
-            assert lines[-1] == "line 5000"
-            assert len(lines) <= 100
-        if caps_keep == "newest":
-            assert len(made.calls("/logs")) == len(job.pods) + 1, "one call settles it for all"
-
-
-async def test_an_end_that_cannot_be_reached_is_an_error_not_the_start():
-    log = [{"steps": 3000, "seconds_a_step": 0, "minutes": 30}]
-    async with (
-        bench({"jobs": [{"name": "j", "log": log}], "caps_keep": "oldest"}) as made,
-        made.collector() as dlc,
-    ):
-        job = await dlc.jobs.get(made.id_of("j"))
-        with pytest.raises(UnreadableError, match="out of reach"):
-            await dlc.jobs.read_log(job, job.pods[0], 100)
+        lines = await dlc.logs.read_log(job, job.pods[0], 100, None)
+    assert (lines[-1], len(lines)) == ("line 5000", 100)
 
 
 @pytest.mark.parametrize("history", [3, 600])
@@ -66,8 +50,8 @@ async def test_a_listing_has_every_unfinished_job_and_the_lately_finished(histor
     ]
     async with bench({"jobs": jobs}) as made, made.collector() as dlc:
         made.simulator.scenario.jobs += [Job(name="added"), Job(name="elsewhere", workspace="2002")]
-        listed = await dlc.jobs.list_jobs("", datetime.now(UTC) - timedelta(days=1))
-    assert sorted(job.name for job in listed) == ["added", "just-ended", "long", "new"]
+        listed = await dlc.jobs.list_jobs("", 60 * DAY)
+    assert sorted(job.name for job in listed.jobs) == ["added", "just-ended", "long", "new"]
 
 
 async def test_a_list_that_stops_short_is_an_error():
@@ -80,7 +64,7 @@ async def test_a_list_that_stops_short_is_an_error():
 async def test_no_environment_or_command_is_kept():
     async with bench() as made, made.collector() as dlc:
         job = await dlc.jobs.get(made.id_of("qwen-sft"))
-    assert PLANTED_SECRET not in repr((job, job.handle))
+    assert PLANTED_SECRET not in repr(job)
 
 
 def test_ranks_follow_role_and_number():
@@ -169,7 +153,9 @@ def test_only_a_job_that_does_nothing_else_is_interactive(command, interactive):
     ],
 )
 def test_an_event_has_a_time_only_if_its_zone_shows(first, expected):
-    stamped, bare = events.messages([f"2026-01-02 {first} Started", "no prefix"], "dlc1", NOON)
+    stamped, bare = events.messages(
+        [f"2026-01-02 {first} Started", "no prefix"], "dlc1", NOON, datetime.now(UTC)
+    )
     assert (stamped.text, stamped.time, bare.text, bare.time) == (
         "Started",
         expected,

@@ -15,7 +15,7 @@ from tests.support.dlc import bench, diagnose_job, ratings
 ANSWERS = {
     "llama-70b": ("QUEUED", "OverQuota"),
     "behind-the-head": ("QUEUED", "BehindInQueue"),
-    "forgotten": ("QUEUED", "NoReasonReported"),
+    "forgotten": ("QUEUED", "FreeGpusNotScheduled"),
     "whole-node": ("QUEUED", "Fragmented"),
     "over-user-limit": ("QUEUED", "OverQuota"),
     "needs-hyper-node": ("QUEUED", "Fragmented"),

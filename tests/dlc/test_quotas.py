@@ -99,11 +99,11 @@ async def test_a_job_that_leaves_the_queue_during_the_check_is_no_suspect():
         bench({"quotas": [{"name": "q", "nodes": IDLE}], "jobs": [HEAD]}) as made,
         made.collector() as dlc,
     ):
-        (workload,) = (await dlc.read_cluster()).pending
+        (workload,) = (await dlc.waiting.list_waiting()).workloads
         made.simulator.scenario.job("head").status = "Running"
-        assert [e.text for e in (await dlc.inspect(workload)).events if e.warning] == [
-            "it left the queue during this check"
-        ]
+        assert [
+            e.reading.words for e in (await dlc.waiting.inspect(workload)).events if e.warning
+        ] == ["it left the queue during this check"]
 
 
 @either_way

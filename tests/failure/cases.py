@@ -4,8 +4,8 @@ import json
 from datetime import datetime
 from pathlib import Path
 
-from gputriage.model.cluster_evidence import Message
-from gputriage.model.job_evidence import JobPod, PodReport
+from gputriage.evidence.jobs import JobPod, PodReport
+from gputriage.evidence.messages import Message
 from gputriage.rules.failure import first_cause
 
 FOLDER = Path(__file__).parent.parent / "cases"

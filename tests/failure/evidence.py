@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
-from gputriage.model.cluster_evidence import Message
-from gputriage.model.job_evidence import JobPod, PodReport
+from gputriage.evidence.jobs import JobPod, PodReport
+from gputriage.evidence.messages import Message
 from gputriage.rules.failure import first_cause
 
 START = datetime(2026, 3, 14, 10, tzinfo=UTC)

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from gputriage.model.cluster_evidence import Message
+from gputriage.evidence.messages import Message
 from tests.failure.evidence import (
     OOM,
     RESET,

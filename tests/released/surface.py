@@ -132,9 +132,13 @@ def pinned(value, path=""):
     }
 
 
+def _name_of(item):
+    return f"{item['subject']} {item['reason']}" if "subject" in item else item.get("name")
+
+
 def _keys_of(items):
     """By name where that tells them apart, so that a difference is easy to read."""
-    keys = [item.get("name") if isinstance(item, dict) else None for item in items]
+    keys = [_name_of(item) if isinstance(item, dict) else None for item in items]
     return keys if None not in keys and len(set(keys)) == len(keys) else range(len(items))
 
 

@@ -3,8 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from gputriage.model.findings import Gap
-from gputriage.model.job_evidence import (
+from gputriage.evidence.jobs import (
     Job,
     JobPod,
     JobState,
@@ -14,8 +13,12 @@ from gputriage.model.job_evidence import (
     SanityPhase,
     Usage,
 )
-from gputriage.rules.jobs.health import analyse_health
-from gputriage.rules.jobs.health_evidence import NCCL_PATIENCE, HealthEvidence, listening_order
+from gputriage.questions.job.judge.health import analyse_health
+from gputriage.questions.job.judge.health_evidence import (
+    NCCL_PATIENCE,
+    HealthEvidence,
+    listening_order,
+)
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 THRESHOLD = timedelta(minutes=30)
@@ -34,7 +37,7 @@ def usage(percent):
 
 
 def health(log=STEPS, spoke=True, job=JOB, **more):
-    fields = {"reports": (PodReport(POD, log),), "spoke_within": {THRESHOLD: spoke}} | more
+    fields = {"reports": (PodReport(POD, log),), "logged_within": {THRESHOLD: spoke}} | more
     return analyse_health(job, HealthEvidence(NOW, THRESHOLD, **fields))
 
 
@@ -55,10 +58,10 @@ def rating(analysis, dimension):
         pytest.param({"spoke": False, "job": replace(JOB, since=ago(20))}, "HEALTHY", "Progressing", id="too young"),
         pytest.param({"spoke": False, "job": replace(JOB, interactive=True)}, "HEALTHY", "Progressing", id="a notebook"),
         pytest.param({"spoke": False, "log": ("INFO: Uvicorn running on http://0.0.0.0:8000",)}, "HEALTHY", "NoBlocker", id="a server"),
-        pytest.param({"log": NCCL, "job": replace(JOB, since=ago(12)), "spoke_within": {NCCL_PATIENCE: False}}, "DEGRADED", "HangSuspected", id="ten minutes at NCCL"),
+        pytest.param({"log": NCCL, "job": replace(JOB, since=ago(12)), "logged_within": {NCCL_PATIENCE: False}}, "DEGRADED", "HangSuspected", id="ten minutes at NCCL"),
         pytest.param({"spoke": False, "log": ("Server listening on 0.0.0.0 port 22.", *NCCL)}, "HUNG", "Hung", id="an MPI worker is no server"),
         pytest.param({"reports": ()}, "HEALTHY", "NoBlocker", id="the platform has no logs"),
-        pytest.param({"spoke": None, "gaps": (Gap(source="logs", reason="BackendUnreachable", message="502"),)}, "UNKNOWN", "EvidenceMissing", id="reading them failed"),
+        pytest.param({"spoke": None, "logs_failed": True}, "UNKNOWN", "EvidenceMissing", id="reading them failed"),
     ],
 )  # fmt: skip
 def test_hangs(given, verdict, reason):
@@ -95,7 +98,9 @@ def test_a_slow_node(slowest, expected):
 
 def test_rank_0_and_the_last_rank_are_listened_to_first():
     pods = tuple(JobPod(f"w{rank}", "Running", rank) for rank in range(100))
-    order = listening_order(replace(JOB, pods=(JobPod("x-aimaster-0", "Running"), *pods)))
+    order = listening_order(
+        replace(JOB, pods=(JobPod("x-aimaster-0", "Running", is_helper=True), *pods))
+    )
     assert [pod.rank for pod in order[:2]] == [0, 99]
     assert sorted(pod.rank for pod in order) == list(range(100))
 

@@ -1,29 +1,22 @@
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gputriage.model.cluster_evidence import (
-    ClusterEvidence,
-    Inspection,
-    Message,
-    Node,
-    PendingWorkload,
-    PodRequest,
-    Pool,
-    Taint,
-    Toleration,
-)
+from gputriage.evidence.cluster import Activity, Capacity, Node, Pool
+from gputriage.evidence.messages import Message
+from gputriage.evidence.placement import PodRequest, Taint, Toleration
+from gputriage.evidence.waiting import Inspection, PendingWorkload
 from gputriage.model.findings import Gap
 from gputriage.model.request import ClusterTarget
-from gputriage.rules.pools.judge import judge_cluster
-from gputriage.rules.pools.selection import Inspected, next_round
-from gputriage.rules.pools.survey import Survey
+from gputriage.questions.cluster.backlog import Backlog
+from gputriage.questions.cluster.judge import judge_cluster
+from gputriage.questions.cluster.selection import Inspected, next_round
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 POOLS = ("default", "other")
-UNREAD = Inspection((), gap=Gap(source="events", reason="BackendUnreachable", message="down"))
+UNREAD = Inspection(gaps=(Gap(source="events", reason="BackendUnreachable", message="down"),))
 TEXTS = (
     "0/2 nodes are available: 2 Insufficient nvidia.com/gpu.",
     "0/2 nodes are available: 2 node(s) didn't match Pod's node affinity/selector.",
@@ -37,6 +30,18 @@ def ago(minutes):
     return NOW - timedelta(minutes=minutes)
 
 
+@dataclass(frozen=True)
+class World:
+    pools: tuple
+    nodes: tuple
+    pending: tuple | None
+
+    def backlog(self, **target):
+        return Backlog(
+            Capacity("c", NOW, self.pools, self.nodes), self.pending, ClusterTarget(**target)
+        )
+
+
 @st.composite
 def worlds(draw):
     """A cluster, and each workload's events."""
@@ -48,7 +53,7 @@ def worlds(draw):
         pool = draw(st.sampled_from(POOLS))
         nodes.append(
             Node(
-                f"n{index}", pool, 8, ready, allocated_gpus=8 - idle, idle_gpus=idle, taints=taints
+                f"n{index}", pool, 8, ready, allocated_gpus=8 - idle, free_gpus=idle, taints=taints
             )
         )
     pods = st.builds(
@@ -79,14 +84,14 @@ def worlds(draw):
         pending.append(workload)
         events[workload.id] = Inspection(tuple(draw(st.lists(message, max_size=3))))
     pools = tuple(Pool(name, is_default=name == "default") for name in POOLS)
-    return ClusterEvidence("c", NOW, pools, tuple(nodes), tuple(pending)), events
+    return World(pools, tuple(nodes), tuple(pending)), events
 
 
 def judge(evidence, events):
-    survey, done = Survey(evidence, ClusterTarget(pending_sample=2)), {}
-    while wanted := next_round(survey, done):
+    backlog, done = evidence.backlog(pending_sample=2), {}
+    while wanted := next_round(backlog, done):
         done |= {waiting.id: Inspected.of(waiting, events[waiting.id]) for waiting in wanted}
-    return judge_cluster(survey, done)
+    return judge_cluster(backlog, done, Activity(), ())
 
 
 def stuck(diagnosis):
@@ -96,7 +101,7 @@ def stuck(diagnosis):
 @given(worlds())
 def test_being_full_never_makes_a_pool_stuck(world):
     evidence, events = world
-    full = [replace(n, schedulable=True, idle_gpus=0, allocated_gpus=8) for n in evidence.nodes]
+    full = [replace(n, schedulable=True, free_gpus=0, allocated_gpus=8) for n in evidence.nodes]
     assert stuck(judge(replace(evidence, nodes=tuple(full)), events)) == set()
 
 
@@ -108,7 +113,7 @@ def test_a_failed_read_neither_hides_nor_invents_a_stuck_pool(world, random):
     def fails():
         return random.random() < 0.25
 
-    nodes = [replace(n, idle_gpus=None) if fails() else n for n in evidence.nodes]
+    nodes = [replace(n, free_gpus=None) if fails() else n for n in evidence.nodes]
     nodes = [replace(n, allocated_gpus=None) if fails() else n for n in nodes]
     pending = tuple(replace(w, pods=None) if fails() else w for w in evidence.pending)
     damaged = replace(
@@ -140,6 +145,10 @@ def test_row_order_changes_nothing(world, random):
 
 @given(worlds())
 def test_a_pool_whose_waiting_workloads_were_not_reached_is_never_healthy(world):
-    survey = Survey(world[0], ClusterTarget())
-    healthy = [p.name for p in judge_cluster(survey, {}).cluster.pools if p.verdict == "HEALTHY"]
-    assert not any(survey.pools[name].overdue for name in healthy)
+    backlog = world[0].backlog()
+    healthy = [
+        p.name
+        for p in judge_cluster(backlog, {}, Activity(), ()).cluster.pools
+        if p.verdict == "HEALTHY"
+    ]
+    assert not any(backlog.pools[name].overdue for name in healthy)

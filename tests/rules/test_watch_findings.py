@@ -1,27 +1,27 @@
 from datetime import UTC, datetime, timedelta
 
-from gputriage.model.job_evidence import Job, JobState
+from gputriage.evidence.jobs import Job, JobState
 from gputriage.model.request import WatchTarget
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
-from gputriage.rules.watch.judge import WatchEvidence, judge_watch
-from gputriage.rules.watch.problems import Sighting, sight, take_up
+from gputriage.questions.watch.judge import WatchEvidence, judge_watch
+from gputriage.questions.watch.problems import Symptom, find_symptoms, select_to_report
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def failure(name, minutes_ago=1):
     since = NOW - timedelta(minutes=minutes_ago)
-    return Sighting(Job(name, name, "p", "Failed", JobState.FAILED), ProblemKind.FAILED, since)
+    return Symptom(Job(name, name, "p", "Failed", JobState.FAILED), ProblemKind.FAILED, since)
 
 
-def judged(sightings, causes):
+def judged(symptoms, causes):
     """`causes` maps the diagnosed jobs to a reason and a node."""
     problems = [
         Problem(id=s.job.id, name=s.job.name, kind=s.kind, verdict="FAILED", since=s.since, message="m", reason=causes[s.job.id][0], node=causes[s.job.id][1])
-        for s in sightings
+        for s in symptoms
         if s.job.id in causes
     ]  # fmt: skip
-    return judge_watch(WatchEvidence(NOW, [s.job for s in sightings], sightings, problems, ()))
+    return judge_watch(WatchEvidence(NOW, [s.job for s in symptoms], symptoms, problems, ()))
 
 
 def test_different_failures_on_one_node_are_one_finding():
@@ -35,14 +35,14 @@ def test_different_failures_on_one_node_are_one_finding():
 
 def test_after_a_storm_only_new_failures_are_taken_up():
     storm = [failure(f"s{index}") for index in range(100)]
-    first = take_up(storm, WatchResult(), NOW)
+    first = select_to_report(storm, WatchResult(), NOW)
     earlier = judged(storm, {s.job.id: ("X", None) for s in first}).watch
-    assert (len(first), take_up(storm, earlier, NOW)) == (20, [])
+    assert (len(first), select_to_report(storm, earlier, NOW)) == (20, [])
 
     # Even in the same second as the storm, or while older failures leave the window.
     for new, others in ((failure("a"), storm), (failure("a", 0), storm[5:])):
-        assert len(take_up([*others, new], earlier, NOW)) == 1
-    assert take_up([*storm, failure("a", 0)], earlier, NOW) == [failure("a", 0)]
+        assert len(select_to_report([*others, new], earlier, NOW)) == 1
+    assert select_to_report([*storm, failure("a", 0)], earlier, NOW) == [failure("a", 0)]
 
 
 def test_a_lasting_wait_is_one_problem_and_a_second_hang_is_another():
@@ -50,7 +50,8 @@ def test_a_lasting_wait_is_one_problem_and_a_second_hang_is_another():
         problems = [Problem(id=i, name=i, kind=kind, since=since, verdict="QUEUED", reason="X", message="m") for i, kind, since in earlier]  # fmt: skip
         hung = ["j"] if job.state is JobState.RUNNING else []
         return [
-            s.key for s in sight([job], WatchTarget(), now, hung, WatchResult(problems=problems))
+            s.key
+            for s in find_symptoms([job], WatchTarget(), now, hung, WatchResult(problems=problems))
         ]
 
     def job(state, hours):

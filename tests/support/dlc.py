@@ -57,7 +57,7 @@ class Bench:
 @contextlib.asynccontextmanager
 async def _closing(backend):
     try:
-        yield backend
+        yield backend.sources
     finally:
         await backend.close()
 

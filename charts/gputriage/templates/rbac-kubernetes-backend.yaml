@@ -10,7 +10,7 @@ metadata:
   labels: {{- include "gputriage.labels" (list .) | nindent 4 }}
 rules:
   - apiGroups: [""]
-    resources: [nodes, pods, events]
+    resources: [nodes, pods, events, resourcequotas]
     verbs: [get, list]
   - apiGroups: [""]
     resources: [pods/log]

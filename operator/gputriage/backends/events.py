@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from gputriage.model.cluster_evidence import Message
+from gputriage.evidence.messages import Message
 
 # Schedulers, autoscalers and the kubelet write these without sight of a job's output. Any other
 # may quote it: a probe's or a hook's event does, and Kubeflow repeats termination messages.

@@ -1,7 +1,7 @@
 """Taints, tolerations and affinities, which every platform spells as Kubernetes does."""
 
 from gputriage.backends.wire import Row, rows, text, texts
-from gputriage.model.cluster_evidence import LabelRule, Taint, Toleration
+from gputriage.evidence.placement import LabelRule, Taint, Toleration
 
 _MAINTENANCE_TAINTS = ("node.kubernetes.io/unschedulable", "ToBeDeletedByClusterAutoscaler")
 _MAINTENANCE_WORDS = ("drain", "maintenance", "cordon", "disrupt")

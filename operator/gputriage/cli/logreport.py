@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from gputriage.cli.logfiles import pod_names, read_chunks
-from gputriage.cli.report.blocks import Block, Headline, section
 from gputriage.model.base import Model
 from gputriage.model.findings import Finding, OutputQuote, Quote
 from gputriage.model.job_result import FailureResult, ProgressResult
 from gputriage.model.reasons import SEVERITY_OF, Rating, Verdict
+from gputriage.questions.blocks import Block, Headline, section
 from gputriage.redaction import clean
 from gputriage.rules.failure import FailureScanner, cause_in_logs
-from gputriage.rules.jobs.failure import failure_finding
+from gputriage.rules.failure.advice import failure_finding
 from gputriage.rules.progress import Progress, ProgressScanner
 from gputriage.rules.wording import count
 

@@ -12,7 +12,6 @@ import typer
 import yaml
 from rich.console import Console
 
-from gputriage.cli.report.compose import compose
 from gputriage.cli.report.markdown import as_markdown
 from gputriage.cli.report.terminal import print_report
 from gputriage.model.request import DiagnosisRequest
@@ -45,6 +44,9 @@ def stdout_console() -> Console:
 
 
 def print_requests(requests: Sequence[DiagnosisRequest], output: Format) -> None:
+    # Imported here: it loads every question and platform, which `--help` need not wait for.
+    from gputriage.cli.report.compose import compose
+
     reports = [
         compose(each)
         for request in requests

@@ -11,10 +11,10 @@ import structlog
 from pydantic import ValidationError
 
 from gputriage.controller.backoff import backoff
-from gputriage.controller.conditions import conditions, state_backend
 from gputriage.controller.kube import BACKENDS, Json, Kube
 from gputriage.controller.stored import invalid_spec, is_newer, stored_metadata, stored_status
 from gputriage.engine import Engine
+from gputriage.engine.conditions import conditions, state_backend
 from gputriage.model.backend import BackendStatus, DiagnosisBackend
 from gputriage.model.base import Metadata
 from gputriage.model.findings import UnreadableError, backend_not_found
@@ -104,7 +104,8 @@ class BackendRegistry:
         if answered_at:
             self.last_success[name] = max(self.last_success.get(name, 0), answered_at.timestamp())
         known = self._known.get(name)
-        if known and known.is_ready is (answered_at is None):
+        was_answered = answered_at is not None
+        if known and known.is_ready is not None and known.is_ready != was_answered:
             known.probe_now.set()
 
     async def close(self) -> None:

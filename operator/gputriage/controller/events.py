@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import structlog
 
 from gputriage.controller.kube import EVENTS, Json, Kube, micro_time_now
+from gputriage.engine.status import subjects_of
 from gputriage.model.base import API_VERSION, GROUP
 from gputriage.model.reasons import GOOD_VERDICTS, Verdict
 from gputriage.model.request import DiagnosisRequest
 from gputriage.model.status import RequestStatus
-from gputriage.model.watch_result import Problem
 from gputriage.transport.kube_login import KubeError
 
 log = structlog.get_logger(__name__)
@@ -39,17 +39,7 @@ class Change:
 
 def verdicts(status: RequestStatus) -> dict[str, Verdict | None]:
     """The verdicts whose changes are announced, by subject."""
-    pools = status.cluster.pools if status.cluster else []
-    problems = status.watch.problems if status.watch else []
-    return {
-        _SELF: status.verdict,
-        **{f"pool/{pool.name}": pool.verdict for pool in pools},
-        **{_subject(problem): problem.verdict for problem in problems},
-    }
-
-
-def _subject(problem: Problem) -> str:
-    return "problem/{}/{}/{}".format(*problem.key)
+    return {_SELF: status.verdict} | {each.name: each.verdict for each in subjects_of(status)}
 
 
 def changes(request: DiagnosisRequest, before: Mapping[str, Verdict | None]) -> list[Change]:
@@ -57,16 +47,11 @@ def changes(request: DiagnosisRequest, before: Mapping[str, Verdict | None]) -> 
     if status.verdict and status.verdict != before.get(_SELF):
         note = f"{status.verdict}: {status.summary}"
         found.append(Change(_SELF, str(status.reason), note, status.verdict in _NO_CAUSE_FOR_ALARM))
-    if request.spec.period and status.cluster:
-        for pool in status.cluster.pools:
-            subject = f"pool/{pool.name}"
-            if pool.verdict != before.get(subject, Verdict.HEALTHY):
-                note = f"Pool {pool.verdict}: {pool.message}"
-                found.append(Change(subject, pool.reason, note, pool.verdict is Verdict.HEALTHY))
-    for problem in status.watch.problems if status.watch else ():
-        if _subject(problem) not in before:
-            note = problem.message + (f" (see dr/{problem.request})" if problem.request else "")
-            found.append(Change(_subject(problem), problem.reason, note, False, recurs=False))
+    # A one-shot request gets one Event in all, and a subject that starts out healthy gets none.
+    for each in subjects_of(status) if request.spec.period else ():
+        if each.verdict != before.get(each.name, Verdict.HEALTHY):
+            is_good = each.verdict in GOOD_VERDICTS
+            found.append(Change(each.name, each.reason, each.message, is_good, each.recurs))
     return found
 
 

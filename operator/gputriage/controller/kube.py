@@ -5,7 +5,6 @@ much a write.
 """
 
 import asyncio
-import base64
 import contextlib
 import json
 import time
@@ -18,8 +17,6 @@ from urllib.parse import quote
 import aiohttp
 
 from gputriage.model.base import API_VERSION, Metadata
-from gputriage.model.findings import UnreadableError
-from gputriage.model.reasons import Reason
 from gputriage.transport.kube_login import KubeError, KubeLogin, log_in
 
 Json = dict[str, Any]
@@ -46,21 +43,24 @@ SECRETS = Resource("/api/v1", "secrets")
 
 
 class Kube:
-    def __init__(self, login: KubeLogin, session: aiohttp.ClientSession) -> None:
+    def __init__(
+        self,
+        login: KubeLogin,
+        session: aiohttp.ClientSession,
+        namespace: str | None = None,
+        may_write: Callable[[], bool] = lambda: True,
+    ) -> None:
         self.login = login
-        self.namespace = login.namespace
+        self.namespace = namespace or login.namespace
+        self.may_write = may_write
         self._session = session
         # Outside the session, so that waiting for a turn does not count against the timeout.
         self._slots = asyncio.Semaphore(_CONNECTIONS)
-        self._last_secrets: dict[str, dict[str, str] | None] = {}
         self.last_status_write = 0.0
-        self.may_write: Callable[[], bool] = lambda: True
 
-    def apart(self) -> "Kube":
+    def with_own_queue(self, may_write: Callable[[], bool] = lambda: True) -> "Kube":
         """A client whose calls do not queue behind this one's."""
-        other = Kube(self.login, self._session)
-        other.namespace = self.namespace
-        return other
+        return Kube(self.login, self._session, self.namespace, may_write)
 
     async def call(
         self,
@@ -157,23 +157,6 @@ class Kube:
         path = resource.path(metadata.get("namespace"), metadata["name"])
         await self.call("DELETE", path, {"preconditions": preconditions})
 
-    async def read_secret(self, name: str) -> dict[str, str] | None:
-        """From the operator's own namespace, and no other."""
-        try:
-            secret = await self.get(SECRETS, name, self.namespace)
-        except KubeError as error:
-            denied = error.status == 403
-            if not denied and name in self._last_secrets:
-                # Pools are still judged, and alerts still raised, while the API server is away.
-                return self._last_secrets[name]
-            reason = Reason.AUTHENTICATION_FAILED if denied else Reason.BACKEND_UNREACHABLE
-            raise UnreadableError(reason, f"cannot read the Secret {name}: {error}") from None
-        self._last_secrets[name] = secret and {
-            key: base64.b64decode(value).decode(errors="replace")
-            for key, value in (secret.get("data") or {}).items()
-        }
-        return self._last_secrets[name]
-
 
 def micro_time_now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
@@ -187,7 +170,9 @@ def _explain(status: int, content: bytes, path: str) -> str:
 
 
 @contextlib.asynccontextmanager
-async def connect(kubeconfig: str | None = None, context: str | None = None) -> AsyncIterator[Kube]:
+async def connect(
+    kubeconfig: str | None = None, context: str | None = None, namespace: str | None = None
+) -> AsyncIterator[Kube]:
     login = await log_in(kubeconfig, context)
     try:
         tls = login.tls()
@@ -198,4 +183,4 @@ async def connect(kubeconfig: str | None = None, context: str | None = None) -> 
         timeout=aiohttp.ClientTimeout(total=15, sock_connect=5),
         headers={"Content-Type": "application/json", "User-Agent": "gputriage"},
     ) as session:
-        yield Kube(login, session)
+        yield Kube(login, session, namespace)

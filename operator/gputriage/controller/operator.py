@@ -18,6 +18,7 @@ from gputriage.controller.preflight import check_installation
 from gputriage.controller.resync import Resync, Store
 from gputriage.controller.runner import Runner
 from gputriage.controller.scheduler import Scheduler
+from gputriage.controller.secrets import SecretReader
 from gputriage.controller.server import Probes, serve
 from gputriage.controller.watching import watch
 from gputriage.engine import Engine
@@ -29,14 +30,11 @@ _DRAIN_SECONDS = 5
 
 
 async def run_operator(namespace: str | None, host: str, port: int, *, elect: bool = False) -> None:
-    async with connect() as kube, serve(host, port) as probes:
-        kube.namespace = namespace or kube.namespace
+    async with connect(namespace=namespace) as kube, serve(host, port) as probes:
         await check_installation(kube, elect=elect)
         log.info("starting", version=__version__, namespace=kube.namespace)
         # Kopf takes the signals over once it runs.
-        await _first_of(
-            _signalled(), _lead(kube, probes, Election(kube.apart()) if elect else None)
-        )
+        await _first_of(_signalled(), _lead(kube, probes, Election(kube) if elect else None))
     log.info("stopped")
 
 
@@ -75,15 +73,15 @@ async def _lead(kube: Kube, probes: Probes, election: Election | None) -> None:
     await election.win()
     probes.is_ready = False
     # Checked before each write, because a frozen process wakes up still believing that it leads.
-    kube.may_write = lambda: election.is_leading
+    leader = kube.with_own_queue(may_write=lambda: election.is_leading)
     try:
-        await _first_of(hold(), _operate(kube, probes))
+        await _first_of(hold(), _operate(leader, probes))
     finally:
         await election.resign()
 
 
 async def _operate(kube: Kube, probes: Probes) -> None:
-    async with Engine(kube.read_secret) as engine:
+    async with Engine(SecretReader(kube).read) as engine:
         events = EventPoster(kube)
         backends = BackendRegistry(kube, engine)
         engine.find_backend = backends.resolve

@@ -4,16 +4,14 @@ from datetime import UTC, datetime
 
 import structlog
 
-from gputriage.controller import access
 from gputriage.controller.backends import BackendRegistry
-from gputriage.controller.children import with_children
+from gputriage.controller.children import make_children
 from gputriage.controller.events import EventPoster, changes
 from gputriage.controller.kube import REQUESTS, Kube
-from gputriage.controller.status import HEARTBEAT, fingerprint, next_status, suspended_status
 from gputriage.controller.tracked import Tracked, Written
-from gputriage.engine import Engine
-from gputriage.model.findings import UnreadableError
-from gputriage.model.reasons import Verdict
+from gputriage.engine import Engine, Outcome
+from gputriage.engine.status import HEARTBEAT, fingerprint, next_status, suspended_status
+from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.request import DiagnosisRequest
 from gputriage.model.status import Diagnosis
 
@@ -32,16 +30,15 @@ class Runner:
         if request.spec.suspend:
             status, succeeded = suspended_status(request, datetime.now(UTC)), True
         else:
-            diagnosis = await self._diagnose(tracked)
+            outcome = await self._ask(tracked)
             if (
-                diagnosis is None
+                outcome is None
                 or tracked.request.metadata.generation != request.metadata.generation
             ):
                 tracked.run_again = True
                 return True
-            status = next_status(request, diagnosis, datetime.now(UTC))
-            status = await with_children(self._kube, request, status)
-            succeeded = diagnosis.verdict is not Verdict.UNKNOWN
+            status = await make_children(self._kube, request, outcome.status)
+            succeeded = outcome.diagnosis.verdict is not Verdict.UNKNOWN
 
         tracked.request = tracked.request.model_copy(update={"status": status})
         tracked.answered = request.spec
@@ -53,26 +50,21 @@ class Runner:
             self._announce(request.model_copy(update={"status": status}), written)
         return succeeded
 
-    async def _diagnose(self, tracked: Tracked) -> Diagnosis | None:
+    async def _ask(self, tracked: Tracked) -> Outcome | None:
         """None if the backend changed meanwhile, and with it perhaps the asker's rights."""
         request, name = tracked.request, tracked.request.spec.backend
-        not_before, tracked.not_before = tracked.not_before, 0
+        fresh_after, tracked.fresh_after = tracked.fresh_after, 0
         if tracked.invalid:
-            return Diagnosis.unknown(tracked.invalid)
-        try:
-            backend = await self._backends.resolve(name)
-        except UnreadableError as error:
-            return Diagnosis.unknown(error)
-        grant = access.grant_for(request, backend, self._kube.namespace)
-        if refusal := access.refusal(request, grant):
-            return Diagnosis.unknown(refusal)
-        diagnosis = await self._engine.diagnose(
-            backend, request.spec, grant, not_before, request.status.watch
+            diagnosis = Diagnosis.unknown(tracked.invalid)
+            return Outcome(next_status(request, diagnosis, datetime.now(UTC)), diagnosis, None)
+        outcome = await self._engine.ask(
+            request, own_namespace=self._kube.namespace, fresh_after=fresh_after
         )
-        if self._backends.get(name) is not backend:
+        if outcome.backend and self._backends.get(name) is not outcome.backend:
             return None
-        self._backends.note_run(name, answered_at=diagnosis.as_of)
-        return diagnosis
+        if outcome.backend and outcome.diagnosis.reason is not Reason.ACCESS_DENIED:
+            self._backends.note_run(name, answered_at=outcome.diagnosis.as_of)
+        return outcome
 
     def _announce(self, request: DiagnosisRequest, before: Written) -> None:
         for change in changes(request, before.verdicts):

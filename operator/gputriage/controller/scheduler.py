@@ -58,7 +58,7 @@ class Scheduler:
         if tracked is None:
             tracked = self._tracked[metadata["uid"]] = Tracked.of(body)
             if tracked.wants_rerun and tracked.written.time:
-                tracked.not_before = time.monotonic()
+                tracked.fresh_after = time.monotonic()
             self._plan(tracked, tracked.seconds_until_due(datetime.now(UTC), after_restart=True))
             return
 
@@ -69,7 +69,7 @@ class Scheduler:
         if newer_by > 0 or (newer_by == 0 and rerun != known.rerun_token):
             tracked.update(body)
             if tracked.wants_rerun:
-                tracked.not_before = time.monotonic()
+                tracked.fresh_after = time.monotonic()
             if tracked.is_behind:
                 self._wake(tracked)
 
@@ -88,7 +88,7 @@ class Scheduler:
             if spec_changed:
                 self._wake(tracked)
             elif tracked.failures:
-                tracked.not_before = now  # The failure itself is shared for some seconds.
+                tracked.fresh_after = now  # The failure itself is shared for some seconds.
                 self._wake(tracked)
 
     async def close(self) -> None:

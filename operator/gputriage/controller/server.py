@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from aiohttp import web
 from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
 
-from gputriage.transport.kube_login import KubeError
+
+class ListenError(Exception):
+    pass
 
 
 @dataclass
@@ -49,7 +51,7 @@ async def serve(host: str, port: int) -> AsyncIterator[Probes]:
         try:
             await web.TCPSite(runner, host or None, port).start()
         except OSError as error:
-            raise KubeError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+            raise ListenError(f"cannot listen on {host}:{port}: {error.strerror}") from None
         yield probes
     finally:
         await runner.cleanup()

@@ -11,11 +11,11 @@ from pydantic import ValidationError
 
 from gputriage.controller.backoff import LONGEST_SECONDS, backoff
 from gputriage.controller.events import verdicts
-from gputriage.controller.status import fingerprint
 from gputriage.controller.stored import invalid_spec, stored_metadata, stored_status
+from gputriage.engine.status import fingerprint
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Verdict
-from gputriage.model.request import WATCH_LABEL, DiagnosisRequest, RequestSpec
+from gputriage.model.request import PARENT_LABEL, DiagnosisRequest, RequestSpec
 from gputriage.model.status import RequestStatus
 
 
@@ -51,7 +51,7 @@ class Tracked:
     # The spec that the status answers, which lags behind an edit.
     answered: RequestSpec | None = None
     # The earliest evidence that the next run accepts, on the monotonic clock. 0 for any.
-    not_before: float = 0
+    fresh_after: float = 0
     failures: int = 0
     run_again: bool = False
     due: float | None = None
@@ -97,13 +97,13 @@ class Tracked:
 
     @property
     def _is_abandoned(self) -> bool:
-        """A watch's child whose job vanished never gets an answer, but must expire all the same."""
+        """A child whose job vanished never gets an answer, but must expire all the same."""
         request = self.request
         first_run, keep = (
             request.status.condition("Evaluated"),
             request.spec.ttl_seconds_after_finished,
         )
-        if not (WATCH_LABEL in (request.metadata.labels or ()) and first_run and keep is not None):
+        if not (PARENT_LABEL in (request.metadata.labels or ()) and first_run and keep is not None):
             return False
         return datetime.now(UTC) - first_run.last_transition_time > timedelta(seconds=keep)
 

@@ -1,5 +1,5 @@
-"""Request and backend in, diagnosis out: collect, judge, redact."""
+"""Asks any question of any platform: access, connect, share, answer, hold, redact."""
 
-from gputriage.engine.core import Engine
+from gputriage.engine.core import Engine, Outcome
 
-__all__ = ["Engine"]
+__all__ = ["Engine", "Outcome"]

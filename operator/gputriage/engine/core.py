@@ -5,20 +5,25 @@ import logging
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Collection, Mapping
+from dataclasses import dataclass
 from typing import Self
 
-from gputriage.backends.base import Environment, PodSource, ReadSecret
-from gputriage.backends.kubernetes.backend import KubernetesBackend
-from gputriage.engine.connection import LONGEST_READ_SECONDS, Connection
-from gputriage.engine.finish import finish
+from gputriage.backends.base import Clock, Environment, ReadSecret, utc_now
+from gputriage.engine import access
+from gputriage.engine.cleaning import cap_and_redact
+from gputriage.engine.connection import Connection
+from gputriage.engine.reading import LONGEST_READ_SECONDS, in_time
+from gputriage.engine.status import next_status
+from gputriage.evidence.sources import Sources
 from gputriage.model.backend import DiagnosisBackend
-from gputriage.model.findings import UnreadableError
+from gputriage.model.base import Model
+from gputriage.model.findings import UnreadableError, backend_not_found
 from gputriage.model.grant import EVERYTHING, Grant
 from gputriage.model.reasons import Reason
-from gputriage.model.request import RequestSpec
-from gputriage.model.status import Diagnosis
-from gputriage.model.watch_result import WatchResult
+from gputriage.model.request import DiagnosisRequest, RequestSpec
+from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.redaction import clean
+from gputriage.registry import question_of
 from gputriage.transport.client import Limits
 from gputriage.transport.sharing import SHARE_SECONDS, Shared
 
@@ -28,13 +33,29 @@ log = logging.getLogger(__name__)
 _SECRET_SHARE_SECONDS = 1.0
 
 
+# Raises UnreadableError if there is no valid backend of that name.
+FindBackend = Callable[[str], Awaitable[DiagnosisBackend]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: RequestStatus
+    # This run's alone. Where it failed, the status may still hold an earlier answer.
+    diagnosis: Diagnosis
+    backend: DiagnosisBackend | None
+
+
 class Engine:
     def __init__(
         self,
         read_secret: ReadSecret,
         limits: Limits | None = None,
         share_seconds: float = SHARE_SECONDS,
+        find_backend: FindBackend | None = None,
+        clock: Clock = utc_now,
     ) -> None:
+        self.find_backend = find_backend
+        self._clock = clock
         self._read_secret_now = read_secret
         self._limits = limits or Limits()
         self._share_seconds = share_seconds
@@ -43,8 +64,6 @@ class Engine:
         )
         self._connections: dict[str, Connection] = {}
         self._retiring: dict[asyncio.Task[None], Connection] = {}
-        # Looks a backend up by name, for logsBackend.
-        self.find_backend: Callable[[str], Awaitable[DiagnosisBackend]] | None = None
         # Calls made, by backend and outcome.
         self.calls: dict[str, Counter[str]] = defaultdict(Counter)
 
@@ -57,36 +76,49 @@ class Engine:
             task.cancel()
         await asyncio.gather(*(c.close() for c in connections), self._secrets.close())
 
+    async def ask(
+        self, request: DiagnosisRequest, *, own_namespace: str | None = None, fresh_after: float = 0
+    ) -> Outcome:
+        """The request's next status. Never raises: what goes wrong is an UNKNOWN verdict.
+
+        With `own_namespace`, requests from any other are held to the backend's access rules. With
+        `fresh_after`, no evidence read before that time on the monotonic clock is used.
+        """
+        backend = None
+        try:
+            earlier = question_of(request.spec).result(request.status)
+            backend = await self._backend_named(request.spec.backend)
+        except UnreadableError as error:
+            diagnosis = Diagnosis.unknown(error)
+        else:
+            grant = access.grant_for(request.metadata.namespace, backend, own_namespace)
+            diagnosis = await self.diagnose(backend, request.spec, grant, fresh_after, earlier)
+        return Outcome(next_status(request, diagnosis, self._clock()), diagnosis, backend)
+
     async def diagnose(
         self,
         backend: DiagnosisBackend,
         spec: RequestSpec,
         grant: Grant = EVERYTHING,
         not_before: float = 0,
-        earlier: WatchResult | None = None,
+        earlier: Model | None = None,
     ) -> Diagnosis:
-        """Never raises: what goes wrong is an UNKNOWN verdict.
-
-        With `not_before`, no evidence read before that monotonic time is used. A watch
-        needs its `earlier` result, to take up each problem only once.
-        """
+        """One run, with no status around it. `earlier` is the result of the run before."""
         try:
-            connection = self._connect(backend)
-            if spec.job:
-                return await connection.diagnose_job(spec.job, grant, not_before)
-            if spec.watch:
-                return await connection.diagnose_watch(
-                    spec, grant, earlier or WatchResult(), not_before
-                )
-            return await connection.diagnose_cluster(spec.target, grant, not_before)
+            question = question_of(spec)
+            access.require(question.needs(question.target(spec)), grant, backend.metadata.name)
+            return await self._connect(backend).diagnose(spec, grant, not_before, earlier)
         except Exception as error:
             secrets = self._secrets_of(backend)
-            return finish(Diagnosis.unknown(_named(error, secrets)), secrets)
+            return cap_and_redact(Diagnosis.unknown(_named(error, secrets)), secrets)
 
     async def probe(self, backend: DiagnosisBackend) -> tuple[Reason, str]:
         """Whether the platform answers to the backend's credentials, and a sentence about it."""
         try:
-            reason, message = Reason.CONNECTED, await self._connect(backend).probe()
+            reason, message = (
+                Reason.CONNECTED,
+                await in_time(self._connect(backend).backend.probe()),
+            )
         except Exception as error:
             named = _named(error, self._secrets_of(backend))
             reason, message = named.reason, named.message
@@ -106,18 +138,19 @@ class Engine:
                 spec.requests_per_second,
                 self._limits,
                 self.calls[name],
-                self._pod_source,
+                self._sources_of,
+                self._clock,
             )
             self._connections[name] = Connection(spec, environment, self._share_seconds)
         return self._connections[name]
 
-    async def _pod_source(self, name: str) -> PodSource:
-        found = await self.find_backend(name) if self.find_backend else None
-        backend = self._connect(found).backend if found and found.spec.kubernetes else None
-        if not isinstance(backend, KubernetesBackend):
-            message = f"logsBackend must name a kubernetes backend, and {name} is not one"
-            raise UnreadableError(Reason.INVALID_SPEC, message)
-        return backend.jobs
+    async def _backend_named(self, name: str) -> DiagnosisBackend:
+        if self.find_backend is None:
+            raise backend_not_found(name)
+        return await self.find_backend(name)
+
+    async def _sources_of(self, name: str) -> Sources:
+        return self._connect(await self._backend_named(name)).backend.sources
 
     def _retire(self, name: str) -> None:
         async def close_once_idle(connection: Connection) -> None:

@@ -1,1 +1,1 @@
-"""The two resources, the evidence that collectors gather and the results that rules give."""
+"""What users' YAML sees: the two resources, their results and the reason codes."""

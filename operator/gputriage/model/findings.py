@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
 from gputriage.model.base import Model
 from gputriage.model.reasons import Reason, ReasonCode, Severity
 
@@ -43,6 +46,8 @@ class Gap(Model):
     """A reason code."""
     message: str
     """Why not."""
+    essential: SkipJsonSchema[bool] = Field(default=True, exclude=True)
+    """Whether a verdict could turn on it. The rules need that, and a status does not hold it."""
 
 
 def one_gap_a_source(gaps: Iterable[Gap]) -> list[Gap]:
@@ -63,8 +68,8 @@ class UnreadableError(Exception):
         self.reason = reason
         self.message = message
 
-    def as_gap(self, source: str) -> Gap:
-        return Gap(source=source, reason=self.reason, message=self.message)
+    def as_gap(self, source: str, *, essential: bool = True) -> Gap:
+        return Gap(source=source, reason=self.reason, message=self.message, essential=essential)
 
 
 def backend_not_found(name: str) -> UnreadableError:

@@ -1,6 +1,6 @@
 """What an asker may see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 EVERY = "*"
 
@@ -11,6 +11,8 @@ class Grant:
     projects: frozenset[str] = frozenset()
     # The projects whose log text may be quoted.
     log_projects: frozenset[str] = frozenset()
+    # For messages. Namespaces with equal rights still share their answers.
+    namespace: str | None = field(default=None, compare=False)
 
     @property
     def sees_every_project(self) -> bool:

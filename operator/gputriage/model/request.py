@@ -1,9 +1,11 @@
 """The DiagnosisRequest resource."""
 
 from datetime import timedelta
-from typing import Annotated, Literal, Self
+from functools import cache
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic.config import JsonDict
 
 from gputriage.model.base import (
     API_VERSION,
@@ -19,19 +21,24 @@ from gputriage.model.reasons import Verdict
 from gputriage.model.status import RequestStatus
 
 RERUN_ANNOTATION = f"{GROUP}/rerun"
-# On a child request: the name of the watch that made it.
-WATCH_LABEL = f"{GROUP}/watch"
+# On a child request: the name of the request that made it.
+PARENT_LABEL = WATCH_LABEL = f"{GROUP}/watch"
 LONGEST_JOB_ID = 640
 
 _SHORTEST_INTERVAL = Duration("10s")
-_WATCH_INTERVAL = timedelta(minutes=1)
 _TTL_HELP = "ttlSecondsAfterFinished is for one-shot requests: remove it, or interval and watch"
-_ONE_TARGET_HELP = "set at most one of cluster, job and watch"
 _JOB_HELP = "set either id or name"
 _WORSE_THAN_DEGRADED = {Verdict.STUCK, Verdict.HUNG, Verdict.FAILED}
 
 
-class ClusterTarget(SpecModel):
+class Target(SpecModel):
+    """What a question is asked about. Each field of RequestSpec that holds one is a question."""
+
+    # For a request that gives no interval. None runs it once.
+    default_interval: ClassVar[timedelta | None] = None
+
+
+class ClusterTarget(Target):
     pools: list[Annotated[str, Field(min_length=1, max_length=253)]] = Field(
         default=[], max_length=200
     )
@@ -42,7 +49,7 @@ class ClusterTarget(SpecModel):
     """How many of each pool's oldest waiting workloads to inspect, besides those that fit."""
 
 
-class JobTarget(SpecModel):
+class JobTarget(Target):
     model_config = ConfigDict(
         json_schema_extra=cel(
             ("(has(self.id) && self.id != '') != (has(self.name) && self.name != '')", _JOB_HELP)
@@ -67,7 +74,9 @@ class JobTarget(SpecModel):
         return self
 
 
-class WatchTarget(SpecModel):
+class WatchTarget(Target):
+    default_interval = timedelta(minutes=1)
+
     project: str = Field(default="", max_length=253)
     """A Run:ai project, a DLC workspace id or a namespace. If empty, all that the asker may see."""
     name_prefix: str = Field(default="", max_length=253)
@@ -85,19 +94,31 @@ class WatchTarget(SpecModel):
         return JobTarget(id=job_id, scenario=scenario, hang_threshold=self.hang_threshold)
 
 
-class RequestSpec(SpecModel):
-    model_config = ConfigDict(
-        json_schema_extra=cel(
-            (
-                "[has(self.cluster), has(self.job), has(self.watch)].filter(x, x).size() <= 1",
-                _ONE_TARGET_HELP,
-            ),
-            (
-                "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch))",
-                _TTL_HELP,
-            ),
-        )
+@cache
+def question_keys() -> tuple[str, ...]:
+    """The first is asked by a request that names none."""
+    return tuple(
+        name
+        for name, field in RequestSpec.model_fields.items()
+        if any(kind in Target.__subclasses__() for kind in get_args(field.annotation))
     )
+
+
+def _one_target_help() -> str:
+    *others, last = question_keys()
+    return f"set at most one of {', '.join(others)} and {last}"
+
+
+def _add_rules(schema: JsonDict) -> None:
+    present = ", ".join(f"has(self.{key})" for key in question_keys())
+    one_shot = "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch))"
+    schema |= cel(
+        (f"[{present}].filter(x, x).size() <= 1", _one_target_help()), (one_shot, _TTL_HELP)
+    )
+
+
+class RequestSpec(SpecModel):
+    model_config = ConfigDict(json_schema_extra=_add_rules)
 
     backend: ResourceName = "default"
     """The DiagnosisBackend to ask."""
@@ -137,9 +158,15 @@ class RequestSpec(SpecModel):
 
     @model_validator(mode="after")
     def _has_one_target(self) -> Self:
-        if sum(target is not None for target in (self.cluster, self.job, self.watch)) > 1:
-            raise ValueError(_ONE_TARGET_HELP)
+        if sum(getattr(self, key) is not None for key in question_keys()) > 1:
+            raise ValueError(_one_target_help())
         return self
+
+    @property
+    def question(self) -> str:
+        """The name of the field that holds its target."""
+        keys = question_keys()
+        return next((key for key in keys if getattr(self, key) is not None), keys[0])
 
     @property
     def target(self) -> ClusterTarget:
@@ -147,14 +174,15 @@ class RequestSpec(SpecModel):
 
     @property
     def is_about_the_cluster(self) -> bool:
-        return self.job is None and self.watch is None
+        return self.question == "cluster"
 
     @property
     def period(self) -> timedelta | None:
         """None for a one-shot request."""
         if self.interval:
             return self.interval.delta
-        return _WATCH_INTERVAL if self.watch else None
+        target: Target | None = getattr(self, self.question)
+        return target.default_interval if target else None
 
     def fails_on(self, verdict: Verdict) -> bool:
         implied = Verdict.DEGRADED in self.fail_on and verdict in _WORSE_THAN_DEGRADED

@@ -68,6 +68,7 @@ class Transport:
         limits: Limits = Limits(),
         calls: Counter[str] | None = None,
         is_throttled: Callable[[Reply], bool] = lambda _: False,
+        retry_after: Callable[[Reply], float] = lambda reply: reply.retry_after,
         proxy: str | None = None,
     ) -> None:
         """With no `proxy` the proxy variables apply. An empty one means a direct connection."""
@@ -75,7 +76,7 @@ class Transport:
         self._token_url = token_url
         self._limits = limits
         self._calls = Counter() if calls is None else calls
-        self._is_throttled = is_throttled
+        self._is_throttled, self._retry_after = is_throttled, retry_after
         self._proxy = proxy
         self._proxies = urllib.request.getproxies_environment()
         burst = max(1.0, requests_per_second)
@@ -137,7 +138,7 @@ class Transport:
         if 300 <= reply.status < 400:
             raise reply.malformed(f"a redirect (HTTP {reply.status}), which is never followed")
         if self._should_retry(reply):
-            pause = min(reply.retry_after, self._limits.longest_pause_seconds)
+            pause = min(self._retry_after(reply), self._limits.longest_pause_seconds)
             self._paused_until = max(self._paused_until, time.monotonic() + pause)
         return reply
 

@@ -59,9 +59,7 @@ class Reply:
     def retry_after(self) -> float:
         """Seconds that the platform asks us to wait."""
         try:
-            if milliseconds := self.headers.get("x-acs-retry-after"):
-                seconds = float(milliseconds) / 1000
-            elif (value := self.headers.get("Retry-After", "0")).rstrip().endswith("GMT"):
+            if (value := self.headers.get("Retry-After", "0")).rstrip().endswith("GMT"):
                 seconds = (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
             else:
                 seconds = float(value)

@@ -11,10 +11,15 @@ T = TypeVar("T")
 SHARE_SECONDS = 5.0
 
 
-@dataclass(frozen=True)
-class _Flight(Generic[T]):
+@dataclass
+class Flight(Generic[T]):
+    # On the monotonic clock.
     started: float
     task: asyncio.Task[T]
+
+    async def outcome(self) -> T:
+        # One caller's cancellation must not end the others' work.
+        return await asyncio.shield(self.task)
 
 
 class Shared(Generic[T]):
@@ -22,22 +27,30 @@ class Shared(Generic[T]):
 
     def __init__(self, seconds: float = SHARE_SECONDS) -> None:
         self._seconds = seconds
-        self._flights: dict[Hashable, _Flight[T]] = {}
+        self._flights: dict[Hashable, Flight[T]] = {}
         self._running: set[asyncio.Task[T]] = set()
 
     async def get(
-        self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]], not_before: float = 0
+        self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]], fresh_after: float = 0
     ) -> T:
-        """`not_before` is the earliest start that the caller accepts, on the monotonic clock."""
+        return await self.start(key, work, fresh_after).outcome()
+
+    def start(
+        self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]], fresh_after: float = 0
+    ) -> Flight[T]:
+        """Or joins the flight that is there, if that started at `fresh_after` or later."""
         flight = self._flights.get(key)
-        if flight is None or flight.started < not_before:
-            flight = self._flights[key] = _Flight(time.monotonic(), asyncio.create_task(work()))
+        if flight is None or flight.started < fresh_after:
+            flight = self._flights[key] = Flight(time.monotonic(), asyncio.create_task(work()))
             self._running.add(flight.task)
             flight.task.add_done_callback(lambda _: self._land(key, flight))
-        # One caller's cancellation must not end the others' work.
-        return await asyncio.shield(flight.task)
+        return flight
 
-    def _land(self, key: Hashable, flight: _Flight[T]) -> None:
+    def backdate(self, key: Hashable, started: float) -> None:
+        if flight := self._flights.get(key):
+            flight.started = min(flight.started, started)
+
+    def _land(self, key: Hashable, flight: Flight[T]) -> None:
         self._running.discard(flight.task)
         if not flight.task.cancelled():
             flight.task.exception()  # Marks it as seen, should every caller have left.
@@ -47,7 +60,7 @@ class Shared(Generic[T]):
         else:
             self._forget(key, flight)
 
-    def _forget(self, key: Hashable, flight: _Flight[T]) -> None:
+    def _forget(self, key: Hashable, flight: Flight[T]) -> None:
         if self._flights.get(key) is flight:
             del self._flights[key]
 

@@ -184,30 +184,30 @@ runai.cluster:
   cluster.pending.workloads.sft-small.reason: PoolFull
   cluster.failedWorkloads: 2
   cluster.utilizationPercent: 39
-  findings.0.reason: FreeGpusNotScheduled
-  findings.0.severity: Critical
-  findings.0.subject: pool/infer-pool
-  findings.1.reason: PoolUnschedulable
-  findings.1.severity: Critical
-  findings.1.subject: pool/edge-pool
-  findings.2.reason: PoolFull
-  findings.2.severity: Warning
-  findings.2.subject: pool/default
-  findings.3.reason: GpusUnschedulable
-  findings.3.severity: Warning
-  findings.3.subject: pool/train-pool
-  findings.4.reason: PoolEmpty
-  findings.4.severity: Info
-  findings.4.subject: pool/archive-pool
-  findings.5.reason: NodeUnhealthy
-  findings.5.severity: Info
-  findings.5.subject: pool/cpu-pool
-  findings.6.reason: WorkloadsFailed
-  findings.6.severity: Info
-  findings.6.subject: cluster
-  findings.7.reason: PlacementMismatch
-  findings.7.severity: Info
-  findings.7.subject: workload/89d99fc8-cc36-5316-ba3f-2bbad8aaf753
+  findings.pool/infer-pool FreeGpusNotScheduled.reason: FreeGpusNotScheduled
+  findings.pool/infer-pool FreeGpusNotScheduled.severity: Critical
+  findings.pool/infer-pool FreeGpusNotScheduled.subject: pool/infer-pool
+  findings.pool/edge-pool PoolUnschedulable.reason: PoolUnschedulable
+  findings.pool/edge-pool PoolUnschedulable.severity: Critical
+  findings.pool/edge-pool PoolUnschedulable.subject: pool/edge-pool
+  findings.pool/default PoolFull.reason: PoolFull
+  findings.pool/default PoolFull.severity: Warning
+  findings.pool/default PoolFull.subject: pool/default
+  findings.pool/train-pool GpusUnschedulable.reason: GpusUnschedulable
+  findings.pool/train-pool GpusUnschedulable.severity: Warning
+  findings.pool/train-pool GpusUnschedulable.subject: pool/train-pool
+  findings.pool/archive-pool PoolEmpty.reason: PoolEmpty
+  findings.pool/archive-pool PoolEmpty.severity: Info
+  findings.pool/archive-pool PoolEmpty.subject: pool/archive-pool
+  findings.pool/cpu-pool NodeUnhealthy.reason: NodeUnhealthy
+  findings.pool/cpu-pool NodeUnhealthy.severity: Info
+  findings.pool/cpu-pool NodeUnhealthy.subject: pool/cpu-pool
+  findings.cluster WorkloadsFailed.reason: WorkloadsFailed
+  findings.cluster WorkloadsFailed.severity: Info
+  findings.cluster WorkloadsFailed.subject: cluster
+  findings.workload/89d99fc8-cc36-5316-ba3f-2bbad8aaf753 PlacementMismatch.reason: PlacementMismatch
+  findings.workload/89d99fc8-cc36-5316-ba3f-2bbad8aaf753 PlacementMismatch.severity: Info
+  findings.workload/89d99fc8-cc36-5316-ba3f-2bbad8aaf753 PlacementMismatch.subject: workload/89d99fc8-cc36-5316-ba3f-2bbad8aaf753
   lastRunTime: a time
 runai.watch:
   observedGeneration: 1
@@ -273,18 +273,18 @@ runai.watch:
   watch.problems.embedder.since: a time
   watch.problemCounts.Failed: 2
   watch.problemCounts.QueuedTooLong: 6
-  findings.0.reason: Evicted
-  findings.0.severity: Critical
-  findings.0.subject: jobs/Failed/Evicted
-  findings.1.reason: PoolFull
-  findings.1.severity: Warning
-  findings.1.subject: jobs/QueuedTooLong/PoolFull
-  findings.2.reason: FreeGpusNotScheduled
-  findings.2.severity: Warning
-  findings.2.subject: jobs/QueuedTooLong/FreeGpusNotScheduled
-  findings.3.reason: PlacementMismatch
-  findings.3.severity: Warning
-  findings.3.subject: jobs/QueuedTooLong/PlacementMismatch
+  findings.jobs/Failed/Evicted Evicted.reason: Evicted
+  findings.jobs/Failed/Evicted Evicted.severity: Critical
+  findings.jobs/Failed/Evicted Evicted.subject: jobs/Failed/Evicted
+  findings.jobs/QueuedTooLong/PoolFull PoolFull.reason: PoolFull
+  findings.jobs/QueuedTooLong/PoolFull PoolFull.severity: Warning
+  findings.jobs/QueuedTooLong/PoolFull PoolFull.subject: jobs/QueuedTooLong/PoolFull
+  findings.jobs/QueuedTooLong/FreeGpusNotScheduled FreeGpusNotScheduled.reason: FreeGpusNotScheduled
+  findings.jobs/QueuedTooLong/FreeGpusNotScheduled FreeGpusNotScheduled.severity: Warning
+  findings.jobs/QueuedTooLong/FreeGpusNotScheduled FreeGpusNotScheduled.subject: jobs/QueuedTooLong/FreeGpusNotScheduled
+  findings.jobs/QueuedTooLong/PlacementMismatch PlacementMismatch.reason: PlacementMismatch
+  findings.jobs/QueuedTooLong/PlacementMismatch PlacementMismatch.severity: Warning
+  findings.jobs/QueuedTooLong/PlacementMismatch PlacementMismatch.subject: jobs/QueuedTooLong/PlacementMismatch
   gaps.0.source: hang check
   gaps.0.reason: EvidenceMissing
   lastRunTime: a time
@@ -334,12 +334,12 @@ runai.sft-large:
   job.queue.class: CAPACITY
   job.queue.nodes.0.reason: 'node(s) didn''t have enough resources: GPUs'
   job.queue.nodes.0.count: 4
-  findings.0.reason: PoolFull
-  findings.0.severity: Warning
-  findings.0.subject: job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b
+  findings.job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b PoolFull.reason: PoolFull
+  findings.job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b PoolFull.severity: Warning
+  findings.job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b PoolFull.subject: job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b
+  findings.job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b QueueFacts.reason: QueueFacts
+  findings.job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b QueueFacts.severity: Info
+  findings.job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b QueueFacts.subject: job/48978b20-f5ac-5ec1-a032-2aabbd14fd6b
   lastRunTime: a time
 runai.sft-medium:
   observedGeneration: 1
@@ -356,12 +356,12 @@ runai.sft-medium:
   job.queue.class: CAPACITY
   job.queue.nodes.0.reason: 'node(s) didn''t have enough resources: GPUs'
   job.queue.nodes.0.count: 4
-  findings.0.reason: PoolFull
-  findings.0.severity: Warning
-  findings.0.subject: job/a9db0a77-4002-5386-a91c-244d8345b418
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/a9db0a77-4002-5386-a91c-244d8345b418
+  findings.job/a9db0a77-4002-5386-a91c-244d8345b418 PoolFull.reason: PoolFull
+  findings.job/a9db0a77-4002-5386-a91c-244d8345b418 PoolFull.severity: Warning
+  findings.job/a9db0a77-4002-5386-a91c-244d8345b418 PoolFull.subject: job/a9db0a77-4002-5386-a91c-244d8345b418
+  findings.job/a9db0a77-4002-5386-a91c-244d8345b418 QueueFacts.reason: QueueFacts
+  findings.job/a9db0a77-4002-5386-a91c-244d8345b418 QueueFacts.severity: Info
+  findings.job/a9db0a77-4002-5386-a91c-244d8345b418 QueueFacts.subject: job/a9db0a77-4002-5386-a91c-244d8345b418
   lastRunTime: a time
 runai.sft-small:
   observedGeneration: 1
@@ -378,12 +378,12 @@ runai.sft-small:
   job.queue.class: CAPACITY
   job.queue.nodes.0.reason: 'node(s) didn''t have enough resources: GPUs'
   job.queue.nodes.0.count: 4
-  findings.0.reason: PoolFull
-  findings.0.severity: Warning
-  findings.0.subject: job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0
+  findings.job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0 PoolFull.reason: PoolFull
+  findings.job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0 PoolFull.severity: Warning
+  findings.job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0 PoolFull.subject: job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0
+  findings.job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0 QueueFacts.reason: QueueFacts
+  findings.job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0 QueueFacts.severity: Info
+  findings.job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0 QueueFacts.subject: job/2f7a4b41-be88-51cc-8c58-91af9f6d0eb0
   lastRunTime: a time
 runai.notebook:
   observedGeneration: 1
@@ -398,12 +398,12 @@ runai.notebook:
   job.demand.gpus: 1
   job.queue.since: a time
   job.queue.class: CAPACITY
-  findings.0.reason: PoolFull
-  findings.0.severity: Warning
-  findings.0.subject: job/0b1ee20e-8635-5895-8d61-79bf06054c3e
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/0b1ee20e-8635-5895-8d61-79bf06054c3e
+  findings.job/0b1ee20e-8635-5895-8d61-79bf06054c3e PoolFull.reason: PoolFull
+  findings.job/0b1ee20e-8635-5895-8d61-79bf06054c3e PoolFull.severity: Warning
+  findings.job/0b1ee20e-8635-5895-8d61-79bf06054c3e PoolFull.subject: job/0b1ee20e-8635-5895-8d61-79bf06054c3e
+  findings.job/0b1ee20e-8635-5895-8d61-79bf06054c3e QueueFacts.reason: QueueFacts
+  findings.job/0b1ee20e-8635-5895-8d61-79bf06054c3e QueueFacts.severity: Info
+  findings.job/0b1ee20e-8635-5895-8d61-79bf06054c3e QueueFacts.subject: job/0b1ee20e-8635-5895-8d61-79bf06054c3e
   lastRunTime: a time
 runai.detector:
   observedGeneration: 1
@@ -425,12 +425,12 @@ runai.detector:
   job.queue.checks.ProjectQuota/train-pool.limit: '24'
   job.queue.nodes.0.reason: 'node(s) didn''t have enough resources: GPUs'
   job.queue.nodes.0.count: 4
-  findings.0.reason: PlacementMismatch
-  findings.0.severity: Warning
-  findings.0.subject: job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753
+  findings.job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753 PlacementMismatch.reason: PlacementMismatch
+  findings.job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753 PlacementMismatch.severity: Warning
+  findings.job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753 PlacementMismatch.subject: job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753
+  findings.job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753 QueueFacts.reason: QueueFacts
+  findings.job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753 QueueFacts.severity: Info
+  findings.job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753 QueueFacts.subject: job/89d99fc8-cc36-5316-ba3f-2bbad8aaf753
   lastRunTime: a time
 runai.embedder:
   observedGeneration: 1
@@ -445,12 +445,12 @@ runai.embedder:
   job.demand.gpus: 1
   job.queue.since: a time
   job.queue.class: SCHEDULER_SUSPECT
-  findings.0.reason: FreeGpusNotScheduled
-  findings.0.severity: Critical
-  findings.0.subject: job/be85af97-d783-5437-b706-b74370e273aa
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/be85af97-d783-5437-b706-b74370e273aa
+  findings.job/be85af97-d783-5437-b706-b74370e273aa FreeGpusNotScheduled.reason: FreeGpusNotScheduled
+  findings.job/be85af97-d783-5437-b706-b74370e273aa FreeGpusNotScheduled.severity: Critical
+  findings.job/be85af97-d783-5437-b706-b74370e273aa FreeGpusNotScheduled.subject: job/be85af97-d783-5437-b706-b74370e273aa
+  findings.job/be85af97-d783-5437-b706-b74370e273aa QueueFacts.reason: QueueFacts
+  findings.job/be85af97-d783-5437-b706-b74370e273aa QueueFacts.severity: Info
+  findings.job/be85af97-d783-5437-b706-b74370e273aa QueueFacts.subject: job/be85af97-d783-5437-b706-b74370e273aa
   lastRunTime: a time
 runai.reranker:
   observedGeneration: 1
@@ -465,12 +465,12 @@ runai.reranker:
   job.demand.gpus: 1
   job.queue.since: a time
   job.queue.class: SCHEDULER_SUSPECT
-  findings.0.reason: FreeGpusNotScheduled
-  findings.0.severity: Critical
-  findings.0.subject: job/ea129dde-799d-59a2-9865-0158cfcf633c
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/ea129dde-799d-59a2-9865-0158cfcf633c
+  findings.job/ea129dde-799d-59a2-9865-0158cfcf633c FreeGpusNotScheduled.reason: FreeGpusNotScheduled
+  findings.job/ea129dde-799d-59a2-9865-0158cfcf633c FreeGpusNotScheduled.severity: Critical
+  findings.job/ea129dde-799d-59a2-9865-0158cfcf633c FreeGpusNotScheduled.subject: job/ea129dde-799d-59a2-9865-0158cfcf633c
+  findings.job/ea129dde-799d-59a2-9865-0158cfcf633c QueueFacts.reason: QueueFacts
+  findings.job/ea129dde-799d-59a2-9865-0158cfcf633c QueueFacts.severity: Info
+  findings.job/ea129dde-799d-59a2-9865-0158cfcf633c QueueFacts.subject: job/ea129dde-799d-59a2-9865-0158cfcf633c
   lastRunTime: a time
 runai.segmenter:
   observedGeneration: 1
@@ -496,12 +496,12 @@ runai.segmenter:
   job.failure.timeline.1.event: Failed
   job.pods.total: 1
   job.pods.read: 1
-  findings.0.reason: Evicted
-  findings.0.severity: Critical
-  findings.0.subject: job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda
-  findings.1.reason: NodeUnhealthy
-  findings.1.severity: Info
-  findings.1.subject: job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda
+  findings.job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda Evicted.reason: Evicted
+  findings.job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda Evicted.severity: Critical
+  findings.job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda Evicted.subject: job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda
+  findings.job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda NodeUnhealthy.reason: NodeUnhealthy
+  findings.job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda NodeUnhealthy.severity: Info
+  findings.job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda NodeUnhealthy.subject: job/ac81aa65-9c2b-513e-b6b7-5df9ae86efda
   gaps.0.source: logs
   gaps.0.reason: EvidenceMissing
   lastRunTime: a time
@@ -529,12 +529,12 @@ runai.tracker:
   job.failure.timeline.1.event: Failed
   job.pods.total: 1
   job.pods.read: 1
-  findings.0.reason: Evicted
-  findings.0.severity: Critical
-  findings.0.subject: job/4cfbc264-5849-52df-85da-8affe14b38d4
-  findings.1.reason: NodeUnhealthy
-  findings.1.severity: Info
-  findings.1.subject: job/4cfbc264-5849-52df-85da-8affe14b38d4
+  findings.job/4cfbc264-5849-52df-85da-8affe14b38d4 Evicted.reason: Evicted
+  findings.job/4cfbc264-5849-52df-85da-8affe14b38d4 Evicted.severity: Critical
+  findings.job/4cfbc264-5849-52df-85da-8affe14b38d4 Evicted.subject: job/4cfbc264-5849-52df-85da-8affe14b38d4
+  findings.job/4cfbc264-5849-52df-85da-8affe14b38d4 NodeUnhealthy.reason: NodeUnhealthy
+  findings.job/4cfbc264-5849-52df-85da-8affe14b38d4 NodeUnhealthy.severity: Info
+  findings.job/4cfbc264-5849-52df-85da-8affe14b38d4 NodeUnhealthy.subject: job/4cfbc264-5849-52df-85da-8affe14b38d4
   gaps.0.source: logs
   gaps.0.reason: EvidenceMissing
   lastRunTime: a time
@@ -684,24 +684,24 @@ dlc.cluster:
   cluster.pending.workloads.needs-hyper-node.since: a time
   cluster.pending.workloads.needs-hyper-node.class: CAPACITY
   cluster.pending.workloads.needs-hyper-node.reason: PoolFull
-  findings.0.reason: FreeGpusNotScheduled
-  findings.0.severity: Critical
-  findings.0.subject: pool/finetune
-  findings.1.reason: PoolFull
-  findings.1.severity: Warning
-  findings.1.subject: pool/pretrain
-  findings.2.reason: GpusUnschedulable
-  findings.2.severity: Warning
-  findings.2.subject: pool/research
-  findings.3.reason: Fragmented
-  findings.3.severity: Warning
-  findings.3.subject: pool/research
-  findings.4.reason: PoolFull
-  findings.4.severity: Warning
-  findings.4.subject: pool/supernode
-  findings.5.reason: OverQuota
-  findings.5.severity: Info
-  findings.5.subject: workload/dlc307ac6f7a68df
+  findings.pool/finetune FreeGpusNotScheduled.reason: FreeGpusNotScheduled
+  findings.pool/finetune FreeGpusNotScheduled.severity: Critical
+  findings.pool/finetune FreeGpusNotScheduled.subject: pool/finetune
+  findings.pool/pretrain PoolFull.reason: PoolFull
+  findings.pool/pretrain PoolFull.severity: Warning
+  findings.pool/pretrain PoolFull.subject: pool/pretrain
+  findings.pool/research GpusUnschedulable.reason: GpusUnschedulable
+  findings.pool/research GpusUnschedulable.severity: Warning
+  findings.pool/research GpusUnschedulable.subject: pool/research
+  findings.pool/research Fragmented.reason: Fragmented
+  findings.pool/research Fragmented.severity: Warning
+  findings.pool/research Fragmented.subject: pool/research
+  findings.pool/supernode PoolFull.reason: PoolFull
+  findings.pool/supernode PoolFull.severity: Warning
+  findings.pool/supernode PoolFull.subject: pool/supernode
+  findings.workload/dlc307ac6f7a68df OverQuota.reason: OverQuota
+  findings.workload/dlc307ac6f7a68df OverQuota.severity: Info
+  findings.workload/dlc307ac6f7a68df OverQuota.subject: workload/dlc307ac6f7a68df
   lastRunTime: a time
 dlc.watch:
   observedGeneration: 1
@@ -822,42 +822,42 @@ dlc.watch:
   watch.hangCheck.eligible: 11
   watch.hangCheck.covered: 11
   watch.hangCheck.worstCaseSeconds: 60
-  findings.0.reason: Hung
-  findings.0.severity: Critical
-  findings.0.subject: jobs/Hung/Hung
-  findings.1.reason: CudaOutOfMemory
-  findings.1.severity: Critical
-  findings.1.subject: jobs/Failed/CudaOutOfMemory
-  findings.2.reason: GpuMemoryFault
-  findings.2.severity: Critical
-  findings.2.subject: jobs/Failed/GpuMemoryFault
-  findings.3.reason: ImageNotFound
-  findings.3.severity: Critical
-  findings.3.subject: jobs/Failed/ImageNotFound
-  findings.4.reason: Preempted
-  findings.4.severity: Critical
-  findings.4.subject: jobs/Failed/Preempted
-  findings.5.reason: StartupSlow
-  findings.5.severity: Warning
-  findings.5.subject: jobs/StartupSlow/StartupSlow
-  findings.6.reason: Fragmented
-  findings.6.severity: Warning
-  findings.6.subject: jobs/QueuedTooLong/Fragmented
-  findings.7.reason: NoReasonReported
-  findings.7.severity: Warning
-  findings.7.subject: jobs/QueuedTooLong/NoReasonReported
-  findings.8.reason: OverQuota
-  findings.8.severity: Warning
-  findings.8.subject: jobs/QueuedTooLong/OverQuota
-  findings.9.reason: BehindInQueue
-  findings.9.severity: Warning
-  findings.9.subject: jobs/QueuedTooLong/BehindInQueue
-  findings.10.reason: OutOfStock
-  findings.10.severity: Warning
-  findings.10.subject: jobs/QueuedTooLong/OutOfStock
-  findings.11.reason: SpotBidWaiting
-  findings.11.severity: Warning
-  findings.11.subject: jobs/QueuedTooLong/SpotBidWaiting
+  findings.jobs/Hung/Hung Hung.reason: Hung
+  findings.jobs/Hung/Hung Hung.severity: Critical
+  findings.jobs/Hung/Hung Hung.subject: jobs/Hung/Hung
+  findings.jobs/Failed/CudaOutOfMemory CudaOutOfMemory.reason: CudaOutOfMemory
+  findings.jobs/Failed/CudaOutOfMemory CudaOutOfMemory.severity: Critical
+  findings.jobs/Failed/CudaOutOfMemory CudaOutOfMemory.subject: jobs/Failed/CudaOutOfMemory
+  findings.jobs/Failed/GpuMemoryFault GpuMemoryFault.reason: GpuMemoryFault
+  findings.jobs/Failed/GpuMemoryFault GpuMemoryFault.severity: Critical
+  findings.jobs/Failed/GpuMemoryFault GpuMemoryFault.subject: jobs/Failed/GpuMemoryFault
+  findings.jobs/Failed/ImageNotFound ImageNotFound.reason: ImageNotFound
+  findings.jobs/Failed/ImageNotFound ImageNotFound.severity: Critical
+  findings.jobs/Failed/ImageNotFound ImageNotFound.subject: jobs/Failed/ImageNotFound
+  findings.jobs/Failed/Preempted Preempted.reason: Preempted
+  findings.jobs/Failed/Preempted Preempted.severity: Critical
+  findings.jobs/Failed/Preempted Preempted.subject: jobs/Failed/Preempted
+  findings.jobs/StartupSlow/StartupSlow StartupSlow.reason: StartupSlow
+  findings.jobs/StartupSlow/StartupSlow StartupSlow.severity: Warning
+  findings.jobs/StartupSlow/StartupSlow StartupSlow.subject: jobs/StartupSlow/StartupSlow
+  findings.jobs/QueuedTooLong/Fragmented Fragmented.reason: Fragmented
+  findings.jobs/QueuedTooLong/Fragmented Fragmented.severity: Warning
+  findings.jobs/QueuedTooLong/Fragmented Fragmented.subject: jobs/QueuedTooLong/Fragmented
+  findings.jobs/QueuedTooLong/NoReasonReported NoReasonReported.reason: NoReasonReported
+  findings.jobs/QueuedTooLong/NoReasonReported NoReasonReported.severity: Warning
+  findings.jobs/QueuedTooLong/NoReasonReported NoReasonReported.subject: jobs/QueuedTooLong/NoReasonReported
+  findings.jobs/QueuedTooLong/OverQuota OverQuota.reason: OverQuota
+  findings.jobs/QueuedTooLong/OverQuota OverQuota.severity: Warning
+  findings.jobs/QueuedTooLong/OverQuota OverQuota.subject: jobs/QueuedTooLong/OverQuota
+  findings.jobs/QueuedTooLong/BehindInQueue BehindInQueue.reason: BehindInQueue
+  findings.jobs/QueuedTooLong/BehindInQueue BehindInQueue.severity: Warning
+  findings.jobs/QueuedTooLong/BehindInQueue BehindInQueue.subject: jobs/QueuedTooLong/BehindInQueue
+  findings.jobs/QueuedTooLong/OutOfStock OutOfStock.reason: OutOfStock
+  findings.jobs/QueuedTooLong/OutOfStock OutOfStock.severity: Warning
+  findings.jobs/QueuedTooLong/OutOfStock OutOfStock.subject: jobs/QueuedTooLong/OutOfStock
+  findings.jobs/QueuedTooLong/SpotBidWaiting SpotBidWaiting.reason: SpotBidWaiting
+  findings.jobs/QueuedTooLong/SpotBidWaiting SpotBidWaiting.severity: Warning
+  findings.jobs/QueuedTooLong/SpotBidWaiting SpotBidWaiting.subject: jobs/QueuedTooLong/SpotBidWaiting
   lastRunTime: a time
 dlc.llama-70b:
   observedGeneration: 1
@@ -889,15 +889,15 @@ dlc.llama-70b:
   job.queue.nodes.0.count: 16
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc2516f990de1db/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc2516f990de1db/monitor
-  findings.0.reason: OverQuota
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc2516f990de1db
-  findings.1.reason: PoolFull
-  findings.1.severity: Warning
-  findings.1.subject: job/dlc2516f990de1db
-  findings.2.reason: QueueFacts
-  findings.2.severity: Info
-  findings.2.subject: job/dlc2516f990de1db
+  findings.job/dlc2516f990de1db OverQuota.reason: OverQuota
+  findings.job/dlc2516f990de1db OverQuota.severity: Warning
+  findings.job/dlc2516f990de1db OverQuota.subject: job/dlc2516f990de1db
+  findings.job/dlc2516f990de1db PoolFull.reason: PoolFull
+  findings.job/dlc2516f990de1db PoolFull.severity: Warning
+  findings.job/dlc2516f990de1db PoolFull.subject: job/dlc2516f990de1db
+  findings.job/dlc2516f990de1db QueueFacts.reason: QueueFacts
+  findings.job/dlc2516f990de1db QueueFacts.severity: Info
+  findings.job/dlc2516f990de1db QueueFacts.subject: job/dlc2516f990de1db
   lastRunTime: a time
 dlc.behind-the-head:
   observedGeneration: 1
@@ -926,12 +926,12 @@ dlc.behind-the-head:
   job.queue.checks.QueueStrategy.passed: false
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc9d6907a396389/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc9d6907a396389/monitor
-  findings.0.reason: BehindInQueue
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc9d6907a396389
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/dlc9d6907a396389
+  findings.job/dlc9d6907a396389 BehindInQueue.reason: BehindInQueue
+  findings.job/dlc9d6907a396389 BehindInQueue.severity: Warning
+  findings.job/dlc9d6907a396389 BehindInQueue.subject: job/dlc9d6907a396389
+  findings.job/dlc9d6907a396389 QueueFacts.reason: QueueFacts
+  findings.job/dlc9d6907a396389 QueueFacts.severity: Info
+  findings.job/dlc9d6907a396389 QueueFacts.subject: job/dlc9d6907a396389
   lastRunTime: a time
 dlc.forgotten:
   observedGeneration: 1
@@ -960,12 +960,12 @@ dlc.forgotten:
   job.queue.checks.QueueStrategy.passed: true
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc2177d92111be7/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc2177d92111be7/monitor
-  findings.0.reason: NoReasonReported
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc2177d92111be7
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/dlc2177d92111be7
+  findings.job/dlc2177d92111be7 NoReasonReported.reason: NoReasonReported
+  findings.job/dlc2177d92111be7 NoReasonReported.severity: Warning
+  findings.job/dlc2177d92111be7 NoReasonReported.subject: job/dlc2177d92111be7
+  findings.job/dlc2177d92111be7 QueueFacts.reason: QueueFacts
+  findings.job/dlc2177d92111be7 QueueFacts.severity: Info
+  findings.job/dlc2177d92111be7 QueueFacts.subject: job/dlc2177d92111be7
   lastRunTime: a time
 dlc.whole-node:
   observedGeneration: 1
@@ -998,12 +998,12 @@ dlc.whole-node:
   job.queue.nodes.1.count: 1
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc4b7885fa47e11/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc4b7885fa47e11/monitor
-  findings.0.reason: Fragmented
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc4b7885fa47e11
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/dlc4b7885fa47e11
+  findings.job/dlc4b7885fa47e11 Fragmented.reason: Fragmented
+  findings.job/dlc4b7885fa47e11 Fragmented.severity: Warning
+  findings.job/dlc4b7885fa47e11 Fragmented.subject: job/dlc4b7885fa47e11
+  findings.job/dlc4b7885fa47e11 QueueFacts.reason: QueueFacts
+  findings.job/dlc4b7885fa47e11 QueueFacts.severity: Info
+  findings.job/dlc4b7885fa47e11 QueueFacts.subject: job/dlc4b7885fa47e11
   lastRunTime: a time
 dlc.over-user-limit:
   observedGeneration: 1
@@ -1036,12 +1036,12 @@ dlc.over-user-limit:
   job.queue.checks.QueueStrategy.passed: true
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc307ac6f7a68df/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc307ac6f7a68df/monitor
-  findings.0.reason: OverQuota
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc307ac6f7a68df
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/dlc307ac6f7a68df
+  findings.job/dlc307ac6f7a68df OverQuota.reason: OverQuota
+  findings.job/dlc307ac6f7a68df OverQuota.severity: Warning
+  findings.job/dlc307ac6f7a68df OverQuota.subject: job/dlc307ac6f7a68df
+  findings.job/dlc307ac6f7a68df QueueFacts.reason: QueueFacts
+  findings.job/dlc307ac6f7a68df QueueFacts.severity: Info
+  findings.job/dlc307ac6f7a68df QueueFacts.subject: job/dlc307ac6f7a68df
   lastRunTime: a time
 dlc.needs-hyper-node:
   observedGeneration: 1
@@ -1070,12 +1070,12 @@ dlc.needs-hyper-node:
   job.queue.checks.QueueStrategy.passed: true
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcc411804f75838/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcc411804f75838/monitor
-  findings.0.reason: Fragmented
-  findings.0.severity: Warning
-  findings.0.subject: job/dlcc411804f75838
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/dlcc411804f75838
+  findings.job/dlcc411804f75838 Fragmented.reason: Fragmented
+  findings.job/dlcc411804f75838 Fragmented.severity: Warning
+  findings.job/dlcc411804f75838 Fragmented.subject: job/dlcc411804f75838
+  findings.job/dlcc411804f75838 QueueFacts.reason: QueueFacts
+  findings.job/dlcc411804f75838 QueueFacts.severity: Info
+  findings.job/dlcc411804f75838 QueueFacts.subject: job/dlcc411804f75838
   lastRunTime: a time
 dlc.sold-out:
   observedGeneration: 1
@@ -1093,12 +1093,12 @@ dlc.sold-out:
   job.queue.class: CAPACITY
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc41da86e8d4b06/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc41da86e8d4b06/monitor
-  findings.0.reason: OutOfStock
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc41da86e8d4b06
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/dlc41da86e8d4b06
+  findings.job/dlc41da86e8d4b06 OutOfStock.reason: OutOfStock
+  findings.job/dlc41da86e8d4b06 OutOfStock.severity: Warning
+  findings.job/dlc41da86e8d4b06 OutOfStock.subject: job/dlc41da86e8d4b06
+  findings.job/dlc41da86e8d4b06 QueueFacts.reason: QueueFacts
+  findings.job/dlc41da86e8d4b06 QueueFacts.severity: Info
+  findings.job/dlc41da86e8d4b06 QueueFacts.subject: job/dlc41da86e8d4b06
   lastRunTime: a time
 dlc.spot-bid:
   observedGeneration: 1
@@ -1115,12 +1115,12 @@ dlc.spot-bid:
   job.queue.class: CAPACITY
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc92a0ad5d88932/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc92a0ad5d88932/monitor
-  findings.0.reason: SpotBidWaiting
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc92a0ad5d88932
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/dlc92a0ad5d88932
+  findings.job/dlc92a0ad5d88932 SpotBidWaiting.reason: SpotBidWaiting
+  findings.job/dlc92a0ad5d88932 SpotBidWaiting.severity: Warning
+  findings.job/dlc92a0ad5d88932 SpotBidWaiting.subject: job/dlc92a0ad5d88932
+  findings.job/dlc92a0ad5d88932 QueueFacts.reason: QueueFacts
+  findings.job/dlc92a0ad5d88932 QueueFacts.severity: Info
+  findings.job/dlc92a0ad5d88932 QueueFacts.subject: job/dlc92a0ad5d88932
   lastRunTime: a time
 dlc.in-resource-group:
   observedGeneration: 1
@@ -1137,12 +1137,12 @@ dlc.in-resource-group:
   job.queue.class: UNCLASSIFIED
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc6d2844f9f3fad/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc6d2844f9f3fad/monitor
-  findings.0.reason: NoReasonReported
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc6d2844f9f3fad
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/dlc6d2844f9f3fad
+  findings.job/dlc6d2844f9f3fad NoReasonReported.reason: NoReasonReported
+  findings.job/dlc6d2844f9f3fad NoReasonReported.severity: Warning
+  findings.job/dlc6d2844f9f3fad NoReasonReported.subject: job/dlc6d2844f9f3fad
+  findings.job/dlc6d2844f9f3fad QueueFacts.reason: QueueFacts
+  findings.job/dlc6d2844f9f3fad QueueFacts.severity: Info
+  findings.job/dlc6d2844f9f3fad QueueFacts.subject: job/dlc6d2844f9f3fad
   lastRunTime: a time
 dlc.just-submitted:
   observedGeneration: 1
@@ -1158,12 +1158,12 @@ dlc.just-submitted:
   job.queue.since: a time
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcad22e67a149b0/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcad22e67a149b0/monitor
-  findings.0.reason: NotYetAdmitted
-  findings.0.severity: Warning
-  findings.0.subject: job/dlcad22e67a149b0
-  findings.1.reason: QueueFacts
-  findings.1.severity: Info
-  findings.1.subject: job/dlcad22e67a149b0
+  findings.job/dlcad22e67a149b0 NotYetAdmitted.reason: NotYetAdmitted
+  findings.job/dlcad22e67a149b0 NotYetAdmitted.severity: Warning
+  findings.job/dlcad22e67a149b0 NotYetAdmitted.subject: job/dlcad22e67a149b0
+  findings.job/dlcad22e67a149b0 QueueFacts.reason: QueueFacts
+  findings.job/dlcad22e67a149b0 QueueFacts.severity: Info
+  findings.job/dlcad22e67a149b0 QueueFacts.subject: job/dlcad22e67a149b0
   lastRunTime: a time
 dlc.slow-pull:
   observedGeneration: 1
@@ -1181,9 +1181,9 @@ dlc.slow-pull:
   job.pods.read: 2
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc572bf33d4e623/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc572bf33d4e623/monitor
-  findings.0.reason: PullingImage
-  findings.0.severity: Info
-  findings.0.subject: job/dlc572bf33d4e623
+  findings.job/dlc572bf33d4e623 PullingImage.reason: PullingImage
+  findings.job/dlc572bf33d4e623 PullingImage.severity: Info
+  findings.job/dlc572bf33d4e623 PullingImage.subject: job/dlc572bf33d4e623
   lastRunTime: a time
 dlc.missing-mount:
   observedGeneration: 1
@@ -1202,9 +1202,9 @@ dlc.missing-mount:
   job.pods.read: 2
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc3fe1535937b42/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc3fe1535937b42/monitor
-  findings.0.reason: VolumeUnavailable
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc3fe1535937b42
+  findings.job/dlc3fe1535937b42 VolumeUnavailable.reason: VolumeUnavailable
+  findings.job/dlc3fe1535937b42 VolumeUnavailable.severity: Warning
+  findings.job/dlc3fe1535937b42 VolumeUnavailable.subject: job/dlc3fe1535937b42
   lastRunTime: a time
 dlc.being-checked:
   observedGeneration: 1
@@ -1222,9 +1222,9 @@ dlc.being-checked:
   job.pods.read: 2
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcf3eb189f7e26a/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcf3eb189f7e26a/monitor
-  findings.0.reason: SanityChecking
-  findings.0.severity: Info
-  findings.0.subject: job/dlcf3eb189f7e26a
+  findings.job/dlcf3eb189f7e26a SanityChecking.reason: SanityChecking
+  findings.job/dlcf3eb189f7e26a SanityChecking.severity: Info
+  findings.job/dlcf3eb189f7e26a SanityChecking.subject: job/dlcf3eb189f7e26a
   lastRunTime: a time
 dlc.qwen-sft:
   observedGeneration: 1
@@ -1268,9 +1268,9 @@ dlc.qwen-sft:
   job.pods.read: 5
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc0a6396d2095a1/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc0a6396d2095a1/monitor
-  findings.0.reason: CudaOutOfMemory
-  findings.0.severity: Critical
-  findings.0.subject: job/dlc0a6396d2095a1
+  findings.job/dlc0a6396d2095a1 CudaOutOfMemory.reason: CudaOutOfMemory
+  findings.job/dlc0a6396d2095a1 CudaOutOfMemory.severity: Critical
+  findings.job/dlc0a6396d2095a1 CudaOutOfMemory.subject: job/dlc0a6396d2095a1
   lastRunTime: a time
 dlc.bad-image:
   observedGeneration: 1
@@ -1304,9 +1304,9 @@ dlc.bad-image:
   job.pods.read: 1
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlceea8f89e44413/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlceea8f89e44413/monitor
-  findings.0.reason: ImageNotFound
-  findings.0.severity: Critical
-  findings.0.subject: job/dlceea8f89e44413
+  findings.job/dlceea8f89e44413 ImageNotFound.reason: ImageNotFound
+  findings.job/dlceea8f89e44413 ImageNotFound.severity: Critical
+  findings.job/dlceea8f89e44413 ImageNotFound.subject: job/dlceea8f89e44413
   lastRunTime: a time
 dlc.preempted:
   observedGeneration: 1
@@ -1344,9 +1344,9 @@ dlc.preempted:
   job.pods.read: 2
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc0b0cfdcd32a12/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc0b0cfdcd32a12/monitor
-  findings.0.reason: Preempted
-  findings.0.severity: Critical
-  findings.0.subject: job/dlc0b0cfdcd32a12
+  findings.job/dlc0b0cfdcd32a12 Preempted.reason: Preempted
+  findings.job/dlc0b0cfdcd32a12 Preempted.severity: Critical
+  findings.job/dlc0b0cfdcd32a12 Preempted.subject: job/dlc0b0cfdcd32a12
   lastRunTime: a time
 dlc.lost-gpu:
   observedGeneration: 1
@@ -1383,9 +1383,9 @@ dlc.lost-gpu:
   job.pods.read: 2
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcb7314b7900dc7/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcb7314b7900dc7/monitor
-  findings.0.reason: GpuMemoryFault
-  findings.0.severity: Critical
-  findings.0.subject: job/dlcb7314b7900dc7
+  findings.job/dlcb7314b7900dc7 GpuMemoryFault.reason: GpuMemoryFault
+  findings.job/dlcb7314b7900dc7 GpuMemoryFault.severity: Critical
+  findings.job/dlcb7314b7900dc7 GpuMemoryFault.subject: job/dlcb7314b7900dc7
   lastRunTime: a time
 dlc.steady-run:
   observedGeneration: 1
@@ -1454,9 +1454,9 @@ dlc.moe-pretrain:
   job.pods.read: 4
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlca92144653efe8/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlca92144653efe8/monitor
-  findings.0.reason: Hung
-  findings.0.severity: Critical
-  findings.0.subject: job/dlca92144653efe8
+  findings.job/dlca92144653efe8 Hung.reason: Hung
+  findings.job/dlca92144653efe8 Hung.severity: Critical
+  findings.job/dlca92144653efe8 Hung.subject: job/dlca92144653efe8
   lastRunTime: a time
 dlc.last-rank-logs:
   observedGeneration: 1
@@ -1522,9 +1522,9 @@ dlc.logs-to-a-file:
   job.pods.read: 2
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcb25726c60397e/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcb25726c60397e/monitor
-  findings.0.reason: HangSuspected
-  findings.0.severity: Warning
-  findings.0.subject: job/dlcb25726c60397e
+  findings.job/dlcb25726c60397e HangSuspected.reason: HangSuspected
+  findings.job/dlcb25726c60397e HangSuspected.severity: Warning
+  findings.job/dlcb25726c60397e HangSuspected.subject: job/dlcb25726c60397e
   lastRunTime: a time
 dlc.diverged:
   observedGeneration: 1
@@ -1559,9 +1559,9 @@ dlc.diverged:
   job.pods.read: 1
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcad98cd06ca2c7/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlcad98cd06ca2c7/monitor
-  findings.0.reason: LossNaN
-  findings.0.severity: Critical
-  findings.0.subject: job/dlcad98cd06ca2c7
+  findings.job/dlcad98cd06ca2c7 LossNaN.reason: LossNaN
+  findings.job/dlcad98cd06ca2c7 LossNaN.severity: Critical
+  findings.job/dlcad98cd06ca2c7 LossNaN.subject: job/dlcad98cd06ca2c7
   lastRunTime: a time
 dlc.restart-loop:
   observedGeneration: 1
@@ -1596,9 +1596,9 @@ dlc.restart-loop:
   job.pods.read: 1
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc06d1d02defeeb/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc06d1d02defeeb/monitor
-  findings.0.reason: RestartBudgetLow
-  findings.0.severity: Critical
-  findings.0.subject: job/dlc06d1d02defeeb
+  findings.job/dlc06d1d02defeeb RestartBudgetLow.reason: RestartBudgetLow
+  findings.job/dlc06d1d02defeeb RestartBudgetLow.severity: Critical
+  findings.job/dlc06d1d02defeeb RestartBudgetLow.subject: job/dlc06d1d02defeeb
   lastRunTime: a time
 dlc.mid-restart:
   observedGeneration: 1
@@ -1633,9 +1633,9 @@ dlc.mid-restart:
   job.pods.read: 1
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc8b5efef04980a/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc8b5efef04980a/monitor
-  findings.0.reason: PlatformIssues
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc8b5efef04980a
+  findings.job/dlc8b5efef04980a PlatformIssues.reason: PlatformIssues
+  findings.job/dlc8b5efef04980a PlatformIssues.severity: Warning
+  findings.job/dlc8b5efef04980a PlatformIssues.subject: job/dlc8b5efef04980a
   lastRunTime: a time
 dlc.slow-node:
   observedGeneration: 1
@@ -1670,9 +1670,9 @@ dlc.slow-node:
   job.pods.read: 1
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc922834a67cbdc/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc922834a67cbdc/monitor
-  findings.0.reason: SlowNode
-  findings.0.severity: Critical
-  findings.0.subject: job/dlc922834a67cbdc
+  findings.job/dlc922834a67cbdc SlowNode.reason: SlowNode
+  findings.job/dlc922834a67cbdc SlowNode.severity: Critical
+  findings.job/dlc922834a67cbdc SlowNode.subject: job/dlc922834a67cbdc
   lastRunTime: a time
 dlc.failed-check:
   observedGeneration: 1
@@ -1707,9 +1707,9 @@ dlc.failed-check:
   job.pods.read: 1
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc7cdf123c9e6cc/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc7cdf123c9e6cc/monitor
-  findings.0.reason: SanityCheckFailed
-  findings.0.severity: Critical
-  findings.0.subject: job/dlc7cdf123c9e6cc
+  findings.job/dlc7cdf123c9e6cc SanityCheckFailed.reason: SanityCheckFailed
+  findings.job/dlc7cdf123c9e6cc SanityCheckFailed.severity: Critical
+  findings.job/dlc7cdf123c9e6cc SanityCheckFailed.subject: job/dlc7cdf123c9e6cc
   lastRunTime: a time
 dlc.idle-gpus:
   observedGeneration: 1
@@ -1744,9 +1744,9 @@ dlc.idle-gpus:
   job.pods.read: 1
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc172b69432acdb/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc172b69432acdb/monitor
-  findings.0.reason: GpusIdle
-  findings.0.severity: Warning
-  findings.0.subject: job/dlc172b69432acdb
+  findings.job/dlc172b69432acdb GpusIdle.reason: GpusIdle
+  findings.job/dlc172b69432acdb GpusIdle.severity: Warning
+  findings.job/dlc172b69432acdb GpusIdle.subject: job/dlc172b69432acdb
   lastRunTime: a time
 dlc.notebook:
   observedGeneration: 1
@@ -1990,7 +1990,7 @@ dlc.other-team:
   job.pods.read: 2
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=2002#/dlc/jobs/dlcb37dd8acf7166/overview
   job.links.monitor: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=2002#/dlc/jobs/dlcb37dd8acf7166/monitor
-  findings.0.reason: UncaughtException
-  findings.0.severity: Critical
-  findings.0.subject: job/dlcb37dd8acf7166
+  findings.job/dlcb37dd8acf7166 UncaughtException.reason: UncaughtException
+  findings.job/dlcb37dd8acf7166 UncaughtException.severity: Critical
+  findings.job/dlcb37dd8acf7166 UncaughtException.subject: job/dlcb37dd8acf7166
   lastRunTime: a time

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gputriage.backends import wire
 from gputriage.backends.wire import Row
-from gputriage.model.cluster_evidence import Affinity, LabelRule, PodRequest
+from gputriage.evidence.placement import Affinity, LabelRule, PodRequest
 from gputriage.model.job_result import Demand
 from gputriage.model.quantity import format_like, parse_quantity
 

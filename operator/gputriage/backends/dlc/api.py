@@ -11,7 +11,7 @@ from yarl import URL
 from gputriage.backends import wire
 from gputriage.backends.base import Environment
 from gputriage.backends.dlc.credentials import Credentials
-from gputriage.backends.dlc.errors import is_throttled, refusal, rejects_token
+from gputriage.backends.dlc.errors import is_throttled, refusal, rejects_token, retry_after
 from gputriage.backends.dlc.signing import AccessKey, Query, canonical_url, signed_headers
 from gputriage.backends.wire import Row
 from gputriage.model.backend import DlcSpec
@@ -76,6 +76,7 @@ class DlcApi:
             limits=environment.limits,
             calls=environment.calls,
             is_throttled=is_throttled,
+            retry_after=retry_after,
         )
         self._credentials = Credentials(self._transport, environment.read_secret, spec.secret_name)
 
@@ -130,7 +131,8 @@ class DlcApi:
                     yield row
             received += len(rows)
             total = wire.integer(body, "TotalCount")
-            if received >= total if total else len(rows) < PAGE_SIZE:
+            is_last_page = received >= total if total else len(rows) < PAGE_SIZE
+            if is_last_page:
                 return
             if len(seen) == known:
                 break

@@ -5,18 +5,31 @@ from collections.abc import Collection
 from gputriage.backends.base import Environment
 from gputriage.backends.dlc import api
 from gputriage.backends.dlc.api import DlcApi
-from gputriage.backends.dlc.cluster import QuotaReader
+from gputriage.backends.dlc.holders import DlcHolders
 from gputriage.backends.dlc.jobs import DlcJobs
+from gputriage.backends.dlc.output import DlcOutput
+from gputriage.backends.dlc.quotas import DlcQuotas
+from gputriage.backends.dlc.waiting import DlcWaiting
+from gputriage.evidence.sources import Sources
 from gputriage.model.backend import DlcSpec
-from gputriage.model.cluster_evidence import ClusterEvidence, Inspection, PendingWorkload
 
 
 class DlcBackend:
     def __init__(self, spec: DlcSpec, environment: Environment) -> None:
-        self._spec = spec
-        self._api = DlcApi(spec, environment)
-        self.jobs = DlcJobs(self._api, spec)
-        self._quotas = QuotaReader(self._api, spec, self.jobs)
+        client, clock = DlcApi(spec, environment), environment.clock
+        self._spec, self._api, self._jobs = spec, client, DlcJobs(client, spec, clock)
+        quotas, output = DlcQuotas(client, spec, clock), DlcOutput(client, clock)
+        self.sources = Sources(
+            capacity=quotas,
+            waiting=DlcWaiting(client, quotas, self._jobs, output, clock),
+            holders=DlcHolders(client, quotas, self._jobs),
+            quotas=quotas,
+            jobs=self._jobs,
+            events=output,
+            logs=output,
+            utilization=output,
+            sanity_checks=output,
+        )
 
     @property
     def secrets(self) -> Collection[str]:
@@ -28,17 +41,7 @@ class DlcBackend:
     async def probe(self) -> str:
         reached, one = f"PAI-DLC in {self._spec.region} answers", {"PageSize": 1}
         if workspace := self._spec.workspace_id:
-            await self._api.items(api.LIST_JOBS, query=self.jobs.listing(workspace, one))
+            await self._api.items(api.LIST_JOBS, query=self._jobs.list_query(workspace, one))
             return f"{reached} for the workspace {workspace}"
         await self._api.items(api.ECS_SPECS, query=one)
         return f"{reached}; with no workspaceId, its quotas cannot be judged"
-
-    async def read_cluster(self) -> ClusterEvidence:
-        return await self._quotas.read()
-
-    async def inspect(self, workload: PendingWorkload) -> Inspection:
-        return await self._quotas.inspect(workload)
-
-    async def read_pins(self, workload: PendingWorkload) -> tuple[str, ...]:
-        """None beyond a job's assigned nodes, which its pods' affinity already holds."""
-        return ()

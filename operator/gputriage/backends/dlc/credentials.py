@@ -9,7 +9,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from gputriage.backends import wire
-from gputriage.backends.base import ReadSecret, read_credentials
+from gputriage.backends.base import ReadSecret
+from gputriage.backends.credentials import read_credentials
 from gputriage.backends.dlc.errors import DeclinedError, describe, refusal
 from gputriage.backends.dlc.signing import AccessKey
 from gputriage.model.base import format_time

@@ -21,7 +21,7 @@ class DeclinedError(UnreadableError):
     """The platform understood the call and said no. Asking again would not help."""
 
 
-class NotFoundError(DeclinedError):
+class NoSuchThingError(DeclinedError):
     """The platform itself says that the thing does not exist."""
 
 
@@ -33,6 +33,11 @@ def _field(reply: Reply, name: str) -> str:
 
 def is_throttled(reply: Reply) -> bool:
     return _field(reply, "Code").startswith("Throttling")
+
+
+def retry_after(reply: Reply) -> float:
+    milliseconds = wire.number(reply.headers.get("x-acs-retry-after"))
+    return milliseconds / 1000 if milliseconds else reply.retry_after
 
 
 def rejects_token(reply: Reply) -> bool:
@@ -70,5 +75,5 @@ def refusal(reply: Reply, call: str, ram_action: str) -> UnreadableError:
     if not 400 <= reply.status < 500:
         return UnreadableError(Reason.BACKEND_UNREACHABLE, answer)
     if code and not _NO_SUCH_CALL.match(code) and _ABSENT.search(answer):
-        return NotFoundError(Reason.EVIDENCE_MISSING, answer)
+        return NoSuchThingError(Reason.EVIDENCE_MISSING, answer)
     return DeclinedError(Reason.EVIDENCE_MISSING if code else Reason.BACKEND_UNREACHABLE, answer)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 from gputriage.backends import wire
-from gputriage.model.cluster_evidence import Message
+from gputriage.evidence.messages import Message, Reading
+from gputriage.model.reasons import PendingClass, Reason
 
 _TIME_PREFIX = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) +")
 _FIRST_EVENT_WITHIN = timedelta(minutes=2)
@@ -23,23 +25,52 @@ _FROM_THE_KUBELET = re.compile(r"Failed to pull image|Pulling image|Back-off pul
 _JOB_ID = re.compile(r"(?<![a-z0-9])dlc(?:[a-z0-9]{12,14}|-\d{14}-[a-z0-9]+)(?![a-z0-9])")
 _LONGEST_READ = 4000
 
+SPOT_BID = Reading(
+    PendingClass.CAPACITY, Reason.SPOT_BID_WAITING, words="its spot bid has not been met"
+)
+_SOLD_OUT = Reading(
+    PendingClass.CAPACITY, Reason.OUT_OF_STOCK, words="its instance type is out of stock"
+)
+_MARKET = [
+    (re.compile(pattern, re.IGNORECASE), reading)
+    for pattern, reading in (
+        (r"spot.{0,40}(price|bid)|\bbid(ding)?\b|竞价|出价", SPOT_BID),
+        (r"(no|of|insufficient|enough) ?(stock|inventory)|sold out|库存|售罄"
+         r"|(stock|inventory).{0,30}(insufficient|exhausted|not|out)", _SOLD_OUT),
+        (r"zone.{0,60}(not|\bno |\bun)|\b(not|no|un\w+)\b.{0,60}\bzone|可用区",
+         replace(_SOLD_OUT, words="its zone cannot supply it")),
+    )
+]  # fmt: skip
+_QUOTED = re.compile(r'"[^"]{0,500}"')
 
-def without_other_jobs(text: str, job_id: str) -> str:
+
+def market_reading(text: str, job_name: str) -> Reading | None:
+    """Why public resources cannot be had. The job's name, or its image's, says nothing of that."""
+    unnamed = _QUOTED.sub("_", text[:_LONGEST_READ]).replace(job_name, "_", 1)
+    return next((reading for pattern, reading in _MARKET if pattern.search(unnamed)), None)
+
+
+def hide_other_job_ids(text: str, job_id: str) -> str:
     """Preemption and queue messages name jobs that may be another tenant's."""
     return _JOB_ID.sub(lambda found: found[0] if found[0] in job_id else "[another job]", text)
 
 
 def messages(
-    lines: Sequence[str], job_id: str, created: datetime | None, *, has_run: bool = True
+    lines: Sequence[str],
+    job_id: str,
+    created: datetime | None,
+    now: datetime,
+    *,
+    has_run: bool = True,
 ) -> tuple[Message, ...]:
     """`created` is when the job or pod that they are about was created."""
     parts = [_split(line) for line in lines]
     clock_times = [time for time, _ in parts if time]
-    offset = _offset(clock_times, created) if clock_times and created else None
+    offset = _offset(clock_times, created, now) if clock_times and created else None
     return tuple(
         Message(
             source="event",
-            text=without_other_jobs(text, job_id),
+            text=hide_other_job_ids(text, job_id),
             time=time - offset if time and offset is not None else None,
             warning=_is_complaint(text[:_LONGEST_READ]),
             may_hold_output=has_run and not _FROM_THE_KUBELET.match(text),
@@ -60,11 +91,11 @@ def _split(line: str) -> tuple[datetime | None, str]:
     )
 
 
-def _offset(clock_times: Sequence[datetime], created: datetime) -> timedelta | None:
+def _offset(clock_times: Sequence[datetime], created: datetime, now: datetime) -> timedelta | None:
     """The first event comes with the creation, so whole hours between the two are the zone."""
     apart = min(clock_times) - created
     hours = round(apart / _HOUR)
     offset = hours * _HOUR
     if not -12 <= hours <= 14 or abs(apart - offset) > _FIRST_EVENT_WITHIN:
         return None
-    return offset if max(clock_times) - offset <= datetime.now(UTC) + _FIRST_EVENT_WITHIN else None
+    return offset if max(clock_times) - offset <= now + _FIRST_EVENT_WITHIN else None

@@ -1,17 +1,20 @@
 """Translates a DLC job. Its environment and its command stop here."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import groupby
 from urllib.parse import urlencode
 
 from gputriage.backends import wire
 from gputriage.backends.dlc import amounts, pod_rows
-from gputriage.backends.dlc.events import without_other_jobs
+from gputriage.backends.dlc.events import SPOT_BID, hide_other_job_ids, market_reading
 from gputriage.backends.wire import Row
-from gputriage.model.job_evidence import Job, JobPod, JobState, Restart, Restarts
+from gputriage.evidence.jobs import Job, JobPod, JobState, Restart, Restarts
+from gputriage.evidence.messages import Message
+from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.job_result import Links, TimelineEntry
+from gputriage.model.reasons import Reason
 
 STATES = {
     "Creating": JobState.QUEUED,
@@ -40,6 +43,8 @@ _ENDINGS = ("GmtFinishTime", "GmtSuccessedTime", "GmtFailedTime", "GmtStoppedTim
 _RESTART_BUDGET = re.compile(r"--max-num-of-job-restart[= ]+(\d{1,9})")
 _RESTARTS_ON = re.compile(r"--enable-job-restart[= ]+true", re.IGNORECASE)
 _DEFAULT_RESTART_BUDGET = 3
+# PAI does not say how often it looks at a queue, so a job gets this long to leave it.
+_DEQUEUE_SECONDS = 60
 
 _LONGEST_COMMAND = 4000
 _SETUP = re.compile(r"(?:#|(?:cd|export|set|source|conda|pip3?|apt(?:-get)?|mkdir|echo)\b|$)")
@@ -52,22 +57,18 @@ _IDLES_OR_SERVES = re.compile(
 _History = list[tuple[datetime, str]]
 
 
-@dataclass(frozen=True)
-class Handle:
-    roles: tuple[amounts.Role, ...]
-
-
 def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool = False) -> Job:
     job_id, phase = wire.text(row, "JobId"), wire.text(row, "Status")
     state = STATES.get(phase, JobState.UNRECOGNIZED)
-    stated = without_other_jobs(wire.text(row, "ReasonMessage"), job_id)
+    stated = hide_other_job_ids(wire.text(row, "ReasonMessage"), job_id)
     prose, exits = pod_rows.read_reason(stated)
     pods = pod_rows.pods(row, exits) if with_pods else ()
     roles, history = amounts.roles(row, types), _history(row)
     queued_from, queued_until = _wait(row, state, history)
     resource, workspace = wire.text(row, "ResourceId"), wire.text(row, "WorkspaceId")
     is_restarting = "Restarting" in (phase, wire.text(row, "SubStatus"))
-    return Job(
+    has_run = state not in (JobState.QUEUED, JobState.STARTING) or bool(row.get("GmtRunningTime"))
+    translated = Job(
         id=job_id,
         name=wire.text(row, "DisplayName") or job_id,
         project=workspace,
@@ -90,13 +91,40 @@ def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool 
         interactive=_only_idles_or_serves(wire.text(row, "UserCommand")),
         has_sanity_check=wire.dig(row, "Settings", "EnableSanityCheck") in (True, "true"),
         links=_links(region, workspace, job_id),
-        handle=Handle(roles),
+        starting_step=Reason.SANITY_CHECKING if phase == "SanityChecking" else None,
+        handle={
+            "has_run": "yes" if has_run else "",
+            "most_minutes": wire.text(row, "JobMaxRunningTimeMinutes"),
+        },
     )
+    return replace(translated, waiting=_waiting(translated, roles))
 
 
-def roles_of(translated: Job) -> tuple[amounts.Role, ...]:
-    assert isinstance(translated.handle, Handle)
-    return translated.handle.roles
+def _waiting(job: Job, roles: tuple[amounts.Role, ...]) -> PendingWorkload | None:
+    """As far as its own row shows. Its quota's queue adds the rest."""
+    if not (since := job.queued_from or job.since):
+        return None
+    pods = amounts.pod_requests(roles)
+    reading = SPOT_BID if job.phase == "Bidding" else market_reading(job.reason_message, job.name)
+    stated = Message(
+        "job",
+        job.reason_message,
+        job.reason_code or job.phase,
+        warning=False,
+        may_hold_output=bool(job.handle["has_run"]),
+        reading=reading,
+    )
+    return replace(
+        job.waiting_outside_pools(since),
+        pod_count=len(pods) if pods else 1,
+        pods=pods,
+        # With no pods to go by, its total must not be taken for the size of one pod.
+        gang=pods is not None,
+        grace_seconds=_DEQUEUE_SECONDS,
+        demand=amounts.totals(roles, job.demand.gpus),
+        messages=(stated,),
+        handle={**job.handle, "is_job": "yes", "quota": job.quota_id or ""},
+    )
 
 
 def _links(region: str, workspace: str, job_id: str) -> Links:
@@ -168,7 +196,7 @@ def _restarts(row: Row) -> Restarts | None:
     used, _, allowed = wire.text(row, "RestartTimes").partition("/")
     job_id = wire.text(row, "JobId")
     records = [
-        Restart(pod_rows.instant(record, "OccurTime"), without_other_jobs(_trigger(record), job_id))
+        Restart(pod_rows.instant(record, "OccurTime"), hide_other_job_ids(_trigger(record), job_id))
         for record in wire.rows(row, "RestartRecord")
     ]
     if wire.integer(used) is None and not records:

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from gputriage.backends import wire
 from gputriage.backends.dlc.pod_rows import instant
-from gputriage.model.job_evidence import SanityPhase
+from gputriage.evidence.jobs import SanityPhase
 
 OUTCOMES = {"Succeeded": True, "Failed": False}
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from gputriage.backends import wire
 from gputriage.backends.wire import Row
-from gputriage.model.job_evidence import JobPod
+from gputriage.evidence.jobs import JobPod
 
 _ROLE_AND_INDEX = re.compile(r"-([A-Za-z]+)-(\d{1,9})$")
 # In rank order. Any other role, such as aimaster, launcher or ps, trains nothing.
@@ -94,7 +94,7 @@ def _attempts(name: str, row: Row, rank: int | None) -> list[JobPod]:
     # A pod with one attempt needs no uid to be told from another.
     return [
         *sorted(earlier, key=lambda pod: pod.started or _NEVER),
-        present if earlier else replace(present, handle=(name, "", present.handle[2])),
+        present if earlier else replace(present, handle={**present.handle, "uid": ""}),
     ]
 
 
@@ -112,11 +112,8 @@ def _pod(name: str, row: Row, rank: int | None) -> JobPod:
         message=wire.text(row, "StatusDetail", "Message"),
         started=wire.moment(row, "GmtStartTime"),
         finished=wire.moment(row, "GmtFinishTime"),
-        handle=(
-            wire.text(row, "PodId") or name,
-            wire.text(row, "PodUid"),
-            wire.text(row, "GmtCreateTime"),
-        ),
+        handle={"uid": wire.text(row, "PodUid"), "created": wire.text(row, "GmtCreateTime")},
+        is_helper=_place(name, row)[0] == "aimaster",
     )
 
 

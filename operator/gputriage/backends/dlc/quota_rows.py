@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from gputriage.backends import wire
 from gputriage.backends.dlc import amounts
 from gputriage.backends.wire import Row
-from gputriage.model.cluster_evidence import Node, Pool, PoolState
+from gputriage.evidence.cluster import Node, Pool, PoolState
+from gputriage.evidence.quotas import Quota
 
 _READY = ("Ready", "Running")
 _CHANGING = ("Creating", "Updating", "Scaling", "Deleting")
@@ -47,6 +48,13 @@ def pool(name: str, quota: Row, listed: list[Node] | None) -> Pool:
     return Pool(name, state, phase or None, message, has_nodes=hides_nodes)
 
 
+def quota(name: str, workspace: str, row: Row, pool_names: Mapping[str, str]) -> Quota:
+    used, limit = amounts.quota_figures(row)
+    parent = wire.text(row, "ParentQuotaId")
+    # Its nodes are bound to it, so its limit is also what it can count on.
+    return Quota(name, workspace, name, pool_names.get(parent, parent) or None, limit, limit, used)
+
+
 def node(pool_name: str, row: Row) -> Node:
     name, status, reason = (wire.text(row, k) for k in ("NodeName", "NodeStatus", "ReasonCode"))
     words = f"{status} {reason}"
@@ -62,17 +70,17 @@ def node(pool_name: str, row: Row) -> Node:
         conditions=(reason,) if reason else (),
         maintenance=bool(_ON_PURPOSE.search(words)),
         allocated_gpus=allocated,
-        idle_gpus=_idle(gpus, allocated),
+        free_gpus=_free(gpus, allocated),
         labels={amounts.NODE_NAME: name},
         spare={resource: _spare(row, resource) for resource in ("CPU", "Memory")},
     )
 
 
-def _spare(row: Row, resource: str) -> float:
+def _spare(row: Row, resource: str) -> float | None:
     """Figures that are missing, or not in one unit, set no bound."""
     total = amounts.quantity(row, resource)
     taken = amounts.quantity({resource: row.get(f"Request{resource}")}, resource)
-    return total - taken if total and taken is not None and taken <= total else math.inf
+    return total - taken if total and taken is not None and taken <= total else None
 
 
 def allowance(pool_name: str, quota: Row) -> list[Node] | None:
@@ -81,13 +89,13 @@ def allowance(pool_name: str, quota: Row) -> list[Node] | None:
     if not limit:
         return None
     gpus, allocated = wire.integer(limit, "GPU") or 0, wire.number(used, "GPU")
-    idle = _idle(gpus, allocated)
+    free = _free(gpus, allocated)
     return [
-        Node(f"{pool_name} (serverless)", pool_name, gpus, allocated_gpus=allocated, idle_gpus=idle)
+        Node(f"{pool_name} (serverless)", pool_name, gpus, allocated_gpus=allocated, free_gpus=free)
     ]
 
 
-def _idle(gpus: int, allocated: float | None) -> int | None:
+def _free(gpus: int, allocated: float | None) -> int | None:
     return None if allocated is None else max(0, gpus - math.ceil(allocated))
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from yarl import URL
 
 from gputriage.backends import wire
-from gputriage.backends.base import Environment, NotFoundError
+from gputriage.backends.base import Environment, HttpNotFoundError
 from gputriage.backends.wire import Row
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
@@ -86,7 +86,7 @@ class KubernetesApi:
     async def read(self, path: str) -> Row | None:
         try:
             reply = await self.get(path)
-        except NotFoundError:
+        except HttpNotFoundError:
             return None
         if not isinstance(found := reply.json(), dict):
             raise reply.malformed("no object")
@@ -117,7 +117,7 @@ class KubernetesApi:
                 path = in_namespace(f"/apis/{group}/{version}", namespace, plural)
                 async for row in self.walk(path, query):
                     yield row
-            except NotFoundError:
+            except HttpNotFoundError:
                 continue
             return
 
@@ -134,7 +134,7 @@ def _refusal(reply: Reply) -> UnreadableError:
     words = wire.text(reply.json_or_none(), "message")[:2000]
     message = f"{reply.call} answered HTTP {reply.status}" + (f": {words}" if words else "")
     if reply.status == 404:
-        return NotFoundError(Reason.EVIDENCE_MISSING, message)
+        return HttpNotFoundError(Reason.EVIDENCE_MISSING, message)
     reasons = {
         400: Reason.EVIDENCE_MISSING,
         401: Reason.AUTHENTICATION_FAILED,

@@ -7,10 +7,8 @@ from gputriage.backends import wire
 from gputriage.backends.kubernetes.messages import why_unscheduled
 from gputriage.backends.kubernetes.requests import container_needs, gpus_in, pod_needs
 from gputriage.backends.wire import Row
-from gputriage.model.cluster_evidence import Message
-from gputriage.model.job_evidence import JobPod
-
-PREVIOUS = "previous"
+from gputriage.evidence.jobs import JobPod
+from gputriage.evidence.messages import Message
 
 _ROUTINE_STATES = ("", "Completed", "Error", "ContainerCreating", "PodInitializing")
 _ROLE_LABELS = (
@@ -60,11 +58,17 @@ def pod_facts(row: Row) -> PodFacts:
         name=wire.text(metadata, "name"),
         status=wire.text(status, "phase") or "Pending",
         node=wire.text(row, "spec", "nodeName") or None,
-        handle=(uid, wire.text(container, "name"), ""),
+        handle={
+            "namespace": wire.text(metadata, "namespace"),
+            "uid": uid,
+            "container": wire.text(container, "name"),
+        },
     )
     current, previous = _in_state(base, container.get("state")), None
     if wire.dig(container, "lastState", "terminated"):
-        earlier = replace(base, status="Failed", earlier=True, handle=(*base.handle[:2], PREVIOUS))
+        earlier = replace(
+            base, status="Failed", earlier=True, handle={**base.handle, "previous": "true"}
+        )
         previous = _in_state(earlier, container.get("lastState"))
     for verdict in (status, *_disruptions(status)):
         # The pod's own reason, such as Evicted, explains its containers' ends.

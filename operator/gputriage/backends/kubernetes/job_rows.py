@@ -1,16 +1,17 @@
 """Translates a job object and its pods into a job."""
 
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.job_pods import PodFacts, job_pods
 from gputriage.backends.kubernetes.kinds import JOB, POD, Kind
 from gputriage.backends.kubernetes.requests import gpus_in, pod_needs
 from gputriage.backends.wire import Row
-from gputriage.model.cluster_evidence import Message
-from gputriage.model.job_evidence import Job, JobState, Restart, Restarts
+from gputriage.evidence.jobs import Job, JobState, Restart, Restarts
+from gputriage.evidence.messages import Message, Reading
 from gputriage.model.job_result import Demand, TimelineEntry
+from gputriage.model.reasons import PendingClass, Reason
 
 # Condition types and phases, over all the kinds.
 _ENDINGS = {
@@ -26,17 +27,12 @@ _CRASHES_IN_A_LOOP, _BACK_OFF_RESETS_AFTER = 3, timedelta(minutes=10)
 _PHASE_FIELDS = (("jobStatus",), ("jobDeploymentStatus",), ("state", "phase"), ("phase",))
 
 
-@dataclass(frozen=True)
-class Handle:
-    name: str
-    uid: str
-    # The first pod that waits for a node.
-    waiting_pod: str
-    messages: tuple[Message, ...]
-
-
 def job(
-    kind: Kind, row: Row, facts: list[PodFacts], queue: tuple[Message, ...] | None = None
+    kind: Kind,
+    row: Row,
+    facts: list[PodFacts],
+    now: datetime,
+    queue: tuple[Message, ...] | None = None,
 ) -> Job:
     """`queue` is what its PodGroup says, if that still waits to be admitted."""
     metadata = row.get("metadata")
@@ -55,7 +51,10 @@ def job(
         )
         kueue = wire.text(metadata, "labels", "kueue.x-k8s.io/queue-name")
         where = f" until Kueue admits it from the queue {kueue}" if kueue else ""
-        messages = (Message("job", f"the job is suspended{where}", may_hold_output=False),)
+        reading = Reading(
+            PendingClass.SPEC, Reason.WAITING_ON_PURPOSE, words=f"it is suspended{where}"
+        )
+        messages, waiting = (Message("job", code="Suspended", reading=reading),), []
     else:
         found = _under_way(found, kind, row, facts)
         if queue is not None:
@@ -70,24 +69,28 @@ def job(
         for pod in pods
         if pod.earlier
     )
-    replaced = sum(pod.earlier and pod.handle[2] == "" for pod in pods)
+    replaced = sum(pod.earlier and "previous" not in pod.handle for pod in pods)
     used = max((pod.restarts for pod in facts), default=0) + replaced
     budget = wire.integer(row, "spec", "backoffLimit") or wire.integer(
         row, "spec", "runPolicy", "backoffLimit"
     )
-    return replace(
+    found = replace(
         found,
         queued_from=found.since if found.state is JobState.QUEUED else None,
         demand=_demand(kind, row, facts),
         pods=pods,
         timeline=tuple(TimelineEntry(time=time, event=event) for time, event in moments if time),
         restarts=Restarts(used, budget, records),
-        crash_looping=found.state is JobState.RUNNING and any(map(_is_crash_looping, facts)),
+        crash_looping=found.state is JobState.RUNNING
+        and any(_is_crash_looping(pod, now) for pod in facts),
         interactive=kind is POD and bool(wire.text(metadata, "labels", "notebook-name")),
-        handle=Handle(
-            name, wire.text(metadata, "uid"), waiting[0].uid if waiting else "", messages
-        ),
+        handle={
+            "name": name,
+            "uid": wire.text(metadata, "uid"),
+            "waiting_pod": waiting[0].uid if waiting else "",
+        },
     )
+    return replace(found, waiting=replace(found.waiting_outside_pools(now), messages=messages))
 
 
 def _suspended_at(row: Row) -> datetime | None:
@@ -157,12 +160,12 @@ def _under_way(found: Job, kind: Kind, row: Row, facts: list[PodFacts]) -> Job:
     )
 
 
-def _is_crash_looping(pod: PodFacts) -> bool:
+def _is_crash_looping(pod: PodFacts, now: datetime) -> bool:
     """Also in the moments between two back-offs, when its container runs."""
     if pod.restarts < _CRASHES_IN_A_LOOP or pod.current.status != "Running":
         return False
     started = pod.current.started
-    return started is None or datetime.now(UTC) - started < _BACK_OFF_RESETS_AFTER
+    return started is None or now - started < _BACK_OFF_RESETS_AFTER
 
 
 def _latest(times: list[datetime | None]) -> datetime | None:

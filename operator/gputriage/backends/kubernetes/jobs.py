@@ -2,37 +2,33 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import timedelta
 
 from gputriage.backends import wire
-from gputriage.backends.base import or_gap
+from gputriage.backends.base import Clock
 from gputriage.backends.kubernetes import job_rows, kinds
 from gputriage.backends.kubernetes.api import KubernetesApi, Query, in_namespace
-from gputriage.backends.kubernetes.cluster import ClusterReader, Snapshot, translate_node
-from gputriage.backends.kubernetes.job_pods import PREVIOUS, PodFacts, owner_uids, pod_facts
-from gputriage.backends.kubernetes.job_rows import Handle
+from gputriage.backends.kubernetes.cluster import translate_node
+from gputriage.backends.kubernetes.job_pods import PodFacts, owner_uids, pod_facts
 from gputriage.backends.kubernetes.kinds import JOB, POD, Kind
-from gputriage.backends.kubernetes.messages import events_about, why_group_waits
+from gputriage.backends.kubernetes.messages import why_group_waits
 from gputriage.backends.wire import Row
-from gputriage.model.base import format_time
-from gputriage.model.cluster_evidence import Inspection, Message
+from gputriage.evidence.base import or_gap
+from gputriage.evidence.jobs import Job, JobList, JobPod, JobState
+from gputriage.evidence.messages import Message
 from gputriage.model.findings import Gap, UnreadableError
-from gputriage.model.job_evidence import Job, JobPod, JobState, QueueEvidence, SanityPhase, Usage
 from gputriage.model.reasons import Reason
 from gputriage.transport.sharing import Shared
 
 _NODES_CHECKED = 8
-# What the kubelet writes, with HTTP 200, once a log has been collected as garbage.
-_LOG_IS_GONE = ("unable to retrieve container logs for", "failed to try resolving symlinks")
 
 
 class KubernetesJobs:
-    def __init__(self, api: KubernetesApi, cluster: ClusterReader) -> None:
-        self._api, self._cluster = api, cluster
+    def __init__(self, api: KubernetesApi, clock: Clock) -> None:
+        self._api, self._clock = api, clock
         self._pods: Shared[list[PodFacts]] = Shared(seconds=0)
-        self._snapshots: Shared[Snapshot] = Shared(seconds=1)
 
     def _walk(self, kind: Kind, namespace: str, query: Query | None = None) -> AsyncIterator[Row]:
         if kind in (POD, JOB):
@@ -47,8 +43,9 @@ class KubernetesJobs:
         rows = self._walk(kind, namespace, {"fieldSelector": f"metadata.name={name}"})
         return [(kind, row) async for row in rows]
 
-    async def find(self, name: str, project: str) -> list[Job]:
-        return [job_rows.job(kind, row, []) for kind, row in await self._named(name, project)]
+    async def find(self, name: str, project: str) -> tuple[Job, ...]:
+        named = await self._named(name, project)
+        return tuple(job_rows.job(kind, row, [], self._clock()) for kind, row in named)
 
     async def get(self, job_id: str) -> Job | None:
         if job_id.count("/") != 2:
@@ -58,7 +55,9 @@ class KubernetesJobs:
         for kind, row in await self._named(name, namespace or "-"):
             facts = await self._pods_of(kind, row, namespace)
             queues = {} if facts or kind is JOB else await self._in_volcano_queues(namespace)
-            job = job_rows.job(kind, row, facts, queues.get(wire.text(row, "metadata", "uid")))
+            job = job_rows.job(
+                kind, row, facts, self._clock(), queues.get(wire.text(row, "metadata", "uid"))
+            )
             return await self._with_node_trouble(job) if job.state is JobState.FAILED else job
         return None
 
@@ -108,17 +107,17 @@ class KubernetesJobs:
         )
         names = list(dict.fromkeys(pod.node for pod in failed if pod.node))[:_NODES_CHECKED]
         troubles = dict(zip(names, await asyncio.gather(*map(trouble, names)), strict=True))
-        pods = tuple(
-            replace(pod, node_trouble=troubles.get(pod.node or "", "")) for pod in job.pods
-        )
-        return replace(job, pods=pods, gaps=tuple(gaps))
+        return replace(job.with_node_trouble(troubles), gaps=tuple(gaps))
 
-    async def list_jobs(self, project: str, finished_after: datetime) -> list[Job]:
-        owners = [
-            (kind, _without_bulk(row))
-            for kind in (*kinds.OWNERS, kinds.RAY_CLUSTER)
-            async for row in self._walk(kind, project)
-        ]
+    async def list_jobs(self, project: str, since_seconds: float) -> JobList:
+        now, gaps, owners = self._clock(), list[Gap](), list[tuple[Kind, Row]]()
+        for kind in (*kinds.OWNERS, kinds.RAY_CLUSTER):
+            try:
+                owners += [(kind, _without_bulk(row)) async for row in self._walk(kind, project)]
+            except UnreadableError as error:
+                if error.reason is not Reason.PERMISSION_DENIED:
+                    raise
+                gaps.append(error.as_gap(str(kind)))
         parents = {wire.text(row, "metadata", "uid"): owner_uids(row) for _, row in owners}
 
         def root(uid: str) -> str:
@@ -136,77 +135,20 @@ class KubernetesJobs:
                 facts = pod_facts(row)
                 # A bare pod that is meant to run for ever, without a GPU, is a service.
                 if facts.gpus or wire.text(row, "spec", "restartPolicy") != "Always":
-                    jobs.append(job_rows.job(POD, row, [facts]))
-        queues = await self._in_volcano_queues(project)
+                    jobs.append(job_rows.job(POD, row, [facts], now))
+        queues = await or_gap(self._in_volcano_queues(project), "PodGroups", gaps) or {}
         for kind, row in owners:
             uid = wire.text(row, "metadata", "uid")
             if kind is not kinds.RAY_CLUSTER and root(uid) == uid:
-                jobs.append(job_rows.job(kind, row, pods[uid], queues.get(uid)))
-        recent = (
-            j for j in jobs if not j.state.is_final or (j.since and j.since >= finished_after)
-        )
-        return [replace(job, pods=()) for job in recent]
+                jobs.append(job_rows.job(kind, row, pods[uid], now, queues.get(uid)))
+        finished_after = now - timedelta(seconds=since_seconds)
+        recent = (replace(job, pods=()) for job in jobs if job.was_alive_after(finished_after))
+        return JobList(tuple(recent), tuple(gaps))
 
-    async def read_queue(self, job: Job) -> QueueEvidence:
-        handle, gaps = _handle(job), list[Gap]()
-        events = await or_gap(self.read_events(job, None, 50), "job events", gaps) or ()
-        in_cluster = None
-        if handle.waiting_pod and job.phase != "Suspended":
-            read = self._snapshots.get("cluster", self._cluster.read)
-            snapshot = await or_gap(read, "nodes", gaps)
-            if snapshot and (workload := snapshot.workload_of_pod.get(handle.waiting_pod)):
-                try:
-                    inspection = await self._cluster.inspect(workload)
-                except UnreadableError as error:
-                    inspection = Inspection((), gap=error.as_gap("events"))
-                    gaps.append(error.as_gap("events"))
-                in_cluster = (snapshot.evidence, workload, inspection)
-            gaps += snapshot.evidence.gaps if snapshot else ()
-        return QueueEvidence(
-            messages=(*events, *handle.messages), in_cluster=in_cluster, gaps=tuple(gaps)
-        )
-
-    async def read_events(self, job: Job, pod: JobPod | None, limit: int) -> tuple[Message, ...]:
-        name, uid = (pod.name, pod.handle[0]) if pod else (_handle(job).name, _handle(job).uid)
-        return (await events_about(self._api, job.project, name, uid))[-limit:]
-
-    async def read_log(
-        self, job: Job, pod: JobPod, lines: int, since: datetime | None = None
-    ) -> tuple[str, ...]:
-        return await self.read_pod_log(job.project, pod, lines, since)
-
-    async def describe_pods(self, namespace: str, names: Collection[str]) -> list[JobPod]:
-        found = (facts for facts in await self._pods_in(namespace) if facts.current.name in names)
-        return [pod for facts in found for pod in (facts.current, facts.previous) if pod]
-
-    async def read_pod_log(
-        self, namespace: str, pod: JobPod, lines: int, since: datetime | None
-    ) -> tuple[str, ...]:
-        if not pod.handle or not pod.node:
-            why = "was never placed" if pod.handle else "no longer exists"
-            raise UnreadableError(Reason.EVIDENCE_MISSING, f"the pod {pod.name} {why}")
-        # No limitBytes: it keeps the start of the tail, and the cause is at its end.
-        query: dict[str, str | int] = {"container": pod.handle[1], "tailLines": lines}
-        query |= {"previous": "true"} if pod.handle[2] == PREVIOUS else {}
-        query |= {"sinceTime": format_time(since)} if since else {}
-        path = f"{in_namespace('/api/v1', namespace, 'pods')}/{wire.segment(pod.name)}/log"
-        text = (await self._api.get(path, query)).body.decode(errors="replace")
-        if text.startswith(_LOG_IS_GONE):
-            raise UnreadableError(
-                Reason.EVIDENCE_MISSING, f"the log of {pod.name} has been removed"
-            )
-        return tuple(text.removesuffix("\n").split("\n")) if text else ()
-
-    async def read_sanity_check(self, job: Job) -> tuple[SanityPhase, ...]:
-        return ()
-
-    async def read_usage(self, job: Job, start: datetime, end: datetime) -> Usage:
-        return Usage()
-
-
-def _handle(job: Job) -> Handle:
-    assert isinstance(job.handle, Handle)
-    return job.handle
+    async def describe_pods(self, namespace: str, names: tuple[str, ...]) -> tuple[JobPod, ...]:
+        wanted = set(names)
+        found = (facts for facts in await self._pods_in(namespace) if facts.current.name in wanted)
+        return tuple(pod for facts in found for pod in (facts.current, facts.previous) if pod)
 
 
 def _without_bulk(row: Row) -> Row:

@@ -6,7 +6,7 @@ from gputriage.backends import wire
 from gputriage.backends.events import event_message
 from gputriage.backends.kubernetes.api import KubernetesApi, in_namespace
 from gputriage.backends.wire import Row
-from gputriage.model.cluster_evidence import Message
+from gputriage.evidence.messages import Message
 
 SCHEDULED = "condition PodScheduled"
 

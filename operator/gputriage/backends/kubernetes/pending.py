@@ -9,11 +9,12 @@ from gputriage.backends import wire
 from gputriage.backends.kubernetes.messages import why_group_waits, why_unscheduled
 from gputriage.backends.kubernetes.requests import pod_request
 from gputriage.backends.wire import Row
-from gputriage.model.cluster_evidence import Message, PendingWorkload, PodRequest
+from gputriage.evidence.messages import Message
+from gputriage.evidence.placement import LabelRule, PodRequest
+from gputriage.evidence.waiting import PendingWorkload
 
 KAI_POOL_LABEL = "kai.scheduler/node-pool"
 
-_KNOWN_SCHEDULERS = ("default-scheduler", "kai-scheduler", "runai-scheduler", "volcano")
 # Where a pod names its gang, and the API group of that PodGroup.
 _GANG_MARKS = (
     ("annotations", "pod-group-name", "scheduling.run.ai"),
@@ -38,7 +39,6 @@ class WaitingPod:
     request: PodRequest
     scheduler: str
     gang: GangKey | None
-    kai_pool: str
     messages: tuple[Message, ...]
 
     @property
@@ -54,6 +54,19 @@ def gang_of(pod: Row) -> GangKey | None:
     return None
 
 
+def _within_its_shard(pod: Row, request: PodRequest) -> PodRequest:
+    """A shard of KAI sees only the nodes that are labelled as the pod is."""
+    if wire.text(pod, "spec", "schedulerName") != "kai-scheduler":
+        return request
+    shard = wire.text(pod, "metadata", "labels", KAI_POOL_LABEL)
+    rule = (
+        LabelRule(KAI_POOL_LABEL, "In", (shard,))
+        if shard
+        else LabelRule(KAI_POOL_LABEL, "DoesNotExist")
+    )
+    return replace(request, affinity=tuple((*term, rule) for term in request.affinity or ((),)))
+
+
 def waiting_pod(pod: Row, now: datetime) -> WaitingPod:
     metadata = pod.get("metadata")
     return WaitingPod(
@@ -61,10 +74,9 @@ def waiting_pod(pod: Row, now: datetime) -> WaitingPod:
         name=wire.text(metadata, "name"),
         uid=wire.text(metadata, "uid"),
         created=wire.moment(metadata, "creationTimestamp") or now,
-        request=pod_request(pod),
+        request=_within_its_shard(pod, pod_request(pod)),
         scheduler=wire.text(pod, "spec", "schedulerName") or "default-scheduler",
         gang=gang_of(pod),
-        kai_pool=wire.text(metadata, "labels", KAI_POOL_LABEL),
         messages=why_unscheduled(pod),
     )
 
@@ -75,8 +87,6 @@ class Grouping:
     groups: Mapping[GangKey, Row]
     unread: Collection[str]
     bound: Counter[GangKey]
-    working_schedulers: Collection[str]
-    pool_label: str
 
     def workloads(
         self, pods: list[WaitingPod]
@@ -91,24 +101,19 @@ class Grouping:
     def _workload(self, pods: list[WaitingPod]) -> PendingWorkload:
         first = pods[0]
         messages = tuple(dict.fromkeys(m for pod in pods for m in pod.messages))[:20]
-        if first.scheduler not in (*_KNOWN_SCHEDULERS, *self.working_schedulers):
-            # A mistyped name is its owner's fault, and must not page anyone.
-            text = f"it asks for the scheduler {first.scheduler}, which has placed no pod"
-            messages += (Message("pod spec", text, may_hold_output=False),)
-        is_sharded = self.pool_label == KAI_POOL_LABEL and first.scheduler == "kai-scheduler"
         return PendingWorkload(
             id=first.id,
             name=first.gang.name if first.gang and len(pods) > 1 else first.name,
             since=max(pod.created for pod in pods),
             project=first.namespace,
-            pools=(first.kai_pool or "default",) if is_sharded else (),
-            goes_where_allowed=not is_sharded,
+            goes_where_allowed=True,
+            scheduler=first.scheduler,
             total_gpus=sum(pod.request.gpus or 0 for pod in pods),
             by_memory=any(pod.request.by_memory for pod in pods),
             pod_count=len(pods),
             pods=tuple(pod.request for pod in pods),
             kind="Pod",
-            handle=(first.name, first.uid),
+            handle={"name": first.name, "uid": first.uid},
             messages=messages,
         )
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from gputriage.backends import placement, wire
 from gputriage.backends.wire import Row
-from gputriage.model.cluster_evidence import Affinity, LabelRule, PodRequest
+from gputriage.evidence.placement import Affinity, LabelRule, PodRequest
 from gputriage.model.quantity import parse_quantity
 
 GPU_RESOURCES = ("nvidia.com/gpu", "amd.com/gpu")

@@ -1,7 +1,7 @@
 """Run:ai's error replies, as reasons."""
 
 from gputriage.backends import wire
-from gputriage.backends.base import NotFoundError
+from gputriage.backends.base import HttpNotFoundError
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.transport.reply import Reply
@@ -41,7 +41,7 @@ def refusal(reply: Reply, resource: str) -> UnreadableError:
                 f"give it the Viewer role at cluster scope ({answer})",
             )
         case 404:
-            return NotFoundError(Reason.BACKEND_UNREACHABLE, answer)
+            return HttpNotFoundError(Reason.BACKEND_UNREACHABLE, answer)
         case 429:
             return UnreadableError(Reason.BACKEND_UNREACHABLE, f"Run:ai is throttling: {answer}")
     return UnreadableError(Reason.BACKEND_UNREACHABLE, answer)

@@ -4,9 +4,8 @@ import re
 from dataclasses import replace
 
 from gputriage.backends import wire
-from gputriage.backends.runai.infrastructure import DEFAULT_POOL
 from gputriage.backends.wire import Row
-from gputriage.model.job_evidence import Job, JobPod, JobState, QuotaReading
+from gputriage.evidence.jobs import Job, JobPod, JobState
 from gputriage.model.job_result import Demand, TimelineEntry
 
 STATES = {
@@ -104,24 +103,3 @@ def _pod(row: Row, rank: int) -> JobPod:
         started=wire.moment(row, "createdAt"),
         finished=wire.moment(row, "completedAt"),
     )
-
-
-def quota_readings(project: Row, row: Row) -> tuple[QuotaReading, ...]:
-    """For each pool asked for, the figure that binds this workload."""
-    pools = wire.texts(row, "requestedNodePools") or (DEFAULT_POOL,)
-    statuses = wire.rows(project, "status", "nodePoolQuotaStatuses")
-    # Only preemptible work may go over the quota, and then up to the limit.
-    within_quota = row.get("preemptible") is False or "OverQuota" in wire.text(row, "phaseReason")
-    bound, usage = (
-        ("deserved", "allocatedNonPreemptible") if within_quota else ("limit", "allocated")
-    )
-    readings = []
-    for resources in wire.rows(project, "resources"):
-        pool, limit = wire.text(resources, "nodePool", "name"), wire.number(resources, "gpu", bound)
-        status = next((s for s in statuses if wire.text(s, "nodePoolName") == pool), None)
-        # An unlimited pool has -1, which is no number to us.
-        if pool in pools and limit is not None and status is not None:
-            used = wire.number(status, usage, "gpu") or 0
-            name = f"ProjectQuota/{pool}"
-            readings.append(QuotaReading(name, None, {"GPU": f"{used:g}"}, {"GPU": f"{limit:g}"}))
-    return tuple(readings)

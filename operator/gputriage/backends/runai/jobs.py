@@ -1,99 +1,78 @@
 """Reads single Run:ai workloads."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 from gputriage.backends import wire
-from gputriage.backends.base import NotFoundError, PodSource, or_gap
+from gputriage.backends.base import Clock, HttpNotFoundError
 from gputriage.backends.runai import job_rows, workloads
 from gputriage.backends.runai.api import RunaiApi, filter_by
-from gputriage.backends.runai.cluster import ClusterReader
+from gputriage.backends.runai.capacity import RunaiCapacity
+from gputriage.backends.runai.cluster import ClusterFinder
 from gputriage.backends.runai.errors import BadRequestError
+from gputriage.backends.runai.logs import LogsBackend
 from gputriage.backends.wire import Row, segment
+from gputriage.evidence.base import or_gap
+from gputriage.evidence.cluster import Capacity
+from gputriage.evidence.jobs import Job, JobList, JobPod, JobState, Usage
+from gputriage.evidence.messages import Message
+from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.base import format_time
-from gputriage.model.cluster_evidence import (
-    ClusterEvidence,
-    Inspection,
-    Message,
-    PendingWorkload,
-)
-from gputriage.model.findings import Gap, UnreadableError
-from gputriage.model.job_evidence import (
-    Job,
-    JobPod,
-    JobState,
-    QueueEvidence,
-    QuotaReading,
-    SanityPhase,
-    Usage,
-)
-from gputriage.model.reasons import Reason
+from gputriage.model.findings import Gap
 from gputriage.transport.sharing import Shared
-
-
-@dataclass(frozen=True)
-class _Handle:
-    reader: ClusterReader
-    namespace: str
-    workload: PendingWorkload | None
-    # The few fields of its row that the quota figures depend on.
-    quota_row: Row
 
 
 class RunaiJobs:
     def __init__(
         self,
         api: RunaiApi,
-        connect: Callable[[], Awaitable[ClusterReader]],
-        pod_source: Callable[[], Awaitable[PodSource]] | None,
+        finder: ClusterFinder,
+        capacity: RunaiCapacity,
+        logs: LogsBackend | None,
+        clock: Clock,
     ) -> None:
-        self._api, self._connect, self._pod_source = api, connect, pod_source
+        self._api, self._finder, self._capacity = api, finder, capacity
+        self._logs, self._clock = logs, clock
         # One call lists the events of all its pods, and the engine asks pod by pod.
         self._events: Shared[list[Row]] = Shared(seconds=0)
+        # Jobs that failed together look at the nodes together.
+        self._nodes: Shared[Capacity] = Shared(seconds=0)
 
     async def get(self, job_id: str) -> Job | None:
-        reader = await self._connect()
+        cluster = await self._finder.connected()
         try:
             reply = await self._api.get(f"workloads/{segment(job_id)}", "workloads")
-        except (NotFoundError, BadRequestError):
+        except (HttpNotFoundError, BadRequestError):
             return None
         row = reply.json()
         if not isinstance(row, dict):
             raise reply.malformed("no workload")
         # An id such as "pods" or "count" reaches another endpoint.
-        if not wire.text(row, "id") or wire.text(row, "clusterId") not in ("", reader.id):
+        if not wire.text(row, "id") or wire.text(row, "clusterId") not in ("", cluster.id):
             return None
 
         gaps: list[Gap] = []
         pods = await or_gap(self._pod_rows(job_id), "pods", gaps)
         job = job_rows.with_pods(row, pods or [])
-        if self._pod_source and job.state not in (JobState.QUEUED, JobState.STOPPED):
-            seen = await or_gap(self._describe_pods(row, job), "logs backend", gaps)
-            job = _with_kubernetes_view(job, seen or [])
+        if self._logs and job.state not in (JobState.QUEUED, JobState.STOPPED):
+            read = self._logs.describe_pods(_namespace(row), tuple(pod.name for pod in job.pods))
+            job = _with_kubernetes_view(job, await or_gap(read, "logs backend", gaps) or ())
         if job.state is JobState.FAILED and any(pod.node for pod in job.pods):
-            job = _with_node_trouble(job, await or_gap(reader.capacity(), "nodes", gaps))
-        workload = workloads.pending_workload(row) if job.since else None
-        if workload and pods is not None:
-            live = [workloads.live_pod(p) for p in pods if not wire.moment(p, "completedAt")]
-            workload = workloads.with_pods(workload, live)
-        kept = {key: row.get(key) for key in ("requestedNodePools", "preemptible", "phaseReason")}
-        handle = _Handle(reader, _namespace(row), workload, kept)
-        return replace(job, gaps=tuple(gaps), handle=handle)
+            nodes = self._nodes.get("nodes", lambda: self._capacity.read_capacity(""))
+            job = job.with_node_trouble(_troubles(await or_gap(nodes, "nodes", gaps)))
+        return replace(
+            job, gaps=tuple(gaps), waiting=_waiting(job, row, pods) if job.since else None
+        )
 
     async def _pod_rows(self, job_id: str) -> list[Row]:
         path = f"workloads/{segment(job_id)}/pods"
         return [row async for row in self._api.walk(path, "pods", "workloads", {})]
 
-    async def _describe_pods(self, row: Row, job: Job) -> list[JobPod]:
-        assert self._pod_source
-        source = await self._pod_source()
-        return await source.describe_pods(_namespace(row), {pod.name for pod in job.pods})
+    async def find(self, name: str, project: str) -> tuple[Job, ...]:
+        return tuple(await self._list(project, name=name))
 
-    async def find(self, name: str, project: str) -> list[Job]:
-        return await self._list(project, name=name)
-
-    async def list_jobs(self, project: str, finished_after: datetime) -> list[Job]:
+    async def list_jobs(self, project: str, since_seconds: float) -> JobList:
+        finished_after = self._clock() - timedelta(seconds=since_seconds)
         # Two lists, so that years of finished work are never paged through.
         unfinished = await self._list(project, "phase!=Completed,phase!=Failed")
         try:
@@ -102,48 +81,14 @@ class RunaiJobs:
             # That filter came with 2.21.
             finished = await self._list(project)
         jobs = {job.id: job for job in unfinished + finished}.values()
-        return [j for j in jobs if not j.state.is_final or (j.since and j.since >= finished_after)]
+        return JobList(tuple(job for job in jobs if job.was_alive_after(finished_after)))
 
     async def _list(self, project: str, more: str = "", **terms: str) -> list[Job]:
-        reader = await self._connect()
+        cluster = await self._finder.connected()
         terms |= {"projectName": project} if project else {}
-        joined = f"{filter_by(clusterId=reader.id, **terms)['filterBy']},{more}".rstrip(",")
+        joined = f"{filter_by(clusterId=cluster.id, **terms)['filterBy']},{more}".rstrip(",")
         rows = self._api.walk("workloads", "workloads", "workloads", {"filterBy": joined})
         return [job_rows.job(row) async for row in rows]
-
-    async def read_queue(self, job: Job) -> QueueEvidence:
-        handle, gaps = _handle(job), list[Gap]()
-        demand = {"GPU": f"{job.demand.gpus:g}"} if job.demand.gpus else {}
-        quotas = await or_gap(self._quotas(job), "project quota", gaps) or ()
-        if handle.workload is None:
-            return QueueEvidence(demand, quotas, gaps=tuple(gaps))
-        try:
-            inspection = await handle.reader.inspect(handle.workload)
-        except UnreadableError as error:
-            inspection = Inspection((), gap=error.as_gap("events"))
-        in_cluster = None
-        if job.phase == "Pending" and (
-            cluster := await or_gap(handle.reader.capacity(), "nodes", gaps)
-        ):
-            pins = await or_gap(handle.reader.read_pins(handle.workload), "workload spec", gaps)
-            in_cluster = (cluster, handle.workload, replace(inspection, pins=pins))
-            gaps += cluster.gaps
-        return QueueEvidence(
-            demand,
-            quotas,
-            messages=(*handle.workload.messages, *reversed(inspection.events)),
-            in_cluster=in_cluster,
-            gaps=(*gaps, *filter(None, [inspection.gap])),
-        )
-
-    async def _quotas(self, job: Job) -> tuple[QuotaReading, ...]:
-        handle = _handle(job)
-        if job.state is not JobState.QUEUED:
-            return ()
-        query = filter_by(clusterId=handle.reader.id, name=job.project)
-        rows, _ = await self._api.page("org-unit/projects", "projects", "projects", query)
-        mine = [row for row in rows if wire.text(row, "name") == job.project]
-        return job_rows.quota_readings(mine[0], handle.quota_row) if mine else ()
 
     async def read_events(self, job: Job, pod: JobPod | None, limit: int) -> tuple[Message, ...]:
         async def read() -> list[Row]:
@@ -151,26 +96,13 @@ class RunaiJobs:
             return (await self._api.page(path, "events", "workloads", {"limit": 500}))[0]
 
         names = {each.name for each in job.pods}
-        rows = [
-            row
-            for row in await self._events.get(job.id, read)
-            for subject in [wire.text(row, "involvedObject", "name")]
-            if (subject == pod.name if pod else subject not in names)
-        ]
+
+        def is_wanted(row: Row) -> bool:
+            subject = wire.text(row, "involvedObject", "name")
+            return subject == pod.name if pod else subject not in names
+
+        rows = list(filter(is_wanted, await self._events.get(job.id, read)))
         return tuple(map(workloads.event, reversed(rows[:limit])))
-
-    async def read_log(
-        self, job: Job, pod: JobPod, lines: int, since: datetime | None = None
-    ) -> tuple[str, ...]:
-        if self._pod_source is None:
-            message = "Run:ai's API has no logs; name a kubernetes backend in logsBackend"
-            raise UnreadableError(Reason.EVIDENCE_MISSING, message)
-        return await (await self._pod_source()).read_pod_log(
-            _handle(job).namespace, pod, lines, since
-        )
-
-    async def read_sanity_check(self, job: Job) -> tuple[SanityPhase, ...]:
-        return ()
 
     async def read_usage(self, job: Job, start: datetime, end: datetime) -> Usage:
         query = {
@@ -190,16 +122,23 @@ class RunaiJobs:
         return Usage(gpu=tuple(sorted(samples)))
 
 
-def _handle(job: Job) -> _Handle:
-    assert isinstance(job.handle, _Handle)
-    return job.handle
+def _waiting(job: Job, row: Row, pods: list[Row] | None) -> PendingWorkload:
+    workload = workloads.pending_workload(row)
+    if job.state is not JobState.QUEUED:
+        return replace(workload, is_pooled=False, since=job.created or workload.since)
+    if job.unadmitted:
+        return replace(workload, is_pooled=False, unadmitted=True)
+    if pods is None:
+        return workload
+    live = [workloads.live_pod(pod) for pod in pods if not wire.moment(pod, "completedAt")]
+    return workloads.with_pods(workload, live)
 
 
 def _namespace(row: Row) -> str:
     return wire.text(row, "namespace") or f"runai-{wire.text(row, 'projectName')}"
 
 
-def _with_kubernetes_view(job: Job, seen: list[JobPod]) -> Job:
+def _with_kubernetes_view(job: Job, seen: tuple[JobPod, ...]) -> Job:
     """Kubernetes knows the exit codes and the containers, for pods that still exist."""
     ranks = {pod.name: pod.rank for pod in job.pods}
     names = {pod.name for pod in seen}
@@ -207,8 +146,6 @@ def _with_kubernetes_view(job: Job, seen: list[JobPod]) -> Job:
     return replace(job, pods=(*found, *(pod for pod in job.pods if pod.name not in names)))
 
 
-def _with_node_trouble(job: Job, cluster: ClusterEvidence | None) -> Job:
-    nodes = cluster.nodes if cluster else ()
-    trouble = {n.name: ", ".join(n.conditions) or n.status for n in nodes if n.schedulable is False}
-    pods = (replace(pod, node_trouble=trouble.get(pod.node or "", "")) for pod in job.pods)
-    return replace(job, pods=tuple(pods))
+def _troubles(capacity: Capacity | None) -> dict[str, str]:
+    nodes = capacity.nodes if capacity else ()
+    return {n.name: ", ".join(n.conditions) or n.status for n in nodes if n.schedulable is False}

@@ -7,7 +7,8 @@ import time
 from collections import deque
 
 from gputriage.backends import wire
-from gputriage.backends.base import ReadSecret, read_credentials
+from gputriage.backends.base import ReadSecret
+from gputriage.backends.credentials import read_credentials
 from gputriage.backends.runai.errors import refusal, vendor_words
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason

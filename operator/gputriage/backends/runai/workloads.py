@@ -9,12 +9,9 @@ from dataclasses import dataclass, replace
 from gputriage.backends import placement, wire
 from gputriage.backends.events import event_message
 from gputriage.backends.wire import Row
-from gputriage.model.cluster_evidence import (
-    Message,
-    PendingWorkload,
-    PodRequest,
-    describe_affinity,
-)
+from gputriage.evidence.messages import Message
+from gputriage.evidence.placement import PodRequest, describe_affinity
+from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 
@@ -68,6 +65,9 @@ def pending_workload(row: Row) -> PendingWorkload:
     if not gpus and (of_pods := _gpu_request(row.get("podsRequestedResources")))[0] is not None:
         gpus, by_memory = of_pods
     kind = wire.text(row, "type")
+    is_held_to_quota = row.get("preemptible") is False or "OverQuota" in wire.text(
+        row, "phaseReason"
+    )
     return PendingWorkload(
         id=wire.text(row, "id"),
         name=wire.text(row, "name"),
@@ -82,6 +82,8 @@ def pending_workload(row: Row) -> PendingWorkload:
         or 1,
         gang=kind not in _STARTS_POD_BY_POD,
         kind=kind,
+        preemptible=False if is_held_to_quota else None,
+        demand={"GPU": f"{gpus:g}"} if gpus else {},
         messages=standing_messages(row),
     )
 
@@ -135,7 +137,7 @@ def event(row: Row) -> Message:
     return event_message(code, text, wire.text(row, "type"), wire.moment(row, "createdAt"))
 
 
-def pins(body: object) -> tuple[str, ...]:
+def constraints(body: object) -> tuple[str, ...]:
     found = []
     for spec in (wire.dig(body, "spec"), wire.dig(body, "masterSpec")):
         if node_type := wire.text(spec, "nodeType"):

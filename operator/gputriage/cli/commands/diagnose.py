@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
@@ -39,15 +38,12 @@ def diagnose(
 
 
 async def answer(manifests: Manifests) -> list[DiagnosisRequest]:
-    from gputriage.controller.children import child_of
-    from gputriage.controller.status import next_status
     from gputriage.engine import Engine
+    from gputriage.engine.children import missing_children
 
     async def answer_one(request: DiagnosisRequest) -> DiagnosisRequest:
-        diagnosis = await engine.diagnose(manifests.backends[request.spec.backend], request.spec)
-        status = next_status(request, diagnosis, datetime.now(UTC))
-        problems = status.watch.problems if status.watch else []
-        children = [DiagnosisRequest.model_validate(child_of(request, each)) for each in problems]
+        status = (await engine.ask(request)).status
+        children = map(DiagnosisRequest.model_validate, missing_children(request, status).values())
         return AnsweredRequest(
             metadata=request.metadata,
             spec=request.spec,
@@ -55,8 +51,7 @@ async def answer(manifests: Manifests) -> list[DiagnosisRequest]:
             children=list(await asyncio.gather(*map(answer_one, children))) or None,
         )
 
-    async with Engine(manifests.read_secret) as engine:
-        engine.find_backend = manifests.find_backend
+    async with Engine(manifests.read_secret, find_backend=manifests.find_backend) as engine:
         return await asyncio.gather(*map(answer_one, manifests.requests))
 
 

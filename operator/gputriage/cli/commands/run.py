@@ -50,10 +50,11 @@ def run(
     """
     from gputriage.controller.logs import configure_logging
     from gputriage.controller.operator import run_operator
+    from gputriage.controller.server import ListenError
     from gputriage.transport.kube_login import KubeError
 
     configure_logging(log_level.upper(), json=log_format is LogFormat.JSON)
     try:
         asyncio.run(run_operator(namespace, listen.host, listen.port, elect=leader_elect))
-    except KubeError as error:
+    except (KubeError, ListenError) as error:
         raise CommandError(str(error), ExitCode.FAILED) from error

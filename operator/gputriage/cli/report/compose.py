@@ -1,13 +1,11 @@
 """What goes into a report, and in which order."""
 
-from gputriage.cli.report.blocks import Block, Footnote, Headline, section
-from gputriage.cli.report.cluster import cluster_blocks
-from gputriage.cli.report.job import closing_blocks, job_blocks
-from gputriage.cli.report.watch import watch_blocks
 from gputriage.model.base import format_time
 from gputriage.model.findings import Finding
 from gputriage.model.reasons import Severity
 from gputriage.model.request import DiagnosisRequest
+from gputriage.questions.blocks import Block, Footnote, Headline, Report, section
+from gputriage.registry import results_in
 
 
 def compose(request: DiagnosisRequest) -> list[Block]:
@@ -19,21 +17,19 @@ def compose(request: DiagnosisRequest) -> list[Block]:
     blocks: list[Block] = [
         Headline(status.verdict, f"{name}: {status.reason}", status.summary or "")
     ]
-    if status.cluster:
-        blocks += cluster_blocks(status, status.cluster)
-    if status.job:
-        blocks += job_blocks(status, status.job)
-    if status.watch:
-        blocks += watch_blocks(status, status.watch)
+    own = next(
+        (question.report(status, result) for question, result in results_in(status)), Report([])
+    )
+    blocks += own.body
     unread = [f"{g.source}: {g.message}" for g in status.gaps if g.message != status.summary]
     blocks += section("Not read", unread)
     blocks += section("Caution", _cautions(request))
     blocks += section("Next", _next_steps(status.findings))
-    if status.job:
-        blocks += closing_blocks(status.job)
+    blocks += own.closing
     if status.as_of:
-        caveat = " A bad GPU on a Ready node is not visible." if status.cluster else ""
-        blocks.append(Footnote(f"A snapshot as of {format_time(status.as_of)}.{caveat}"))
+        blocks.append(
+            Footnote(f"A snapshot as of {format_time(status.as_of)}. {own.caveat}".strip())
+        )
     return blocks
 
 

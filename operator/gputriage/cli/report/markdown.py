@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from gputriage.cli.report.blocks import Block, Footnote, Headline, Link, Section, Table
+from gputriage.questions.blocks import Block, Footnote, Headline, Link, Section, Table
 from gputriage.redaction import clean
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|&(?=#?\w+;)|^[-+#=]")

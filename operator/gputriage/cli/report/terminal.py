@@ -7,7 +7,7 @@ from rich import table
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from gputriage.cli.report.blocks import Block, Footnote, Headline, Link, Section, Table
+from gputriage.questions.blocks import Block, Footnote, Headline, Link, Section, Table
 from gputriage.redaction import clean
 
 _STYLES = {

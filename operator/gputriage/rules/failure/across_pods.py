@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from gputriage.evidence.jobs import JobPod
 from gputriage.model.findings import Quote
-from gputriage.model.job_evidence import JobPod
 from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure.catalogue import named
 from gputriage.rules.failure.in_pod import PodReading

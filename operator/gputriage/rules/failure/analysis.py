@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from gputriage.model.cluster_evidence import Message
+from gputriage.evidence.jobs import JobPod, PodReport
+from gputriage.evidence.messages import Message
 from gputriage.model.findings import OutputQuote, Quote
-from gputriage.model.job_evidence import JobPod, PodReport
 from gputriage.rules.failure.across_pods import Origin, find_origin
 from gputriage.rules.failure.catalogue import named
 from gputriage.rules.failure.cause import Cause, describe

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from gputriage.evidence.jobs import JobPod
 from gputriage.model.findings import Quote
-from gputriage.model.job_evidence import JobPod
 from gputriage.model.reasons import Confidence, FailureCategory
 from gputriage.rules.failure.across_pods import Origin
 from gputriage.rules.failure.catalogue import Role

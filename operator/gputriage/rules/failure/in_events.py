@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from gputriage.model.cluster_evidence import Message
+from gputriage.evidence.messages import Message
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.rules.failure.catalogue import Role, Signature, match_platform, signatures
 from gputriage.rules.failure.lines import is_exception

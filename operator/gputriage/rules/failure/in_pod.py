@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gputriage.model.cluster_evidence import Message
+from gputriage.evidence.jobs import JobPod
+from gputriage.evidence.messages import Message
 from gputriage.model.findings import Quote
-from gputriage.model.job_evidence import JobPod
 from gputriage.rules.failure.catalogue import Role, for_exit_code, named
 from gputriage.rules.failure.in_events import (
     in_own_report,

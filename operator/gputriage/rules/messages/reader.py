@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
+from gputriage.evidence.messages import Reading
 from gputriage.model.reasons import PendingClass, Reason
 from gputriage.rules.messages import vocabulary
 
@@ -33,22 +34,6 @@ _NOT_FROM_A_SCHEDULER = (
     Reason.CONFIG_MISSING,
     Reason.DEVICE_ERROR,
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    pending_class: PendingClass
-    reason: Reason
-    # It comes from an attempt to schedule, and so outdates some earlier messages.
-    scheduling: bool = True
-    # The resources that it says are short, in lower case.
-    short_of: tuple[str, ...] = ()
-    # Some nodes were ruled out, and the others are full or down.
-    partial_mismatch: bool = False
-    # It is about nodes that an autoscaler could add, not those that exist.
-    hypothetical: bool = False
-    # The one pool that it speaks of, if it names one.
-    pool: str | None = None
 
 
 def read_message(text: str, code: str = "") -> Reading | None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from gputriage.simulator.dlc.job_rows import CPUS_A_POD, GIB_A_POD, Row
-from gputriage.simulator.dlc.scenario import Job, Node, Quota, Scenario
+from gputriage.simulator.dlc.scenario import STARTING, Job, Node, Quota, Scenario
 
 _CPUS = 100_000
 _CPUS_A_NODE = 128
@@ -69,7 +69,12 @@ class QuotaRows:
         gpus = self._scenario.gpus_a_pod(job)
         return {"GPU": job.workers * gpus, "CPU": job.workers * CPUS_A_POD}
 
-    def queue(self, quota: Quota) -> list[Row]:
+    def _dequeued(self, quota: Quota) -> list[Job]:
+        name, holding = quota.key or quota.name, (*STARTING, "Running", "Restarting")
+        return [job for job in self._scenario.jobs if job.quota == name and job.status in holding]
+
+    def queue(self, quota: Quota, status: str = "Enqueued") -> list[Row]:
+        jobs = self.waiting(quota) if status == "Enqueued" else self._dequeued(quota)
         return [
             {
                 "WorkloadId": job.id,
@@ -78,13 +83,14 @@ class QuotaRows:
                 "WorkspaceId": job.workspace,
                 "QuotaId": quota.id,
                 "Position": position,
-                "Status": "Enqueued",
+                "Status": status,
+                "Priority": 1,
                 "GmtEnqueuedTime": self._ago(job.minutes),
                 "Resource": {name: str(amount) for name, amount in self._asked(job).items()}
                 | {"Memory": f"{job.workers * GIB_A_POD}Gi"},
                 **job.queue_fields,
             }
-            for position, job in enumerate(self.waiting(quota), start=1)
+            for position, job in enumerate(jobs, start=1)
         ]
 
     def diagnosis(self, quota: Quota, job: Job) -> Row:

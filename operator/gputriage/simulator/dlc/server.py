@@ -211,7 +211,7 @@ class DlcSimulator(Simulator):
         return _page(request, "Nodes", nodes, lambda n: self._studio.node(n, verbose=verbose))
 
     def _queue(self, request: web.Request) -> Row:
-        rows = self._studio.queue(self._quota(request))
+        rows = self._studio.queue(self._quota(request), request.query.get("Status", "Enqueued"))
         if before := request.query.get("BeforeWorkloadId"):
             ids = [row["WorkloadId"] for row in rows]
             rows = rows[: ids.index(before)] if before in ids else []

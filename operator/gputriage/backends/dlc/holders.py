@@ -1,0 +1,81 @@
+"""What has left a quota's queue, and so holds a part of it."""
+
+import asyncio
+from collections import Counter
+from datetime import timedelta
+
+from gputriage.backends import wire
+from gputriage.backends.dlc import amounts, api
+from gputriage.backends.dlc.api import DlcApi
+from gputriage.backends.dlc.jobs import DlcJobs
+from gputriage.backends.dlc.quotas import DlcQuotas
+from gputriage.backends.wire import Row
+from gputriage.evidence.base import or_gap
+from gputriage.evidence.holders import Holder, HolderList
+from gputriage.evidence.jobs import Job
+from gputriage.model.findings import Gap
+from gputriage.model.reasons import Reason
+
+_DEQUEUED = {"Status": "Dequeued", "ShowOwn": "true"}
+# Only a job's own call shows its nodes.
+_MOST_JOBS_LOCATED = 100
+
+
+class DlcHolders:
+    def __init__(self, client: DlcApi, quotas: DlcQuotas, jobs: DlcJobs) -> None:
+        self._api, self._quotas, self._jobs = client, quotas, jobs
+
+    async def list_holders(self, scope: str) -> HolderList:
+        quotas, gaps = await self._quotas.rows(scope), list[Gap]()
+        running = {job.id: job for job in await self._jobs.in_quotas(scope, "Running", gaps)}
+        located = list(running)[:_MOST_JOBS_LOCATED]
+        if len(running) > len(located):
+            message = f"the nodes of {len(located)} of {len(running)} running jobs were read"
+            gaps.append(Gap(source="holders", reason=Reason.EVIDENCE_MISSING, message=message))
+        whole = await asyncio.gather(
+            *(or_gap(self._jobs.get(key), "holders", gaps) for key in located)
+        )
+        nodes = {job.id: _nodes(job) for job in whole if job}
+        holders = [
+            _holder(entry, quotas.pool_names[quota_id], running, nodes)
+            for quota_id in quotas.rows
+            async for entry in self._api.walk(api.QUEUE, quota_id, query=_DEQUEUED)
+        ]
+        return HolderList(tuple(holders), tuple(gaps))
+
+
+def _nodes(job: Job) -> dict[str, dict[str, float]] | None:
+    """None unless its pods are alike: nothing ties a pod to its role's size."""
+    sizes = {pod for pod in (job.waiting.pods if job.waiting else None) or () if pod.gpus}
+    if len(sizes) != 1:
+        return None
+    (size,) = sizes
+    each = {"GPU": size.gpus or 0, **dict(size.needs)}
+    placed = Counter(p.node for p in job.pods if p.node and p.rank is not None and not p.earlier)
+    return {
+        node: {name: amount * pods for name, amount in each.items()}
+        for node, pods in placed.items()
+    }
+
+
+def _holder(
+    entry: Row,
+    pool: str,
+    running: dict[str, Job],
+    nodes: dict[str, dict[str, dict[str, float]] | None],
+) -> Holder:
+    key = wire.text(entry, "WorkloadId")
+    job = running.get(key)
+    since = (job.since if job else None) or wire.moment(entry, "GmtDequeuedTime")
+    minutes = wire.integer(job.handle["most_minutes"]) if job else None
+    return Holder(
+        id=key,
+        name=wire.text(entry, "WorkloadName") or key,
+        project=wire.text(entry, "WorkspaceId"),
+        gpus=amounts.quantity(entry.get("Resource"), "GPU"),
+        nodes=nodes.get(key),
+        since=since,
+        priority=wire.integer(entry, "Priority"),
+        ends_by=since + timedelta(minutes=min(minutes, 10**7)) if since and minutes else None,
+        quota=pool,
+    )

@@ -1,0 +1,42 @@
+"""Reads a job's events and logs."""
+
+from datetime import datetime
+
+from gputriage.backends import wire
+from gputriage.backends.kubernetes.api import KubernetesApi, in_namespace
+from gputriage.backends.kubernetes.messages import events_about
+from gputriage.evidence.jobs import Job, JobPod
+from gputriage.evidence.messages import Message
+from gputriage.model.base import format_time
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+
+# What the kubelet writes, with HTTP 200, once a log has been collected as garbage.
+_LOG_IS_GONE = ("unable to retrieve container logs for", "failed to try resolving symlinks")
+
+
+class KubernetesOutput:
+    def __init__(self, api: KubernetesApi) -> None:
+        self._api = api
+
+    async def read_events(self, job: Job, pod: JobPod | None, limit: int) -> tuple[Message, ...]:
+        name, uid = (pod.name, pod.handle["uid"]) if pod else (job.name, job.handle["uid"])
+        return (await events_about(self._api, job.project, name, uid))[-limit:]
+
+    async def read_log(
+        self, job: Job, pod: JobPod, lines: int, since: datetime | None
+    ) -> tuple[str, ...]:
+        if not pod.handle or not pod.node:
+            why = "was never placed" if pod.handle else "no longer exists"
+            raise UnreadableError(Reason.EVIDENCE_MISSING, f"the pod {pod.name} {why}")
+        # No limitBytes: it keeps the start of the tail, and the cause is at its end.
+        query: dict[str, str | int] = {"container": pod.handle["container"], "tailLines": lines}
+        query |= {"previous": "true"} if "previous" in pod.handle else {}
+        query |= {"sinceTime": format_time(since)} if since else {}
+        path = f"{in_namespace('/api/v1', pod.handle['namespace'], 'pods')}/{wire.segment(pod.name)}/log"
+        text = (await self._api.get(path, query)).body.decode(errors="replace")
+        if text.startswith(_LOG_IS_GONE):
+            raise UnreadableError(
+                Reason.EVIDENCE_MISSING, f"the log of {pod.name} has been removed"
+            )
+        return tuple(text.removesuffix("\n").split("\n")) if text else ()

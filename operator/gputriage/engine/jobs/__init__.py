@@ -1,1 +1,0 @@
-"""Decides what to read about one job, reads it within a budget, and asks the rules."""

@@ -1,0 +1,48 @@
+"""Gives every read a deadline, and shares it between the requests that want it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+from gputriage.evidence.sources import Sources
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+
+T = TypeVar("T")
+
+LONGEST_READ_SECONDS = 120
+
+# Takes what tells one read from another, and the read itself.
+Around = Callable[[Hashable, Callable[[], Awaitable[Any]]], Awaitable[Any]]
+
+
+async def in_time(read: Awaitable[T]) -> T:
+    try:
+        async with asyncio.timeout(LONGEST_READ_SECONDS):
+            return await read
+    except TimeoutError:
+        raise UnreadableError(
+            Reason.BACKEND_UNREACHABLE,
+            f"reading took over {LONGEST_READ_SECONDS}s; the platform is slow, "
+            "or requestsPerSecond is too low",
+        ) from None
+
+
+class _Wrapped:
+    def __init__(self, source: object, around: Around) -> None:
+        self._source, self._around = source, around
+
+    def __getattr__(self, method: str) -> Callable[..., Awaitable[Any]]:
+        read = getattr(self._source, method)
+        return lambda *arguments: self._around((method, *arguments), lambda: read(*arguments))
+
+
+def wrapped(sources: Sources, around: Around) -> Sources:
+    """The same sources, with every call going through `around`."""
+    offered: dict[str, Any] = {
+        each.name: _Wrapped(source, around)
+        for each in fields(sources)
+        if each.name != "hints" and (source := getattr(sources, each.name))
+    }
+    return replace(sources, **offered)

@@ -1,0 +1,40 @@
+"""What all evidence shares: handles, gaps and the way to JSON and back."""
+
+from collections.abc import Awaitable, Mapping
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+from pydantic import PlainSerializer, TypeAdapter
+
+from gputriage.model.findings import Gap, UnreadableError
+
+T = TypeVar("T")
+
+Handle = Mapping[str, str]
+# With every field, where a status leaves out `essential`.
+Gaps = tuple[Annotated[Gap, PlainSerializer(dict)], ...]
+
+
+async def or_gap(
+    read: Awaitable[T], source: str, gaps: list[Gap], *, essential: bool = True
+) -> T | None:
+    """For evidence that an answer can do without."""
+    try:
+        return await read
+    except UnreadableError as error:
+        gaps.append(error.as_gap(source, essential=essential))
+        return None
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def to_json(evidence: object, kind: Any) -> Any:
+    """`kind` is its type, such as the return annotation of the source that gave it."""
+    return _adapter(kind).dump_python(evidence, mode="json", exclude_defaults=True)
+
+
+def from_json(stored: Any, kind: Any) -> Any:
+    return _adapter(kind).validate_python(stored)

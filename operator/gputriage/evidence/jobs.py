@@ -1,0 +1,162 @@
+"""One job, its pods, and what was read of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from enum import StrEnum, auto
+
+from gputriage.evidence.base import Gaps, Handle
+from gputriage.evidence.messages import Message
+from gputriage.evidence.waiting import PendingWorkload
+from gputriage.model.job_result import Demand, Links, TimelineEntry
+from gputriage.model.reasons import Reason
+
+
+class JobState(StrEnum):
+    QUEUED = auto()
+    # Placed, but still pulling images, mounting, copying data or being checked.
+    STARTING = auto()
+    RUNNING = auto()
+    FAILED = auto()
+    SUCCEEDED = auto()
+    STOPPED = auto()
+    UNRECOGNIZED = auto()
+
+    @property
+    def is_final(self) -> bool:
+        return self in (JobState.FAILED, JobState.SUCCEEDED, JobState.STOPPED)
+
+
+@dataclass(frozen=True, slots=True)
+class JobPod:
+    name: str
+    # Pending, Running, Succeeded or Failed, else the platform's own word.
+    status: str = ""
+    # Its place among the training pods, from 0. None for a launcher or a platform's helper.
+    rank: int | None = None
+    node: str | None = None
+    # What is wrong with that node now, if anything.
+    node_trouble: str = ""
+    # Such as Evicted or OOMKilled.
+    sub_status: str = ""
+    exit_code: int | None = None
+    # What the platform says of its end, such as a termination message.
+    message: str = ""
+    started: datetime | None = None
+    finished: datetime | None = None
+    # The platform names it as where the failure began.
+    blamed: bool = False
+    # An attempt that a restart has replaced.
+    earlier: bool = False
+    handle: Handle = field(default_factory=dict, hash=False)
+    # The platform's own pod, whose chatter is no sign that the job lives.
+    is_helper: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Restart:
+    time: datetime | None
+    # The platform's words for what set it off.
+    trigger: str
+
+
+@dataclass(frozen=True, slots=True)
+class Restarts:
+    used: int
+    budget: int | None = None
+    records: tuple[Restart, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: str
+    name: str
+    project: str
+    # The platform's own word.
+    phase: str
+    state: JobState
+    # Accepted by the platform, but with no pods and no place in a queue yet.
+    unadmitted: bool = False
+    reason_code: str = ""
+    reason_message: str = ""
+    # The platform's own complaint about a job that still runs.
+    trouble: str = ""
+    crash_looping: bool = False
+    # What it is busy with while it starts, where the platform's state says so.
+    starting_step: Reason | None = None
+    created: datetime | None = None
+    # When it entered its present state. For a running job, when this attempt began to run.
+    since: datetime | None = None
+    queued_from: datetime | None = None
+    # None while it still waits.
+    queued_until: datetime | None = None
+    quota_id: str | None = None
+    demand: Demand = field(default_factory=Demand)
+    # Empty in a listing.
+    pods: tuple[JobPod, ...] = ()
+    timeline: tuple[TimelineEntry, ...] = ()
+    restarts: Restarts | None = None
+    # A notebook or a server, which is silent by nature.
+    interactive: bool = False
+    has_sanity_check: bool = False
+    links: Links | None = None
+    # What reading the job already showed of its wait. Rules get that from `waiting_of`.
+    waiting: PendingWorkload | None = None
+    gaps: Gaps = ()
+    handle: Handle = field(default_factory=dict, hash=False)
+
+    def was_alive_after(self, time: datetime) -> bool:
+        return not self.state.is_final or (self.since is not None and self.since >= time)
+
+    def with_node_trouble(self, by_node: Mapping[str, str]) -> "Job":
+        pods = (replace(pod, node_trouble=by_node.get(pod.node or "", "")) for pod in self.pods)
+        return replace(self, pods=tuple(pods))
+
+    def waiting_outside_pools(self, now: datetime) -> PendingWorkload:
+        return PendingWorkload(
+            id=self.id,
+            name=self.name,
+            since=self.queued_from or self.created or now,
+            project=self.project,
+            created=self.created,
+            total_gpus=self.demand.gpus,
+            is_pooled=False,
+            unadmitted=self.unadmitted,
+            handle=self.handle,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class JobList:
+    jobs: tuple[Job, ...]
+    gaps: Gaps = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PodReport:
+    """A pod with what was read of it."""
+
+    pod: JobPod
+    # The end of its log, oldest first. None if it was not read.
+    log: tuple[str, ...] | None = None
+    events: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SanityPhase:
+    # Which run of the check, from 1.
+    run: int
+    phase: str
+    # None while it runs, or for a status that the collector does not know.
+    passed: bool | None
+    message: str = ""
+    # Benchmark figures, by name and then by node, where the platform gives any.
+    figures: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Percentages over all pods, oldest first. Empty if the platform has no samples."""
+
+    gpu: tuple[tuple[datetime, float], ...] = ()
+    gpu_memory: tuple[tuple[datetime, float], ...] = ()

@@ -1,0 +1,48 @@
+"""What projects were promised, and the checks that stand between a job and the scheduler."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+# By resource (GPU, CPU, Memory), spelled as the platform does: "32", "800Gi".
+Quantities = Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Quota:
+    name: str
+    project: str
+    # None if it holds in every pool.
+    pool: str | None = None
+    parent: str | None = None
+    # What it can count on. Work that may not be preempted must stay within this.
+    guaranteed: Quantities = field(default_factory=dict)
+    # The most that it may use, borrowing included. A resource that is absent has no limit.
+    limit: Quantities = field(default_factory=dict)
+    used: Quantities = field(default_factory=dict)
+    used_by_non_preemptible: Quantities = field(default_factory=dict)
+
+
+class CheckKind(StrEnum):
+    # The quota is the pool itself, or one above it, so using it up is being full.
+    POOL = auto()
+    # A limit on the job's own user or project.
+    OWN = auto()
+    # About the job's turn, and not about an amount.
+    TURN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class QuotaReading:
+    name: str
+    kind: CheckKind
+    # None if the platform gives only the figures.
+    passed: bool | None = None
+    used: Quantities = field(default_factory=dict, hash=False)
+    limit: Quantities = field(default_factory=dict, hash=False)
+    # The resources that the platform says are short.
+    exceeded: tuple[str, ...] = ()
+    # How many jobs stand ahead of it. Their ids are other tenants' business.
+    ahead: int | None = None
+    # Such as the queue's strategy.
+    detail: str = ""

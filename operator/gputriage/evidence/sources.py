@@ -1,0 +1,110 @@
+"""What a platform can be asked. Each is small, and a platform offers only those that it has.
+
+Every method raises UnreadableError when it has nothing to give, and takes hashable arguments, so
+that the engine can share its result between requests.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Protocol
+
+from gputriage.evidence.cluster import Activity, Capacity
+from gputriage.evidence.holders import HolderList
+from gputriage.evidence.jobs import Job, JobList, JobPod, SanityPhase, Usage
+from gputriage.evidence.messages import Message
+from gputriage.evidence.quotas import Quota
+from gputriage.evidence.waiting import Inspection, PendingWorkload, WaitingList
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+
+
+class CapacitySource(Protocol):
+    async def read_capacity(self, scope: str) -> Capacity:
+        """The pools and their nodes. An empty `scope` is the backend's own cluster."""
+
+
+class WaitingSource(Protocol):
+    async def list_waiting(self) -> WaitingList: ...
+
+    async def waiting_of(self, job: Job) -> WaitingList:
+        """The job just as `list_waiting` shows it, or as waiting outside the pools. Never empty."""
+
+    async def inspect(self, workload: PendingWorkload) -> Inspection: ...
+
+
+class ConstraintSource(Protocol):
+    async def read_constraints(self, workload: PendingWorkload) -> tuple[str, ...]:
+        """In words, the placement constraints in its spec that its pods do not show."""
+
+
+class ActivitySource(Protocol):
+    async def read_activity(self, gpu_pools: tuple[str, ...], trace_failures: bool) -> Activity:
+        """With `trace_failures`, also the nodes on which the latest failures ran."""
+
+
+class HolderSource(Protocol):
+    async def list_holders(self, scope: str) -> HolderList: ...
+
+
+class QuotaSource(Protocol):
+    async def list_quotas(self, project: str) -> tuple[Quota, ...]:
+        """An empty project means every one."""
+
+
+class JobSource(Protocol):
+    async def get(self, job_id: str) -> Job | None:
+        """The job with its pods, or None if it does not exist."""
+
+    async def find(self, name: str, project: str) -> tuple[Job, ...]:
+        """Jobs with exactly this name, perhaps without pods. An empty project is the default."""
+
+    async def list_jobs(self, project: str, since_seconds: float) -> JobList:
+        """Every unfinished job, and those that finished that lately, without pods."""
+
+
+class EventSource(Protocol):
+    async def read_events(self, job: Job, pod: JobPod | None, limit: int) -> tuple[Message, ...]:
+        """The pod's newest events, or with no pod the job's. Oldest first."""
+
+
+class LogSource(Protocol):
+    async def read_log(
+        self, job: Job, pod: JobPod, lines: int, since: datetime | None
+    ) -> tuple[str, ...]:
+        """The last lines of a pod's log, oldest first; with `since`, only those written after."""
+
+
+class PodSource(Protocol):
+    async def describe_pods(self, namespace: str, names: tuple[str, ...]) -> tuple[JobPod, ...]:
+        """The pods behind another platform's job, as this one's `logs` can read them."""
+
+
+class UtilizationSource(Protocol):
+    async def read_usage(self, job: Job, start: datetime, end: datetime) -> Usage: ...
+
+
+class SanityCheckSource(Protocol):
+    async def read_sanity_check(self, job: Job) -> tuple[SanityPhase, ...]: ...
+
+
+@dataclass(frozen=True)
+class Sources:
+    capacity: CapacitySource | None = None
+    waiting: WaitingSource | None = None
+    constraints: ConstraintSource | None = None
+    activity: ActivitySource | None = None
+    holders: HolderSource | None = None
+    quotas: QuotaSource | None = None
+    jobs: JobSource | None = None
+    events: EventSource | None = None
+    logs: LogSource | None = None
+    pods: PodSource | None = None
+    utilization: UtilizationSource | None = None
+    sanity_checks: SanityCheckSource | None = None
+    # For a source that is None, by its name here: how a user can add it.
+    hints: Mapping[str, str] = field(default_factory=dict)
+
+    def missing(self, name: str) -> UnreadableError:
+        message = self.hints.get(name, f"this backend has no source of {name.replace('_', ' ')}")
+        return UnreadableError(Reason.EVIDENCE_MISSING, message)

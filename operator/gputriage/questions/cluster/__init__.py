@@ -1,0 +1,1 @@
+"""Is a pool stuck, or merely full?"""

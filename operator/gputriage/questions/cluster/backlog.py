@@ -1,0 +1,62 @@
+"""Each pool with the work that waits for it, before any of that is inspected."""
+
+from dataclasses import dataclass, field
+
+from gputriage.evidence.cluster import Capacity, Pool
+from gputriage.evidence.waiting import PendingWorkload
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.model.request import ClusterTarget
+from gputriage.rules.waiting.fit import FreeCapacity
+from gputriage.rules.waiting.pools import PoolIndex, Waiting
+from gputriage.rules.wording import listing
+
+
+@dataclass(frozen=True, slots=True)
+class PoolBacklog:
+    pool: Pool
+    free: FreeCapacity
+    # Oldest first, however young.
+    pending: list[PendingWorkload] = field(default_factory=list)
+    # Those of them that have waited out the threshold.
+    overdue: list[Waiting] = field(default_factory=list)
+    # Those of them that fit on its free GPUs, or may.
+    fitting: list[Waiting] = field(default_factory=list)
+
+
+class Backlog:
+    def __init__(
+        self, capacity: Capacity, pending: tuple[PendingWorkload, ...] | None, target: ClusterTarget
+    ) -> None:
+        """`pending` is None if the list could not be read to its end."""
+        if not capacity.nodes:
+            raise UnreadableError(
+                Reason.NO_NODES_VISIBLE,
+                "the platform lists no nodes; the credentials' scope may be too narrow",
+            )
+        self.capacity, self.pending, self.target = capacity, pending, target
+        index = PoolIndex(capacity)
+        if missing := sorted(set(target.pools) - index.pools.keys()):
+            raise UnreadableError(
+                Reason.POOL_NOT_FOUND,
+                f"no pool is named {listing(missing)}; the pools are {listing(list(index.pools), 20)}",
+            )
+        self.pools = {
+            name: PoolBacklog(pool, index.free[name])
+            for name, pool in index.pools.items()
+            if not target.pools or name in target.pools
+        }
+        # Overdue workloads that ask only for pools that do not exist.
+        self.without_pool: list[Waiting] = []
+
+        cutoff = capacity.as_of - target.pending_threshold.delta
+        for workload in sorted(pending or (), key=lambda each: (each.since, each.id)):
+            waiting = index.place(workload) if workload.since <= cutoff else None
+            for name in self.pools.keys() & index.pools_of(workload):
+                self.pools[name].pending.append(workload)
+                if waiting:
+                    self.pools[name].overdue.append(waiting)
+                    if waiting.fits[name].possible:
+                        self.pools[name].fitting.append(waiting)
+            if waiting and not waiting.fits and not target.pools:
+                self.without_pool.append(waiting)

@@ -1,0 +1,211 @@
+"""Puts the pools' verdicts together into the cluster's."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from gputriage.evidence.cluster import Activity, Node
+from gputriage.model.cluster_result import (
+    ClusterResult,
+    GpuCounts,
+    InspectedWorkload,
+    PendingCounts,
+    PendingSummary,
+    PoolResult,
+    UnhealthyNode,
+)
+from gputriage.model.findings import Finding, Gap, one_gap_a_source
+from gputriage.model.reasons import POOL_VERDICTS_WORST_FIRST, PendingClass, Reason, Verdict
+from gputriage.model.status import Diagnosis
+from gputriage.questions.cluster.backlog import Backlog, PoolBacklog
+from gputriage.questions.cluster.blockers import PoolTable
+from gputriage.questions.cluster.notes import notes
+from gputriage.questions.cluster.selection import Inspected
+from gputriage.rules.waiting.classifier import Classification
+from gputriage.rules.waiting.fit import FreeCapacity
+from gputriage.rules.wording import count, listing
+
+_MOST_TELLING_FIRST = (
+    PendingClass.SCHEDULER_SUSPECT,
+    PendingClass.SPEC,
+    PendingClass.UNCLASSIFIED,
+    PendingClass.CAPACITY,
+)
+
+
+def judge_cluster(
+    backlog: Backlog,
+    done: Mapping[str, Inspected],
+    activity: Activity,
+    unread: Iterable[Gap],
+) -> Diagnosis:
+    capacity = backlog.capacity
+    inspected = sorted(
+        (each.classification for each in done.values()),
+        key=lambda c: (_MOST_TELLING_FIRST.index(c.pending_class), c.workload.since, c.workload.id),
+    )
+    pools, blockers = [], {}
+    for name, pool in backlog.pools.items():
+        here = [done[w.id].classification for w in pool.overdue if w.id in done]
+        result, blockers[name] = _judge_pool(
+            pool,
+            here,
+            activity.pool_utilization.get(name),
+            pending_known=backlog.pending is not None,
+        )
+        pools.append(result)
+    pools = worst_first(pools)
+
+    gaps = one_gap_a_source([*unread, *activity.gaps, *_gaps(backlog, done.values())])
+    verdict, reason, summary = headline(pools)
+    refused = [gap for gap in gaps if gap.essential and gap.reason is Reason.PERMISSION_DENIED]
+    if verdict is Verdict.UNKNOWN and refused:
+        # Waiting will not cure a missing permission, so it is named instead.
+        reason, summary = refused[0].reason, refused[0].message
+    pending = None
+    if backlog.pending is not None:
+        pending = PendingSummary(
+            total=len(backlog.pending) + activity.starting_count,
+            inspected=len(inspected),
+            workloads=[_listed(each) for each in inspected],
+        )
+    nodes = [node for pool in backlog.pools.values() for node in pool.free.nodes]
+    return Diagnosis(
+        verdict=verdict,
+        reason=reason,
+        summary=summary,
+        as_of=capacity.as_of,
+        cluster=ClusterResult(
+            id=capacity.id,
+            name=capacity.name,
+            pools=pools,
+            unhealthy_nodes=_unhealthy(nodes),
+            pending=pending,
+            failed_workloads=activity.failed_count,
+            utilization_percent=_percent(activity.utilization),
+        ),
+        findings=[f for pool in pools for f in blockers[pool.name]]
+        + notes(backlog, activity, inspected),
+        gaps=gaps,
+    )
+
+
+def worst_first(pools: Iterable[PoolResult]) -> list[PoolResult]:
+    def rank(pool: PoolResult) -> tuple[int, int, str]:
+        size = pool.gpus.total if pool.gpus else 0
+        return (POOL_VERDICTS_WORST_FIRST.index(pool.verdict), -size, pool.name)
+
+    return sorted(pools, key=rank)
+
+
+def headline(pools: Sequence[PoolResult]) -> tuple[Verdict, str, str]:
+    """The cluster's verdict, reason and summary, from its pools in order."""
+    worst = pools[0]
+    if worst.verdict is Verdict.HEALTHY:
+        return worst.verdict, worst.reason, f"no blocker in {count(len(pools), 'pool')}"
+    return worst.verdict, worst.reason, worst.message
+
+
+def _judge_pool(
+    backlog: PoolBacklog,
+    inspected: Sequence[Classification],
+    utilization: float | None,
+    *,
+    pending_known: bool,
+) -> tuple[PoolResult, list[Finding]]:
+    name, free = backlog.pool.name, backlog.free
+    blockers = PoolTable(backlog, inspected, utilization, pending_known=pending_known).blockers()
+    result = PoolResult(
+        name=name,
+        verdict=blockers[0].verdict if blockers else Verdict.HEALTHY,
+        reason=blockers[0].finding.reason if blockers else Reason.NO_BLOCKER,
+        message=blockers[0].finding.message if blockers else f"{name} has no blocker",
+        phase=backlog.pool.phase,
+        unhealthy_nodes=sum(node.schedulable is False for node in free.nodes),
+        utilization_percent=_percent(utilization),
+        gpus=_gpu_counts(free),
+        pending=_pending_counts(backlog, inspected) if pending_known else None,
+    )
+    return result, [blocker.finding for blocker in blockers]
+
+
+def _gpu_counts(free: FreeCapacity) -> GpuCounts:
+    nodes = [node for node in free.nodes if node.gpus]
+    ready = [node for node in nodes if node.schedulable]
+    allocated = [_allocated(node) for node in nodes]
+    is_clear = all(node.schedulable is not None for node in nodes)
+    return GpuCounts(
+        total=sum(node.gpus for node in nodes),
+        allocatable=sum(node.gpus - node.lost_gpus for node in ready) if is_clear else None,
+        allocated=None if None in allocated else sum(filter(None, allocated)),
+        free=free.free,
+    )
+
+
+def _allocated(node: Node) -> float | None:
+    # An idle or a dead node has no row in a sum over pods.
+    if node.allocated_gpus is None and (node.free_gpus == node.gpus or node.schedulable is False):
+        return 0
+    return node.allocated_gpus
+
+
+def _pending_counts(backlog: PoolBacklog, inspected: Sequence[Classification]) -> PendingCounts:
+    classes = Counter(each.pending_class for each in inspected)
+    suspects = sum(each.proves_stuck(backlog.pool.name) for each in inspected)
+    # A suspect in another of its pools finds no free in this one.
+    elsewhere = classes[PendingClass.SCHEDULER_SUSPECT] - suspects
+    return PendingCounts(
+        total=len(backlog.pending),
+        inspected=len(inspected),
+        spec=classes[PendingClass.SPEC],
+        capacity=classes[PendingClass.CAPACITY],
+        scheduler_suspect=suspects,
+        unclassified=classes[PendingClass.UNCLASSIFIED] + elsewhere,
+        oldest_since=backlog.pending[0].since if backlog.pending else None,
+    )
+
+
+def _listed(each: Classification) -> InspectedWorkload:
+    workload = each.workload
+    return InspectedWorkload.model_validate(
+        {
+            "id": workload.id,
+            "name": workload.name,
+            "project": workload.project,
+            "pools": list(each.waiting.fits or workload.pools),
+            "gpus": None if workload.by_memory else workload.total_gpus,
+            "since": workload.since,
+            "class": each.pending_class,
+            "reason": each.reason,
+            "message": each.message,
+        }
+    )
+
+
+def _unhealthy(nodes: Iterable[Node]) -> list[UnhealthyNode]:
+    return [
+        UnhealthyNode(
+            name=node.name,
+            pool=node.pool,
+            status=node.status,
+            reason=", ".join(node.conditions) or None,
+            gpus=node.gpus,
+            maintenance=node.maintenance,
+        )
+        for node in sorted(nodes, key=lambda node: (-node.gpus, node.name))
+        if node.schedulable is False
+    ]
+
+
+def _gaps(backlog: Backlog, done: Iterable[Inspected]) -> list[Gap]:
+    gaps = list(backlog.capacity.gaps)
+    for each in done:
+        gaps += each.inspection.gaps
+    nodes = (node for pool in backlog.pools.values() for node in pool.free.nodes)
+    if unread := [n.name for n in nodes if n.gpus and n.schedulable and n.free_gpus is None]:
+        message = f"the platform has no free-GPU figure for {listing(unread)}"
+        gaps.append(Gap(source="free GPUs", reason=Reason.EVIDENCE_MISSING, message=message))
+    return gaps
+
+
+def _percent(value: float | None) -> int | None:
+    return None if value is None else round(value)

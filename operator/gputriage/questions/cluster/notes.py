@@ -1,0 +1,76 @@
+"""Findings that change no verdict."""
+
+from collections.abc import Iterator, Sequence
+
+from gputriage.evidence.cluster import Activity, PoolState
+from gputriage.model.findings import Finding
+from gputriage.model.reasons import PendingClass, Reason, Severity
+from gputriage.questions.cluster.backlog import Backlog
+from gputriage.questions.cluster.blockers import diagnose_job_hint
+from gputriage.rules.waiting.classifier import Classification
+from gputriage.rules.wording import agree, count, listing
+
+
+def notes(
+    backlog: Backlog, activity: Activity, inspected: Sequence[Classification]
+) -> list[Finding]:
+    return [
+        *_about_pools(backlog),
+        *_about_cluster(backlog, activity),
+        *_about_workloads(inspected),
+    ]
+
+
+def _note(reason: Reason, subject: str, message: str) -> Finding:
+    return Finding(reason=reason, severity=Severity.INFO, subject=subject, message=message)
+
+
+def _about_pools(backlog: Backlog) -> Iterator[Finding]:
+    for name, pool in backlog.pools.items():
+        nodes, subject = pool.free.nodes, f"pool/{name}"
+        if pool.pool.state is PoolState.EMPTY:
+            yield _note(Reason.POOL_EMPTY, subject, f"{name} has no nodes")
+        if down := [n.name for n in nodes if not n.gpus and n.schedulable is False]:
+            message = (
+                f"{name} has {count(len(down), 'unhealthy node')} without GPUs: {listing(down)}"
+            )
+            yield _note(Reason.NODE_UNHEALTHY, subject, message)
+        if odd := [f"{n.name} ({n.status})" for n in nodes if n.schedulable is None]:
+            message = f"{name} has nodes in a state that has no rule: {listing(odd)}"
+            yield _note(Reason.EVIDENCE_MISSING, subject, message)
+
+
+def _about_cluster(backlog: Backlog, activity: Activity) -> Iterator[Finding]:
+    if backlog.capacity.platform_issues:
+        yield _note(Reason.PLATFORM_ISSUES, "cluster", listing(backlog.capacity.platform_issues))
+    if (starting := activity.starting_count) and backlog.pending == ():
+        message = (
+            f"{count(starting, 'pending workload')} {agree(starting, 'is', 'are')} still being "
+            "created or initialised; none waits for the scheduler"
+        )
+        yield _note(Reason.WORKLOADS_STARTING, "cluster", message)
+    if activity.failed_count:
+        down = {node.name for node in backlog.capacity.nodes if node.schedulable is False}
+        victims = sorted(
+            f"{workload.name} on {min(nodes)}"
+            for workload in activity.failed
+            if (nodes := down.intersection(workload.nodes))
+        )
+        message = f"{count(activity.failed_count, 'workload')} failed"
+        message += (
+            f"; these ran on a node that is now unhealthy: {listing(victims)}" if victims else ""
+        )
+        yield _note(Reason.WORKLOADS_FAILED, "cluster", message)
+
+
+def _about_workloads(inspected: Sequence[Classification]) -> Iterator[Finding]:
+    for each in inspected:
+        if each.pending_class in (PendingClass.SPEC, PendingClass.UNCLASSIFIED):
+            yield Finding(
+                reason=each.reason,
+                severity=Severity.INFO,
+                subject=f"workload/{each.workload.id}",
+                message=f"{each.workload.name} waits: {each.message}",
+                evidence=list(each.quotes),
+                next=diagnose_job_hint(each.workload),
+            )

@@ -1,0 +1,80 @@
+"""Reads the pools and what waits for them, inspects what could matter, and judges."""
+
+import asyncio
+from collections.abc import Awaitable, Iterable, Mapping, Sequence
+from datetime import datetime
+
+from gputriage.evidence.base import or_gap
+from gputriage.evidence.cluster import Activity, Capacity
+from gputriage.evidence.sources import Sources
+from gputriage.model.cluster_result import ClusterResult
+from gputriage.model.findings import Gap
+from gputriage.model.request import ClusterTarget, DiagnosisRequest
+from gputriage.model.status import Answer, Diagnosis, RequestStatus
+from gputriage.questions.base import Gauge, Need, Question, Run, Subject
+from gputriage.questions.blocks import Report
+from gputriage.questions.cluster import holding
+from gputriage.questions.cluster.backlog import Backlog
+from gputriage.questions.cluster.inspector import Inspector
+from gputriage.questions.cluster.judge import judge_cluster
+from gputriage.questions.cluster.report import cluster_blocks
+from gputriage.questions.cluster.series import cluster_series
+
+
+class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
+    key = "cluster"
+    target_type = ClusterTarget
+    caps = {"cluster.pools": 400, "cluster.unhealthyNodes": 100}
+    # They feed the alerts.
+    last_to_go = ("cluster.pools",)
+
+    def needs(self, target: ClusterTarget) -> Need:
+        return Need(cluster=True)
+
+    async def answer(self, target: ClusterTarget, run: Run[ClusterResult]) -> Diagnosis:
+        sources, gaps = run.sources, list[Gap]()
+        if not (sources.capacity and sources.waiting):
+            raise sources.missing("capacity")
+        (capacity, activity), listed = await asyncio.gather(
+            _with_activity(sources.capacity.read_capacity(""), sources),
+            or_gap(sources.waiting.list_waiting(), "pending workloads", gaps),
+        )
+        backlog = Backlog(capacity, listed.workloads if listed else None, target)
+        done = await run.memory(Inspector).inspect(backlog, sources, afresh=run.is_rerun)
+        return judge_cluster(backlog, done, activity, [*gaps, *(listed.gaps if listed else ())])
+
+    def report(self, status: RequestStatus, result: ClusterResult) -> Report:
+        return Report(
+            cluster_blocks(status, result), caveat="A bad GPU on a Ready node is not visible."
+        )
+
+    def subjects(self, result: ClusterResult) -> Iterable[Subject]:
+        for pool in result.pools:
+            note = f"Pool {pool.verdict}: {pool.message}"
+            yield Subject(f"pool/{pool.name}", pool.verdict, pool.reason, note, pool.since)
+
+    def dated(self, result: ClusterResult, since: Mapping[str, datetime]) -> ClusterResult:
+        pools = [p.model_copy(update={"since": since[f"pool/{p.name}"]}) for p in result.pools]
+        return result.model_copy(update={"pools": pools})
+
+    def hold(self, earlier: Answer, diagnosis: Diagnosis) -> Answer:
+        return holding.hold_unread_pools(earlier, diagnosis) or super().hold(earlier, diagnosis)
+
+    def in_an_outage(self, earlier: ClusterResult, reason: str) -> ClusterResult | None:
+        return holding.as_unknown(earlier, reason)
+
+    def series(self, requests: Sequence[DiagnosisRequest], now: datetime) -> Iterable[Gauge]:
+        return cluster_series(requests, now)
+
+
+async def _with_activity(read: Awaitable[Capacity], sources: Sources) -> tuple[Capacity, Activity]:
+    capacity = await read
+    if sources.activity is None:
+        return capacity, Activity()
+    with_gpus = {node.pool for node in capacity.nodes if node.gpus}
+    gpu_pools = tuple(sorted(pool.name for pool in capacity.pools if pool.name in with_gpus))
+    has_unhealthy_node = any(node.schedulable is False for node in capacity.nodes)
+    gaps: list[Gap] = []
+    figures = sources.activity.read_activity(gpu_pools, has_unhealthy_node)
+    activity = await or_gap(figures, "workload counts", gaps, essential=False)
+    return capacity, activity or Activity(gaps=tuple(gaps))

@@ -1,0 +1,83 @@
+"""The body of a cluster's report."""
+
+from gputriage.model.cluster_result import ClusterResult, PoolResult
+from gputriage.model.findings import Finding
+from gputriage.model.reasons import Reason, Severity, Verdict
+from gputriage.model.status import RequestStatus
+from gputriage.questions.blocks import Block, Table, figure, section
+from gputriage.rules.wording import listing
+
+_MOST_POOLS = 12
+_NOTED_IN_THE_TABLE = (Reason.POOL_EMPTY, Reason.NODE_UNHEALTHY)
+_MERELY_FULL = (Reason.POOL_FULL, Reason.FRAGMENTED)
+
+
+def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]:
+    omitted = status.omitted or {}
+    stuck = [pool for pool in cluster.pools if pool.verdict is Verdict.STUCK]
+    not_stuck = {f"pool/{p.name}" for p in cluster.pools if p.verdict is not Verdict.STUCK}
+    warnings = [f for f in status.findings if f.severity is Severity.WARNING]
+    full = [f for f in warnings if f.reason in _MERELY_FULL and f.subject in not_stuck]
+    notes = [f for f in status.findings if f.severity is Severity.INFO]
+    pool_notes = {f.subject: f for f in notes if f.reason in _NOTED_IN_THE_TABLE}
+    failures = [f for f in notes if f.reason is Reason.WORKLOADS_FAILED]
+    return [
+        _pool_table(cluster.pools, pool_notes, omitted.get("cluster.pools", 0)),
+        *section("Stuck", [_unless_said(pool, status.summary) for pool in stuck]),
+        *section("Merely full", [f.message for f in full], 2),
+        *section("Impaired", [f.message for f in warnings if f.reason not in _MERELY_FULL], 2),
+        *section("Nodes", _unhealthy_nodes(cluster)),
+        *section("Failures", [f.message for f in failures]),
+        *section("Workloads", _workload_figures(cluster)),
+        *section(
+            "Notes", [f.message for f in notes if f not in (*failures, *pool_notes.values())], 3
+        ),
+    ]
+
+
+def _unless_said(pool: PoolResult, summary: str | None) -> str:
+    return f"{pool.name}, as above" if pool.message == summary else pool.message
+
+
+def _reason(pool: PoolResult, note: Finding | None) -> str:
+    if pool.reason is not Reason.NO_BLOCKER:
+        return pool.reason
+    return f"({note.reason})" if note else ""
+
+
+def _pool_row(pool: PoolResult, note: Finding | None) -> list[str]:
+    gpus = pool.gpus
+    return [
+        pool.name,
+        pool.verdict,
+        _reason(pool, note),
+        f"{figure(gpus.free)}/{figure(gpus.allocatable)}/{gpus.total}" if gpus else "?",
+        figure(pool.pending.total if pool.pending else None),
+        figure(pool.utilization_percent, "%") if not gpus or gpus.total else "",
+    ]
+
+
+def _pool_table(pools: list[PoolResult], notes: dict[str, Finding], omitted: int) -> Table:
+    rows = [_pool_row(pool, notes.get(f"pool/{pool.name}")) for pool in pools[:_MOST_POOLS]]
+    if more := len(pools) - len(rows) + omitted:
+        rows.append([f"and {more} more", "", "", "", "", ""])
+    return Table(["POOL", "VERDICT", "REASON", "FREE/USABLE/ALL", "PENDING", "UTIL"], rows)
+
+
+def _unhealthy_nodes(cluster: ClusterResult) -> list[str]:
+    nodes = [
+        f"{node.name} ({'maintenance' if node.maintenance else node.reason or node.status})"
+        for node in cluster.unhealthy_nodes
+    ]
+    total = sum(pool.unhealthy_nodes or 0 for pool in cluster.pools)
+    more = f" and {total - 5} more" if total > 5 else ""
+    return [f"{total} unhealthy: {listing(nodes[:5])}{more}"] if nodes else []
+
+
+def _workload_figures(cluster: ClusterResult) -> list[str]:
+    figures = []
+    if cluster.pending:
+        figures.append(f"inspected {cluster.pending.inspected} of {cluster.pending.total} pending")
+    if cluster.utilization_percent is not None:
+        figures.append(f"GPU utilisation {cluster.utilization_percent}% over the last hour")
+    return ["; ".join(figures)] if figures else []

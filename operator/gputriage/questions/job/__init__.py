@@ -1,0 +1,1 @@
+"""Why is this job queued, failed or hung?"""

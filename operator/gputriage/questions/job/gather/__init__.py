@@ -1,0 +1,1 @@
+"""Reads what each analysis needs, within a budget of calls."""

@@ -1,0 +1,58 @@
+"""Reads a failed job's pods, wider and deeper while only fallout is found."""
+
+import asyncio
+
+from gputriage.evidence.jobs import JobPod, JobState, PodReport
+from gputriage.model.reasons import Confidence
+from gputriage.questions.job.gather.reader import JobReader
+from gputriage.questions.job.judge.analysis import Analysis
+from gputriage.questions.job.judge.failure import analyse_failure, reading_order
+from gputriage.questions.job.judge.startup import analyse_startup, pods_still_starting
+from gputriage.rules.failure import first_cause, is_decisive
+
+_FIRST_LINES, _DEEP_LINES = 100, 2000
+# Together at most 8 x 2 + 8 + 32 x 2 = 88 calls.
+_FIRST_PODS, _MOST_PODS = 8, 40
+_STARTING_PODS = 4
+
+
+async def investigate_failure(reader: JobReader) -> Analysis:
+    job = reader.job
+    reports: dict[JobPod, PodReport] = {}
+    wants_logs = not is_decisive(job.reason_code)
+
+    async def read(pod: JobPod, lines: int) -> None:
+        known = reports.get(pod)
+        log = await reader.log(pod, lines) if wants_logs else None
+        if known:
+            reports[pod] = PodReport(pod, log or known.log, known.events)
+        else:
+            reports[pod] = PodReport(pod, log, await reader.events(pod, "pod events"))
+
+    order = reading_order(job)
+    if job.state is JobState.RUNNING:
+        # What failed is an earlier attempt, and the health check has spent most of the calls.
+        order = sorted(order, key=lambda pod: not pod.earlier)[:_FIRST_PODS]
+    first, rest = order[:_FIRST_PODS], order[_FIRST_PODS:_MOST_PODS]
+    job_events = await reader.events(None, "job events")
+    for pods, lines in ((first, _FIRST_LINES), (first, _DEEP_LINES), (rest, _DEEP_LINES // 4)):
+        # A log that came back short has no more to give.
+        unread = [p for p in pods if p not in reports or len(reports[p].log or ()) >= _FIRST_LINES]
+        await asyncio.gather(*(read(pod, lines) for pod in unread))
+        everyone = [reports.get(pod) or PodReport(pod) for pod in job.pods]
+        cause = await asyncio.to_thread(
+            first_cause, job.reason_code, job.reason_message, job_events, everyone
+        )
+        if cause.confidence is Confidence.HIGH or not wants_logs:
+            break
+    return analyse_failure(job, cause, list(reports.values()), reader.gaps)
+
+
+async def investigate_startup(reader: JobReader) -> Analysis:
+    job = reader.job
+    pods = pods_still_starting(job)[:_STARTING_PODS]
+    job_events, *pod_events = await asyncio.gather(
+        *(reader.events(pod, "events") for pod in (None, *pods))
+    )
+    reports = [PodReport(pod, None, events) for pod, events in zip(pods, pod_events, strict=True)]
+    return analyse_startup(job, job_events, reports, reader.gaps)

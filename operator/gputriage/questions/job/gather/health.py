@@ -1,0 +1,84 @@
+"""Reads what the health rules need, and no more."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from gputriage.evidence.jobs import JobPod, JobState, PodReport
+from gputriage.questions.job.gather.reader import JobReader
+from gputriage.questions.job.judge.hang import ends_in_nccl_startup, has_run_for, is_exempt
+from gputriage.questions.job.judge.health import rate_throughput
+from gputriage.questions.job.judge.health_evidence import (
+    NCCL_PATIENCE,
+    HealthEvidence,
+    listening_order,
+)
+
+_LINES = 1000
+_PODS_SEARCHED_FOR_METRICS = 4
+# One pod that speaks settles it, so pods are asked in growing groups.
+_LISTENING_GROUPS = (slice(0, 1), slice(1, 2), slice(2, 8), slice(8, 32))
+
+
+async def gather_health(
+    reader: JobReader, hang_threshold: timedelta, now: datetime
+) -> HealthEvidence:
+    job = reader.job
+    pods = listening_order(job)
+    end = (job.since if job.state.is_final else None) or now
+    start = end - max(timedelta(hours=1), hang_threshold)
+    (reports, printed), usage = await asyncio.gather(
+        _read_until_metrics(reader, pods[:_PODS_SEARCHED_FOR_METRICS]),
+        reader.usage(start, end),
+    )
+    evidence = HealthEvidence(now, hang_threshold, reports, usage=usage)
+    if job.has_sanity_check:
+        evidence = replace(evidence, sanity=await reader.sanity_check())
+
+    if (
+        job.state is JobState.RUNNING
+        and reports
+        and not is_exempt(job, reports, printed_progress=printed)
+    ):
+        windows = [hang_threshold]
+        if hang_threshold > NCCL_PATIENCE and any(map(ends_in_nccl_startup, reports)):
+            windows.append(NCCL_PATIENCE)
+        for window in (w for w in windows if has_run_for(job, evidence, w)):
+            has_logged, asked = await has_logged_since(reader, now - window)
+            evidence = replace(
+                evidence,
+                logged_within={**evidence.logged_within, window: has_logged},
+                pods_listened_to=max(asked, evidence.pods_listened_to),
+            )
+    return replace(evidence, gaps=tuple(reader.gaps), logs_failed=reader.logs_failed)
+
+
+async def _read_until_metrics(
+    reader: JobReader, pods: Sequence[JobPod]
+) -> tuple[tuple[PodReport, ...], bool]:
+    """The logs that were read, and whether the last of them shows progress."""
+    reports = []
+    for pod in pods:
+        log = await reader.log(pod, _LINES)
+        if log is not None:
+            reports.append(PodReport(pod, log))
+            if rate_throughput(reports[-1:])[1]:
+                return tuple(reports), True
+    return tuple(reports), False
+
+
+async def has_logged_since(reader: JobReader, since: datetime) -> tuple[bool | None, int]:
+    """Whether any pod has logged since then, and how many were asked.
+
+    The platform is asked for that window, because the times inside log lines are not dependable.
+    """
+    pods, asked = listening_order(reader.job), 0
+    for group in _LISTENING_GROUPS:
+        logs = await asyncio.gather(*(reader.log(pod, 5, since) for pod in pods[group]))
+        asked += len(logs)
+        if any(logs):
+            return True, asked
+        if None in logs:
+            return None, asked
+    return (False if asked else None), asked

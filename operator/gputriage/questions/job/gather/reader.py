@@ -1,0 +1,57 @@
+"""Reads about one job. What fails, or has no source, is a gap and None."""
+
+from datetime import datetime
+
+from gputriage.evidence.base import or_gap
+from gputriage.evidence.jobs import Job, JobPod, SanityPhase, Usage
+from gputriage.evidence.messages import Message
+from gputriage.evidence.sources import Sources
+from gputriage.model.findings import Gap, UnreadableError
+from gputriage.model.reasons import Reason
+
+_EVENTS = 50
+
+
+class JobReader:
+    def __init__(self, sources: Sources, job: Job) -> None:
+        self._sources, self.job = sources, job
+        self.gaps: list[Gap] = []
+        # As opposed to there being no log to read.
+        self.logs_failed = False
+
+    def _lacks(self, source: str, name: str) -> None:
+        self.gaps.append(self._sources.missing(source).as_gap(name, essential=False))
+
+    async def log(
+        self, pod: JobPod, lines: int, since: datetime | None = None
+    ) -> tuple[str, ...] | None:
+        if self._sources.logs is None:
+            self._lacks("logs", "logs")
+            return None
+        try:
+            return await self._sources.logs.read_log(self.job, pod, lines, since)
+        except UnreadableError as error:
+            self.logs_failed |= error.reason is Reason.BACKEND_UNREACHABLE
+            self.gaps.append(error.as_gap("logs"))
+            return None
+
+    async def events(self, pod: JobPod | None, name: str) -> tuple[Message, ...]:
+        if self._sources.events is None:
+            self._lacks("events", name)
+            return ()
+        read = self._sources.events.read_events(self.job, pod, _EVENTS)
+        return await or_gap(read, name, self.gaps) or ()
+
+    async def usage(self, start: datetime, end: datetime) -> Usage | None:
+        if self._sources.utilization is None:
+            self._lacks("utilization", "utilization")
+            return None
+        read = self._sources.utilization.read_usage(self.job, start, end)
+        return await or_gap(read, "utilization", self.gaps, essential=False)
+
+    async def sanity_check(self) -> tuple[SanityPhase, ...] | None:
+        if self._sources.sanity_checks is None:
+            self._lacks("sanity_checks", "sanity check")
+            return None
+        read = self._sources.sanity_checks.read_sanity_check(self.job)
+        return await or_gap(read, "sanity check", self.gaps)

@@ -1,0 +1,1 @@
+"""The rules for each state of a job. They read nothing."""

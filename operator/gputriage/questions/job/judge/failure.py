@@ -1,0 +1,94 @@
+"""A failed job's result, around the first cause that the log analysis found."""
+
+from collections.abc import Sequence
+
+from gputriage.evidence.jobs import Job, JobPod, JobState, PodReport
+from gputriage.model.findings import Finding, Gap, OutputQuote, Quote
+from gputriage.model.job_result import AffectedPod, FailureResult
+from gputriage.model.reasons import Confidence, Reason, Severity
+from gputriage.questions.job.judge.analysis import Analysis, subject
+from gputriage.rules.failure import Cause
+from gputriage.rules.failure.advice import failure_finding
+from gputriage.rules.wording import clause, listing
+
+
+def is_affected(pod: JobPod) -> bool:
+    return pod.status == "Failed" or pod.blamed or bool(pod.sub_status)
+
+
+def reading_order(job: Job) -> list[JobPod]:
+    """The pods most likely to show the cause first."""
+
+    def rank(pod: JobPod) -> tuple[object, ...]:
+        is_unusual = bool(pod.sub_status or pod.node_trouble)
+        # Peers that were brought down exit alike. The odd one out is worth an early look.
+        is_odd = is_affected(pod) and codes.count(pod.exit_code) * 4 <= len(codes)
+        finished = pod.finished.timestamp() if pod.finished else float("inf")
+        return (
+            pod.earlier,
+            not pod.blamed,
+            not is_unusual,
+            not is_affected(pod),
+            not is_odd,
+            -finished if pod.earlier else finished,
+            pod.rank is None,
+            pod.rank or 0,
+            pod.name,
+        )
+
+    codes = [pod.exit_code for pod in job.pods if is_affected(pod)]
+    return sorted((pod for pod in job.pods if pod.status != "Pending" or pod.rank == 0), key=rank)
+
+
+def analyse_failure(
+    job: Job, cause: Cause, reports: Sequence[PodReport], gaps: Sequence[Gap]
+) -> Analysis:
+    pods_read = len({report.pod.name for report in reports})
+    if job.state is not JobState.FAILED and cause.confidence is Confidence.LOW:
+        summary = f"{job.name} is {job.phase}, and no cause of failure was found"
+        return Analysis(Reason.NO_REASON_REPORTED, summary, gaps=gaps, pods_read=pods_read)
+
+    words = f"{job.reason_code} {job.reason_message} {cause.pod.sub_status if cause.pod else ''}"
+    finding = failure_finding(cause, subject(job), words)
+    stated = ": ".join(filter(None, (job.reason_code, job.reason_message)))
+    if stated:
+        others = [quote for quote in finding.evidence if quote.source != "job"]
+        kind = OutputQuote if job.reason_message else Quote
+        finding = finding.model_copy(
+            update={"evidence": [*others, kind(source="job", text=stated)]}
+        )
+    verb = "failed" if job.state is JobState.FAILED else f"is {job.phase}"
+    return Analysis(
+        reason=cause.reason,
+        summary=f"{job.name} {verb} ({cause.category}): {clause(cause.message)}",
+        findings=[finding, *_unhealthy_nodes(job)],
+        gaps=gaps,
+        failure=FailureResult(
+            category=cause.category,
+            confidence=cause.confidence,
+            pod=cause.pod.name if cause.pod else None,
+            node=cause.pod.node if cause.pod else None,
+            exit_code=cause.pod.exit_code if cause.pod else None,
+            affected_pods=[
+                AffectedPod(
+                    name=pod.name,
+                    status=pod.status or None,
+                    sub_status=pod.sub_status or None,
+                    node=pod.node,
+                )
+                for pod in reading_order(job)
+                if is_affected(pod) and not pod.earlier
+            ],
+            timeline=list(job.timeline[-20:]),
+        ),
+        pods_read=pods_read,
+    )
+
+
+def _unhealthy_nodes(job: Job) -> list[Finding]:
+    nodes = sorted({f"{pod.node} ({pod.node_trouble})" for pod in job.pods if pod.node_trouble})
+    message = f"it ran on a node that is now unhealthy: {listing(nodes)}"
+    note = Finding(
+        reason=Reason.NODE_UNHEALTHY, severity=Severity.INFO, subject=subject(job), message=message
+    )
+    return [note] if nodes else []

@@ -1,0 +1,115 @@
+"""Is a running job hung? Silence alone never proves it."""
+
+import re
+from datetime import timedelta
+
+from gputriage.evidence.jobs import Job, JobState, PodReport
+from gputriage.model.findings import OutputQuote, Quote
+from gputriage.model.reasons import Rating, Reason
+from gputriage.questions.job.judge.health_evidence import (
+    NCCL_PATIENCE,
+    HealthEvidence,
+    listening_order,
+)
+from gputriage.questions.job.judge.ratings import IDLE_PERCENT, Rated, not_checked
+from gputriage.rules.wording import span
+
+_LAST_LINES = 5
+_NCCL_STARTUP = re.compile(r"NCCL (?:INFO|version)|using nccl==")
+_WAITS = [
+    (re.compile(pattern, re.IGNORECASE), words)
+    for pattern, words in (
+        (r"watchdog caught|collective operation timeout|timeout at NCCL work|ran for \d+ milliseconds",
+         "its log ends in a collective timeout"),
+        (r"rendezvous|store.based barrier|initializing (?:torch )?distributed|init_process_group"
+         r"|waiting for .{0,60}(?:nodes?|workers?|ranks?|peers?|master|clients?)|TCPStore"
+         r"|client socket has|Initializing TorchBackend",
+         "its log ends in a rendezvous wait"),
+    )
+]  # fmt: skip
+_SERVER = re.compile(
+    r"Jupyter (?:Server|Notebook).{0,30} is running|\[\w \S+ \S+ (?:Server|Lab|Notebook)App\]"
+    r"|Uvicorn running on|Application startup complete|TensorBoard \S+ at http|Serving Flask app"
+    r"|Started (?:HTTPService|GRPCInferenceService)|Running on local URL"
+)
+
+
+def _last_lines(report: PodReport) -> list[str]:
+    return [line[-2000:] for line in (report.log or ())[-50:] if line.strip()][-_LAST_LINES:]
+
+
+def ends_in_nccl_startup(report: PodReport) -> bool:
+    return any(_NCCL_STARTUP.search(line) for line in _last_lines(report)[-2:])
+
+
+def is_exempt(job: Job, reports: tuple[PodReport, ...], *, printed_progress: bool) -> bool:
+    """Notebooks and servers are silent by nature. A trainer may run a server on the side."""
+    lines = [line[:2000] for report in reports for line in report.log or ()]
+    is_server = not printed_progress and any(map(_SERVER.search, lines))
+    return job.interactive or (is_server and not any(map(ends_in_nccl_startup, reports)))
+
+
+def has_run_for(job: Job, evidence: HealthEvidence, window: timedelta) -> bool:
+    return job.since is not None and evidence.now - job.since >= window
+
+
+def rate_hang(job: Job, evidence: HealthEvidence, *, printed_progress: bool) -> Rated:
+    threshold = evidence.hang_threshold
+    if job.state is not JobState.RUNNING:
+        return not_checked("the job is not running")
+    if is_exempt(job, evidence.reports, printed_progress=printed_progress):
+        return not_checked("notebooks and servers are silent by nature")
+    if not evidence.reports or job.since is None:
+        why = "no log" if job.since else "no start time"
+        return Rated(Rating.NOT_APPLICABLE, Reason.EVIDENCE_MISSING, f"{why} could be read")
+
+    if has_run_for(job, evidence, threshold):
+        has_logged = evidence.logged_within.get(threshold)
+        if has_logged is None:
+            return Rated(Rating.NOT_APPLICABLE, Reason.EVIDENCE_MISSING, "a log could not be read")
+        if not has_logged:
+            return _silent(job, evidence, printed_progress=printed_progress)
+    if evidence.logged_within.get(NCCL_PATIENCE) is False and not printed_progress:
+        message = f"suspected hang: no output for {span(NCCL_PATIENCE)} since NCCL's start-up"
+        return Rated(Rating.WARNING, Reason.HANG_SUSPECTED, message, _quotes(evidence), _NEXT)
+    if has_run_for(job, evidence, threshold):
+        return Rated(
+            Rating.OK, Reason.NO_BLOCKER, f"it has logged within the last {span(threshold)}"
+        )
+    return Rated(Rating.OK, Reason.NO_BLOCKER, f"it has run for less than {span(threshold)}")
+
+
+_NEXT = "Dump the ranks' stacks (py-spy dump) and look for the one that is not in the collective"
+
+
+def _silent(job: Job, evidence: HealthEvidence, *, printed_progress: bool) -> Rated:
+    total = len(listening_order(job))
+    heard = evidence.pods_listened_to
+    whom = f" from the {heard} of {total} pods that were read" if heard < total else ""
+    silence = f"no output for {span(evidence.hang_threshold)}{whom}"
+    signs = ["it printed progress before"] if printed_progress else []
+    endings = [line for report in evidence.reports for line in _last_lines(report)]
+    signs += [words for pattern, words in _WAITS if any(map(pattern.search, endings))][:1]
+    if any(map(ends_in_nccl_startup, evidence.reports)):
+        signs.append("its log ends in NCCL's start-up")
+    # Busy GPUs refute nothing: a deadlocked collective spins.
+    start = evidence.now - evidence.hang_threshold
+    recent = [
+        value for time, value in (evidence.usage.gpu if evidence.usage else ()) if time > start
+    ]
+    if recent and job.demand.gpus != 0 and max(recent[len(recent) // 3 :]) < IDLE_PERCENT:
+        signs.append("its GPUs are idle")
+    if signs:
+        message = f"{silence}, and {' and '.join(signs)}"
+        return Rated(Rating.CRITICAL, Reason.HUNG, message, _quotes(evidence), _NEXT)
+    message = f"suspected hang: {silence}, with no second sign"
+    step = "Check whether the job logs to a file, and whether that file grows"
+    return Rated(Rating.WARNING, Reason.HANG_SUSPECTED, message, _quotes(evidence), step)
+
+
+def _quotes(evidence: HealthEvidence) -> tuple[Quote, ...]:
+    return tuple(
+        OutputQuote(source=f"log {report.pod.name}", text=line)
+        for report in evidence.reports[:2]
+        for line in _last_lines(report)[-1:]
+    )

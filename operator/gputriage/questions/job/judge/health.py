@@ -1,0 +1,104 @@
+"""A job's health: five dimensions, and the verdict that follows from them."""
+
+from collections.abc import Sequence
+
+from gputriage.evidence.jobs import Job, JobState, PodReport
+from gputriage.model.findings import Finding, OutputQuote
+from gputriage.model.job_result import HealthRow, ProgressResult
+from gputriage.model.reasons import SEVERITY_OF, Dimension, Rating, Reason, Verdict
+from gputriage.questions.job.judge.analysis import Analysis, subject
+from gputriage.questions.job.judge.hang import rate_hang
+from gputriage.questions.job.judge.health_evidence import HealthEvidence
+from gputriage.questions.job.judge.ratings import (
+    Rated,
+    rate_hardware,
+    rate_restarts,
+    rate_utilization,
+)
+from gputriage.rules.progress import read_progress
+from gputriage.rules.wording import clause, listing
+
+
+def rate_throughput(reports: Sequence[PodReport]) -> tuple[Rated, ProgressResult | None]:
+    """From the first pod that prints metrics."""
+    for report in reports:
+        progress = read_progress(report.log or ())
+        if progress.result:
+            quotes = tuple(
+                OutputQuote(source=f"log {report.pod.name}", text=q) for q in progress.quotes
+            )
+            return Rated(
+                progress.rating, progress.reason, clause(progress.message), quotes
+            ), progress.result
+    message = "no training metrics were found in the log" if reports else "no log could be read"
+    return Rated(Rating.NOT_APPLICABLE, Reason.NO_METRICS, message), None
+
+
+def analyse_health(job: Job, evidence: HealthEvidence) -> Analysis:
+    throughput, progress = rate_throughput(evidence.reports)
+    rated = {
+        Dimension.THROUGHPUT: throughput,
+        Dimension.HANG: rate_hang(job, evidence, printed_progress=progress is not None),
+        Dimension.HARDWARE: rate_hardware(job, evidence),
+        Dimension.RESTARTS: rate_restarts(job, evidence),
+        Dimension.UTILIZATION: rate_utilization(job, evidence),
+    }
+    problems = [each for each in rated.values() if each.rating in SEVERITY_OF]
+    if job.trouble:
+        quotes = (OutputQuote(source="job", text=job.trouble),)
+        message = "the platform reports trouble with its pods"
+        problems.append(Rated(Rating.WARNING, Reason.PLATFORM_ISSUES, message, quotes))
+    problems.sort(key=lambda p: (p.reason is not Reason.HUNG, p.rating is not Rating.CRITICAL))
+
+    verdict, reason, summary = _headline(job, rated, problems)
+    is_blind = rated[Dimension.HANG].reason is Reason.EVIDENCE_MISSING and evidence.logs_failed
+    if verdict is Verdict.HEALTHY and is_blind:
+        # Otherwise one failed call would turn a hung job HEALTHY.
+        verdict, reason = Verdict.UNKNOWN, Reason.EVIDENCE_MISSING
+        summary = f"{job.name} is {job.phase}, but reading its logs failed"
+    return Analysis(
+        reason=reason,
+        summary=summary,
+        verdict=verdict,
+        findings=[
+            Finding(
+                reason=problem.reason,
+                severity=SEVERITY_OF[problem.rating],
+                subject=subject(job),
+                message=problem.message,
+                evidence=list(problem.quotes),
+                next=problem.next,
+            )
+            for problem in problems
+        ],
+        gaps=evidence.gaps,
+        progress=progress,
+        health=[
+            HealthRow(dimension=name, rating=each.rating, reason=each.reason, message=each.message)
+            for name, each in rated.items()
+        ],
+        pods_read=max(len(evidence.reports), evidence.pods_listened_to),
+    )
+
+
+def _headline(
+    job: Job, rated: dict[Dimension, Rated], problems: list[Rated]
+) -> tuple[Verdict, Reason, str]:
+    worst = problems[0] if problems else None
+    if job.state is JobState.SUCCEEDED:
+        caveat = f", but {worst.message}" if worst else ""
+        return Verdict.SUCCEEDED, Reason.JOB_SUCCEEDED, f"{job.name} succeeded{caveat}"
+    if worst and worst.reason is Reason.HUNG:
+        return Verdict.HUNG, worst.reason, f"{job.name} is hung: {worst.message}"
+    if worst:
+        return Verdict.DEGRADED, worst.reason, f"{job.name} is {job.phase}, but {worst.message}"
+    throughput = rated[Dimension.THROUGHPUT]
+    if throughput.rating is Rating.OK:
+        return (
+            Verdict.HEALTHY,
+            throughput.reason,
+            f"{job.name} is {job.phase}: {throughput.message}",
+        )
+    unread = [name for name, each in rated.items() if each.rating is Rating.NOT_APPLICABLE]
+    summary = f"{job.name} is {job.phase}, with no problem found; not rated: {listing(unread)}"
+    return Verdict.HEALTHY, Reason.NO_BLOCKER, summary

@@ -1,0 +1,24 @@
+"""Keeps other tenants' names out of a job's answer."""
+
+import re
+
+from gputriage.model.findings import Quote
+from gputriage.model.status import Diagnosis
+
+_PREEMPTOR = re.compile(
+    r"((?:preempted|reclaimed|evicted) (?:by|for) )(?:[a-z-]{1,20} ){0,4}?"
+    r"""["'<]?(?:[-.\w]{1,253}/[-.\w]{1,253}|(?<=pod )[-.\w]{1,253}|(?<=workload )[-.\w]{1,253})["'>]?""",
+    re.IGNORECASE,
+)
+
+
+def without_other_jobs(diagnosis: Diagnosis) -> Diagnosis:
+    """A scheduler names the workload that it preempted for, which may be another tenant's."""
+
+    def masked(quote: Quote) -> Quote:
+        return quote.model_copy(update={"text": _PREEMPTOR.sub(r"\1another workload", quote.text)})
+
+    findings = [
+        f.model_copy(update={"evidence": [*map(masked, f.evidence)]}) for f in diagnosis.findings
+    ]
+    return diagnosis.model_copy(update={"findings": findings})

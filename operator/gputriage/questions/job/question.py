@@ -1,0 +1,66 @@
+"""Finds the job, and runs the analysis that its state or the request calls for."""
+
+from collections.abc import Hashable
+
+from gputriage.evidence.jobs import Job
+from gputriage.model.job_result import JobResult
+from gputriage.model.request import JobTarget
+from gputriage.model.status import Diagnosis, RequestStatus
+from gputriage.questions.base import Need, Question, Run
+from gputriage.questions.blocks import Report
+from gputriage.questions.job.gather.failure import investigate_failure, investigate_startup
+from gputriage.questions.job.gather.health import gather_health
+from gputriage.questions.job.gather.locate import locate
+from gputriage.questions.job.gather.queue import investigate_wait
+from gputriage.questions.job.gather.reader import JobReader
+from gputriage.questions.job.judge.analysis import Analysis, by_state_alone, conclude
+from gputriage.questions.job.judge.health import analyse_health
+from gputriage.questions.job.judge.masking import without_other_jobs
+from gputriage.questions.job.judge.routes import Route, routes
+from gputriage.questions.job.report import closing_blocks, job_blocks
+
+
+class JobQuestion(Question[JobTarget, JobResult]):
+    key = "job"
+    target_type = JobTarget
+    takes_turns = True
+
+    def needs(self, target: JobTarget) -> Need:
+        # Not its project: that is left to the search, so that a refusal reveals no job.
+        return Need()
+
+    async def answer(self, target: JobTarget, run: Run[JobResult]) -> Diagnosis:
+        if run.sources.jobs is None:
+            raise run.sources.missing("jobs")
+        job = await locate(run.sources.jobs, target, run.grant)
+        analyses = [
+            await _analyse(job, route, target, run) for route in routes(job, target.scenario)
+        ]
+        diagnosis = conclude(job, analyses, run.now)
+        return diagnosis if run.grant.sees_every_project else without_other_jobs(diagnosis)
+
+    def report(self, status: RequestStatus, result: JobResult) -> Report:
+        return Report(job_blocks(status, result), closing_blocks(result))
+
+    def project(self, result: JobResult) -> str:
+        return result.project or ""
+
+    def worth_a_write(self, status: RequestStatus, result: JobResult) -> Hashable:
+        # Not its findings' messages, whose figures move on every run.
+        return result.phase
+
+
+async def _analyse(job: Job, route: Route, target: JobTarget, run: Run[JobResult]) -> Analysis:
+    reader = JobReader(run.sources, job)
+    match route:
+        case Route.QUEUE:
+            return await investigate_wait(run.sources, job, run.now)
+        case Route.STARTUP:
+            return await investigate_startup(reader)
+        case Route.FAILURE:
+            return await investigate_failure(reader)
+        case Route.HEALTH:
+            return analyse_health(
+                job, await gather_health(reader, target.hang_threshold.delta, run.now)
+            )
+    return by_state_alone(job)

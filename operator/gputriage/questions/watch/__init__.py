@@ -1,0 +1,1 @@
+"""Is a batch of jobs alive, finished or dead?"""

@@ -1,0 +1,144 @@
+"""Which jobs are problems, and which of those are worth a diagnosis and an Event."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from gputriage.evidence.jobs import Job, JobState
+from gputriage.model.reasons import Reason, Verdict
+from gputriage.model.request import WatchTarget
+from gputriage.model.status import Diagnosis
+from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
+
+MOST_LISTED_A_KIND = 25
+# Of one kind, so many are reported within a storm's time, and after that a trickle each run.
+_STORM_ALLOWANCE, _STORM_TIME, _TRICKLE = 20, timedelta(minutes=30), 3
+
+_VERDICTS = {
+    ProblemKind.HUNG: Verdict.HUNG,
+    ProblemKind.FAILED: Verdict.FAILED,
+    ProblemKind.CRASH_LOOPING: Verdict.DEGRADED,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Symptom:
+    """What the list of jobs shows of a problem, before it is diagnosed."""
+
+    job: Job
+    kind: ProblemKind
+    since: datetime
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return (self.job.id, self.kind, int(self.since.timestamp()))
+
+
+def may_be_hung(job: Job, target: WatchTarget, now: datetime) -> bool:
+    is_old_enough = job.since is not None and now - job.since >= target.hang_threshold.delta
+    return job.state is JobState.RUNNING and is_old_enough and not job.interactive
+
+
+def find_symptoms(
+    jobs: Sequence[Job],
+    target: WatchTarget,
+    now: datetime,
+    hung: Collection[str],
+    earlier: WatchResult,
+) -> list[Symptom]:
+    # A lasting problem keeps its time, which can move as pods come and go, and so its identity.
+    lasting: dict[tuple[str, str], datetime] = {
+        (p.id, p.kind): p.since for p in earlier.problems if p.kind is not ProblemKind.FAILED
+    }
+    found = filter(None, (_symptom(job, target, now, hung) for job in jobs))
+    return [Symptom(s.job, s.kind, lasting.get((s.job.id, s.kind), s.since)) for s in found]
+
+
+def _symptom(job: Job, target: WatchTarget, now: datetime, hung: Collection[str]) -> Symptom | None:
+    since = (job.queued_from if job.state is JobState.QUEUED else None) or job.since or job.created
+    if job.state is JobState.FAILED:
+        return Symptom(job, ProblemKind.FAILED, since or now.replace(hour=0, minute=0, second=0))
+    if since is None:
+        return None
+    if job.crash_looping:
+        return Symptom(job, ProblemKind.CRASH_LOOPING, job.created or since)
+    if job.id in hung:
+        # Rounded down, so that a repeated run agrees on it, while a second hang has another.
+        step = max(1, target.hang_threshold.seconds)
+        noticed = datetime.fromtimestamp(now.timestamp() // step * step, UTC)
+        return Symptom(job, ProblemKind.HUNG, max(since, noticed))
+    if now - since < target.pending_threshold.delta:
+        return None
+    if job.state is JobState.STARTING:
+        return Symptom(job, ProblemKind.STARTUP_SLOW, since)
+    if job.state is JobState.QUEUED:
+        kind = ProblemKind.NEVER_STARTED if job.unadmitted else ProblemKind.QUEUED_TOO_LONG
+        return Symptom(job, kind, since)
+    return None
+
+
+def select_to_report(
+    symptoms: Sequence[Symptom], earlier: WatchResult, now: datetime
+) -> list[Symptom]:
+    """The new problems, newest first. Those passed over in a storm are not reported later."""
+    chosen = []
+    for kind in ProblemKind:
+        listed = [problem for problem in earlier.problems if problem.kind is kind]
+        keys = {problem.key for problem in listed}
+        unlisted = [s for s in symptoms if s.kind is kind and s.key not in keys]
+        unlisted.sort(key=lambda s: (s.since, s.job.id), reverse=True)
+        passed_over = earlier.problem_counts.get(kind, 0) - len(listed)
+        new = unlisted[: _count_new(unlisted, listed, passed_over)]
+        reported_lately = sum(now - problem.since < _STORM_TIME for problem in listed)
+        chosen += new[: max(_TRICKLE, _STORM_ALLOWANCE - reported_lately)]
+    return chosen
+
+
+def _count_new(unlisted: Sequence[Symptom], listed: Sequence[Problem], passed_over: int) -> int:
+    """A status has no room to list the passed-over problems, so their number and age must do."""
+    if not listed:
+        return len(unlisted)
+    newest_listed = max(problem.since for problem in listed)
+    began_later = sum(each.since.replace(microsecond=0) > newest_listed for each in unlisted)
+    return max(began_later, len(unlisted) - passed_over)
+
+
+def as_problem(symptom: Symptom, diagnosis: Diagnosis) -> Problem:
+    job, kind = symptom.job, symptom.kind
+    verdict = _VERDICTS.get(kind, Verdict.QUEUED)
+    reason, message = diagnosis.reason, diagnosis.summary
+    if diagnosis.verdict is not verdict:
+        reason, message = Reason.EVIDENCE_MISSING, f"{job.name} is {job.phase}; no diagnosis yet"
+    if kind is ProblemKind.CRASH_LOOPING:
+        message = f"{job.name} keeps crashing and being restarted"
+    if kind in (ProblemKind.NEVER_STARTED, ProblemKind.STARTUP_SLOW, ProblemKind.CRASH_LOOPING):
+        reason = Reason(kind)
+    failure = diagnosis.job.failure if diagnosis.job else None
+    return Problem(
+        id=job.id,
+        name=job.name,
+        kind=kind,
+        verdict=verdict,
+        reason=reason,
+        message=message[:300],
+        since=symptom.since,
+        node=failure.node if failure else None,
+    )
+
+
+def is_dead(symptom: Symptom, diagnosis: Diagnosis) -> bool | None:
+    """Whether waiting will not start this job, or None if that could not be read.
+
+    Capacity and quota come free by themselves.
+    """
+    if diagnosis.verdict is Verdict.UNKNOWN or diagnosis.reason is Reason.EVIDENCE_MISSING:
+        return None
+    if diagnosis.verdict is not Verdict.QUEUED:
+        return False
+    if symptom.kind is ProblemKind.NEVER_STARTED:
+        return diagnosis.reason not in (
+            Reason.OVER_QUOTA,
+            Reason.WAITING_ON_PURPOSE,
+            Reason.POOL_FULL,
+        )
+    return diagnosis.reason is Reason.FREE_GPUS_NOT_SCHEDULED

@@ -1,0 +1,136 @@
+"""Lists the jobs, and looks closer only where something seems wrong."""
+
+import asyncio
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from datetime import datetime
+
+from gputriage.evidence.jobs import JobList
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.model.request import LONGEST_JOB_ID, DiagnosisRequest, RequestSpec, WatchTarget
+from gputriage.model.status import Diagnosis, RequestStatus
+from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
+from gputriage.questions.base import Child, Gauge, Need, Question, Run, Subject
+from gputriage.questions.blocks import Report
+from gputriage.questions.watch.checks import Checks
+from gputriage.questions.watch.judge import WatchEvidence, judge_watch
+from gputriage.questions.watch.problems import (
+    Symptom,
+    as_problem,
+    find_symptoms,
+    may_be_hung,
+    select_to_report,
+)
+from gputriage.questions.watch.report import watch_blocks
+
+_RETRIES_A_RUN = 5
+
+
+class WatchQuestion(Question[WatchTarget, WatchResult]):
+    key = "watch"
+    target_type = WatchTarget
+    caps = {"watch.problems": 125}
+    # They are its memory.
+    last_to_go = ("watch.problems",)
+    builds_on_earlier = True
+
+    def needs(self, target: WatchTarget) -> Need:
+        # Refused outright, since an empty watch would read as HEALTHY.
+        return Need(project=target.project)
+
+    async def answer(self, target: WatchTarget, run: Run[WatchResult]) -> Diagnosis:
+        listed, checks = await _list_jobs(target, run), Checks(target, run)
+        jobs, earlier = listed.jobs, run.earlier or WatchResult()
+        old_enough = [job for job in jobs if may_be_hung(job, target, run.now)]
+        hung = await checks.find_hung(old_enough)
+        symptoms = find_symptoms(jobs, target, run.now, hung, earlier)
+        problems = await _diagnose_problems(symptoms, earlier, checks, run.now)
+        dead = hung | await checks.find_dead(jobs, symptoms)
+        coverage, gaps = checks.hang_coverage(old_enough), [*listed.gaps, *checks.gaps]
+        return judge_watch(WatchEvidence(run.now, jobs, symptoms, problems, dead, coverage, gaps))
+
+    def report(self, status: RequestStatus, result: WatchResult) -> Report:
+        return Report(watch_blocks(status, result))
+
+    def subjects(self, result: WatchResult) -> Iterable[Subject]:
+        for each in result.problems:
+            note = each.message + (f" (see dr/{each.request})" if each.request else "")
+            name = "problem/{}/{}/{}".format(*each.key)
+            yield Subject(name, each.verdict, each.reason, note, recurs=False)
+
+    def worth_a_write(self, status: RequestStatus, result: WatchResult) -> Hashable:
+        return result.model_dump_json(exclude={"hang_check", "dead"})
+
+    def in_an_outage(self, earlier: WatchResult, reason: str) -> WatchResult:
+        return WatchResult(problems=earlier.problems, problem_counts=earlier.problem_counts)
+
+    def children(self, target: WatchTarget, result: WatchResult) -> Iterable[Child]:
+        for problem in result.problems:
+            if not problem.request:
+                # The cause of a crash loop is in the attempt before this one.
+                is_looping = problem.kind is ProblemKind.CRASH_LOOPING
+                job = target.job(problem.id, "Failure" if is_looping else "Auto")
+                spec = RequestSpec(job=job, ttl_seconds_after_finished=round(target.keep.seconds))
+                yield Child(_identity(problem), spec)
+
+    def with_children(self, result: WatchResult, names: Mapping[str, str]) -> WatchResult:
+        problems = [
+            each.model_copy(update={"request": each.request or names.get(_identity(each))})
+            for each in result.problems
+        ]
+        return result.model_copy(update={"problems": problems})
+
+    def series(self, requests: Sequence[DiagnosisRequest], now: datetime) -> Iterable[Gauge]:
+        labels = ("request_namespace", "request", "state")
+        jobs = Gauge("watch_jobs", "A watch's jobs. Hung ones also count as running.", labels)
+        for request in requests:
+            watch, key = (
+                request.status.watch,
+                (str(request.metadata.namespace), request.metadata.name),
+            )
+            if watch and watch.total is not None:
+                for state in ("queued", "running", "succeeded", "failed", "stopped"):
+                    jobs.add([*key, state], getattr(watch, state))
+                jobs.add([*key, "hung"], watch.problem_counts.get(ProblemKind.HUNG, 0))
+        return [jobs]
+
+
+def _identity(problem: Problem) -> str:
+    return "{}|{}|{}".format(*problem.key)
+
+
+async def _list_jobs(target: WatchTarget, run: Run[WatchResult]) -> JobList:
+    source, grant = run.sources.jobs, run.grant
+    if source is None:
+        raise run.sources.missing("jobs")
+    projects = [target.project] if target.project or grant.sees_every_project else grant.projects
+    lists = await asyncio.gather(
+        *(source.list_jobs(each, target.since.seconds) for each in projects)
+    )
+    jobs = [job for listed in lists for job in listed.jobs]
+    if not all(0 < len(job.id) <= LONGEST_JOB_ID for job in jobs):
+        raise UnreadableError(Reason.EVIDENCE_MISSING, "the list holds a job with no usable id")
+    return JobList(
+        tuple(j for j in jobs if grant.sees(j.project) and j.name.startswith(target.name_prefix)),
+        tuple(gap for listed in lists for gap in listed.gaps),
+    )
+
+
+async def _diagnose_problems(
+    symptoms: Sequence[Symptom], earlier: WatchResult, checks: Checks, now: datetime
+) -> list[Problem]:
+    """A problem is diagnosed once, while its pods and logs are still there."""
+    current = {symptom.key: symptom for symptom in symptoms}
+    kept = {problem.key: problem for problem in earlier.problems if problem.key in current}
+    retries = [
+        current[key] for key, known in kept.items() if known.reason is Reason.EVIDENCE_MISSING
+    ]
+
+    async def examine(symptom: Symptom) -> None:
+        problem = as_problem(symptom, await checks.diagnose(symptom.job))
+        child = kept[symptom.key].request if symptom.key in kept else None
+        kept[symptom.key] = problem.model_copy(update={"request": child})
+
+    new = select_to_report(symptoms, earlier, now)
+    await asyncio.gather(*map(examine, new + retries[:_RETRIES_A_RUN]))
+    return list(kept.values())

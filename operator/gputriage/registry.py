@@ -1,0 +1,45 @@
+"""The one place that names the questions and the platforms."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gputriage.backends.base import Backend, Environment, Platform
+from gputriage.backends.dlc.backend import DlcBackend
+from gputriage.backends.kubernetes.backend import KubernetesBackend
+from gputriage.backends.runai.backend import RunaiBackend
+from gputriage.model.backend import BackendSpec
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.model.request import RequestSpec
+from gputriage.model.status import Answer
+from gputriage.questions.base import Question
+from gputriage.questions.cluster.question import ClusterQuestion
+from gputriage.questions.job.question import JobQuestion
+from gputriage.questions.watch.question import WatchQuestion
+
+QUESTIONS: tuple[Question[Any, Any], ...] = (ClusterQuestion(), JobQuestion(), WatchQuestion())
+PLATFORMS = (
+    Platform("runai", RunaiBackend),
+    Platform("dlc", DlcBackend),
+    Platform("kubernetes", KubernetesBackend),
+)
+
+
+def question_of(spec: RequestSpec) -> Question[Any, Any]:
+    key = spec.question
+    for question in QUESTIONS:
+        if question.key == key:
+            return question
+    raise UnreadableError(Reason.INVALID_SPEC, f"this release cannot answer {key} requests")
+
+
+def results_in(answer: Answer) -> Iterator[tuple[Question[Any, Any], Any]]:
+    """At most one. After an edit it may be to another question than the spec now asks."""
+    return ((q, result) for q in QUESTIONS if (result := q.result(answer)) is not None)
+
+
+def open_backend(spec: BackendSpec, environment: Environment) -> Backend:
+    for platform in PLATFORMS:
+        if platform.key == spec.platform:
+            return platform.open(getattr(spec, platform.key), environment)
+    raise UnreadableError(Reason.INVALID_SPEC, f"this release cannot read {spec.platform}")

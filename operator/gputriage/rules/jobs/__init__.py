@@ -1,1 +1,0 @@
-"""Why one job is queued or failed, and whether it is healthy."""

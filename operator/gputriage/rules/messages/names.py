@@ -1,0 +1,23 @@
+"""Users choose names, and a job called bid-model has made no bid."""
+
+import re
+
+_LONGEST_READ = 65_536
+# What stands before a name that is a plain word.
+_INTRODUCES_A_NAME = re.compile(
+    r"""(?:[Jj]ob|Set|Cluster|[Pp]od|[Ww]orkload|container|service):? $|["'/]$"""
+)
+
+
+def without_name(text: str, name: str) -> str:
+    """Blanks the name, and the names that are made from it, such as its pods'."""
+    if not name or name not in text:
+        return text
+
+    def blanked(found: re.Match[str]) -> str:
+        is_a_plain_word = found[0].isalpha()
+        before = found.string[max(0, found.start() - 12) : found.start()]
+        return found[0] if is_a_plain_word and not _INTRODUCES_A_NAME.search(before) else "_"
+
+    pattern = rf"(?<![-\w])(?<!\.com/){re.escape(name)}(?:-[-a-z0-9]*)?(?![-\w])"
+    return re.sub(pattern, blanked, text[:_LONGEST_READ])

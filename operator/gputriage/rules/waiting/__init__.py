@@ -1,0 +1,1 @@
+"""Why does a workload wait? One classifier answers for pools, jobs and watches alike."""

@@ -1,0 +1,60 @@
+"""May this pod run on this node? None where what decides it is not visible."""
+
+from collections.abc import Iterable
+
+from gputriage.evidence.cluster import Node
+from gputriage.evidence.placement import LabelRule, PodRequest, Taint, Toleration
+
+_BLOCKING_EFFECTS = ("NoSchedule", "NoExecute")
+# These say that a node is down or leaving, not whom it is for.
+_LIFECYCLE_TAINTS = ("node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "ToBeDeleted")
+
+
+def admits(node: Node, pod: PodRequest, *, once_healthy: bool = False) -> bool | None:
+    taints = [
+        taint
+        for taint in node.taints
+        if taint.effect in _BLOCKING_EFFECTS
+        and not (once_healthy and (node.maintenance or taint.key.startswith(_LIFECYCLE_TAINTS)))
+    ]
+    if taints and pod.tolerations is not None:
+        if not all(any(_tolerates(t, taint) for t in pod.tolerations) for taint in taints):
+            return False
+    elif taints:
+        return None
+    # A label that the platform does not show is taken to match: were it missing, the scheduler
+    # would say so, and that message is read first.
+    return not pod.affinity or any(_passes(node, term) for term in pod.affinity)
+
+
+def _tolerates(toleration: Toleration, taint: Taint) -> bool:
+    if toleration.effect and toleration.effect != taint.effect:
+        return False
+    if toleration.operator == "Exists":
+        return toleration.key in ("", taint.key)
+    return (toleration.key, toleration.value) == (taint.key, taint.value)
+
+
+def _passes(node: Node, term: Iterable[LabelRule]) -> bool:
+    return all(
+        _holds(rule, node.labels.get(rule.key))
+        for rule in term
+        if node.shows_all_labels or rule.key in node.labels
+    )
+
+
+def _holds(rule: LabelRule, value: str | None) -> bool:
+    match rule.operator:
+        case "In":
+            return value in rule.values
+        case "NotIn":
+            return value not in rule.values
+        case "Exists":
+            return value is not None
+        case "DoesNotExist":
+            return value is None
+    try:
+        difference = int(value or "") - int(rule.values[0])
+    except (ValueError, IndexError):
+        return False
+    return difference > 0 if rule.operator == "Gt" else difference < 0

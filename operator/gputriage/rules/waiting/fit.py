@@ -1,0 +1,162 @@
+"""Does a workload fit on a pool's free GPUs, pod by pod?"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from gputriage.evidence.cluster import Node
+from gputriage.evidence.placement import PodRequest
+from gputriage.evidence.waiting import PendingWorkload
+from gputriage.rules.waiting.constraints import admits
+
+_ROUNDING = 1e-6
+
+
+class Fit(Enum):
+    YES = auto()
+    # It would fit, or not, depending on something that could not be read.
+    UNKNOWN = auto()
+    # Enough GPUs are free in all, but not on single nodes.
+    SPLIT = auto()
+    FULL = auto()
+    # No node would take it even if all were empty and healthy.
+    RULED_OUT = auto()
+
+    @property
+    def possible(self) -> bool:
+        return self in (Fit.YES, Fit.UNKNOWN)
+
+
+@dataclass(frozen=True, slots=True)
+class _Slot:
+    node: Node
+    free: int
+
+
+class FreeCapacity:
+    """The free GPUs of one pool: those known to be free, and those that may be."""
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self.nodes = sorted(nodes, key=lambda node: node.name)
+        self._surely = [_Slot(n, free) for n in self.nodes if (free := _surely_free(n))]
+        self._at_most = [_Slot(n, free) for n in self.nodes if (free := _at_most_free(n))]
+        self._answers: dict[object, Fit] = {}
+        self.gpus = sum(node.gpus for node in nodes)
+        self.surely_free = sum(slot.free for slot in self._surely)
+        self.most_on_one_node = max((slot.free for slot in self._at_most), default=0)
+        is_exact = self.surely_free == sum(slot.free for slot in self._at_most)
+        self.free = self.surely_free if is_exact else None
+
+    def fit(self, workload: PendingWorkload) -> Fit:
+        shape = (workload.pods, workload.total_gpus, workload.gang, workload.pod_count)
+        if (answer := self._answers.get(shape)) is None:
+            answer = self._answers[shape] = self._fit(workload)
+        return answer
+
+    def _fit(self, workload: PendingWorkload) -> Fit:
+        if workload.pods is None:
+            return self._fit_unread_pods(workload)
+        pods = Counter(workload.pods)
+        if workload.gang:
+            return self._fit_together(pods)
+        # Any one pod could start, so the best answer counts. Fit lists them best first.
+        answers = (self._fit_together(Counter([pod])) for pod in pods)
+        return min(answers, key=lambda fit: fit.value, default=Fit.FULL)
+
+    def _fit_unread_pods(self, workload: PendingWorkload) -> Fit:
+        """Never YES: the pods may carry constraints. A sole pod's size is still known."""
+        if workload.pod_count == 1 and workload.gang:
+            pod = PodRequest(workload.total_gpus, tolerations=None)
+            fit = self._fit_together(Counter([pod]))
+            return Fit.UNKNOWN if fit.possible else fit
+        return Fit.UNKNOWN if self._at_most else Fit.FULL
+
+    def _fit_together(self, pods: Counter[PodRequest]) -> Fit:
+        if any(map(self._rules_out, pods)):
+            return Fit.RULED_OUT
+        wanting = Counter({pod: n for pod, n in pods.items() if pod.gpus != 0})
+        if not wanting:
+            return Fit.FULL
+        if _pack(wanting, self._surely, hopeful=False):
+            return Fit.YES
+        if _pack(wanting, self._at_most, hopeful=True):
+            return Fit.UNKNOWN
+        gpus_alone = Counter(replace(pod, needs=()) for pod in wanting.elements())
+        if gpus_alone != wanting and _pack(gpus_alone, self._surely, hopeful=False):
+            return Fit.FULL
+        usable = sum(
+            slot.free
+            for slot in self._surely
+            if all(admits(slot.node, pod) is not False for pod in wanting)
+        )
+        needed = sum(_size(pod) * n for pod, n in wanting.items())
+        return Fit.SPLIT if needed <= usable else Fit.FULL
+
+    def _rules_out(self, pod: PodRequest) -> bool:
+        nodes = [node for node in self.nodes if node.gpus or not pod.gpus]
+        return bool(nodes) and all(admits(n, pod, once_healthy=True) is False for n in nodes)
+
+
+def _surely_free(node: Node) -> int:
+    return min(node.free_gpus or 0, node.gpus) if node.schedulable else 0
+
+
+def _at_most_free(node: Node) -> int:
+    if node.schedulable is False:
+        return 0
+    if node.free_gpus is not None:
+        return min(node.free_gpus, node.gpus)
+    return max(0, node.gpus - math.ceil((node.allocated_gpus or 0) - _ROUNDING))
+
+
+def _size(pod: PodRequest) -> float:
+    if pod.gpus is None:
+        # With unknown demand, any free GPU counts as room.
+        return _ROUNDING * 10
+    return pod.gpus if pod.gpus < 1 else math.ceil(pod.gpus - _ROUNDING)
+
+
+class _Bin:
+    """One node while pods are tried on it."""
+
+    def __init__(self, slot: _Slot) -> None:
+        self.node, self.whole = slot.node, slot.free
+        # What is left of the device that fractions last shared.
+        self._shared = 0.0
+        self._taken: dict[str, float] = {}
+
+    def take(self, pod: PodRequest) -> bool:
+        size, spare = _size(pod), self.node.spare
+        shares = size <= self._shared + _ROUNDING
+        if not shares and size > self.whole:
+            return False
+        if spare is not None:
+            taken = {name: self._taken.get(name, 0) + amount for name, amount in pod.needs}
+            for name, amount in taken.items():
+                left = spare.get(name, 0)
+                if left is not None and amount > left + _ROUNDING:
+                    return False
+            self._taken |= taken
+        if shares:
+            self._shared -= size
+        else:
+            self.whole -= math.ceil(size)
+            self._shared = max(0, 1 - size)
+        return True
+
+
+def _pack(pods: Counter[PodRequest], slots: list[_Slot], *, hopeful: bool) -> bool:
+    """Largest pods first, each on the fullest node that holds it. Exact for pods of one size."""
+    bins = [_Bin(slot) for slot in slots]
+    for pod, left in sorted(pods.items(), key=lambda item: (-_size(item[0]), repr(item[0]))):
+        for each in sorted(bins, key=lambda each: each.whole):
+            allowed = admits(each.node, pod)
+            while left and (allowed or (hopeful and allowed is None)) and each.take(pod):
+                left -= 1
+            if not left:
+                break
+        if left:
+            return False
+    return True

@@ -1,0 +1,29 @@
+"""What can stand in a workload's way."""
+
+from dataclasses import dataclass
+
+from gputriage.model.findings import Quote
+from gputriage.model.reasons import PendingClass, Reason
+
+IN_WORDS = {
+    Reason.PLACEMENT_MISMATCH: "its selector, affinity or tolerations rule out every node",
+    Reason.REQUEST_TOO_LARGE: "no node is large enough for what one pod asks",
+    Reason.OVER_QUOTA: "it is over its quota or limit",
+    Reason.IMAGE_UNAVAILABLE: "its image cannot be pulled",
+    Reason.VOLUME_UNAVAILABLE: "a volume that it needs is not available",
+    Reason.CONFIG_MISSING: "an object that it refers to does not exist",
+    Reason.POLICY_DENIED: "an admission check refuses its pods",
+    Reason.QUEUE_UNAVAILABLE: "its queue is missing or closed",
+    Reason.GANG_INCOMPLETE: "not all pods of its gang exist",
+    Reason.WAITING_ON_PURPOSE: "it is gated, suspended or queued on purpose",
+    Reason.DEVICE_ERROR: "a node failed to hand it its devices",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Obstacle:
+    pending_class: PendingClass
+    reason: Reason
+    # A clause, with the figures.
+    message: str
+    quotes: tuple[Quote, ...] = ()

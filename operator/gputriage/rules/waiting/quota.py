@@ -1,0 +1,76 @@
+"""The quota checks in front of a queued job, each with how much is missing."""
+
+from collections.abc import Iterable, Mapping
+
+from gputriage.evidence.quotas import CheckKind, Quota, QuotaReading
+from gputriage.evidence.waiting import PendingWorkload
+from gputriage.model.job_result import QuotaCheck
+from gputriage.model.quantity import format_like, parse_quantity
+from gputriage.rules.wording import agree, count
+
+_RESOURCES = ("GPU", "CPU", "Memory")
+
+
+def check(reading: QuotaReading, demand: Mapping[str, str]) -> QuotaCheck | None:
+    """None if the platform neither says nor shows whether the job passes."""
+    gaps = {name: _gap(reading, name, demand) for name in _RESOURCES}
+    short = [name for name, gap in gaps.items() if gap is not None and gap > 0]
+    passed = reading.passed
+    if passed is None and reading.ahead is not None:
+        passed = reading.ahead == 0
+    elif passed is None and any(gap is not None for gap in gaps.values()):
+        passed = not short
+    if passed is None:
+        return None
+
+    named = [name for name in _RESOURCES if name.lower() in map(str.lower, reading.exceeded)]
+    with_figures = [name for name in _RESOURCES if reading.limit.get(name)]
+    resource = next(iter(named or reading.exceeded or short or with_figures), None)
+    if resource is None:
+        return QuotaCheck(name=reading.name, passed=passed)
+    gap, limit = gaps.get(resource), reading.limit.get(resource)
+    return QuotaCheck(
+        name=reading.name,
+        passed=passed,
+        resource=resource,
+        used=reading.used.get(resource) or None,
+        limit=limit or None,
+        gap=format_like(gap, limit or "") if gap and gap > 0 and not passed else None,
+    )
+
+
+def _gap(reading: QuotaReading, resource: str, demand: Mapping[str, str]) -> float | None:
+    figures = (demand, reading.limit, reading.used)
+    wanted, limit, used = (parse_quantity(each.get(resource, "")) for each in figures)
+    if not wanted or limit is None or used is None:
+        return None
+    return round(wanted - (limit - used), 6)
+
+
+def describe(failed: QuotaCheck, reading: QuotaReading, demand: Mapping[str, str]) -> str:
+    if reading.kind is CheckKind.TURN:
+        strategy = f" under {reading.detail}" if reading.detail else ""
+        if not reading.ahead:
+            return f"the queue holds it back{strategy}"
+        return f"{count(reading.ahead, 'job')} {agree(reading.ahead, 'is', 'are')} ahead of it{strategy}"
+    if not (failed.resource and failed.used and failed.limit):
+        return f"the check {failed.name} fails" + (
+            f" on {failed.resource}" if failed.resource else ""
+        )
+    facts = f"{failed.name} has {failed.used} of {failed.limit} {failed.resource} in use"
+    if failed.gap:
+        facts += f", so its request for {demand[failed.resource]} is {failed.gap} short"
+    return facts
+
+
+def readings_for(workload: PendingWorkload, quotas: Iterable[Quota]) -> tuple[QuotaReading, ...]:
+    """Of its project's quotas, the figures that bind this workload."""
+    readings = []
+    for quota in quotas:
+        # Only preemptible work may go over the guarantee, and then up to the limit.
+        used, limit = quota.used, quota.limit
+        if workload.preemptible is False:
+            used, limit = quota.used_by_non_preemptible, quota.guaranteed
+        if limit and quota.pool in (None, *(workload.pools or ("default",))):
+            readings.append(QuotaReading(quota.name, CheckKind.OWN, used=used, limit=limit))
+    return tuple(readings)

@@ -1,1 +1,0 @@
-"""Is a batch of jobs alive, finished or dead, and which of its problems get a closer look?"""
