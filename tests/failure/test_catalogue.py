@@ -5,7 +5,7 @@ import pytest
 
 from gputriage.model.reasons import Reason
 from gputriage.rules.failure import Role, is_decisive, signatures
-from gputriage.rules.failure.catalogue import match_log, match_platform, match_raised
+from gputriage.rules.failure.catalogue import Code, match_log, match_platform, match_raised
 from gputriage.rules.failure.phrases import frame, parse_phrases
 from tests.failure.evidence import TIMEOUT, answer, cause_of, pod, raised
 
@@ -36,6 +36,10 @@ def test_each_example_is_found_in_a_job(signature):
     else:
         report = pod("a", events=[text]) if match_platform(text) else pod("a", raised(text))
     assert answer(report)[0] == signature.reason
+
+
+def test_every_code_that_rules_refer_to_is_in_the_catalogue():
+    assert set(Code) <= {each.reason for each in signatures()}
 
 
 def test_the_rows_are_well_formed():

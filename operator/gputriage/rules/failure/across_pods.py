@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from gputriage.evidence.jobs import JobPod
 from gputriage.model.findings import Quote
 from gputriage.model.reasons import FailureCategory
-from gputriage.rules.failure.catalogue import named
+from gputriage.rules.failure.catalogue import Code, named
 from gputriage.rules.failure.in_pod import PodReading
 from gputriage.rules.failure.lines import read_line
 from gputriage.rules.failure.sighting import Sighting, Weight
@@ -18,7 +18,7 @@ _SAME_MOMENT_SECONDS = 10
 _CLEAR_LEAD_SECONDS = 60
 # These hit each pod whenever it happens to start, so being first means nothing.
 _SAME_FOR_ALL = (FailureCategory.IMAGE, FailureCategory.CONFIGURATION)
-_VAGUE = ("UncaughtException", "OperationFailed", "CheckFailed")
+_VAGUE = (Code.UNCAUGHT_EXCEPTION, Code.OPERATION_FAILED, Code.CHECK_FAILED)
 _HOST = re.compile(
     r"^(?:\S{1,24}>:)?([-a-z0-9]{1,253})[.:]|with PID \d{1,8} on node ([-a-z0-9]{1,253})"
 )
@@ -91,7 +91,7 @@ def _first_of(readings: Sequence[PodReading]) -> Origin:
 def _hung_after_its_cause(reading: PodReading) -> bool:
     """It ended a whole collective timeout after it failed, so its end says little."""
     symptom = reading.symptom.signature.reason if reading.symptom else None
-    return reading.weight == Weight.CAUSE and symptom == "CollectiveTimeout"
+    return reading.weight == Weight.CAUSE and symptom == Code.COLLECTIVE_TIMEOUT
 
 
 def _are_alike(one: Sighting, other: Sighting) -> bool:
@@ -109,7 +109,9 @@ def _without_teardown(
     clues: Sequence[PodReading], readings: Sequence[PodReading]
 ) -> list[PodReading]:
     """Once one pod has failed, the platform kills the rest."""
-    killed = {r.pod.name for r in clues if r.best and r.best.signature.reason == "ContainerKilled"}
+    killed = {
+        r.pod.name for r in clues if r.best and r.best.signature.reason == Code.CONTAINER_KILLED
+    }
     others = (r for r in readings if r.has_failed and r.pod.name not in killed)
     first = min((r.pod.finished for r in others if r.pod.finished), default=None)
     return [
@@ -172,17 +174,17 @@ def _of_the_quiet_one(reading: PodReading) -> Sighting | None:
     best, last_line = reading.best, reading.log.last_line if reading.log else None
     if best and best.signature.category is not FailureCategory.UNKNOWN:
         return best
-    if best and best.signature.reason == "Terminated" and not reading.pod.finished:
+    if best and best.signature.reason == Code.TERMINATED and not reading.pod.finished:
         return best
-    return Sighting(named("PeerStalled"), Weight.FALLOUT, (last_line,)) if last_line else None
+    return Sighting(named(Code.PEER_STALLED), Weight.FALLOUT, (last_line,)) if last_line else None
 
 
 def _last_words(reading: PodReading) -> Sighting:
     """The best that can be said of a pod that ended first without showing a cause."""
     best, pod = reading.best, reading.pod
-    if best and best.signature.reason != "ChildFailed":
+    if best and best.signature.reason != Code.CHILD_FAILED:
         return best
     ending = pod.status if pod.exit_code is None else f"exit code {pod.exit_code}"
     last_line = reading.log.last_line if reading.log else None
     quote = best.quotes[0] if best else last_line or Quote(source=f"event {pod.name}", text=ending)
-    return Sighting(named("PodEndedFirst"), Weight.FALLOUT, (quote,))
+    return Sighting(named(Code.POD_ENDED_FIRST), Weight.FALLOUT, (quote,))

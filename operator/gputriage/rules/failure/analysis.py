@@ -8,7 +8,7 @@ from gputriage.evidence.jobs import JobPod, PodReport
 from gputriage.evidence.messages import Message
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.rules.failure.across_pods import Origin, find_origin
-from gputriage.rules.failure.catalogue import named
+from gputriage.rules.failure.catalogue import Code, named
 from gputriage.rules.failure.cause import Cause, describe
 from gputriage.rules.failure.in_events import is_program_output, sight, sight_events, strongest
 from gputriage.rules.failure.in_log import read_log
@@ -121,5 +121,5 @@ def _nothing_found(code: str, message: str, readings: Sequence[PodReading]) -> O
     if stated or not quotes:
         kind = OutputQuote if message else Quote
         quotes.append(kind(source="job", text=stated or "(no reason given)"))
-    sighting = Sighting(named("CauseNotFound"), Weight.WRAPPER, tuple(quotes))
+    sighting = Sighting(named(Code.CAUSE_NOT_FOUND), Weight.WRAPPER, tuple(quotes))
     return Origin(sighting, (failed[0].pod,) if len(failed) == 1 else ())

@@ -35,6 +35,33 @@ class Role(StrEnum):
     CONTEXT = auto()
 
 
+class Code(StrEnum):
+    """The reasons of the signatures that rules refer to. The catalogue has many more."""
+
+    BUS_ERROR = "BusError"
+    CAUSE_NOT_FOUND = "CauseNotFound"
+    CHECK_FAILED = "CheckFailed"
+    CHILD_FAILED = "ChildFailed"
+    COLLECTIVE_TIMEOUT = "CollectiveTimeout"
+    CONTAINER_KILLED = "ContainerKilled"
+    ERROR_LOGGED = "ErrorLogged"
+    FABRIC_LINK_DOWN = "FabricLinkDown"
+    FILE_MISSING = "FileMissing"
+    HOST_UNREACHABLE = "HostUnreachable"
+    MODEL_NOT_FOUND = "ModelNotFound"
+    NATIVE_CRASH = "NativeCrash"
+    NODE_LOST = "NodeLost"
+    OPERATION_FAILED = "OperationFailed"
+    PEER_STALLED = "PeerStalled"
+    PLACEMENT_IMPOSSIBLE = "PlacementImpossible"
+    POD_ENDED_FIRST = "PodEndedFirst"
+    RDMA_TRANSFER_FAILED = "RdmaTransferFailed"
+    TERMINATED = "Terminated"
+    UNCAUGHT_EXCEPTION = "UncaughtException"
+    UNSCHEDULABLE = "Unschedulable"
+    WORKER_KILLED = "WorkerKilled"
+
+
 _PRECEDENCE = {role: index for index, role in enumerate(Role)}
 _ABOUT_NAMES = (FailureCategory.RUNTIME, FailureCategory.UNKNOWN)
 # The name in such an error can be that of any other error.
@@ -102,7 +129,7 @@ def _signature(row: dict[str, Any]) -> Signature:
 
 
 @cache
-def named(reason: str) -> Signature:
+def named(reason: Code) -> Signature:
     return next(signature for signature in signatures() if signature.reason == reason)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from gputriage.evidence.messages import Message
 from gputriage.model.findings import OutputQuote, Quote
-from gputriage.rules.failure.catalogue import Role, Signature, match_platform, signatures
+from gputriage.rules.failure.catalogue import Code, Role, Signature, match_platform, signatures
 from gputriage.rules.failure.lines import is_exception
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
 
@@ -59,9 +59,9 @@ def sight_events(events: Sequence[Message], source: str, has_run: bool) -> Itera
             continue
         signature = sighting.signature
         got_past = max(last[_STARTED], last[_PULLED] if "pull" in event.text.lower() else -1)
-        if signature.reason in ("Unschedulable", "PlacementImpossible"):
+        if signature.reason in (Code.UNSCHEDULABLE, Code.PLACEMENT_IMPOSSIBLE):
             got_past = max(last.values())
-        if signature.reason == "NodeLost" or "marking for deletion" in event.text[:400].lower():
+        if signature.reason == Code.NODE_LOST or "marking for deletion" in event.text[:400].lower():
             got_past = max(got_past, last[_NODE_BACK])
         if index < got_past and not sighting.is_hardware_fault:
             continue

@@ -5,7 +5,7 @@ from itertools import compress
 
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.reasons import FailureCategory
-from gputriage.rules.failure.catalogue import Role
+from gputriage.rules.failure.catalogue import Code, Role
 from gputriage.rules.failure.scanner import STEPS_TO_SURVIVE, FailureScanner, Hit
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
 
@@ -13,9 +13,9 @@ from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
 _GRAVE = (FailureCategory.OUT_OF_MEMORY, FailureCategory.HARDWARE, FailureCategory.STORAGE)
 _MESSAGE_LINES = 6
 _PASSING = (FailureCategory.NETWORK, FailureCategory.SYSTEM)
-_FABRIC = ("FabricLinkDown", "RdmaTransferFailed", "HostUnreachable", "NodeLost")
-_NO_OUTPUT = ("FileMissing", "ModelNotFound")
-_SIGNALS = ("WorkerKilled", "NativeCrash", "BusError")
+_FABRIC = (Code.FABRIC_LINK_DOWN, Code.RDMA_TRANSFER_FAILED, Code.HOST_UNREACHABLE, Code.NODE_LOST)
+_NO_OUTPUT = (Code.FILE_MISSING, Code.MODEL_NOT_FOUND)
+_SIGNALS = (Code.WORKER_KILLED, Code.NATIVE_CRASH, Code.BUS_ERROR)
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,7 +145,7 @@ def _was_only_a_remark(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bo
     later = [weight_of(each.signature) for each in raised if each.number > hit.number]
     # A collective can only time out in a job that got past its start-up.
     timed_out = any(
-        e.number > hit.number and e.signature.reason == "CollectiveTimeout" for e in hits
+        e.number > hit.number and e.signature.reason == Code.COLLECTIVE_TIMEOUT for e in hits
     )
     went_on = timed_out or hit.episode < scanner.episode
     if signature.role is Role.GENERAL:

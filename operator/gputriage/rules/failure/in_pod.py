@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from gputriage.evidence.jobs import JobPod
 from gputriage.evidence.messages import Message
 from gputriage.model.findings import Quote
-from gputriage.rules.failure.catalogue import Role, for_exit_code, named
+from gputriage.rules.failure.catalogue import Code, Role, for_exit_code, named
 from gputriage.rules.failure.in_events import (
     in_own_report,
     is_program_output,
@@ -18,7 +18,7 @@ from gputriage.rules.failure.in_log import LogReading, read_log
 from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
 
-_KILLS = ("ContainerKilled", "WorkerKilled")
+_KILLS = (Code.CONTAINER_KILLED, Code.WORKER_KILLED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,7 @@ def _in_status(pod: JobPod) -> list[Sighting]:
         # It is the node's state now, which does not prove what it was then.
         trouble = sight(source, "", pod.node_trouble)
         signature = (
-            trouble.signature if trouble and trouble.is_hardware_fault else named("NodeLost")
+            trouble.signature if trouble and trouble.is_hardware_fault else named(Code.NODE_LOST)
         )
         quote = Quote(source=source, text=pod.node_trouble)
         found.append(Sighting(signature, Weight.CLUE, (quote,)))

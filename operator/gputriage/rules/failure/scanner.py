@@ -8,6 +8,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from gputriage.rules.failure import lines
 from gputriage.rules.failure.catalogue import (
+    Code,
     Match,
     Role,
     Signature,
@@ -228,13 +229,13 @@ class FailureScanner:
 def _by_its_words(line: Line, traceback: Traceback) -> Signature:
     source = traceback.source if traceback.frames else ""
     signature = match_raised(line.message.strip(), traceback.frames, source)
-    return signature or named("UncaughtException")
+    return signature or named(Code.UNCAUGHT_EXCEPTION)
 
 
 def _guess(line: Line) -> Signature:
     """An error that no signature knows may still use the words of one category."""
     signature = match_raised(f"error: {line.message}", ())
-    return signature if signature and signature.tentative else named("ErrorLogged")
+    return signature if signature and signature.tentative else named(Code.ERROR_LOGGED)
 
 
 def _is_mild(line: Line, match: Match, level: Level) -> bool:
