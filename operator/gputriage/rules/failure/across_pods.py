@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import inf
+from typing import NamedTuple
 
 from gputriage.evidence.jobs import JobPod
 from gputriage.model.findings import Quote
@@ -31,6 +33,12 @@ class Origin:
     pods: tuple[JobPod, ...] = ()
     # A suspect whose peers could not all be cleared.
     is_unconfirmed: bool = False
+
+
+class _Failure(NamedTuple):
+    time: float
+    sighting: Sighting
+    pod: JobPod
 
 
 def find_origin(readings: Sequence[PodReading]) -> Origin | None:
@@ -65,27 +73,22 @@ def _times(readings: Sequence[PodReading]) -> list[float]:
     printed = [r.log.clock if r.log else None for r in readings]
     if None not in printed and None in finished:
         return [time for time in printed if time is not None]
-    return [float("inf") if time is None else time for time in finished]
+    return [inf if time is None else time for time in finished]
 
 
 def _first_of(readings: Sequence[PodReading]) -> Origin:
-    entries = [
-        (t, r.best, r.pod) for t, r in zip(_times(readings), readings, strict=True) if r.best
-    ]
-    entries = [entry for entry in entries if entry[1].is_hardware_fault] or entries
-    earliest = min(time for time, _, _ in entries)
+    timed = zip(_times(readings), readings, strict=True)
+    failures = [_Failure(time, r.best, r.pod) for time, r in timed if r.best]
+    failures = [f for f in failures if f.sighting.is_hardware_fault] or failures
+    cutoff = min(f.time for f in failures) + _CLEAR_LEAD_SECONDS
     hung = {r.pod.name for r in readings if _hung_after_its_cause(r)}
-    early = [
-        e
-        for e in entries
-        if e[0] <= earliest + _CLEAR_LEAD_SECONDS or e[0] == float("inf") or e[2].name in hung
-    ]
-    time, best, pod = min(early, key=lambda e: (-e[1].weight, e[0], not e[2].blamed))
-    alike = [(t, p) for t, sighting, p in entries if _are_alike(sighting, best)]
-    is_together = best.signature.category in _SAME_FOR_ALL or any(
-        other is not pod and (t <= time + _SAME_MOMENT_SECONDS) for t, other in alike
+    early = [f for f in failures if f.time <= cutoff or f.time == inf or f.pod.name in hung]
+    first = min(early, key=lambda f: (-f.sighting.weight, f.time, not f.pod.blamed))
+    alike = [f for f in failures if _are_alike(f.sighting, first.sighting)]
+    is_together = first.sighting.signature.category in _SAME_FOR_ALL or any(
+        f.pod is not first.pod and f.time <= first.time + _SAME_MOMENT_SECONDS for f in alike
     )
-    return Origin(best, tuple(p for _, p in alike) if is_together else (pod,))
+    return Origin(first.sighting, tuple(f.pod for f in alike) if is_together else (first.pod,))
 
 
 def _hung_after_its_cause(reading: PodReading) -> bool:
@@ -134,12 +137,10 @@ def _died_first(
     candidates: Sequence[PodReading], readings: Sequence[PodReading]
 ) -> PodReading | None:
     """The candidate that ended before every other pod, or else the one the platform blames."""
-    ended = sorted(
-        ((r.pod.finished, index) for index, r in enumerate(readings) if r.pod.finished),
-    )
-    if len(ended) > 1 and (ended[1][0] - ended[0][0]).total_seconds() > 0:
-        first = readings[ended[0][1]]
-        is_clear = (ended[1][0] - ended[0][0]).total_seconds() > _SAME_MOMENT_SECONDS
+    ends = sorted(r.pod.finished for r in readings if r.pod.finished)
+    if len(ends) > 1 and (lead := (ends[1] - ends[0]).total_seconds()) > 0:
+        first = next(r for r in readings if r.pod.finished == ends[0])
+        is_clear = lead > _SAME_MOMENT_SECONDS
         stands_out = is_clear or len(candidates) < len(readings) or first.weight < Weight.FALLOUT
         if stands_out and any(first is each for each in candidates):
             return first

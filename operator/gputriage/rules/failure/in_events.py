@@ -72,7 +72,7 @@ def sight_events(events: Sequence[Message], source: str, has_run: bool) -> Itera
 def is_program_output(message: str) -> bool:
     """A termination message is the kubelet's own sentence, or else the end of the log."""
     message = message.strip()
-    return message.count("\n") > 1 or is_exception(message[:_LONGEST], False)
+    return message.count("\n") > 1 or is_exception(message[:_LONGEST], ends_traceback=False)
 
 
 def in_own_report(message: str, source: str) -> Sighting | None:

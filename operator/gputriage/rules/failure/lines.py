@@ -114,7 +114,7 @@ def level_of(line: Line) -> Level:
     return Level.UNMARKED
 
 
-def is_exception(message: str, ends_traceback: bool) -> bool:
+def is_exception(message: str, *, ends_traceback: bool) -> bool:
     if _EXCEPTION.match(message.lstrip()):
         return True
     named = _ANY_EXCEPTION.match(message) if ends_traceback else None

@@ -168,7 +168,8 @@ class FailureScanner:
         if signature.role is Role.NOISE:
             return
         is_logged_mildly = line.body != line.message and lines.level_of(line) is Level.MILD
-        hit = self._record(signature, line, True, traceback.is_handled or is_logged_mildly)
+        is_mild = traceback.is_handled or is_logged_mildly
+        hit = self._record(signature, line, is_exception=True, is_mild=is_mild)
         hit.is_in_thread = traceback.is_in_thread
         hit.frame = traceback.frames[-1] if traceback.frames else ""
         if traceback.is_chained:
@@ -187,12 +188,12 @@ class FailureScanner:
         if goes_on and not traceback.is_open and "error" in line.message.lower():
             traceback.announce(self._number, tolerated=True)
         if match and lines.is_native_exception(line.message):
-            self._record(match.signature, line, True, False)
+            self._record(match.signature, line, is_exception=True)
         elif match:
             is_mild = goes_on or _is_mild(line, match, level)
-            self._record(match.signature, line, False, is_mild).is_error = level is Level.ERROR
+            self._record(match.signature, line, is_mild=is_mild).is_error = level is Level.ERROR
         elif level is Level.ERROR:
-            self._record(_guess(line), line, False, goes_on)
+            self._record(_guess(line), line, is_mild=goes_on)
         elif self._is_watching:
             self._read_sign_of_life(line, goes_on)
 
@@ -208,7 +209,9 @@ class FailureScanner:
         elif goes_on and (latest := self._latest) and latest.is_exception:
             self.episode += latest.number == self._number - 1
 
-    def _record(self, signature: Signature, line: Line, is_exception: bool, is_mild: bool) -> Hit:
+    def _record(
+        self, signature: Signature, line: Line, *, is_exception: bool = False, is_mild: bool = False
+    ) -> Hit:
         """Keeps the first hit of each kind since the program last showed life."""
         hit = Hit(signature, line.whole, line.stream, self._number, self.episode, self.steps)
         hit.is_exception, hit.is_mild = is_exception, is_mild

@@ -71,7 +71,7 @@ class Traceback:
         elif _FRAME.match(text):
             self.frames.append(text[:1200])
             self.is_open, self.source = True, ""
-        elif is_exception(message, self.is_open):
+        elif is_exception(message, ends_traceback=self.is_open):
             if not self.is_open and number - self._announced > 1:
                 self.announce(-PATIENCE)
                 self.frames.clear()
