@@ -1,4 +1,4 @@
-"""Turns one line into a reading. Lines about anything but training give none."""
+"""Turns one line into a readout. Lines about anything but training give none."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gputriage.rules.loglines import clean_line
 from gputriage.rules.progress import fields
 from gputriage.rules.progress.fields import INTEGER
-from gputriage.rules.progress.reading import Kind, Reading
+from gputriage.rules.progress.readout import Layout, Readout
 
 _ELAPSED = r"((?:\d{1,4}:)?\d\d:\d\d)"
 _TQDM = re.compile(rf"[|%] {{0,8}}(\d{{1,12}})/(\d{{1,12}}) \[{_ELAPSED}")
@@ -42,28 +42,28 @@ _STEP_LINE = re.compile(
 _BUILD_STEP = re.compile(r"step \d{1,3}/\d{1,3} ?: ")
 
 
-def read_line(raw: str) -> Iterator[Reading]:
+def readouts_in(raw: str) -> Iterator[Readout]:
     line = clean_line(raw).replace("\b", "").strip()
     # A bar ends in no newline, so whatever is printed next shares its line.
     bar = _TQDM.search(line) if "%" in line else None
     end = line.find("]", bar.end()) + 1 if bar else 0
     for part in (line[:end], clean_line(line[end:]).strip()) if 0 < end < len(line) else (line,):
-        if reading := _read(part):
-            if reading.clock is None and (stamp := _TIMESTAMP.search(raw, 0, 100)):
-                reading.clock = _seconds(*stamp.groups())
-            yield reading
+        if readout := _read(part):
+            if readout.clock is None and (stamp := _TIMESTAMP.search(raw, 0, 100)):
+                readout.clock = _seconds(*stamp.groups())
+            yield readout
 
 
-def _read(line: str) -> Reading | None:
+def _read(line: str) -> Readout | None:
     text = line.lower()
     if bar := _find_bar(text):
         return _bar(line, text, bar)
     if keras := _KERAS.match(text):
         return _keras(line, text, keras)
     if heading := _HEADING.fullmatch(text):
-        return Reading(Kind.EPOCH, line, epoch=heading[1])
+        return Readout(Layout.EPOCH, line, epoch=heading[1])
     if "overflow" in text and (scale := _scale_after_overflow(text)) is not None:
-        return Reading(Kind.OVERFLOW, line, loss_scale=scale)
+        return Readout(Layout.OVERFLOW, line, loss_scale=scale)
     if any(sign in text for sign in _NOT_PROGRESS):
         return None
     return _metrics(line, text)
@@ -79,7 +79,7 @@ def _find_bar(text: str) -> re.Match[str] | None:
     return _TQDM.search(text)
 
 
-def _bar(line: str, text: str, bar: re.Match[str]) -> Reading | None:
+def _bar(line: str, text: str, bar: re.Match[str]) -> Readout | None:
     body = _BAR_BODY.search(text, 0, bar.end())
     label = text[: body.start() if body else bar.start()].strip(" :")
     if (prefix := _LOGGER_PREFIX.match(label)) and "epoch" not in label and "loss" not in label:
@@ -91,29 +91,29 @@ def _bar(line: str, text: str, bar: re.Match[str]) -> Reading | None:
     rate = _RATE.search(text, bar.end())
     if not named and (label or not rate):
         return None
-    reading = Reading(Kind.BAR if named else Kind.UNNAMED_BAR, line)
+    readout = Readout(Layout.BAR if named else Layout.UNNAMED_BAR, line)
     if named:
-        _fill(reading, text, loss)
+        _fill(readout, text, loss)
     step = fields.global_step(text)
-    reading.step = int(bar[1]) if step is None else step
-    reading.total = int(bar[2]) if bar[2] else None
-    reading.clock = _seconds(*bar[3].split(":"))
+    readout.step = int(bar[1]) if step is None else step
+    readout.total = int(bar[2]) if bar[2] else None
+    readout.clock = _seconds(*bar[3].split(":"))
     if rate and (value := fields.positive(float(rate[1]))):
-        reading.seconds = value if rate[2] else 1 / value
+        readout.seconds = value if rate[2] else 1 / value
     elif named:
-        reading.seconds = fields.step_seconds(text)
-    return reading
+        readout.seconds = fields.step_seconds(text)
+    return readout
 
 
-def _keras(line: str, text: str, bar: re.Match[str]) -> Reading | None:
+def _keras(line: str, text: str, bar: re.Match[str]) -> Readout | None:
     if not (loss := fields.training_loss(text)):
         return None
     total = int(bar[2]) if bar[2].isdecimal() else None
-    reading = Reading(Kind.KERAS, line, step=int(bar[1]), total=total)
-    _fill(reading, text, loss)
+    readout = Readout(Layout.KERAS, line, step=int(bar[1]), total=total)
+    _fill(readout, text, loss)
     if time := _KERAS_STEP_TIME.search(text):
-        reading.seconds = fields.positive(int(time[1]) / {"s": 1, "ms": 1e3, "us": 1e6}[time[2]])
-    return reading
+        readout.seconds = fields.positive(int(time[1]) / {"s": 1, "ms": 1e3, "us": 1e6}[time[2]])
+    return readout
 
 
 def _scale_after_overflow(text: str) -> float | None:
@@ -123,21 +123,21 @@ def _scale_after_overflow(text: str) -> float | None:
     return fields.number(fields.LOSS_SCALE, text) if scale is None else scale
 
 
-def _metrics(line: str, text: str) -> Reading | None:
+def _metrics(line: str, text: str) -> Readout | None:
     loss = fields.training_loss(text)
     if _is_held_out(text, loss):
         return None
-    reading = Reading(Kind.METRICS, line)
-    reading.step, reading.total = _step(text)
-    if reading.step is None and not loss:
+    readout = Readout(Layout.METRICS, line)
+    readout.step, readout.total = _step(text)
+    if readout.step is None and not loss:
         return None
     if "time per iteration" in text:
-        reading.kind = Kind.MEGATRON
-        reading.skipped = int(fields.positive(fields.number(fields.SKIPPED, text)) or 0)
-        reading.nan_iterations = int(
+        readout.layout = Layout.MEGATRON
+        readout.skipped = int(fields.positive(fields.number(fields.SKIPPED, text)) or 0)
+        readout.nan_iterations = int(
             fields.positive(fields.number(fields.NAN_ITERATIONS, text)) or 0
         )
-        reading.loss_scale = fields.number(fields.LOSS_SCALE, text)
+        readout.loss_scale = fields.number(fields.LOSS_SCALE, text)
         # An auxiliary loss can outlive the main one, and must not stand in for it.
         if (
             loss
@@ -147,16 +147,16 @@ def _metrics(line: str, text: str) -> Reading | None:
             loss = None
     elif loss and "mfu" in text and float(loss.value) == -1:
         loss = None  # torchtitan's stand-in on the pipeline stages that compute no loss.
-    _fill(reading, text, loss)
-    reading.seconds = fields.step_seconds(text)
-    if not reading.seconds:
-        reading.throughput = fields.throughput(text)
+    _fill(readout, text, loss)
+    readout.seconds = fields.step_seconds(text)
+    if not readout.seconds:
+        readout.throughput = fields.throughput(text)
     if "skipped=" in text:
-        reading.skipped_so_far = fields.number(fields.SKIPPED_SO_FAR, text)
-    reading.batch_size = fields.positive(fields.number(fields.BATCH_SIZE, text))
+        readout.skipped_so_far = fields.number(fields.SKIPPED_SO_FAR, text)
+    readout.batch_size = fields.positive(fields.number(fields.BATCH_SIZE, text))
     if elapsed := _SWIFT_ELAPSED.search(text):
-        reading.clock = _seconds(*elapsed.groups("0"))
-    return reading if loss or _is_a_training_step(reading, text) else None
+        readout.clock = _seconds(*elapsed.groups("0"))
+    return readout if loss or _is_a_training_step(readout, text) else None
 
 
 def _is_held_out(text: str, loss: fields.Loss | None) -> bool:
@@ -175,24 +175,24 @@ def _step(text: str) -> tuple[int | None, int | None]:
     return step, total
 
 
-def _is_a_training_step(reading: Reading, text: str) -> bool:
+def _is_a_training_step(readout: Readout, text: str) -> bool:
     """Installers and build scripts count steps too, so a step without a loss needs a witness."""
-    if reading.kind is Kind.MEGATRON or "skipped=" in text or "samplespersec" in text:
+    if readout.layout is Layout.MEGATRON or "skipped=" in text or "samplespersec" in text:
         return True
-    witness = reading.learning_rate or reading.throughput or reading.mfu or reading.seconds
+    witness = readout.learning_rate or readout.throughput or readout.mfu or readout.seconds
     counts = _STEP_LINE.search(text) or text.startswith("{") or "(train)" in text
     return bool(witness and counts and not _BUILD_STEP.match(text))
 
 
-def _fill(reading: Reading, text: str, loss: fields.Loss | None) -> None:
-    reading.epoch = fields.printed(fields.EPOCH, text)
-    reading.learning_rate = fields.printed(fields.LEARNING_RATE, text)
-    reading.mfu = fields.printed(fields.MFU, text)
-    reading.grad_norm = fields.number(fields.GRAD_NORM, text)
+def _fill(readout: Readout, text: str, loss: fields.Loss | None) -> None:
+    readout.epoch = fields.printed(fields.EPOCH, text)
+    readout.learning_rate = fields.printed(fields.LEARNING_RATE, text)
+    readout.mfu = fields.printed(fields.MFU, text)
+    readout.grad_norm = fields.number(fields.GRAD_NORM, text)
     if loss:
-        reading.loss, reading.loss_name = loss.value, loss.name
+        readout.loss, readout.loss_name = loss.value, loss.name
         # DPO prints rewards too, but its loss is meant to fall.
-        reading.noisy = not loss.is_main or (
+        readout.noisy = not loss.is_main or (
             any(sign in text for sign in _NOISY) and _PREFERENCE not in text
         )
 

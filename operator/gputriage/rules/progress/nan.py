@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from gputriage.rules.progress.history import History
-from gputriage.rules.progress.reading import Alarm, Kind, Reading, since
+from gputriage.rules.progress.readout import Alarm, Layout, Readout, since
 
 COLLAPSED_SCALE = 2
 _WARM_UP_STEPS = 100
@@ -19,33 +19,33 @@ def find_nan(history: History) -> Alarm | None:
         or _left_out(curve)
         or _skipping(curve)
         or _gradients(curve)
-        or _collapsed_scale(history.readings)
-        or _every_step_skipped(history.readings)
+        or _collapsed_scale(history.readouts)
+        or _every_step_skipped(history.readouts)
     )
 
 
-def _streak(readings: list[Reading], holds: Callable[[Reading], object]) -> list[Reading]:
-    return list(takewhile(holds, reversed(readings)))[::-1]
+def _streak(readouts: list[Readout], holds: Callable[[Readout], object]) -> list[Readout]:
+    return list(takewhile(holds, reversed(readouts)))[::-1]
 
 
-def _alarm(fact: str, streak: list[Reading]) -> Alarm:
+def _alarm(fact: str, streak: list[Readout]) -> Alarm:
     message = f"{fact} in the last {len(streak)} readings{since(streak[0])}."
     return Alarm(message, (streak[0], streak[-1]))
 
 
-def _is_nan(reading: Reading) -> bool:
-    return reading.loss is not None and not math.isfinite(float(reading.loss))
+def _is_nan(readout: Readout) -> bool:
+    return readout.loss is not None and not math.isfinite(float(readout.loss))
 
 
-def _has_nan_gradient(reading: Reading) -> bool:
-    return reading.grad_norm is not None and not math.isfinite(reading.grad_norm)
+def _has_nan_gradient(readout: Readout) -> bool:
+    return readout.grad_norm is not None and not math.isfinite(readout.grad_norm)
 
 
-def _is_zero(reading: Reading) -> bool:
-    return reading.loss is not None and float(reading.loss) == 0
+def _is_zero(readout: Readout) -> bool:
+    return readout.loss is not None and float(readout.loss) == 0
 
 
-def _printed(curve: list[Reading]) -> Alarm | None:
+def _printed(curve: list[Readout]) -> Alarm | None:
     if len(streak := _streak(curve, _is_nan)) >= 2:
         return _alarm("The loss is not finite", streak)
     recent = curve[-10:]
@@ -55,7 +55,7 @@ def _printed(curve: list[Reading]) -> Alarm | None:
     return None
 
 
-def _zeroed(curve: list[Reading]) -> Alarm | None:
+def _zeroed(curve: list[Readout]) -> Alarm | None:
     """HF Trainer leaves NaN losses out of its mean, which makes the mean 0.0."""
     streak = _streak(curve, lambda r: _is_nan(r) or (_is_zero(r) and _has_nan_gradient(r)))
     # A policy's loss starts at 0, just when fp16 overflows as a matter of course.
@@ -70,12 +70,12 @@ def _zeroed(curve: list[Reading]) -> Alarm | None:
     return None
 
 
-def _left_out(curve: list[Reading]) -> Alarm | None:
+def _left_out(curve: list[Readout]) -> Alarm | None:
     """Megatron counts NaN iterations, and prints a loss only if it is above 0, which NaN is not."""
     streak = _streak(curve, lambda r: r.nan_iterations)
     if len(streak) >= 3 or (len(streak) == 2 and not streak[-1].loss):
         return _alarm("Iterations with a NaN loss are counted", streak)
-    streak = _streak(curve, lambda r: r.kind is Kind.MEGATRON and not r.loss and not r.skipped)
+    streak = _streak(curve, lambda r: r.layout is Layout.MEGATRON and not r.loss and not r.skipped)
     if len(streak) < 2:
         return None
     scale = streak[-1].loss_scale
@@ -84,7 +84,7 @@ def _left_out(curve: list[Reading]) -> Alarm | None:
     return None
 
 
-def _skipping(curve: list[Reading]) -> Alarm | None:
+def _skipping(curve: list[Readout]) -> Alarm | None:
     """An fp16 run starts by skipping steps until its loss scale has come down to fit."""
     streak = _streak(curve, lambda r: r.skipped and not r.loss)
     if len(streak) < 3 or (scale := streak[-1].loss_scale) is None:
@@ -95,7 +95,7 @@ def _skipping(curve: list[Reading]) -> Alarm | None:
     return None
 
 
-def _gradients(curve: list[Reading]) -> Alarm | None:
+def _gradients(curve: list[Readout]) -> Alarm | None:
     streak = _streak(curve, _has_nan_gradient)
     # MMEngine prints a window's mean, which one ordinary fp16 overflow is enough to spoil.
     if not streak or "data_time" in streak[-1].line:
@@ -107,24 +107,24 @@ def _gradients(curve: list[Reading]) -> Alarm | None:
     return None
 
 
-def _collapsed_scale(readings: list[Reading]) -> Alarm | None:
-    places = [at for at, r in enumerate(readings) if r.kind is Kind.OVERFLOW]
+def _collapsed_scale(readouts: list[Readout]) -> Alarm | None:
+    places = [at for at, r in enumerate(readouts) if r.layout is Layout.OVERFLOW]
     if len(places) < 3:
         return None
-    first, last = readings[places[0]], readings[places[-1]]
-    steps_after = {r.step or r.line for r in readings[places[-1] + 1 :]}
+    first, last = readouts[places[0]], readouts[places[-1]]
+    steps_after = {r.step or r.line for r in readouts[places[-1] + 1 :]}
     if last.loss_scale is None or last.loss_scale > COLLAPSED_SCALE or len(steps_after) > 2:
         return None
     message = f"Gradients keep overflowing, and the loss scale is down to {last.loss_scale:g}."
     return Alarm(message, (first, last))
 
 
-def _every_step_skipped(readings: list[Reading]) -> Alarm | None:
+def _every_step_skipped(readouts: list[Readout]) -> Alarm | None:
     """DeepSpeed counts its skips. More in a row than a loss scale has halvings is no warm-up."""
-    counts = [r for r in readings if r.skipped_so_far is not None]
+    counts = [r for r in readouts if r.skipped_so_far is not None]
 
-    def applied(reading: Reading) -> float:
-        return (reading.step or 0) - (reading.skipped_so_far or 0)
+    def applied(readout: Readout) -> float:
+        return (readout.step or 0) - (readout.skipped_so_far or 0)
 
     streak = _streak(counts, lambda r: applied(r) == applied(counts[-1]))
     if not streak or (steps := (streak[-1].step or 0) - (streak[0].step or 0)) <= 32:

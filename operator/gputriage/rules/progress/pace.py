@@ -5,20 +5,20 @@ from statistics import median
 
 from gputriage.rules.progress.fields import time_may_be_a_clock
 from gputriage.rules.progress.history import History
-from gputriage.rules.progress.reading import Alarm, Reading, since
+from gputriage.rules.progress.readout import Alarm, Readout, since
 from gputriage.rules.progress.trend import climbs_throughout
 
 SLOWER = 1.5
 # Rollouts grow longer as a policy learns.
 SLOWER_IF_NOISY = 2.0
 HELD = 4
-# One reading fewer will do if the change is larger, and the readings are many steps apart.
+# One readout fewer will do if the change is larger, and the readouts are many steps apart.
 MUCH_SLOWER = 3.0
 _FAR_APART = 10
 # Clocks print whole seconds, so a shorter interval says too little.
 _MIN_INTERVAL = 8
 
-_Costs = list[tuple[Reading, float]]
+_Costs = list[tuple[Readout, float]]
 
 
 def step_time(history: History) -> float | None:
@@ -27,13 +27,13 @@ def step_time(history: History) -> float | None:
 
 
 def find_slowdown(history: History) -> Alarm | None:
-    readings = history.counter or history.curve
-    if not readings:
+    readouts = history.counter or history.curve
+    if not readouts:
         return None
     # A larger batch takes longer by design.
-    readings = [r for r in readings if r.batch_size == readings[-1].batch_size]
-    costs, is_rate = _costs(readings)
-    factor = SLOWER_IF_NOISY if readings[-1].noisy else SLOWER
+    readouts = [r for r in readouts if r.batch_size == readouts[-1].batch_size]
+    costs, is_rate = _costs(readouts)
+    factor = SLOWER_IF_NOISY if readouts[-1].noisy else SLOWER
     alarm = _slowdown(costs, is_rate, HELD, factor)
     if alarm is None and len(costs) > 1 and _stride(costs) >= _FAR_APART:
         return _slowdown(costs, is_rate, HELD - 1, MUCH_SLOWER)
@@ -71,12 +71,12 @@ def _slowdown(costs: _Costs, is_rate: bool, needed: int, factor: float) -> Alarm
     return Alarm(message, (costs[-held - 1][0], first, costs[-1][0]))
 
 
-def _costs(readings: list[Reading]) -> tuple[_Costs, bool]:
+def _costs(readouts: list[Readout]) -> tuple[_Costs, bool]:
     """The best measure that the lines have, and whether it is the inverse of a throughput."""
-    printed, clocked = _printed(readings), _clocked(readings)
-    if printed and not readings[-1].is_bar:
+    printed, clocked = _printed(readouts), _clocked(readouts)
+    if printed and not readouts[-1].is_bar:
         return printed, False
-    if rates := [(r, 1 / r.throughput) for r in readings if r.throughput]:
+    if rates := [(r, 1 / r.throughput) for r in readouts if r.throughput]:
         return rates, True
     # A bar's own rate is an average, which one pause spoils for many steps.
     if len(clocked) >= 2 * HELD or not printed:
@@ -85,8 +85,8 @@ def _costs(readings: list[Reading]) -> tuple[_Costs, bool]:
     return [] if paused else printed, False
 
 
-def _printed(readings: list[Reading]) -> _Costs:
-    costs = [(r, r.seconds) for r in readings if r.seconds]
+def _printed(readouts: list[Readout]) -> _Costs:
+    costs = [(r, r.seconds) for r in readouts if r.seconds]
     counts_up = len(costs) >= HELD and all(a[1] < b[1] for a, b in pairwise(costs))
     is_a_clock = counts_up and time_may_be_a_clock(costs[-1][0].line.lower())
     return [] if is_a_clock and _grows_with_the_step(costs) else costs
@@ -98,17 +98,17 @@ def _grows_with_the_step(costs: _Costs) -> bool:
     return not costs[-1][0].is_bar and min(gains) > median(gains) / 4
 
 
-def _clocked(readings: list[Reading]) -> _Costs:
+def _clocked(readouts: list[Readout]) -> _Costs:
     costs: _Costs = []
     mark: tuple[int, float] | None = None
-    for reading in readings:
-        if reading.step is None or reading.clock is None:
+    for readout in readouts:
+        if readout.step is None or readout.clock is None:
             continue
-        if mark and reading.step > mark[0] and reading.clock >= mark[1]:
-            if reading.clock - mark[1] < _MIN_INTERVAL:
+        if mark and readout.step > mark[0] and readout.clock >= mark[1]:
+            if readout.clock - mark[1] < _MIN_INTERVAL:
                 continue
-            costs.append((reading, (reading.clock - mark[1]) / (reading.step - mark[0])))
-        mark = reading.step, reading.clock
+            costs.append((readout, (readout.clock - mark[1]) / (readout.step - mark[0])))
+        mark = readout.step, readout.clock
     return costs
 
 

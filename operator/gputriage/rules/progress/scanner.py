@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from gputriage.model.job_result import ProgressResult
 from gputriage.model.reasons import Rating, Reason
-from gputriage.rules.progress.formats import read_line
+from gputriage.rules.progress.formats import readouts_in
 from gputriage.rules.progress.history import History, history_of
 from gputriage.rules.progress.nan import find_nan
 from gputriage.rules.progress.pace import find_slowdown, step_time
-from gputriage.rules.progress.reading import Alarm
+from gputriage.rules.progress.readout import Alarm
 from gputriage.rules.progress.sample import Sample
 from gputriage.rules.progress.trend import find_plateau, find_rise
 
@@ -37,12 +37,12 @@ class ProgressScanner:
         self._sample.feed(chunk)
 
     def result(self) -> Progress:
-        history = history_of(each for line in self._sample.lines() for each in read_line(line))
+        history = history_of(each for line in self._sample.lines() for each in readouts_in(line))
         result = _latest(history)
         if worst := _worst(history):
             reason, alarm = worst
             rating = Rating.CRITICAL if reason is Reason.LOSS_NAN else Rating.WARNING
-            quotes = tuple(dict.fromkeys(reading.line for reading in alarm.readings))
+            quotes = tuple(dict.fromkeys(readout.line for readout in alarm.readouts))
             return Progress(result or ProgressResult(), reason, rating, alarm.message, quotes)
         if result is None:
             message = "No training step or loss was found in the log."
@@ -70,7 +70,7 @@ def _worst(history: History) -> tuple[Reason, Alarm] | None:
 def _latest(history: History) -> ProgressResult | None:
     if not history.curve and not history.counter:
         return None
-    newest = history.readings[::-1]
+    newest = history.readouts[::-1]
     return ProgressResult(
         step=_last_step(history),
         epoch=next((r.epoch for r in newest if r.epoch), None),
@@ -86,10 +86,10 @@ def _last_step(history: History) -> int | None:
     if not history.counter:
         return None
     last = history.counter[-1]
-    at = next(at for at, reading in enumerate(history.readings) if reading is last)
+    at = next(at for at, readout in enumerate(history.readouts) if readout is last)
     step = last.step or 0
     stride = step - (history.counter[-2].step or 0) if len(history.counter) > 1 else step
-    later = [r.step for r in history.readings[at:] if r.step and r.step <= step + 2 * stride]
+    later = [r.step for r in history.readouts[at:] if r.step and r.step <= step + 2 * stride]
     return max([step, *later])
 
 

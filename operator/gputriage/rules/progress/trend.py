@@ -4,11 +4,11 @@ import math
 from itertools import combinations, takewhile
 from statistics import fmean, median
 
-from gputriage.rules.progress.reading import Alarm, Kind, Reading
+from gputriage.rules.progress.readout import Alarm, Layout, Readout
 
-MIN_READINGS = 8
+MIN_READOUTS = 8
 # Enough for a change that noise cannot imitate.
-MIN_READINGS_IF_PLAIN = 6
+MIN_READOUTS_IF_PLAIN = 6
 RISE = 1.3
 FLAT_BAND = 0.005
 # Cross-entropy of guessing among that many classes.
@@ -23,20 +23,20 @@ _PAST_THE_START = 200
 _PAST_WARM_UP = 2000
 
 
-def _points(curve: list[Reading]) -> tuple[list[Reading], list[float]]:
+def _points(curve: list[Readout]) -> tuple[list[Readout], list[float]]:
     """Nothing, for a loss that need not fall."""
-    readings = [r for r in curve if r.loss and math.isfinite(float(r.loss)) and not _is_early(r)]
-    values = [float(r.loss or 0) for r in readings]
-    if len(values) < MIN_READINGS_IF_PLAIN or readings[-1].noisy:
+    readouts = [r for r in curve if r.loss and math.isfinite(float(r.loss)) and not _is_early(r)]
+    values = [float(r.loss or 0) for r in readouts]
+    if len(values) < MIN_READOUTS_IF_PLAIN or readouts[-1].noisy:
         return [], []
     if min(values) < 0 or max(values) > 1e100:
         return [], []
-    return readings, values
+    return readouts, values
 
 
-def _is_early(reading: Reading) -> bool:
+def _is_early(readout: Readout) -> bool:
     """Keras prints the epoch's running mean, which swings while it has few batches."""
-    return reading.kind is Kind.KERAS and (reading.step or 0) < (reading.total or 0) / 5
+    return readout.layout is Layout.KERAS and (readout.step or 0) < (readout.total or 0) / 5
 
 
 def _noise(values: list[float]) -> float:
@@ -48,16 +48,16 @@ def _noise(values: list[float]) -> float:
 def climbs_throughout(values: list[float]) -> bool:
     """Nine pairs in ten are in rising order, which noise does under once in 2,000 times."""
     rising = [a < b for a, b in combinations(values[-30:], 2)]
-    return len(values) >= MIN_READINGS and fmean(rising) >= (0.9 if len(values) >= 10 else 0.96)
+    return len(values) >= MIN_READOUTS and fmean(rising) >= (0.9 if len(values) >= 10 else 0.96)
 
 
-def find_rise(curve: list[Reading]) -> Alarm | None:
-    readings, values = _points(curve)
-    return _risen(readings, values) or _running_away(readings, values)
+def find_rise(curve: list[Readout]) -> Alarm | None:
+    readouts, values = _points(curve)
+    return _risen(readouts, values) or _running_away(readouts, values)
 
 
-def _running_away(readings: list[Reading], values: list[float]) -> Alarm | None:
-    """A loss that multiplies at every reading has no level, and no noise to be measured against."""
+def _running_away(readouts: list[Readout], values: list[float]) -> Alarm | None:
+    """A loss that multiplies at every readout has no level, and no noise to be measured against."""
     newest_first = zip(values[::-1], values[-2::-1], strict=False)
     rises = len(list(takewhile(lambda pair: pair[0] > 1.15 * pair[1], newest_first)))
     if rises < 4:
@@ -69,11 +69,11 @@ def _running_away(readings: list[Reading], values: list[float]) -> Alarm | None:
         f"The loss rose from {values[-rises - 1]:.4g} to {values[-1]:.4g}, "
         f"and grew in each of the last {rises} readings."
     )
-    return Alarm(message, (readings[-rises - 1], readings[-1]))
+    return Alarm(message, (readouts[-rises - 1], readouts[-1]))
 
 
-def _risen(readings: list[Reading], values: list[float]) -> Alarm | None:
-    if len(values) < MIN_READINGS:
+def _risen(readouts: list[Readout], values: list[float]) -> Alarm | None:
+    if len(values) < MIN_READOUTS:
         return None
     held = max(4, min(len(values) // 10, 12))
     recent, earlier = values[-held:], values[:-held]
@@ -91,12 +91,12 @@ def _risen(readings: list[Reading], values: list[float]) -> Alarm | None:
         return None
     if _is_recovering(values[start:], low) or _has_come_back_before(values[start:], low, now):
         return None
-    place = f" at step {readings[start].step}" if readings[start].step is not None else ""
+    place = f" at step {readouts[start].step}" if readouts[start].step is not None else ""
     message = (
         f"The loss rose from {low:.4g}{place} to {values[-1]:.4g}, "
         f"and has been high for the last {held} readings."
     )
-    return Alarm(message, (readings[start], readings[-held], readings[-1]))
+    return Alarm(message, (readouts[start], readouts[-held], readouts[-1]))
 
 
 def _is_recovering(values: list[float], low: float) -> bool:
@@ -115,80 +115,80 @@ def _has_come_back_before(values: list[float], low: float, now: float) -> bool:
     return sum(value >= 0.9 * now for value in values[:last_low]) >= 4
 
 
-def find_plateau(curve: list[Reading]) -> Alarm | None:
+def find_plateau(curve: list[Readout]) -> Alarm | None:
     """A converged loss is flat too, so there must be a sign that nothing was ever learnt."""
-    readings, values = _points(curve)
+    readouts, values = _points(curve)
     if not values:
         return None
     level = median(values)
     if not (
-        _has_nothing_to_learn_from(readings, values)
-        or _is_pinned_to_chance(readings, values)
-        or _is_stuck(readings, values, level)
+        _has_nothing_to_learn_from(readouts, values)
+        or _is_pinned_to_chance(readouts, values)
+        or _is_stuck(readouts, values, level)
     ):
         return None
-    first, last = readings[0], readings[-1]
-    span = f"from step {first.step} to {last.step}" if _steps(readings) else ""
+    first, last = readouts[0], readouts[-1]
+    span = f"from step {first.step} to {last.step}" if _steps(readouts) else ""
     message = f"The loss has stayed at {level:.4g} {span or f'for {len(values)} readings'}."
     return Alarm(message, (first, last))
 
 
-def _has_nothing_to_learn_from(readings: list[Reading], values: list[float]) -> bool:
+def _has_nothing_to_learn_from(readouts: list[Readout], values: list[float]) -> bool:
     """As when every label is masked. A tiny loss also rounds to 0, but still has a gradient."""
-    if len(values) < MIN_READINGS or any(values) or not readings[-1].is_from_hf_trainer:
+    if len(values) < MIN_READOUTS or any(values) or not readouts[-1].is_from_hf_trainer:
         return False
-    return all(r.grad_norm == 0 for r in readings) or _has_no_learning_rate(readings)
+    return all(r.grad_norm == 0 for r in readouts) or _has_no_learning_rate(readouts)
 
 
-def _has_no_learning_rate(readings: list[Reading]) -> bool:
-    return all(r.learning_rate and float(r.learning_rate.replace(",", "")) == 0 for r in readings)
+def _has_no_learning_rate(readouts: list[Readout]) -> bool:
+    return all(r.learning_rate and float(r.learning_rate.replace(",", "")) == 0 for r in readouts)
 
 
-def _is_language_model(reading: Reading) -> bool:
-    return reading.kind is Kind.MEGATRON or bool(reading.mfu)
+def _is_language_model(readout: Readout) -> bool:
+    return readout.layout is Layout.MEGATRON or bool(readout.mfu)
 
 
-def _is_pinned_to_chance(readings: list[Reading], values: list[float]) -> bool:
-    """So close that a few readings suffice, once the run has had time to move."""
-    first, last = readings[0], readings[-1]
+def _is_pinned_to_chance(readouts: list[Readout], values: list[float]) -> bool:
+    """So close that a few readouts suffice, once the run has had time to move."""
+    first, last = readouts[0], readouts[-1]
     had_time = (first.step or 0) >= _PAST_THE_START or float(last.epoch or 0) >= 3
     if not had_time or _is_language_model(last):
         return False
     return any(all(abs(value - chance) < 0.0005 * chance for value in values) for chance in _CHANCE)
 
 
-def _is_overdue(readings: list[Reading], level: float) -> bool:
+def _is_overdue(readouts: list[Readout], level: float) -> bool:
     """A language model that is this bad this late needs no long stretch to prove it."""
     due = _PAST_THE_START if level >= _KNOWS_NOTHING else _PAST_WARM_UP
     untrained = _KNOWS_FREQUENCIES <= level <= _UNTRAINED[1]
-    return untrained and _is_language_model(readings[-1]) and (readings[0].step or 0) >= due
+    return untrained and _is_language_model(readouts[-1]) and (readouts[0].step or 0) >= due
 
 
-def _is_stuck(readings: list[Reading], values: list[float], level: float) -> bool:
-    if len(values) < MIN_READINGS or level < 0.05:
+def _is_stuck(readouts: list[Readout], values: list[float], level: float) -> bool:
+    if len(values) < MIN_READOUTS or level < 0.05:
         return False
     third = len(values) // 3
     drift = abs(fmean(values[:third]) - fmean(values[-third:])) / level
     noise = _noise(values) / level
     if noise > 0.02 or min(values[:third]) > max(values[-third:]):
         return False
-    if _is_overdue(readings, level):
+    if _is_overdue(readouts, level):
         return drift <= max(FLAT_BAND, 2 * noise)
-    return drift <= FLAT_BAND and _learnt_nothing(readings, values, level)
+    return drift <= FLAT_BAND and _learnt_nothing(readouts, values, level)
 
 
-def _steps(readings: list[Reading]) -> int:
-    first, last = readings[0].step, readings[-1].step
+def _steps(readouts: list[Readout]) -> int:
+    first, last = readouts[0].step, readouts[-1].step
     return 0 if first is None or last is None else max(0, last - first)
 
 
-def _learnt_nothing(readings: list[Reading], values: list[float], level: float) -> bool:
-    first, last = readings[0], readings[-1]
-    if all(r.grad_norm == 0 for r in readings):
+def _learnt_nothing(readouts: list[Readout], values: list[float], level: float) -> bool:
+    first, last = readouts[0], readouts[-1]
+    if all(r.grad_norm == 0 for r in readouts):
         return True
-    if _has_no_learning_rate(readings):
-        return len(readings) >= 20 or (last.step or 0) > 30 or float(last.epoch or 0) > 0.1
-    steps, epochs = _steps(readings), float(last.epoch or 0) - float(first.epoch or 0)
+    if _has_no_learning_rate(readouts):
+        return len(readouts) >= 20 or (last.step or 0) > 30 or float(last.epoch or 0) > 0.1
+    steps, epochs = _steps(readouts), float(last.epoch or 0) - float(first.epoch or 0)
     if steps < 100 and epochs < 0.5:
         return False
     frozen = len(set(values)) == 1 and len((last.loss or "").lstrip("0.")) >= 4

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 
-class Kind(Enum):
+class Layout(Enum):
     METRICS = auto()
     BAR = auto()
     """A tqdm bar whose label or loss shows that it is training."""
@@ -19,10 +19,10 @@ class Kind(Enum):
 
 
 @dataclass(slots=True)
-class Reading:
+class Readout:
     """Numbers kept as strings are reported as they were printed."""
 
-    kind: Kind
+    layout: Layout
     line: str
     step: int | None = None
     total: int | None = None
@@ -52,17 +52,17 @@ class Reading:
 
     @property
     def is_bar(self) -> bool:
-        return self.kind in (Kind.BAR, Kind.UNNAMED_BAR)
+        return self.layout in (Layout.BAR, Layout.UNNAMED_BAR)
 
 
 @dataclass(frozen=True)
 class Alarm:
     message: str
-    readings: tuple[Reading, ...]
+    readouts: tuple[Readout, ...]
 
 
-def since(reading: Reading) -> str:
+def since(readout: Readout) -> str:
     """The end of a sentence that says where a change began."""
-    if reading.step is not None:
-        return f", since step {reading.step}"
-    return f", since epoch {reading.epoch}" if reading.epoch else ""
+    if readout.step is not None:
+        return f", since step {readout.step}"
+    return f", since epoch {readout.epoch}" if readout.epoch else ""
