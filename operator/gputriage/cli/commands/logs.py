@@ -25,7 +25,8 @@ def logs(
 
     Exits with 0 whatever it finds, or 2 if a file cannot be read.
     """
-    from gputriage.cli.logreport import analyse_files, compose
+    from gputriage.cli.logreport import analyse_files
+    from gputriage.cli.report.logs import compose
 
     with spinner("Reading the logs"):
         result = analyse_files(files)
