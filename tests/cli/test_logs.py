@@ -7,6 +7,7 @@ import yaml
 from gputriage.cli.exits import CommandError
 from gputriage.cli.logfiles import pod_names, read_chunks
 from gputriage.cli.logreport import analyse_files
+from gputriage.rules.failure.in_events import in_own_report
 from tests.failure.evidence import OOM, STEPS, TIMEOUT, raised
 from tests.support.cli import gputriage
 
@@ -105,3 +106,14 @@ def test_bad_input_is_named(tmp_path):
     done = gputriage("logs", tmp_path / "none.log")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr == f"error: {tmp_path / 'none.log'}: No such file or directory\n"
+
+
+def test_the_operator_reads_a_report_back_from_a_termination_message(tmp_path):
+    released = f"FAILED  CudaOutOfMemory (OutOfMemory, High confidence)\n\nEvidence  log a: {OOM}\n"
+    written = gputriage("logs", *saved(tmp_path, a=raised(OOM))).stdout
+    for message in (released, written):
+        sighting = in_own_report(message, "log a")
+        assert sighting.signature.reason == "CudaOutOfMemory"
+        assert (sighting.weight.name, sighting.quotes[0].text) == ("CAUSE", OOM)
+    unsure = gputriage("logs", *saved(tmp_path, a=TIMEOUT)).stdout
+    assert in_own_report(unsure, "log a").weight.name == "FALLOUT"

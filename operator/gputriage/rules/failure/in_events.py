@@ -17,6 +17,7 @@ _STARTED = re.compile(
 _PULLED = re.compile(r"(?i)successfully pulled|already present on machine")
 _PLACED = re.compile(r"(?i)successfully assigned|pulling image")
 _NODE_BACK = re.compile(r"(?i)cancelling deletion of pod|status is now: nodeready")
+# A stored format: pods leave the text of `gputriage logs`, of any release, as termination messages.
 _OWN_REPORT = re.compile(r"(FAILED +(?P<reason>\w+) \(\w+, (?P<confidence>High|Low) confidence\))")
 _OWN_EVIDENCE = re.compile(r"Evidence +log \S{1,253}: (.+)")
 
