@@ -1,5 +1,8 @@
 import gzip
 import json
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
@@ -117,3 +120,15 @@ def test_the_operator_reads_a_report_back_from_a_termination_message(tmp_path):
         assert (sighting.weight.name, sighting.quotes[0].text) == ("CAUSE", OOM)
     unsure = gputriage("logs", *saved(tmp_path, a=TIMEOUT)).stdout
     assert in_own_report(unsure, "log a").weight.name == "FALLOUT"
+
+
+def test_gzip_is_read_from_a_pipe_that_starts_with_one_byte(tmp_path):
+    data, pipe = gzip.compress(LOG.encode()), tmp_path / "pipe"
+    os.mkfifo(pipe)
+    with ThreadPoolExecutor() as pool:
+        text = pool.submit("".join, read_chunks(str(pipe)))
+        with pipe.open("wb", buffering=0) as writer:
+            writer.write(data[:1])
+            time.sleep(0.1)
+            writer.write(data[1:])
+    assert text.result() == LOG

@@ -10,7 +10,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import cast
 
 from gputriage.cli.documents import encoding_of
 from gputriage.cli.exits import CommandError
@@ -58,30 +58,15 @@ def read_chunks(name: str) -> Iterator[str]:
         raise CommandError(f"{name}: {error.strerror or 'cannot be read'}") from None
 
 
-class _Rewound(io.RawIOBase):
-    """A stream with its first bytes put back, since a pipe cannot seek."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = head, rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._head[: len(buffer)] or self._rest.read(len(buffer))
-        self._head = self._head[len(data) :]
-        buffer[: len(data)] = data
-        return len(data)
-
-
 @contextlib.contextmanager
 def _opened(name: str) -> Iterator[io.BufferedIOBase]:
     if name == "-" and sys.stdin is None:
         raise CommandError("-: standard input is closed")
     with contextlib.nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
-        head = file.read(len(_GZIP))
-        stream = io.BufferedReader(_Rewound(head, file), _PIECE)
-        yield gzip.GzipFile(fileobj=stream) if head == _GZIP else stream
+        stream = cast(io.BufferedReader, file)
+        # A pipe may have only the first byte ready.
+        is_gzip = stream.peek()[: len(_GZIP)] in (_GZIP, _GZIP[:1])
+        yield gzip.GzipFile(fileobj=stream) if is_gzip else stream
 
 
 def _pieces(file: io.BufferedIOBase) -> Iterator[bytes]:
