@@ -132,3 +132,42 @@ def test_gzip_is_read_from_a_pipe_that_starts_with_one_byte(tmp_path):
             time.sleep(0.1)
             writer.write(data[1:])
     assert text.result() == LOG
+
+
+COLOURED = "\x1b[1m469/469\x1b[0m \x1b[32m━━━━━━━━━━━━━━━━━━━━\x1b[0m 25ms/step\n" * 100
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(COLOURED + LOG, id="colours"),
+        pytest.param(LOG + "\0" * 5000, id="NUL padding"),
+        pytest.param("loading shard\n" * 20_000 + LOG, id="a first piece of ASCII"),
+        pytest.param("# encoding: latin_1\n" + LOG, id="a mention of an encoding"),
+        *(
+            pytest.param(" " * shift + "step 1 训练 🚀\n" * 20_000, id=f"cut characters {shift}")
+            for shift in range(12)
+        ),
+    ],
+)
+def test_unicode_is_read_exactly(tmp_path, text, encoding):
+    assert "".join(read_chunks(*saved(tmp_path, a=text.encode(encoding)))) == text
+
+
+@pytest.mark.parametrize(
+    "junk", [b"\xe9t", b"\xe8\xae\n", b"x\x81\xff", b"\0", b"\0" * 5000], ids=range(5)
+)
+@pytest.mark.parametrize("log", [LOG, COLOURED + LOG, f"{OOM}\n"], ids=range(3))
+def test_broken_bytes_spoil_nothing_else(tmp_path, junk, log):
+    assert "".join(read_chunks(*saved(tmp_path, a=junk + log.encode()))).endswith(log)
+
+
+@pytest.mark.parametrize("start", ["", "loading shard\n" * 20_000], ids=["early", "late"])
+def test_a_quote_that_is_not_utf8_comes_with_a_warning(tmp_path, start):
+    done = gputriage("logs", *saved(tmp_path, a=(start + LOG).encode("gbk")), "-o", "json")
+    assert json.loads(done.stdout)["failure"]["category"] == "Storage"
+    assert "not UTF-8" in done.stderr
+    assert gputriage("logs", *saved(tmp_path, a=b"\xe9\n" + LOG.encode())).stderr == ""

@@ -48,6 +48,18 @@ def load(tmp_path, content):
         pytest.param(CLEAN.encode("utf-16"), id="UTF-16"),
         pytest.param(CLEAN.encode("utf-16-be"), id="UTF-16 without a mark"),
         pytest.param(CLEAN.encode("cp1252"), id="a legacy code page"),
+        pytest.param(CLEAN.encode("utf-16-le"), id="UTF-16LE without a mark"),
+        pytest.param(CLEAN.encode("utf-32"), id="UTF-32"),
+        pytest.param(CLEAN.encode() + b"\0" * 999, id="NUL padding"),
+        pytest.param(CLEAN.replace("café", "Jürgen").encode("cp1252"), id="also valid as GBK"),
+        pytest.param(CLEAN.replace("café", "训练").encode("gbk"), id="a GBK comment"),
+        pytest.param(CLEAN.replace("café", "проверка очереди").encode("cp1251"), id="Cyrillic"),
+        pytest.param(
+            CLEAN.replace("café", "")
+            .replace("check}", "check, annotations: {by: Jürgen}}")
+            .encode("cp1252"),
+            id="an accent in an annotation",
+        ),
         pytest.param(f"---\n---\n# nothing\n---\n{CLEAN}\t\n---\n", id="empty documents"),
         pytest.param(f"{CLEAN}---\napiVersion: v1\nkind: Namespace\n", id="other kinds"),
         pytest.param(yaml.safe_dump(AS_LIST), id="kubectl get -o yaml"),
@@ -86,3 +98,38 @@ def test_a_mistake_names_the_file_the_field_and_the_fix(tmp_path, old, new, word
     with pytest.raises(CommandError, match=rf"in\.yaml: .*{words}") as caught:
         load(tmp_path, CLEAN.replace(old, new))
     assert "hunter2" not in str(caught.value)
+
+
+def watch(prefix, comment=""):
+    return CLEAN.replace("café", comment) + f"  watch: {{namePrefix: {prefix} }}\n"
+
+
+@pytest.mark.parametrize(
+    ("prefix", "comment", "encoding"),
+    [
+        ("训练", "", "utf-8"),
+        ("é½¾", "±§¶™©®" * 20, "utf-8"),
+        ("训练", "训练任务", "utf-16-le"),
+        ("训练", "监控所有训练任务的排队情况 每两分钟检查一次", "gbk"),
+        ("训练𠮷", "监控所有训练任务的排队情况", "gb18030"),
+        ("café", "", "cp1252"),
+        ("müller", "Größe in €, geprüft", "cp1252"),
+    ],
+)
+def test_a_value_keeps_its_characters(tmp_path, prefix, comment, encoding):
+    (request,) = load(tmp_path, watch(prefix, comment).encode(encoding)).requests
+    assert request.spec.watch.name_prefix == prefix
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [
+        (watch("训练").encode("gbk"), "could be GBK or Windows-1252"),
+        (watch("müller").encode("cp1252"), "could be GBK or Windows-1252"),
+        (b"# \x81\nkind: x\n\n\n", "not text in a known encoding"),
+    ],
+    ids=range(3),
+)
+def test_an_encoding_in_doubt_is_refused(tmp_path, content, why):
+    with pytest.raises(CommandError, match=rf"in\.yaml: .*{why}.*; save it as UTF-8"):
+        load(tmp_path, content)

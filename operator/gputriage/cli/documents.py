@@ -1,7 +1,8 @@
 """Reads YAML or JSON documents from a file, however it was saved."""
 
-import codecs
+import contextlib
 import json
+import math
 import re
 import sys
 from collections.abc import Iterator
@@ -10,27 +11,16 @@ from typing import Any
 
 import yaml
 
+from gputriage.cli.charsets import decodings
 from gputriage.cli.exits import CommandError
 
 _MOST_BYTES = 16 * 1024 * 1024
 # YAML aliases can make a small file stand for billions of values.
 _MOST_VALUES = 2_000_000
 _DEEPEST = 100
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def encoding_of(head: bytes) -> str:
-    """By the byte order mark, or by the zero bytes that UTF-16 gives plain text."""
-    if marked := next((name for mark, name in _MARKS if head.startswith(mark)), None):
-        return marked
-    if len(head) >= 4 and (head[1] == head[3] == 0) != (head[0] == head[2] == 0):
-        return "utf-16-le" if head[1] == 0 else "utf-16-be"
-    return "utf-8-sig"
+_CODE_PAGES = {"gb18030": "GBK", "cp1252": "Windows-1252"}
+# A decoding that is messier than the best by this much, on the library's scale, is no rival.
+_CLEARLY_MESSIER = 0.2
 
 
 class _Loader(yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader):  # type: ignore[misc]
@@ -50,17 +40,34 @@ class _Loader(yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader):  
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", yaml.SafeLoader.construct_yaml_str)
 
 
-def read_documents(name: str) -> Iterator[Any]:
+def read_documents(name: str) -> list[Any]:
     """Each object in the file, those in a List included. `-` is standard input."""
-    for document in _parse(name, _read_text(name)):
-        is_list = isinstance(document, dict) and isinstance(document.get("items"), list)
-        if is_list and str(document.get("kind", "List")).endswith("List"):
-            yield from document["items"]
-        elif document is not None:
-            yield document
+    matches = decodings(_read_bytes(name), list(_CODE_PAGES), most_mess=math.inf)
+    readable = []
+    for match in matches:
+        with contextlib.suppress(CommandError):
+            objects = list(_objects(name, str(match)))
+            if all(isinstance(each, dict) for each in objects):
+                if match.encoding not in _CODE_PAGES:
+                    return objects
+                readable.append((match.chaos, objects))
+    if not readable:
+        # Almost any bytes decode as UTF-16 without a mark.
+        if all(match.encoding in ("utf_16_le", "utf_16_be") for match in matches):
+            raise CommandError(f"{name}: is not text in a known encoding; save it as UTF-8")
+        # The likeliest text shows what is wrong with the file.
+        return list(_objects(name, str(matches[0])))
+    least_mess, best = readable[0]
+    rivals = [objects for mess, objects in readable[1:] if mess < least_mess + _CLEARLY_MESSIER]
+    if any(_what_matters(objects) != _what_matters(best) for objects in rivals):
+        either = " or ".join(_CODE_PAGES.values())
+        raise CommandError(
+            f"{name}: could be {either}, which give different values; save it as UTF-8"
+        )
+    return best
 
 
-def _read_text(name: str) -> str:
+def _read_bytes(name: str) -> bytes:
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
@@ -68,13 +75,26 @@ def _read_text(name: str) -> str:
         raise CommandError(f"{name}: {error.strerror}") from None
     if len(data) > _MOST_BYTES:
         raise CommandError(f"{name}: is larger than the limit of {_MOST_BYTES >> 20} MiB")
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        # A legacy code page can only differ in comments and annotations: names are ASCII.
-        text = data.decode("cp1252", errors="replace")
+    return data
+
+
+def _objects(name: str, text: str) -> Iterator[Any]:
     # Files joined with cat keep each one's mark.
-    return text.replace("\ufeff", "").rstrip("\x1a\x00")
+    for document in _parse(name, text.replace("\ufeff", "").rstrip("\x1a\x00")):
+        is_list = isinstance(document, dict) and isinstance(document.get("items"), list)
+        if is_list and str(document.get("kind", "List")).endswith("List"):
+            yield from document["items"]
+        elif document is not None:
+            yield document
+
+
+def _what_matters(objects: list[dict[str, Any]]) -> str:
+    """Leaves out what `diagnose` ignores: other kinds, labels, annotations and statuses."""
+    used = [each for each in objects if str(each.get("kind")).startswith(("Diagnosis", "Secret"))]
+    names = [
+        each["metadata"].get("name") for each in used if isinstance(each.get("metadata"), dict)
+    ]
+    return repr([names, *((each.get("spec"), each.get("stringData")) for each in used)])
 
 
 def _parse(name: str, text: str) -> list[Any]:

@@ -12,12 +12,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import cast
 
-from gputriage.cli.documents import encoding_of
+from gputriage.cli.charsets import decodings
 from gputriage.cli.exits import CommandError
 
 _PIECE = 1 << 18
 # Of a longer line, both ends are kept.
 _LONGEST_LINE = 1 << 16
+_SAMPLE = 4096
+# The library takes terminal controls and a bar's blocks (U+25xx) for mess, and refuses half of a
+# UTF-16 surrogate pair. So the sample goes without them.
+_BLANKED = bytes.maketrans(b"\x1b\x08\x25" + bytes(range(0xD8, 0xE0)), b" " * 11)
+# Progress bars and tables make a log messier than prose.
+_MOST_MESS = 0.5
 _GZIP = b"\x1f\x8b"
 _OTHER_ARCHIVES = {
     b"PK\x03\x04": "zip",
@@ -86,8 +92,16 @@ def _decoded(name: str, file: io.BufferedIOBase) -> Iterator[str]:
     for piece in _pieces(file):
         if decoder is None:
             _refuse_archive(name, piece)
-            decoder = codecs.getincrementaldecoder(encoding_of(piece))(errors="replace")
+            decoder = codecs.getincrementaldecoder(_encoding(piece))(errors="replace")
         yield decoder.decode(piece)
+
+
+def _encoding(piece: bytes) -> str:
+    """Never a code page: a few broken bytes make UTF-8 look like one, and would spoil the rest."""
+    sample = piece[:_SAMPLE].rstrip(b"\0").translate(_BLANKED)
+    matches = decodings(sample[: len(sample) // 4 * 4], ["gb18030", "latin_1"], _MOST_MESS)
+    is_wide = matches and matches[0].encoding.startswith(("utf_16", "utf_32"))
+    return matches[0].encoding if is_wide else "utf-8-sig"
 
 
 def _refuse_archive(name: str, head: bytes) -> None:

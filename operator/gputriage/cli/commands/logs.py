@@ -11,6 +11,11 @@ from gputriage.cli.output import Format, FormatOption, spinner, stdout_console
 from gputriage.cli.report.markdown import as_markdown
 from gputriage.cli.report.terminal import print_report
 
+_UNREADABLE = (
+    "warning: a quoted line has bytes that are not UTF-8, shown as \ufffd; "
+    "convert the log, as with iconv -f GB18030 -t UTF-8"
+)
+
 
 def logs(
     files: Annotated[
@@ -30,6 +35,8 @@ def logs(
 
     with spinner("Reading the logs"):
         result = analyse_files(files)
+    if any("\ufffd" in quote.text for finding in result.findings for quote in finding.evidence):
+        print(_UNREADABLE, file=sys.stderr)
     if output is Format.TEXT:
         print_report(compose(result, len(files)), stdout_console())
     elif output is Format.MARKDOWN:
