@@ -11,7 +11,7 @@ from gputriage.cli.exits import CommandError
 from gputriage.cli.logfiles import pod_names, read_chunks
 from gputriage.cli.logreport import analyse_files
 from gputriage.rules.failure.in_events import in_own_report
-from tests.failure.evidence import OOM, STEPS, TIMEOUT, raised
+from tests.rules.failure.evidence import OOM, STEPS, TIMEOUT, raised
 from tests.support.cli import gputriage
 
 LOG = f"{STEPS}\n{raised('OSError: [Errno 28] 设备上没有空间')}\n"

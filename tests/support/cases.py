@@ -1,9 +1,10 @@
 import json
 from pathlib import Path
 
-import pytest
+ROOT = Path(__file__).parents[2]
 
 
-def cases(name):
-    lines = (Path(__file__).parent.parent / "cases" / name).read_text("utf-8").splitlines()
-    return [pytest.param(case, id=case["id"]) for case in map(json.loads, lines)]
+def load(name):
+    """The rows of tests/cases/NAME.jsonl."""
+    rows = (ROOT / "tests" / "cases" / f"{name}.jsonl").read_bytes().splitlines()
+    return [json.loads(row) for row in rows]

@@ -1,9 +1,9 @@
 """Lays out the answer of `gputriage logs`."""
 
 from gputriage.cli.logresult import LogsResult
-from gputriage.questions.blocks import Block, Headline, section
 from gputriage.model.job_result import ProgressResult
 from gputriage.model.reasons import Verdict
+from gputriage.questions.blocks import Block, Headline, section
 from gputriage.redaction import clean
 from gputriage.rules.wording import count
 

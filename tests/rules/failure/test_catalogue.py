@@ -7,7 +7,7 @@ from gputriage.model.reasons import Reason
 from gputriage.rules.failure import Role, is_decisive, signatures
 from gputriage.rules.failure.catalogue import Code, match_log, match_platform, match_raised
 from gputriage.rules.failure.phrases import frame, parse_phrases
-from tests.failure.evidence import TIMEOUT, answer, cause_of, pod, raised
+from tests.rules.failure.evidence import TIMEOUT, answer, cause_of, pod, raised
 
 WITH_PHRASES = [each for each in signatures() if each.match or each.platform or each.raised]
 VOCABULARY = Path(__file__).with_name("vocabulary.txt").read_text("utf-8").splitlines()[1:]

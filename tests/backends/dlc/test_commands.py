@@ -13,7 +13,7 @@ from gputriage.simulator.dlc import DlcSimulator, load_scenario
 from gputriage.simulator.server import PLANTED_SECRET, in_thread
 from tests.support.cli import gputriage
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def verdicts(done):

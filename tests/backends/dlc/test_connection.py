@@ -21,7 +21,7 @@ async def ask(made, name="cancelled"):
 
 
 def documented_policy():
-    page = (Path(__file__).parents[2] / "docs" / "dlc.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "dlc.md").read_text("utf-8")
     (statement,) = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])["Statement"]
     return set(statement["Action"])
 

@@ -1,17 +1,12 @@
-import json
 import math
-from pathlib import Path
 
 import pytest
 
 from gputriage.model.reasons import Rating, Reason
 from gputriage.rules.progress import read_progress
+from tests.support.cases import load
 
-CASES = [
-    json.loads(line)
-    for path in sorted((Path(__file__).parents[1] / "cases").glob("progress*.jsonl"))
-    for line in path.read_text(encoding="utf-8").splitlines()
-]
+CASES = load("progress")
 FINDINGS = {
     "ok": (Reason.PROGRESSING, Rating.OK),
     "no-metrics": (Reason.NO_METRICS, Rating.NOT_APPLICABLE),

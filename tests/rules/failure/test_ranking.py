@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from gputriage.evidence.messages import Message
-from tests.failure.evidence import (
+from tests.rules.failure.evidence import (
     OOM,
     RESET,
     RETRY_EXCEEDED,

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.failure.evidence import answer, pod
+from tests.rules.failure.evidence import answer, pod
 
-EXAMPLE = Path(__file__).parents[2] / "examples/on-failure/job.yaml"
+EXAMPLE = Path(__file__).parents[3] / "examples/on-failure/job.yaml"
 
 
 @pytest.fixture

@@ -1,19 +1,10 @@
-"""Turns the rows of tests/cases/failures*.jsonl into evidence."""
+"""Turns the rows of tests/cases/failures.jsonl into evidence."""
 
-import json
 from datetime import datetime
-from pathlib import Path
 
 from gputriage.evidence.jobs import JobPod, PodReport
 from gputriage.evidence.messages import Message
 from gputriage.rules.failure import first_cause
-
-FOLDER = Path(__file__).parent.parent / "cases"
-
-
-def load(pattern="failures*.jsonl"):
-    files = sorted(FOLDER.glob(pattern))
-    return [json.loads(row) for file in files for row in file.read_bytes().splitlines()]
 
 
 def report_of(pod):

@@ -3,10 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gputriage.rules.failure import FailureScanner, cause_in_logs
-from tests.failure.cases import diagnose, load
-from tests.failure.evidence import RESET, TIMEOUT, raised
+from tests.rules.failure.cases import diagnose
+from tests.rules.failure.evidence import RESET, TIMEOUT, raised
+from tests.support.cases import load
 
-CASES = load()
+CASES = load("failures")
 PROVED = [case for case in CASES if diagnose(case).confidence == "High"]
 HEALTHY = [
     "node-0:310:402 [0] NCCL INFO NET/Plugin: libnccl-net.so: cannot open shared object file: No such file or directory",

@@ -1,12 +1,10 @@
 import pytest
 
 from gputriage.rules.messages import counted_reasons, read_message
-from tests.support.cases import cases
+from tests.support.cases import load
 
 
-@pytest.mark.parametrize(
-    "case", cases("pending.jsonl") + cases("pending-more.jsonl") + cases("pending-blind.jsonl")
-)
+@pytest.mark.parametrize("case", load("pending"), ids=lambda case: case["id"])
 def test_cases(case):
     assert read_message(case["message"]).pending_class == case["class"]
 
