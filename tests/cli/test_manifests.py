@@ -112,7 +112,9 @@ def watch(prefix, comment=""):
         ("训练", "训练任务", "utf-16-le"),
         ("训练", "监控所有训练任务的排队情况 每两分钟检查一次", "gbk"),
         ("训练𠮷", "监控所有训练任务的排队情况", "gb18030"),
+        ("训练", "", "gbk"),
         ("café", "", "cp1252"),
+        ("müller", "", "cp1252"),
         ("müller", "Größe in €, geprüft", "cp1252"),
     ],
 )
@@ -124,8 +126,8 @@ def test_a_value_keeps_its_characters(tmp_path, prefix, comment, encoding):
 @pytest.mark.parametrize(
     ("content", "why"),
     [
-        (watch("训练").encode("gbk"), "could be GBK or Windows-1252"),
-        (watch("müller").encode("cp1252"), "could be GBK or Windows-1252"),
+        (watch("部署").encode("gbk"), "could be GBK or Windows-1252"),
+        (watch("über").encode("cp1252"), "could be GBK or Windows-1252"),
         (b"# \x81\nkind: x\n\n\n", "not text in a known encoding"),
     ],
     ids=range(3),

@@ -19,8 +19,6 @@ _MOST_BYTES = 16 * 1024 * 1024
 _MOST_VALUES = 2_000_000
 _DEEPEST = 100
 _CODE_PAGES = {"gb18030": "GBK", "cp1252": "Windows-1252"}
-# A decoding that is messier than the best by this much, on the library's scale, is no rival.
-_CLEARLY_MESSIER = 0.2
 
 
 class _Loader(yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader):  # type: ignore[misc]
@@ -58,7 +56,7 @@ def read_documents(name: str) -> list[Any]:
         # The likeliest text shows what is wrong with the file.
         return list(_objects(name, str(matches[0])))
     least_mess, best = readable[0]
-    rivals = [objects for mess, objects in readable[1:] if mess < least_mess + _CLEARLY_MESSIER]
+    rivals = [objects for mess, objects in readable[1:] if mess <= least_mess]
     if any(_what_matters(objects) != _what_matters(best) for objects in rivals):
         either = " or ".join(_CODE_PAGES.values())
         raise CommandError(
