@@ -3,8 +3,18 @@ import os
 import hypothesis
 import pytest
 
+from tests.support import conditions
+
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
+conditions.check_every_status_made()
+
+
+@pytest.fixture(autouse=True)
+def _no_condition_invariant_was_broken():
+    yield
+    found, conditions.breaches[:] = conditions.breaches[:], []
+    assert not found
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,6 +1,9 @@
+import json
 import os
 import subprocess
 import sys
+
+from tests.support.conditions import check_conditions
 
 
 def gputriage(*arguments, stdin=None, env=None, most_mib=None):
@@ -10,4 +13,13 @@ def gputriage(*arguments, stdin=None, env=None, most_mib=None):
     done = subprocess.run(command, input=stdin, capture_output=True, env=os.environ | (env or {}))
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
+    if "json" in arguments and done.stdout:
+        _check_requests_in(json.loads(done.stdout))
     return done
+
+
+def _check_requests_in(printed):
+    if "status" in printed:
+        check_conditions(printed)
+    for each in (*printed.get("items", ()), *printed.get("children", ())):
+        _check_requests_in(each)

@@ -5,6 +5,7 @@ import secrets
 from gputriage.cli.simulated import request
 from hack.operator_process import OperatorProcess
 from hack.processes import eventually
+from tests.support.conditions import check_conditions
 
 OWN = "gputriage"
 
@@ -28,7 +29,7 @@ class Stage:
         return self.status(name, namespace)
 
     def get(self, name, namespace=OWN):
-        return self.cluster.get("dr", name, "-n", namespace)
+        return check_conditions(self.cluster.get("dr", name, "-n", namespace))
 
     def status(self, name, namespace=OWN, seconds=45, **expected):
         """Waits for a current status with these fields."""
