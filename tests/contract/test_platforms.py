@@ -1,0 +1,197 @@
+"""What every platform in the registry must meet."""
+
+import asyncio
+import contextlib
+import json
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from typing import get_args, get_type_hints
+
+import pytest
+
+from gputriage import registry
+from gputriage.backends.base import Environment
+from gputriage.engine.reading import wrapped
+from gputriage.evidence.base import from_json, to_json
+from gputriage.evidence.jobs import JobState
+from gputriage.evidence.sources import Sources
+from gputriage.model.findings import UnreadableError
+from gputriage.simulator.server import PLANTED_SECRET
+from tests.support.platforms import BENCHES, GPU_LIMIT, World
+
+# By source, then by method: the type of its evidence.
+RETURNS = {
+    source: {
+        name: get_type_hints(method)["return"]
+        for name, method in vars(get_args(optional)[0]).items()
+        if asyncio.iscoroutinefunction(method)
+    }
+    for source, optional in get_type_hints(Sources).items()
+    if source != "hints"
+}
+
+
+@contextlib.asynccontextmanager
+async def sources_of(bench):
+    async def read_secret(_name):
+        return bench.secret
+
+    backend = registry.open_backend(bench.backend.spec, Environment(read_secret, 10_000))
+    try:
+        yield backend.sources
+    finally:
+        await backend.close()
+
+
+def recording(sources, reads):
+    async def record(what, read):
+        reads.append((what[0], evidence := await read()))
+        return evidence
+
+    return wrapped(sources, record)
+
+
+async def read_everything(sources, project):
+    async def read(source, method, *arguments):
+        # One that is never read is caught by the test of what was covered.
+        with contextlib.suppress(UnreadableError):
+            return getattr(sources, source) and await getattr(getattr(sources, source), method)(
+                *arguments
+            )
+
+    now, capacity = datetime.now(UTC), await read("capacity", "read_capacity", "")
+    await read("activity", "read_activity", tuple(pool.name for pool in capacity.pools), True)
+    await read("holders", "list_holders", "")
+    await read("quotas", "list_quotas", "")
+    for workload in (await read("waiting", "list_waiting")).workloads:
+        await read("waiting", "inspect", workload)
+        await read("constraints", "read_constraints", workload)
+    for listed in (await read("jobs", "list_jobs", "", 86_400)).jobs:
+        job = await read("jobs", "get", listed.id)
+        await read("jobs", "find", job.name, project)
+        await read("waiting", "waiting_of", job)
+        await read("events", "read_events", job, None, 50)
+        await read("utilization", "read_usage", job, now - timedelta(minutes=10), now)
+        await read("sanity_checks", "read_sanity_check", job)
+        for pod in job.pods[:1]:
+            await read("events", "read_events", job, pod, 50)
+            await read("logs", "read_log", job, pod, 5, None)
+            await read("pods", "describe_pods", project, (pod.name,))
+
+
+@dataclass
+class Survey:
+    # The type of evidence, for each method of each source that the platform offers.
+    offered: dict
+    # Method and evidence.
+    reads: list
+    calls: list
+
+
+@pytest.fixture(scope="module")
+def survey(platform):
+    async def take():
+        async with platform.lab() as bench, sources_of(bench) as sources:
+            offered = [RETURNS[source] for source in RETURNS if getattr(sources, source)]
+            found = Survey(
+                {k: v for each in offered for k, v in each.items()}, [], bench.simulator.calls
+            )
+            await read_everything(recording(sources, found.reads), platform.project)
+            return found
+
+    return asyncio.run(take())
+
+
+def test_every_platform_has_a_bench():
+    assert set(BENCHES) == {platform.key for platform in registry.PLATFORMS}
+
+
+def test_all_evidence_of_every_source_round_trips_as_json(survey):
+    assert {method for method, evidence in survey.reads if evidence} == set(survey.offered)
+    for method, evidence in survey.reads:
+        kind = survey.offered[method]
+        text = json.dumps(to_json(evidence, kind), allow_nan=False)
+        assert from_json(json.loads(text), kind) == evidence, method
+
+
+def test_no_evidence_holds_a_jobs_environment_or_command(survey):
+    assert survey.reads
+    assert [method for method, evidence in survey.reads if PLANTED_SECRET in repr(evidence)] == []
+
+
+def test_only_gets_and_the_token_exchange_are_sent(platform, survey):
+    assert survey.calls
+    assert {call for call in survey.calls if not call.startswith("GET ")} <= {
+        platform.token_exchange
+    }
+
+
+async def test_a_waiting_job_is_shown_just_as_in_the_list_of_waiting_work(platform):
+    async with platform.lab() as bench, sources_of(bench) as sources:
+        listed = {each.id: each for each in (await sources.waiting.list_waiting()).workloads}
+        alone = {}
+        for job in (await sources.jobs.list_jobs("", 60)).jobs:
+            if job.state is JobState.QUEUED:
+                (workload,) = (
+                    await sources.waiting.waiting_of(await sources.jobs.get(job.id))
+                ).workloads
+                alone |= {workload.id: workload} if workload.is_pooled else {}
+    assert len(listed) > 3
+    assert alone == listed
+
+
+async def test_holders_say_who_holds_how_many_gpus_where_and_since_when(platform):
+    async with platform.of_world(World(held=(8, 4, 0))) as bench, sources_of(bench) as sources:
+        listed = await sources.holders.list_holders("")
+        holders = sorted(listed.holders, key=lambda holder: holder.name)
+        jobs = [await sources.jobs.get(holder.id) for holder in holders]
+        spare = {n.name: n.spare for n in (await sources.capacity.read_capacity("")).nodes}
+    assert [(h.name, h.project, h.gpus, list(h.nodes)) for h in holders] == [
+        ("on-n0", platform.project, 8, ["n0"]),
+        ("on-n1", platform.project, 4, ["n1"]),
+    ]
+    assert listed.gaps == ()
+    for holder, job in zip(holders, jobs, strict=True):
+        ((node, held),) = holder.nodes.items()
+        assert (job.name, job.state) == (holder.name, JobState.RUNNING)
+        assert abs(holder.since - job.since) < timedelta(minutes=1)
+        assert holder.ends_by is None
+        assert holder.gpus in held.values()
+        # A node may count its free GPUs apart from its other resources.
+        assert spare[node] is None or set(held) <= {*spare[node], "GPU"}
+
+
+async def test_quotas_give_a_projects_limit_and_use(platform):
+    async with platform.of_world(World(held=(8, 4))) as bench, sources_of(bench) as sources:
+        (quota,) = await sources.quotas.list_quotas(platform.project)
+        assert await sources.quotas.list_quotas("") == (quota,)
+        assert await sources.quotas.list_quotas("9999") == ()
+    assert quota.project == platform.project
+    assert (quota.limit["GPU"], quota.used["GPU"]) == (str(GPU_LIMIT), "12")
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    """What the engine reads, from any platform."""
+    made = []
+
+    def recorded(platform):
+        def open_(*arguments):
+            backend = platform.open(*arguments)
+            backend.sources = recording(backend.sources, made)
+            return backend
+
+        return replace(platform, open=open_)
+
+    monkeypatch.setattr(registry, "PLATFORMS", tuple(map(recorded, registry.PLATFORMS)))
+    return made
+
+
+async def test_holders_and_quotas_are_not_read_where_no_job_is_asked_why_it_waits(platform, reads):
+    async with platform.of_world(World()) as bench:
+        running = {"name": f"{platform.prefixes[0]}on-n0"}
+        for spec in ({"cluster": {}}, {"job": running}, {"watch": {"namePrefix": "on-"}}):
+            assert (await bench.diagnose(**spec)).verdict != "UNKNOWN"
+    methods = {method for method, _ in reads}
+    assert methods >= {"list_waiting", "get", "list_jobs"}
+    assert not methods & {"list_holders", "list_quotas"}
