@@ -57,6 +57,8 @@ def rate_hang(job: Job, evidence: HealthEvidence, *, printed_progress: bool) -> 
     threshold = evidence.hang_threshold
     if job.state is not JobState.RUNNING:
         return not_checked("the job is not running")
+    if job.crash_looping:
+        return not_checked("a job that keeps crashing is silent while it waits to be restarted")
     if is_exempt(job, evidence.reports, printed_progress=printed_progress):
         return not_checked("notebooks and servers are silent by nature")
     if not evidence.reports or job.since is None:
