@@ -154,7 +154,7 @@ def test_only_a_job_that_does_nothing_else_is_interactive(command, interactive):
 )
 def test_an_event_has_a_time_only_if_its_zone_shows(first, expected):
     stamped, bare = events.messages(
-        [f"2026-01-02 {first} Started", "no prefix"], "dlc1", NOON, datetime.now(UTC)
+        [f"2026-01-02 {first} Started", "no prefix"], "dlc1", "train", NOON, datetime.now(UTC)
     )
     assert (stamped.text, stamped.time, bare.text, bare.time) == (
         "Started",

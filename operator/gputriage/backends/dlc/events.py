@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from gputriage.backends import wire
 from gputriage.evidence.messages import Message, Reading
 from gputriage.model.reasons import PendingClass, Reason
+from gputriage.rules.messages.names import without_name
 
 _TIME_PREFIX = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) +")
 _FIRST_EVENT_WITHIN = timedelta(minutes=2)
@@ -58,6 +59,7 @@ def hide_other_job_ids(text: str, job_id: str) -> str:
 def messages(
     lines: Sequence[str],
     job_id: str,
+    job_name: str,
     created: datetime | None,
     now: datetime,
     *,
@@ -72,7 +74,7 @@ def messages(
             source="event",
             text=hide_other_job_ids(text, job_id),
             time=time - offset if time and offset is not None else None,
-            warning=_is_complaint(text[:_LONGEST_READ]),
+            warning=_is_complaint(without_name(text[:_LONGEST_READ], job_name)),
             may_hold_output=has_run and not _FROM_THE_KUBELET.match(text),
         )
         for time, text in parts

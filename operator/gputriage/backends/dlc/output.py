@@ -37,15 +37,16 @@ class DlcOutput:
             found = await self._api.items(api.JOB_EVENTS, job.id, query=query)
         created = wire.moment(pod.handle["created"]) if pod else job.created
         has_run = bool(job.handle["has_run"])
-        return events.messages(wire.texts(found), job.id, created, self._clock(), has_run=has_run)[
-            -limit:
-        ]
+        lines, now = wire.texts(found), self._clock()
+        return events.messages(lines, job.id, job.name, created, now, has_run=has_run)[-limit:]
 
     async def read_queue_events(self, workload: PendingWorkload) -> tuple[Message, ...]:
         query = self._window(workload.created, None) | _ALL_EVENTS
         lines = wire.texts(await self._api.items(api.JOB_EVENTS, workload.id, query=query))
         has_run = bool(workload.handle["has_run"])
-        said = events.messages(lines, workload.id, workload.created, self._clock(), has_run=has_run)
+        said = events.messages(
+            lines, workload.id, workload.name, workload.created, self._clock(), has_run=has_run
+        )
         return tuple(replace(m, reading=events.market_reading(m.text, workload.name)) for m in said)
 
     async def read_log(
