@@ -15,6 +15,7 @@ from gputriage.rules.failure.in_log import read_log
 from gputriage.rules.failure.in_pod import PodReading, read_pod
 from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.failure.sighting import Sighting, Weight
+from gputriage.rules.messages.names import without_name
 
 _NAME = re.compile(r"[-\w]+")
 
@@ -26,21 +27,25 @@ def is_decisive(reason_code: str) -> bool:
 
 
 def first_cause(
-    reason_code: str, reason_message: str, job_events: Sequence[Message], pods: Sequence[PodReport]
+    reason_code: str,
+    reason_message: str,
+    job_events: Sequence[Message],
+    pods: Sequence[PodReport],
+    job_name: str = "",
 ) -> Cause:
-    readings = [_read(report) for report in pods if not report.pod.earlier]
+    readings = [_read(report, job_name) for report in pods if not report.pod.earlier]
     origin = find_origin(readings)
-    stated = _in_reason(reason_code, reason_message)
+    stated = _in_reason(reason_code, reason_message, job_name)
     if stated and is_decisive(reason_code):
         return describe(_place(stated, origin, readings, is_final=True))
     if stated and _outweighs(stated, origin):
         origin = _place(stated, origin, readings)
-    event = _in_job_events(job_events, readings)
+    event = _in_job_events(job_events, readings, job_name)
     # A job's events span all of its attempts, so a cause in a pod is nearer the mark.
     if event and _outweighs(replace(event, weight=min(event.weight, Weight.GENERAL)), origin):
         origin = _place(event, origin, readings)
     if origin is None or describe(origin).only_fallout:
-        before = find_origin([_read(report) for report in pods if report.pod.earlier])
+        before = find_origin([_read(report, job_name) for report in pods if report.pod.earlier])
         if before and (origin is None or not describe(before).only_fallout):
             origin = before
     return describe(origin or _nothing_found(reason_code, reason_message, readings))
@@ -58,32 +63,34 @@ def cause_in_logs(logs: Mapping[str, FailureScanner]) -> Cause | None:
     return describe(origin) if origin else None
 
 
-def _read(report: PodReport) -> PodReading:
+def _read(report: PodReport, job_name: str) -> PodReading:
     scanner = None
     if report.log is not None:
         scanner = FailureScanner()
         scanner.feed("\n".join(line.removesuffix("\n") for line in report.log))
-    return read_pod(report.pod, scanner, report.events)
+    return read_pod(report.pod, scanner, report.events, job_name)
 
 
-def _in_reason(code: str, message: str) -> Sighting | None:
+def _in_reason(code: str, message: str, job_name: str) -> Sighting | None:
     if is_decisive(code) or not is_program_output(message):
-        stated = sight("job", code, message)
+        stated = sight("job", code, message, job_name=job_name)
         if stated and stated.weight > Weight.WRAPPER:
             return stated
     scanner = FailureScanner()
-    scanner.feed(message)
+    scanner.feed(message if is_program_output(message) else without_name(message, job_name))
     return strongest([*filter(None, [sight("job", code)]), *read_log(scanner, "job").sightings])
 
 
-def _in_job_events(events: Sequence[Message], readings: Sequence[PodReading]) -> Sighting | None:
+def _in_job_events(
+    events: Sequence[Message], readings: Sequence[PodReading], job_name: str
+) -> Sighting | None:
     began = min((r.pod.started for r in readings if r.pod.started), default=None)
     has_run = bool(readings) and all(
         r.log is None or r.log.last_line or r.pod.exit_code is not None for r in readings
     )
     has_run = has_run and any(r.log or r.pod.exit_code is not None for r in readings)
     current = [e for e in events if not (has_run and began and e.time and e.time < began)]
-    return strongest(list(sight_events(current, "event", has_run)))
+    return strongest(list(sight_events(current, "event", has_run, job_name)))
 
 
 def _outweighs(sighting: Sighting, origin: Origin | None) -> bool:

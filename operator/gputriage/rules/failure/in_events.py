@@ -9,6 +9,7 @@ from gputriage.model.findings import OutputQuote, Quote
 from gputriage.rules.failure.catalogue import Code, Role, Signature, match_platform, signatures
 from gputriage.rules.failure.lines import is_exception
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
+from gputriage.rules.messages.names import without_name
 
 _LONGEST = 4000
 _STARTED = re.compile(
@@ -29,11 +30,12 @@ def _signature_in(text: str) -> Signature | None:
 
 
 def sight(
-    source: str, code: str, text: str = "", *, may_hold_output: bool = True
+    source: str, code: str, text: str = "", *, may_hold_output: bool = True, job_name: str = ""
 ) -> Sighting | None:
     """The text says more than the code, so it wins unless it weighs less."""
     text = text[:_LONGEST]
-    found = [each for part in (text, code[:_LONGEST]) if part and (each := _signature_in(part))]
+    parts = (without_name(text, job_name), code[:_LONGEST])
+    found = [each for part in parts if part and (each := _signature_in(part))]
     if not found or found[0].role is Role.NOISE:
         return None
     # A gang's other pods are evicted under the same code, and only their text tells.
@@ -46,7 +48,9 @@ def sight(
     return Sighting(signature, weight, (quote,))
 
 
-def sight_events(events: Sequence[Message], source: str, has_run: bool) -> Iterator[Sighting]:
+def sight_events(
+    events: Sequence[Message], source: str, has_run: bool, job_name: str
+) -> Iterator[Sighting]:
     """Leaves out what a pod got over: a slow start, or a node that came back."""
     if all(event.time for event in events):
         events = sorted(events, key=lambda event: event.time.timestamp() if event.time else 0)
@@ -55,7 +59,9 @@ def sight_events(events: Sequence[Message], source: str, has_run: bool) -> Itera
         for pattern in (_STARTED, _PULLED, _PLACED, _NODE_BACK)
     }
     for index, event in enumerate(events):
-        sighting = sight(source, event.code, event.text, may_hold_output=event.may_hold_output)
+        sighting = sight(
+            source, event.code, event.text, may_hold_output=event.may_hold_output, job_name=job_name
+        )
         if sighting is None:
             continue
         signature = sighting.signature

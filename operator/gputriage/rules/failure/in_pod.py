@@ -39,7 +39,9 @@ class PodReading:
         return self.pod.status == "Failed" or bool(self.pod.exit_code) or self.pod.blamed
 
 
-def read_pod(pod: JobPod, scanner: FailureScanner | None, events: Sequence[Message]) -> PodReading:
+def read_pod(
+    pod: JobPod, scanner: FailureScanner | None, events: Sequence[Message], job_name: str = ""
+) -> PodReading:
     log = read_log(scanner, f"log {pod.name}") if scanner else None
     if pod.status == "Succeeded":
         return PodReading(pod, None, None, log)
@@ -47,7 +49,7 @@ def read_pod(pod: JobPod, scanner: FailureScanner | None, events: Sequence[Messa
     printed = [*(_in_log(log, pod, ending) if log else ()), *_in_message(pod)]
     # The kubelet's codes for a container that never started are 128, 127 and 126.
     has_run = bool(log.last_line) if log else pod.exit_code not in (None, 126, 127, 128)
-    said = [*sight_events(events, f"event {pod.name}", has_run), *_in_status(pod)]
+    said = [*sight_events(events, f"event {pod.name}", has_run, job_name), *_in_status(pod)]
     if any(each.weight >= Weight.FALLOUT for each in printed):
         # The log says how it ended. The exit code is only the last act of that.
         ending = [replace(each, weight=Weight.WRAPPER) for each in ending]

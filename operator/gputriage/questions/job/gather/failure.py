@@ -41,7 +41,7 @@ async def investigate_failure(reader: JobReader) -> Analysis:
         await asyncio.gather(*(read(pod, lines) for pod in unread))
         everyone = [reports.get(pod) or PodReport(pod) for pod in job.pods]
         cause = await asyncio.to_thread(
-            first_cause, job.reason_code, job.reason_message, job_events, everyone
+            first_cause, job.reason_code, job.reason_message, job_events, everyone, job.name
         )
         if cause.confidence is Confidence.HIGH or not wants_logs:
             break
