@@ -16,7 +16,6 @@ _POOL_PREFIX = re.compile(r"Node-Pool '([^']{1,253})':")
 _PREEMPTION_TAIL = re.compile(r"[.,]? ?(?:no new claims to deallocate|preemption: )")
 _COUNT = re.compile(r"(?:^|[,.;]\s|\n)\s{0,4}(\d{1,9}) (?=[A-Za-z])")
 _NODE_LINE = re.compile(r"(?:^|\s)<[^<>\s]{1,253}>: ")
-_VOLCANO_GANG = re.compile(r"(?:pod group|job) is not ready, ([^;.]{1,200})")
 # Users choose these, and a job called affinity-study has no affinity problem.
 _NAMES = re.compile(
     r"(?:(?<=[Pp]od )|(?<=task )|(?<=<))(?!affinity/anti-)[a-z0-9-]{1,63}/[a-z0-9.-]{1,253}"
@@ -72,7 +71,7 @@ def _at_its_limit(text: str) -> Reading | None:
 
 def _block(text: str, code: str) -> Reading | None:
     reason = _first_match(vocabulary.BLOCKS, f"{code}: {text}")
-    if reason is None and _volcano_gang_is_short(text):
+    if reason is None and _gang_is_short(text):
         reason = Reason.GANG_INCOMPLETE
     if reason is None:
         return None
@@ -80,8 +79,8 @@ def _block(text: str, code: str) -> Reading | None:
     return Reading(PendingClass.SPEC, reason, scheduling)
 
 
-def _volcano_gang_is_short(text: str) -> bool:
-    match = _VOLCANO_GANG.search(text)
+def _gang_is_short(text: str) -> bool:
+    match = vocabulary.GANG_COUNTS.search(text)
     counts = {word: int(n) for n, word in re.findall(r"(\d{1,9}) (\w+)", match[1] if match else "")}
     needed = counts.pop("minAvailable", 0)
     return sum(counts.values()) < needed

@@ -171,6 +171,9 @@ COUNTED_HEADING = re.compile(
     re.IGNORECASE,
 )
 
+# Volcano counts a gang's pods by state, beside its minAvailable.
+GANG_COUNTS = re.compile(r"(?:pod group|job) is not ready, ([^;.]{1,200})")
+
 FROM_AN_AUTOSCALER = re.compile(r"trigger scale-up|node ?pool \"|provisioner \"|instance types?\b")
 NODE_POOL_AT_ITS_LIMIT = re.compile(r"exceed limits for (?:node ?pool|provisioner)")
 # Constraints that depend on other pods or on volumes, and so cannot be checked against a node.
