@@ -330,6 +330,25 @@ spec:
                           - total
                           type: object
                           description: The pool's GPUs. A number that could not be read is absent.
+                        offers:
+                          items:
+                            properties:
+                              resource:
+                                description: The name by which pods ask for it.
+                                type: string
+                              allocatable:
+                                description: On Ready, uncordoned nodes.
+                                type: number
+                              free:
+                                type: number
+                                description: Of those, how many no pod holds.
+                            required:
+                            - resource
+                            - allocatable
+                            type: object
+                          type: array
+                          description: Each resource by itself, where the pool offers slices, shares or
+                            several kinds of GPU.
                         pending:
                           properties:
                             total:
@@ -351,6 +370,9 @@ spec:
                             unclassified:
                               description: Inspected, and none of those.
                               type: integer
+                            platform:
+                              type: integer
+                              description: Inspected, and held up by a fault in something shared.
                             oldestSince:
                               format: date-time
                               type: string
@@ -437,6 +459,9 @@ spec:
                             class:
                               type: string
                               description: Why it waits, in the large.
+                            heldBy:
+                              description: The first gate that it has not passed.
+                              type: string
                             reason:
                               type: string
                               description: A reason code.
@@ -508,6 +533,10 @@ spec:
                       class:
                         type: string
                         description: Why it waits, in the large.
+                      heldBy:
+                        description: 'The first gate that it has not passed: Controller, Admission, Queue,
+                          Scheduler, Autoscaler or Kubelet.'
+                        type: string
                       quotaId:
                         type: string
                         description: The quota that it is queued in.

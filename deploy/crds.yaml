@@ -152,9 +152,18 @@ spec:
                 properties:
                   poolLabel:
                     description: The node label that names a node's pool. If empty, Run:ai's or KAI's;
-                      a node without it is in the pool "default".
+                      a node without it is in the pool "default". "auto" also tries the clouds' and Karpenter's
+                      labels, then the GPU model.
                     maxLength: 317
                     type: string
+                  accelerators:
+                    description: More resource names to count as GPUs, beside the well-known ones.
+                    items:
+                      maxLength: 317
+                      minLength: 1
+                      type: string
+                    maxItems: 100
+                    type: array
                 type: object
                 description: 'The cluster that the operator runs in. Write it as kubernetes: {}.'
               requestsPerSecond:
@@ -584,6 +593,25 @@ spec:
                           - total
                           type: object
                           description: The pool's GPUs. A number that could not be read is absent.
+                        offers:
+                          items:
+                            properties:
+                              resource:
+                                description: The name by which pods ask for it.
+                                type: string
+                              allocatable:
+                                description: On Ready, uncordoned nodes.
+                                type: number
+                              free:
+                                type: number
+                                description: Of those, how many no pod holds.
+                            required:
+                            - resource
+                            - allocatable
+                            type: object
+                          type: array
+                          description: Each resource by itself, where the pool offers slices, shares or
+                            several kinds of GPU.
                         pending:
                           properties:
                             total:
@@ -605,6 +633,9 @@ spec:
                             unclassified:
                               description: Inspected, and none of those.
                               type: integer
+                            platform:
+                              type: integer
+                              description: Inspected, and held up by a fault in something shared.
                             oldestSince:
                               format: date-time
                               type: string
@@ -691,6 +722,9 @@ spec:
                             class:
                               type: string
                               description: Why it waits, in the large.
+                            heldBy:
+                              description: The first gate that it has not passed.
+                              type: string
                             reason:
                               type: string
                               description: A reason code.
@@ -762,6 +796,10 @@ spec:
                       class:
                         type: string
                         description: Why it waits, in the large.
+                      heldBy:
+                        description: 'The first gate that it has not passed: Controller, Admission, Queue,
+                          Scheduler, Autoscaler or Kubelet.'
+                        type: string
                       quotaId:
                         type: string
                         description: The quota that it is queued in.

@@ -1,6 +1,7 @@
 """The chart's generated files: Chart.yaml, its CRDs, and the schema of its values."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import reduce
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import yaml
 
 import gputriage
+from gputriage.backends.kubernetes.rights import READS
 from hack.helm import CHART, RELEASE
 from hack.yaml_text import generated_yaml
 
@@ -29,9 +31,23 @@ def chart_files(definitions: Mapping[str, str]) -> dict[str, str]:
     schema = _values_schema(*(_spec_schema(crd) for _, crd in sorted(crds.items())))
     return {
         "Chart.yaml": generated_yaml("hack/chart.py", _metadata()),
+        "files/kubernetes-rules.yaml": generated_yaml(
+            "the backend's adapters", _kubernetes_rules()
+        ),
         "values.schema.json": json.dumps(schema, indent=2) + "\n",
         **{f"crds/{name}": generated_yaml("the models", _owned(crd)) for name, crd in crds.items()},
     }
+
+
+def _kubernetes_rules() -> Schema:
+    resources = defaultdict(list)
+    for view in READS:
+        resources[view.group].append(view.plural)
+    rules = [
+        {"apiGroups": [group], "resources": sorted(names), "verbs": ["get", "list"]}
+        for group, names in sorted(resources.items())
+    ]
+    return {"rules": [*rules, {"apiGroups": [""], "resources": ["pods/log"], "verbs": ["get"]}]}
 
 
 def _metadata() -> Schema:

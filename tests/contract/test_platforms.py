@@ -63,6 +63,7 @@ async def read_everything(sources, project):
     await read("activity", "read_activity", tuple(pool.name for pool in capacity.pools), True)
     await read("holders", "list_holders", "")
     await read("quotas", "list_quotas", "")
+    await read("names", "list_names", project)
     for workload in (await read("waiting", "list_waiting")).workloads:
         await read("waiting", "inspect", workload)
         await read("constraints", "read_constraints", workload)

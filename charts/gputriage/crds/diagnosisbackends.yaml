@@ -159,9 +159,18 @@ spec:
                 properties:
                   poolLabel:
                     description: The node label that names a node's pool. If empty, Run:ai's or KAI's;
-                      a node without it is in the pool "default".
+                      a node without it is in the pool "default". "auto" also tries the clouds' and Karpenter's
+                      labels, then the GPU model.
                     maxLength: 317
                     type: string
+                  accelerators:
+                    description: More resource names to count as GPUs, beside the well-known ones.
+                    items:
+                      maxLength: 317
+                      minLength: 1
+                      type: string
+                    maxItems: 100
+                    type: array
                 type: object
                 description: 'The cluster that the operator runs in. Write it as kubernetes: {}.'
               requestsPerSecond:

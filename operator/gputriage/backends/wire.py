@@ -67,3 +67,9 @@ def texts(value: object, *path: str) -> tuple[str, ...]:
 def segment(value: str) -> str:
     """A value as one part of a URL's path."""
     return quote(value, safe="", errors="replace") if value.strip(".") else "-"
+
+
+def mapping(value: object, *path: str) -> dict[str, str]:
+    """Such as labels."""
+    found = dig(value, *path)
+    return {key: text(found, key) for key in found} if isinstance(found, dict) else {}

@@ -6,7 +6,8 @@ from datetime import datetime
 from enum import StrEnum, auto
 
 from gputriage.evidence.base import Gaps
-from gputriage.evidence.placement import Taint
+from gputriage.evidence.messages import Message
+from gputriage.evidence.placement import Accelerator, HostPort, Taint, Unit
 
 
 class PoolState(StrEnum):
@@ -31,6 +32,23 @@ class Pool:
 
 
 @dataclass(frozen=True, slots=True)
+class AbsentGpus:
+    """A node shows that it has GPUs, and offers none in any form."""
+
+    vendor: str
+    # Such as "the label nvidia.com/gpu.present".
+    sign: str
+    # A PCI device may be a display chip.
+    is_certain: bool = True
+
+
+class Transit(StrEnum):
+    STARTING = auto()
+    # An autoscaler is removing it.
+    LEAVING = auto()
+
+
+@dataclass(frozen=True, slots=True)
 class Node:
     name: str
     pool: str
@@ -52,9 +70,68 @@ class Node:
     # What is left of each resource, where the platform shows that. None sets no bound.
     spare: Mapping[str, float | None] | None = None
 
+    # The rest is known only where the platform shows its nodes in full.
+    allocatable: Mapping[str, float] = field(default_factory=dict)
+    # What it could give to work if it were healthy and empty. None sets no bound.
+    size: Mapping[str, float | None] = field(default_factory=dict)
+    # Where one pod cannot have all of that, as with shares, which it gets one a card.
+    most_per_pod: Mapping[str, float] = field(default_factory=dict)
+    accelerators: tuple[Accelerator, ...] = ()
+    # What `gpus` counts.
+    unit: Unit = Unit.CARD
+    # How its cards are divided, such as "MIG strategy single".
+    setup: str = ""
+    absent: AbsentGpus | None = None
+    # Its driver or device plugin pod that is not ready, as a clause.
+    failing_agent: str = ""
+    # Its kubelet's latest refusal of a pod for a broken device.
+    rejection: Message | None = None
+    ports: tuple[HostPort, ...] = ()
+    # Since when it has been Ready or, if it is not, has existed.
+    up_since: datetime | None = None
+    transit: Transit | None = None
+    # When its newest GPU pod started, and that pod's scheduler.
+    last_started: datetime | None = None
+    scheduler: str = ""
+
+    @property
+    def is_unhealthy(self) -> bool:
+        offers_nothing = self.absent is not None and self.absent.is_certain
+        return not self.transit and (self.schedulable is False or offers_nothing)
+
     @property
     def lost_gpus(self) -> int:
+        if self.transit:
+            return 0
         return self.gpus if self.schedulable is False else self.withdrawn_gpus
+
+    @property
+    def is_gpu_node(self) -> bool:
+        return bool(self.gpus or (self.absent and self.absent.is_certain))
+
+
+@dataclass(frozen=True, slots=True)
+class Keeper:
+    """The program behind a gate, such as a scheduler, with the signs of its life."""
+
+    name: str
+    places_pods: bool = True
+    # Every cluster has it.
+    is_default: bool = False
+    # The namespaces of the running pods that it placed.
+    placed_in: tuple[str, ...] = ()
+    last_placed: datetime | None = None
+    # When it last placed or refused a pod. None if no pod shows that it ever did.
+    last_handled: datetime | None = None
+    has_refused: bool = False
+    lease_ends: datetime | None = None
+    # Its own pods, as namespace/name.
+    pods: tuple[str, ...] = ()
+    # If not, they merely bear its name.
+    pods_are_certain: bool = False
+    # Set if none of them is ready.
+    unready_since: datetime | None = None
+    trouble: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +141,12 @@ class Capacity:
     pools: tuple[Pool, ...]
     nodes: tuple[Node, ...]
     name: str | None = None
-    # The schedulers that are known to exist, where workloads name theirs.
-    schedulers: tuple[str, ...] = ()
+    # Empty where the platform does not show them.
+    keepers: tuple[Keeper, ...] = ()
+    # It has an autoscaler, so today's nodes are not all that it could have.
+    can_grow: bool = False
+    # When the newest GPU pod got through admission.
+    last_admitted: datetime | None = None
     # Trouble that the platform reports with its own services.
     platform_issues: tuple[str, ...] = ()
     gaps: Gaps = ()

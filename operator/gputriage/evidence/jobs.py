@@ -82,6 +82,8 @@ class Job:
     # The platform's own complaint about a job that still runs.
     trouble: str = ""
     crash_looping: bool = False
+    # It runs, but more of its pods wait.
+    is_short_of_pods: bool = False
     # What it is busy with while it starts, where the platform's state says so.
     starting_step: Reason | None = None
     created: datetime | None = None

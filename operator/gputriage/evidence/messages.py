@@ -25,6 +25,10 @@ class Reading:
     pool: str | None = None
     # The cause as a clause, where the reason code alone says too little.
     words: str = ""
+    # What to do about it.
+    step: str = ""
+    # It may clear with no change to the workload.
+    passes: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +44,8 @@ class Message:
     may_hold_output: bool = True
     # Set where the platform states its reason as data. The text is then not parsed.
     reading: Reading | None = None
+    # When it was first said.
+    since: datetime | None = None
 
     @property
     def quote(self) -> Quote:

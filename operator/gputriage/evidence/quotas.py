@@ -28,6 +28,8 @@ class CheckKind(StrEnum):
     POOL = auto()
     # A limit on the job's own user or project.
     OWN = auto()
+    # A queue's share of the pools.
+    SHARE = auto()
     # About the job's turn, and not about an amount.
     TURN = auto()
 
@@ -46,3 +48,7 @@ class QuotaReading:
     ahead: int | None = None
     # Such as the queue's strategy.
     detail: str = ""
+    # What the workload is charged here, if that is not its whole demand.
+    demand: Quantities = field(default_factory=dict, hash=False)
+    # Passing any one of a workload's alternatives is enough.
+    is_alternative: bool = False

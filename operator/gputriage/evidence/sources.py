@@ -63,6 +63,11 @@ class JobSource(Protocol):
         """Every unfinished job, and those that finished that lately, without pods."""
 
 
+class NameSource(Protocol):
+    async def list_names(self, project: str) -> tuple[str, ...]:
+        """Every name that `find` would take there."""
+
+
 class EventSource(Protocol):
     async def read_events(self, job: Job, pod: JobPod | None, limit: int) -> tuple[Message, ...]:
         """The pod's newest events, or with no pod the job's. Oldest first."""
@@ -97,6 +102,7 @@ class Sources:
     holders: HolderSource | None = None
     quotas: QuotaSource | None = None
     jobs: JobSource | None = None
+    names: NameSource | None = None
     events: EventSource | None = None
     logs: LogSource | None = None
     pods: PodSource | None = None

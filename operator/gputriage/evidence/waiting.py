@@ -1,5 +1,6 @@
 """Work that waits to start."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -7,7 +8,37 @@ from gputriage.evidence.base import Gaps, Handle
 from gputriage.evidence.messages import Message
 from gputriage.evidence.placement import PodRequest
 from gputriage.evidence.quotas import Quantities, QuotaReading
-from gputriage.model.reasons import Reason
+from gputriage.model.reasons import Gate, Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How far a workload has come, where the platform shows all that placement turns on."""
+
+    held_by: Gate
+    # The program that must act next, by its name among the keepers.
+    keeper: str
+    # How many more pods must start for it to run. 1 if they work apart.
+    needed: int = 1
+    # Its placed pods do no work until then.
+    runs_together: bool = False
+    placed_pods: int = 0
+    held_gpus: float = 0
+    # What those hold on each node, by resource.
+    held: Mapping[str, Mapping[str, float]] = field(default_factory=dict, hash=False)
+    # Its waiting pods are to take the place of its placed ones.
+    replaces_its_own: bool = False
+    # Why a live keeper might say nothing about it, as a clause.
+    excuse: str = ""
+    # When its keeper last spoke of it.
+    last_tried: datetime | None = None
+    # A node that an autoscaler expects it to go to.
+    expected_on: str = ""
+    gaps: Gaps = field(default=(), hash=False)
+
+    @property
+    def is_partly_placed(self) -> bool:
+        return self.runs_together and self.held_gpus > 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +48,9 @@ class PendingWorkload:
     since: datetime
     project: str | None = None
     created: datetime | None = None
-    # Alternatives. Empty means the default pool.
+    # Alternatives. Empty means the default pool. With `standing`, the pools that it names, which
+    # count only if no node may take it.
     pools: tuple[str, ...] = ()
-    # It names no pool, and belongs to each one with a node that it may use.
-    goes_where_allowed: bool = False
     total_gpus: float | None = None
     by_memory: bool = False
     pod_count: int = 1
@@ -37,7 +67,6 @@ class PendingWorkload:
     scope: str = ""
     # Accepted by the platform, but with no pods and no place in a queue yet.
     unadmitted: bool = False
-    scheduler: str = ""
     # How long its scheduler may take to give a reason. Until then, silence accuses nobody.
     grace_seconds: float = 5
     preemptible: bool | None = None
@@ -46,6 +75,8 @@ class PendingWorkload:
     # What the list of waiting work shows of its quota and its turn.
     quota_checks: tuple[QuotaReading, ...] = ()
     messages: tuple[Message, ...] = ()
+    # With this, `messages` holds all that is current, and inspecting it costs nothing.
+    standing: Standing | None = None
     handle: Handle = field(default_factory=dict, hash=False)
 
 

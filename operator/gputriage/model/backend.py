@@ -111,7 +111,11 @@ class DlcSpec(SpecModel):
 class KubernetesSpec(SpecModel):
     pool_label: str = Field(default="", max_length=317)
     """The node label that names a node's pool. If empty, Run:ai's or KAI's; a node without it is in
-    the pool "default"."""
+    the pool "default". "auto" also tries the clouds' and Karpenter's labels, then the GPU model."""
+    accelerators: list[Annotated[str, Field(min_length=1, max_length=317)]] = Field(
+        default=[], max_length=100
+    )
+    """More resource names to count as GPUs, beside the well-known ones."""
 
 
 class AccessRule(SpecModel):

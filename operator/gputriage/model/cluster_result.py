@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from gputriage.model.base import Amount, Model, Timestamp
-from gputriage.model.reasons import OrNewer, PendingClass, ReasonCode, Verdict
+from gputriage.model.reasons import Gate, OrNewer, PendingClass, ReasonCode, Verdict
 
 
 class GpuCounts(Model):
@@ -15,6 +15,15 @@ class GpuCounts(Model):
     """GPUs given to workloads, fractions included."""
     free: int | None = None
     """Wholly idle GPUs on Ready, uncordoned nodes."""
+
+
+class Offer(Model):
+    resource: str
+    """The name by which pods ask for it."""
+    allocatable: Amount
+    """On Ready, uncordoned nodes."""
+    free: Amount | None = None
+    """Of those, how many no pod holds."""
 
 
 class PendingCounts(Model):
@@ -30,6 +39,8 @@ class PendingCounts(Model):
     """Inspected, and fitting on free GPUs with no reason given for the wait."""
     unclassified: int
     """Inspected, and none of those."""
+    platform: int | None = None
+    """Inspected, and held up by a fault in something shared."""
     oldest_since: Timestamp | None = None
     """When the longest current wait began."""
 
@@ -53,6 +64,8 @@ class PoolResult(Model):
     """Mean GPU utilisation over the last hour."""
     gpus: GpuCounts | None = None
     """The pool's GPUs. A number that could not be read is absent."""
+    offers: list[Offer] | None = None
+    """Each resource by itself, where the pool offers slices, shares or several kinds of GPU."""
     pending: PendingCounts | None = None
     """The workloads that wait for it."""
 
@@ -87,6 +100,8 @@ class InspectedWorkload(Model):
     """When its wait began."""
     class_: OrNewer[PendingClass] = Field(alias="class")
     """Why it waits, in the large."""
+    held_by: OrNewer[Gate] | None = None
+    """The first gate that it has not passed."""
     reason: ReasonCode
     """A reason code."""
     message: str

@@ -7,6 +7,7 @@ from gputriage.model.reasons import (
     Confidence,
     Dimension,
     FailureCategory,
+    Gate,
     OrNewer,
     PendingClass,
     Rating,
@@ -52,6 +53,9 @@ class QueueResult(Model):
     """How long it has lasted, or did last."""
     class_: OrNewer[PendingClass] | None = Field(default=None, alias="class")
     """Why it waits, in the large."""
+    held_by: OrNewer[Gate] | None = None
+    """The first gate that it has not passed: Controller, Admission, Queue, Scheduler, Autoscaler
+    or Kubelet."""
     quota_id: str | None = None
     """The quota that it is queued in."""
     checks: list[QuotaCheck] = []

@@ -25,10 +25,22 @@ NEUTRAL_VERDICTS = (Verdict.UNKNOWN, Verdict.QUEUED, Verdict.STOPPED)
 
 
 class PendingClass(StrEnum):
+    PLATFORM = "PLATFORM"
     SPEC = "SPEC"
     CAPACITY = "CAPACITY"
     SCHEDULER_SUSPECT = "SCHEDULER_SUSPECT"
     UNCLASSIFIED = "UNCLASSIFIED"
+
+
+class Gate(StrEnum):
+    """What a workload must pass before it runs, in order."""
+
+    CONTROLLER = "Controller"
+    ADMISSION = "Admission"
+    QUEUE = "Queue"
+    SCHEDULER = "Scheduler"
+    AUTOSCALER = "Autoscaler"
+    KUBELET = "Kubelet"
 
 
 class Severity(StrEnum):
@@ -87,8 +99,16 @@ class Reason(StrEnum):
     POOL_FULL = "PoolFull"
     FRAGMENTED = "Fragmented"
     SHORTAGE_UNEXPLAINED = "ShortageUnexplained"
+    GANG_DEADLOCK = "GangDeadlock"
     POOL_CHANGING = "PoolChanging"
     MISSING_PREREQUISITES = "MissingPrerequisites"
+
+    # Shared faults
+    SCHEDULER_FAILING = "SchedulerFailing"
+    CONTROLLER_DOWN = "ControllerDown"
+    WEBHOOK_DOWN = "WebhookDown"
+    QUEUE_INACTIVE = "QueueInactive"
+    SCALE_UP_FAILING = "ScaleUpFailing"
 
     # Why one workload waits
     PLACEMENT_MISMATCH = "PlacementMismatch"
@@ -99,6 +119,10 @@ class Reason(StrEnum):
     CONFIG_MISSING = "ConfigMissing"
     POLICY_DENIED = "PolicyDenied"
     QUEUE_UNAVAILABLE = "QueueUnavailable"
+    SCHEDULER_NOT_FOUND = "SchedulerNotFound"
+    ADMISSION_CHECK_PENDING = "AdmissionCheckPending"
+    HOST_PORT_IN_USE = "HostPortInUse"
+    SCALING_UP = "ScalingUp"
     GANG_INCOMPLETE = "GangIncomplete"
     WAITING_ON_PURPOSE = "WaitingOnPurpose"
     NODES_UNAVAILABLE = "NodesUnavailable"
@@ -150,6 +174,7 @@ class Reason(StrEnum):
 
     # Notes
     NODE_UNHEALTHY = "NodeUnhealthy"
+    NODES_CHANGING = "NodesChanging"
     POOL_EMPTY = "PoolEmpty"
     WORKLOADS_FAILED = "WorkloadsFailed"
     WORKLOADS_STARTING = "WorkloadsStarting"

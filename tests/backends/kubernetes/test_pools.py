@@ -100,7 +100,7 @@ async def test_gpus_that_a_device_plugin_has_withdrawn_still_count_in_the_total(
     assert gpus(answer) == {"one-lost": (8, 7, 0, 7), "dead": (8, 0, 0, 0)}
     assert {pool.name: pool.reason for pool in answer.cluster.pools} == {
         "one-lost": "GpusUnschedulable",
-        "dead": "NoSchedulableGpus",
+        "dead": "GpusUnschedulable",
     }
 
 

@@ -53,7 +53,7 @@ def test_pools_under_the_real_scheduler(stage, objects):
     }
     queued = stage.ask("why", job={"name": "pod/mistyped", "project": objects.namespace})
     assert (queued["verdict"], queued["job"]["queue"]["class"]) == ("QUEUED", "SPEC")
-    assert "pool In idel" in queued["summary"]
+    assert "selector needs pool=idel, but the GPU nodes have pool=full, idle" in queued["summary"]
 
     scheduler.kill()
     objects.pod("fits", nodeSelector={"pool": "idle"})
@@ -92,10 +92,10 @@ def test_silent_pods_that_must_not_page(stage, objects):
         "free": 15,
     }
     assert classes(status) == {
-        "cpu-hog": ("CAPACITY", "PoolFull"),
-        "typo": ("UNCLASSIFIED", "UnrecognizedMessage"),
+        "cpu-hog": ("SPEC", "RequestTooLarge"),
+        "typo": ("SPEC", "SchedulerNotFound"),
         "run": ("SPEC", "GangIncomplete"),
-        "volcano": ("CAPACITY", "PoolFull"),
+        "volcano": ("CAPACITY", "NodesUnavailable"),
     }
 
 
@@ -112,7 +112,10 @@ def test_dead_nodes_and_device_plugins_are_not_the_users_fault(stage, objects):
 
     status = stage.ask("pools", cluster=AT_ONCE)
     assert {pool["reason"] for pool in status["cluster"]["pools"]} == {"NoSchedulableGpus"}
-    assert {found for found, _ in classes(status).values()} == {"CAPACITY"}
+    assert classes(status) == {
+        "wants-down": ("CAPACITY", "NodesUnavailable"),
+        "wants-plugin": ("PLATFORM", "GpusUnschedulable"),
+    }
 
 
 def test_a_pod_waits_only_from_when_its_gates_went(stage, objects):

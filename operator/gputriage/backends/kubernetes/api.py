@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
+from typing import Any
 from urllib.parse import urlencode
 
 from yarl import URL
@@ -35,7 +36,7 @@ class KubernetesApi:
         self._environment = environment
         self._lock = asyncio.Lock()
         self._connection: tuple[KubeLogin, Transport] | None = None
-        self._discovery: Shared[dict[str, list[str]]] = Shared(seconds=5)
+        self._discovery: Shared[Any] = Shared(seconds=5)
 
     async def close(self) -> None:
         await self._discovery.close()
@@ -107,19 +108,39 @@ class KubernetesApi:
             paging["continue"] = token
         raise UnreadableError(Reason.EVIDENCE_MISSING, f"{path} has over {_MOST_PAGES} pages")
 
-    async def walk_custom(
+    async def walk_served(
         self, group: str, plural: str, namespace: str = "", query: Query | None = None
     ) -> AsyncIterator[Row]:
-        """Nothing if the kind is not installed."""
-        # Asked first, because without a right to it a kind that does not exist answers 403.
-        for version in (await self._discovery.get("groups", self._groups)).get(group, ()):
+        """In the version that the server prefers. Nothing if the resource is not installed."""
+        for prefix in await self._prefixes(group):
             try:
-                path = in_namespace(f"/apis/{group}/{version}", namespace, plural)
-                async for row in self.walk(path, query):
+                async for row in self.walk(in_namespace(prefix, namespace, plural), query):
                     yield row
             except HttpNotFoundError:
                 continue
+            except UnreadableError as error:
+                # Without a right to it, a resource that does not exist answers 403 too.
+                is_refusal = error.reason is Reason.PERMISSION_DENIED
+                if is_refusal and "." in group and not await self._offers(prefix, plural):
+                    continue
+                raise
             return
+
+    async def has_group(self, group: str) -> bool:
+        return bool(await self._prefixes(group))
+
+    async def resources(self, prefix: str) -> list[Row]:
+        """What the server offers under a path such as /apis/batch/v1."""
+        return wire.rows(await self._discovery.get(prefix, lambda: self.read(prefix)), "resources")
+
+    async def _offers(self, prefix: str, plural: str) -> bool:
+        return any(each.get("name") == plural for each in await self.resources(prefix))
+
+    async def _prefixes(self, group: str) -> list[str]:
+        if not group:
+            return ["/api/v1"]
+        versions = (await self._discovery.get("groups", self._groups)).get(group, ())
+        return [f"/apis/{wire.segment(group)}/{wire.segment(version)}" for version in versions]
 
     async def _groups(self) -> dict[str, list[str]]:
         return {

@@ -3,11 +3,15 @@
 from collections.abc import Collection
 
 from gputriage.backends.base import Environment
+from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.api import KubernetesApi
-from gputriage.backends.kubernetes.cluster import KubernetesCluster
+from gputriage.backends.kubernetes.capacity import KubernetesCapacity
 from gputriage.backends.kubernetes.holders import KubernetesHolders
 from gputriage.backends.kubernetes.jobs import KubernetesJobs
 from gputriage.backends.kubernetes.output import KubernetesOutput
+from gputriage.backends.kubernetes.store import Store
+from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.waiting import KubernetesWaiting
 from gputriage.evidence.sources import Sources
 from gputriage.model.backend import KubernetesSpec
 
@@ -16,18 +20,21 @@ class KubernetesBackend:
     secrets: Collection[str] = ()
 
     def __init__(self, spec: KubernetesSpec, environment: Environment) -> None:
-        self._api, clock = KubernetesApi(environment), environment.clock
-        cluster, jobs = (
-            KubernetesCluster(self._api, spec.pool_label, clock),
-            KubernetesJobs(self._api, clock),
-        )
-        holders, output = KubernetesHolders(self._api), KubernetesOutput(self._api)
+        self._api = KubernetesApi(environment)
+        store, catalogue = Store(self._api), Catalogue(spec.accelerators)
+
+        def survey(namespace: str) -> Survey:
+            return Survey(store, catalogue, environment.clock(), namespace)
+
+        jobs, holders = KubernetesJobs(survey), KubernetesHolders(survey)
+        output = KubernetesOutput(self._api)
         self.sources = Sources(
-            capacity=cluster,
-            waiting=cluster,
+            capacity=KubernetesCapacity(survey, spec.pool_label),
+            waiting=KubernetesWaiting(survey, spec.pool_label),
             holders=holders,
             quotas=holders,
             jobs=jobs,
+            names=jobs,
             events=output,
             logs=output,
             pods=jobs,

@@ -1,55 +1,66 @@
-"""The pods that hold GPUs, and the ResourceQuotas that bound them."""
+"""The workloads that hold GPUs, and the ResourceQuotas that bound them."""
 
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from datetime import timedelta
 
 from gputriage.backends import wire
-from gputriage.backends.kubernetes.api import KubernetesApi, in_namespace
-from gputriage.backends.kubernetes.cluster import LIVE
-from gputriage.backends.kubernetes.requests import GPU_RESOURCES, gpus_in, pod_needs
+from gputriage.backends.kubernetes.accelerators import Catalogue
+from gputriage.backends.kubernetes.families import Family
+from gputriage.backends.kubernetes.gates.admission import QUOTAS
+from gputriage.backends.kubernetes.lookup import read_graph
+from gputriage.backends.kubernetes.pods import PODS, Pod
+from gputriage.backends.kubernetes.survey import Survey
 from gputriage.backends.wire import Row
 from gputriage.evidence.holders import Holder, HolderList
 from gputriage.evidence.quotas import Quantities, Quota
 
-_BOUNDED = {f"requests.{name}": "GPU" for name in GPU_RESOURCES} | {
-    "requests.cpu": "CPU",
-    "requests.memory": "Memory",
-}
+_NAMES = {"requests.cpu": "CPU", "requests.memory": "Memory"}
 
 
 class KubernetesHolders:
-    def __init__(self, api: KubernetesApi) -> None:
-        self._api = api
+    def __init__(self, survey: Callable[[str], Survey]) -> None:
+        self._survey = survey
 
     async def list_holders(self, scope: str) -> HolderList:
-        pods = self._api.walk("/api/v1/pods", LIVE)
-        placed = [_holder(pod) async for pod in pods if wire.text(pod, "spec", "nodeName")]
-        return HolderList(tuple(holder for holder in placed if holder.gpus))
+        survey = self._survey("")
+        graph = await read_graph(survey, await survey.require(PODS))
+        holders = (_holder(family, survey.catalogue) for family in graph.families())
+        return HolderList(tuple(each for each in holders if each.gpus), tuple(survey.gaps.values()))
 
     async def list_quotas(self, project: str) -> tuple[Quota, ...]:
-        rows = self._api.walk(in_namespace("/api/v1", project, "resourcequotas"))
-        return tuple([_quota(row) async for row in rows])
+        survey = self._survey(project)
+        return tuple(_quota(row, survey.catalogue) for row in await survey.require(QUOTAS))
 
 
-def _holder(pod: Row) -> Holder:
-    namespace, name = (wire.text(pod, "metadata", key) for key in ("namespace", "name"))
-    needs, since = pod_needs(pod.get("spec")), wire.moment(pod, "status", "startTime")
-    seconds = wire.integer(pod, "spec", "activeDeadlineSeconds")
+def _holder(family: Family[Pod], catalogue: Catalogue) -> Holder:
+    pods = [pod for pod in family.pods if pod.is_placed]
+    nodes: dict[str, Counter[str]] = defaultdict(Counter)
+    for pod in pods:
+        nodes[pod.node].update(pod.needs)
+    ends = [
+        p.started + timedelta(seconds=p.deadline_seconds)
+        for p in pods
+        if p.started and p.deadline_seconds
+    ]
     return Holder(
-        id=f"{namespace}/pod/{name}",
-        name=name,
-        project=namespace,
-        gpus=gpus_in(needs),
-        nodes={wire.text(pod, "spec", "nodeName"): needs},
-        since=since,
-        priority=wire.integer(pod, "spec", "priority"),
-        ends_by=since + timedelta(seconds=seconds) if since and seconds else None,
+        id=family.top.id,
+        name=family.top.name,
+        project=family.top.namespace,
+        gpus=sum(catalogue.gpus_in(pod.needs) for pod in pods),
+        nodes={node: dict(amounts) for node, amounts in nodes.items()},
+        since=min((pod.started for pod in pods if pod.started), default=None),
+        priority=next((pod.priority for pod in pods), None),
+        ends_by=max(ends) if ends and len(ends) == len(pods) else None,
     )
 
 
-def _quota(row: Row) -> Quota:
+def _quota(row: Row, catalogue: Catalogue) -> Quota:
     def figures(part: str) -> Quantities:
-        stated = ((name, wire.text(row, "status", part, key)) for key, name in _BOUNDED.items())
-        return {name: amount for name, amount in stated if amount}
+        stated = wire.mapping(row, "status", part)
+        gpus = catalogue.among({key.removeprefix("requests."): 1 for key in stated})
+        names = _NAMES | {f"requests.{each.resource}": "GPU" for each in gpus[:1]}
+        return {name: stated[key] for key, name in names.items() if key in stated}
 
     name, namespace = (wire.text(row, "metadata", key) for key in ("name", "namespace"))
     return Quota(f"ResourceQuota/{name}", namespace, limit=figures("hard"), used=figures("used"))

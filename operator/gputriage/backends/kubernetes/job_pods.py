@@ -1,14 +1,27 @@
 """Translates a job's pods: which container matters, how it ended, and its earlier attempt."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from gputriage.backends import wire
-from gputriage.backends.kubernetes.messages import why_unscheduled
-from gputriage.backends.kubernetes.requests import container_needs, gpus_in, pod_needs
+from gputriage.backends.kubernetes.accelerators import WELL_KNOWN
+from gputriage.backends.kubernetes.pods import (
+    REJECTED,
+    Reference,
+    first_seen,
+    owner_of,
+    start_error,
+)
+from gputriage.backends.kubernetes.requests import (
+    asks_otherwise,
+    container_needs,
+    fraction_of,
+    pod_needs,
+)
+from gputriage.backends.kubernetes.store import View
 from gputriage.backends.wire import Row
 from gputriage.evidence.jobs import JobPod
-from gputriage.evidence.messages import Message
 
 _ROUTINE_STATES = ("", "Completed", "Error", "ContainerCreating", "PodInitializing")
 _ROLE_LABELS = (
@@ -18,7 +31,10 @@ _ROLE_LABELS = (
     "volcano.sh/task-spec",
     "jobset.sigs.k8s.io/replicatedjob-name",
 )
+_HELPERS = ("launcher", "dataset-initializer", "model-initializer", "initializer")
 _INDEX_LABELS = (
+    "leaderworkerset.sigs.k8s.io/group-index",
+    "leaderworkerset.sigs.k8s.io/worker-index",
     "jobset.sigs.k8s.io/job-index",
     "batch.kubernetes.io/job-completion-index",
     "training.kubeflow.org/replica-index",
@@ -31,24 +47,34 @@ class PodFacts:
     """As much of a pod as a job needs."""
 
     uid: str
-    owners: tuple[str, ...]
+    namespace: str
+    name: str
+    owner: Reference | None
     current: JobPod
     previous: JobPod | None
-    created: datetime | None
+    created: datetime
     scheduled: datetime | None
     role: str
     index: tuple[int, ...]
-    gpus: float
+    needs: Mapping[str, float]
+    asks_otherwise: bool
+    fraction: float
     restarts: int
-    why_unscheduled: tuple[Message, ...]
+    # The pod's own, as against its containers'.
+    reason: str
+    message: str
+    ending_since: datetime | None
+    # With no owner, it is meant to run for ever.
+    always_restarts: bool
+    is_a_notebook: bool
 
     @property
     def is_unscheduled(self) -> bool:
         return self.current.status == "Pending" and not self.current.node
 
-
-def owner_uids(row: Row) -> tuple[str, ...]:
-    return tuple(wire.text(owner, "uid") for owner in wire.rows(row, "metadata", "ownerReferences"))
+    @property
+    def is_rejected(self) -> bool:
+        return REJECTED.fullmatch(self.current.sub_status) is not None
 
 
 def pod_facts(row: Row) -> PodFacts:
@@ -70,6 +96,9 @@ def pod_facts(row: Row) -> PodFacts:
             base, status="Failed", earlier=True, handle={**base.handle, "previous": "true"}
         )
         previous = _in_state(earlier, container.get("lastState"))
+    if error := start_error(status):
+        # It has never run, whatever its phase says.
+        current = replace(base, status="Pending", sub_status="StartError", message=error)
     for verdict in (status, *_disruptions(status)):
         # The pod's own reason, such as Evicted, explains its containers' ends.
         if reason := wire.text(verdict, "reason"):
@@ -83,10 +112,12 @@ def pod_facts(row: Row) -> PodFacts:
     )
     return PodFacts(
         uid=uid,
-        owners=owner_uids(row),
+        namespace=wire.text(metadata, "namespace"),
+        name=base.name,
+        owner=owner_of(row),
         current=current,
         previous=previous,
-        created=wire.moment(metadata, "creationTimestamp"),
+        created=first_seen(row),
         scheduled=next(
             (
                 wire.moment(condition, "lastTransitionTime")
@@ -97,10 +128,19 @@ def pod_facts(row: Row) -> PodFacts:
         ),
         role=next(filter(None, (wire.text(marks[0], key) for key in _ROLE_LABELS)), "").lower(),
         index=tuple(n for n in indexes if n is not None),
-        gpus=gpus_in(pod_needs(row.get("spec"))),
+        needs=pod_needs(row),
+        asks_otherwise=asks_otherwise(row),
+        fraction=fraction_of(row)[0],
         restarts=wire.integer(container, "restartCount") or 0,
-        why_unscheduled=() if base.node else why_unscheduled(row),
+        reason=wire.text(status, "reason"),
+        message=wire.text(status, "message"),
+        ending_since=wire.moment(metadata, "deletionTimestamp"),
+        always_restarts=wire.text(row, "spec", "restartPolicy") == "Always",
+        is_a_notebook=bool(wire.text(metadata, "labels", "notebook-name")),
     )
+
+
+JOB_PODS = View("", "pods", pod_facts)
 
 
 def _disruptions(status: object) -> list[Row]:
@@ -115,7 +155,7 @@ def _telling_container(row: Row) -> Row:
     specs = wire.rows(row, "spec", "containers")
     main = wire.text(row, "metadata", "annotations", "kubectl.kubernetes.io/default-container")
     main = main or wire.text(
-        max(specs, key=lambda c: gpus_in(container_needs(c)), default={}), "name"
+        max(specs, key=lambda c: WELL_KNOWN.gpus_in(container_needs(c)), default={}), "name"
     )
     sidecars = {
         spec.get("name")
@@ -157,7 +197,9 @@ def _in_state(pod: JobPod, state: object) -> JobPod:
     )
 
 
-def job_pods(facts: list[PodFacts], *, one_at_a_time: bool, is_running: bool) -> tuple[JobPod, ...]:
+def job_pods(
+    facts: Sequence[PodFacts], *, one_at_a_time: bool, is_running: bool
+) -> tuple[JobPod, ...]:
     """Ranked, with the pods that a retry has replaced marked as earlier attempts."""
 
     def slot(pod: PodFacts) -> tuple[object, ...]:
@@ -169,13 +211,16 @@ def job_pods(facts: list[PodFacts], *, one_at_a_time: bool, is_running: bool) ->
     latest = {slot(pod): pod.uid for pod in by_age}
     pods, rank = [], 0
     leaders = ("master", "chief", "head")
+    # Such as Ray's submitter.
+    has_roles = any(pod.role for pod in facts)
     for pod in sorted(
         facts, key=lambda p: (p.role not in leaders, p.role, p.index, p.current.name)
     ):
         was_replaced = pod.current.status == "Failed" and (
             latest[slot(pod)] != pod.uid or is_running
         )
-        trains = pod.role != "launcher" and not was_replaced
+        is_helper = pod.role in _HELPERS or (has_roles and not pod.role)
+        trains = not (is_helper or was_replaced)
         pods.append(replace(pod.current, rank=rank if trains else None, earlier=was_replaced))
         pods += [pod.previous] if pod.previous else []
         rank += trains

@@ -1,163 +1,158 @@
-"""Translates a job object and its pods into a job."""
+"""Translates an owner and its pods into a job."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from gputriage.backends import wire
+from gputriage.backends.kubernetes.accelerators import Catalogue
+from gputriage.backends.kubernetes.families import Family
 from gputriage.backends.kubernetes.job_pods import PodFacts, job_pods
-from gputriage.backends.kubernetes.kinds import JOB, POD, Kind
-from gputriage.backends.kubernetes.requests import gpus_in, pod_needs
-from gputriage.backends.wire import Row
+from gputriage.backends.kubernetes.kinds import JOB, POD
+from gputriage.backends.kubernetes.owners import Ending
 from gputriage.evidence.jobs import Job, JobState, Restart, Restarts
-from gputriage.evidence.messages import Message, Reading
 from gputriage.model.job_result import Demand, TimelineEntry
-from gputriage.model.reasons import PendingClass, Reason
 
-# Condition types and phases, over all the kinds.
-_ENDINGS = {
-    "failed": JobState.FAILED,
-    "complete": JobState.SUCCEEDED,
-    "completed": JobState.SUCCEEDED,
-    "succeeded": JobState.SUCCEEDED,
-    "stopped": JobState.STOPPED,
-    "aborted": JobState.STOPPED,
-    "terminated": JobState.STOPPED,
-}
 _CRASHES_IN_A_LOOP, _BACK_OFF_RESETS_AFTER = 3, timedelta(minutes=10)
-_PHASE_FIELDS = (("jobStatus",), ("jobDeploymentStatus",), ("state", "phase"), ("phase",))
+_LIVE = ("Pending", "Running", "Unknown")
 
 
 def job(
-    kind: Kind,
-    row: Row,
-    facts: list[PodFacts],
+    family: Family[PodFacts],
+    catalogue: Catalogue,
     now: datetime,
-    queue: tuple[Message, ...] | None = None,
+    *,
+    is_in_a_queue: bool = False,
+    is_refused: bool = False,
 ) -> Job:
-    """`queue` is what its PodGroup says, if that still waits to be admitted."""
-    metadata = row.get("metadata")
-    namespace, name = wire.text(metadata, "namespace"), wire.text(metadata, "name")
-    created = wire.moment(metadata, "creationTimestamp")
-    waiting = [pod for pod in facts if pod.is_unscheduled]
-    messages = tuple(dict.fromkeys(m for pod in waiting for m in pod.why_unscheduled))[:20]
-    found = Job(
-        f"{namespace}/{kind}/{name}", name, namespace, "", JobState.UNRECOGNIZED, created=created
-    )
-    if ended := _ended(found, row, facts):
-        found = ended
-    elif True in (wire.dig(row, "spec", "suspend"), wire.dig(row, "spec", "runPolicy", "suspend")):
+    """`is_refused` if its controller cannot make the pods that it lacks."""
+    top, facts = family.top, family.pods
+    found = Job(top.id, top.name, top.namespace, "", JobState.UNRECOGNIZED, created=top.created)
+    ending = top.ending or (None if top.was_read else _by_its_pods(facts))
+    ending = _of_a_pod(facts[0]) if top.kind is POD else ending
+    if ending:
         found = replace(
-            found, phase="Suspended", state=JobState.QUEUED, since=_suspended_at(row) or created
+            found,
+            phase=ending.phase,
+            state=ending.state,
+            reason_code=ending.reason,
+            reason_message=ending.message,
+            since=ending.time or _latest([pod.current.finished for pod in facts]) or top.created,
         )
-        kueue = wire.text(metadata, "labels", "kueue.x-k8s.io/queue-name")
-        where = f" until Kueue admits it from the queue {kueue}" if kueue else ""
-        reading = Reading(
-            PendingClass.SPEC, Reason.WAITING_ON_PURPOSE, words=f"it is suspended{where}"
+    elif top.is_suspended:
+        found = replace(
+            found, phase="Suspended", state=JobState.QUEUED, since=top.waiting_since or top.created
         )
-        messages, waiting = (Message("job", code="Suspended", reading=reading),), []
     else:
-        found = _under_way(found, kind, row, facts)
-        if queue is not None:
-            found, messages = replace(found, unadmitted=False), messages + queue
+        found = _under_way(found, family, catalogue, is_refused=is_refused)
+        found = replace(found, unadmitted=found.unadmitted and not is_in_a_queue)
 
-    one_at_a_time = kind is JOB and (wire.integer(row, "spec", "parallelism") or 1) == 1
+    one_at_a_time = top.kind is JOB and sum(each.count for each in top.sets) == 1
     pods = job_pods(facts, one_at_a_time=one_at_a_time, is_running=not found.state.is_final)
     started = min((pod.started for pod in pods if pod.started), default=None)
-    moments = ((created, "Created"), (started, "Started"), (ended and ended.since, found.phase))
+    moments = (
+        (top.created, "Created"),
+        (started, "Started"),
+        (ending and found.since, found.phase),
+    )
     records = tuple(
         Restart(pod.finished, f"{pod.sub_status} exit code {pod.exit_code}".strip())
         for pod in pods
         if pod.earlier
     )
     replaced = sum(pod.earlier and "previous" not in pod.handle for pod in pods)
-    used = max((pod.restarts for pod in facts), default=0) + replaced
-    budget = wire.integer(row, "spec", "backoffLimit") or wire.integer(
-        row, "spec", "runPolicy", "backoffLimit"
+    whole, budget = family.sizing.restarts
+    of_pods = max((pod.restarts for pod in facts), default=0) + (
+        0 if top.kind.is_service else replaced
     )
-    found = replace(
+    is_looping = any(_is_crash_looping(pod, now) for pod in facts) or (
+        whole >= _CRASHES_IN_A_LOOP and now - (found.since or now) < _BACK_OFF_RESETS_AFTER
+    )
+    return replace(
         found,
         queued_from=found.since if found.state is JobState.QUEUED else None,
-        demand=_demand(kind, row, facts),
+        demand=_demand(family, catalogue),
         pods=pods,
         timeline=tuple(TimelineEntry(time=time, event=event) for time, event in moments if time),
-        restarts=Restarts(used, budget, records),
-        crash_looping=found.state is JobState.RUNNING
-        and any(_is_crash_looping(pod, now) for pod in facts),
-        interactive=kind is POD and bool(wire.text(metadata, "labels", "notebook-name")),
-        handle={
-            "name": name,
-            "uid": wire.text(metadata, "uid"),
-            "waiting_pod": waiting[0].uid if waiting else "",
-        },
+        restarts=Restarts(max(whole, of_pods), budget, records),
+        crash_looping=found.state is JobState.RUNNING and is_looping,
+        interactive=top.kind.is_service or not top.was_read or any(p.is_a_notebook for p in facts),
+        handle={"uid": top.uid},
     )
-    return replace(found, waiting=replace(found.waiting_outside_pools(now), messages=messages))
 
 
-def _suspended_at(row: Row) -> datetime | None:
-    conditions = wire.rows(row, "status", "conditions")
-    held = (c for c in conditions if (c.get("type"), c.get("status")) == ("Suspended", "True"))
-    return _latest([wire.moment(condition, "lastTransitionTime") for condition in held])
+def _of_a_pod(pod: PodFacts) -> Ending | None:
+    state = {"Failed": JobState.FAILED, "Succeeded": JobState.SUCCEEDED}.get(pod.current.status)
+    if state:
+        return Ending(pod.current.status, state, pod.reason, pod.message)
+    return (
+        Ending("Terminating", JobState.STOPPED, time=pod.ending_since) if pod.ending_since else None
+    )
 
 
-def _ended(found: Job, row: Row, facts: list[PodFacts]) -> Job | None:
-    status = row.get("status")
-    conditions = [c for c in wire.rows(status, "conditions") if c.get("status") == "True"]
-    endings = [(wire.text(c, "type"), c) for c in reversed(conditions)]
-    details = wire.dig(status, "state") or status
-    endings += [(wire.text(status, *path), details) for path in _PHASE_FIELDS]  # type: ignore[misc]
-    for word, source in endings:
-        if state := _ENDINGS.get(word.lower()):
-            return replace(
-                found,
-                phase=word,
-                state=state,
-                reason_code=wire.text(source, "reason"),
-                reason_message=wire.text(source, "message"),
-                since=wire.moment(source, "lastTransitionTime")
-                or wire.moment(status, "endTime")
-                or _latest([pod.current.finished for pod in facts])
-                or found.created,
-            )
-    if deleted := wire.moment(row, "metadata", "deletionTimestamp"):
-        return replace(found, phase="Terminating", state=JobState.STOPPED, since=deleted)
-    return None
+def _by_its_pods(facts: Sequence[PodFacts]) -> Ending | None:
+    if not facts or any(pod.current.status in _LIVE for pod in facts):
+        return None
+    last = max(facts, key=lambda pod: pod.current.finished or pod.created).current.status
+    return Ending(last, JobState.FAILED if last == "Failed" else JobState.SUCCEEDED)
 
 
-def _under_way(found: Job, kind: Kind, row: Row, facts: list[PodFacts]) -> Job:
-    running = [pod.current for pod in facts if pod.current.status in ("Running", "Unknown")]
+def lacks_pods(family: Family[PodFacts]) -> bool:
+    live = sum(pod.current.status in _LIVE for pod in family.pods)
+    return not family.top.ending and 0 < live < sum(each.count for each in family.sets)
+
+
+def _under_way(
+    found: Job, family: Family[PodFacts], catalogue: Catalogue, *, is_refused: bool
+) -> Job:
+    top, facts = family.top, family.pods
+    running = [pod for pod in facts if pod.current.status in ("Running", "Unknown")]
     pending = [pod for pod in facts if pod.current.status == "Pending"]
-    # The pods of a plain Job work apart, so one that runs is enough.
-    works_apart = kind is JOB and wire.text(row, "spec", "completionMode") != "Indexed"
-    if pending and not (running and works_apart):
-        waiting = [pod for pod in pending if pod.is_unscheduled]
-        since = min(
-            (pod.created for pod in waiting or pending if pod.created), default=found.created
+    waiting = [pod for pod in pending if pod.is_unscheduled]
+    is_held = bool(is_refused or (lacks_pods(family) and any(pod.is_rejected for pod in facts)))
+    if running and (not (pending or is_held) or _has_enough(family, running, catalogue)):
+        troubled = next(
+            (p.current for p in running if p.current.sub_status or p.current.status == "Unknown"),
+            None,
         )
-        state = JobState.QUEUED if waiting else JobState.STARTING
-        if not waiting:
-            since = _latest([since, *(pod.scheduled for pod in pending)])
-        return replace(found, phase="Pending", state=state, since=since)
-    if running:
-        troubled = next((pod for pod in running if pod.sub_status or pod.status == "Unknown"), None)
-        trouble = f"{troubled.name} is {troubled.sub_status or troubled.status}" if troubled else ""
-        since = _latest([pod.started for pod in running]) or found.created
-        return replace(found, phase="Running", state=JobState.RUNNING, since=since, trouble=trouble)
-    if facts:
+        return replace(
+            found,
+            phase="Running",
+            state=JobState.RUNNING,
+            since=_latest([pod.current.started for pod in running]) or found.created,
+            trouble=f"{troubled.name} is {troubled.sub_status or troubled.status}"
+            if troubled
+            else "",
+            is_short_of_pods=bool(waiting or is_held),
+        )
+    if waiting or is_held:
+        since = min((pod.created for pod in waiting), default=None) or _latest(
+            [p.created for p in facts]
+        )
+        return replace(found, phase="Pending", state=JobState.QUEUED, since=since)
+    if pending:
+        since = _latest([min(pod.created for pod in pending), *(pod.scheduled for pod in pending)])
+        return replace(found, phase="Pending", state=JobState.STARTING, since=since)
+    since = top.waiting_since or found.created
+    if top.runs_elsewhere:
+        return replace(found, phase="Running", state=JobState.RUNNING, since=since)
+    if facts and not (top.kind.is_service or max(facts, key=lambda pod: pod.created).is_rejected):
         # Between one pod's end and the controller's next step.
         since = _latest([pod.current.finished or pod.created for pod in facts])
         return replace(found, phase="BetweenPods", state=JobState.STARTING, since=since)
-    since = wire.moment(row, "status", "startTime") or found.created
-    # Its pods are in another cluster.
-    is_remote = "multikueue" in wire.text(row, "spec", "managedBy") + wire.text(
-        row, "spec", "runPolicy", "managedBy"
-    )
-    if is_remote and wire.moment(row, "status", "startTime"):
-        return replace(found, phase="Running", state=JobState.RUNNING, since=since)
-    # Volcano makes no pods until a job leaves its queue.
-    is_queued = is_remote or wire.text(row, "status", "state", "phase") == "Pending"
+    is_unadmitted = not (top.is_in_a_queue or facts)
     return replace(
-        found, phase="Pending", state=JobState.QUEUED, unadmitted=not is_queued, since=since
+        found, phase="Pending", state=JobState.QUEUED, unadmitted=is_unadmitted, since=since
     )
+
+
+def _has_enough(
+    family: Family[PodFacts], running: Sequence[PodFacts], catalogue: Catalogue
+) -> bool:
+    """An elastic job runs from its minimum on, but no job does without one of its GPU pods."""
+    minimum = family.sizing.minimum
+    has_gpus = any(pod.asks_otherwise or catalogue.among(pod.needs) for pod in running)
+    is_working = has_gpus or not family.asks_for_gpus(catalogue)
+    return minimum is not None and len(running) >= minimum and is_working
 
 
 def _is_crash_looping(pod: PodFacts, now: datetime) -> bool:
@@ -172,17 +167,11 @@ def _latest(times: list[datetime | None]) -> datetime | None:
     return max(filter(None, times), default=None)
 
 
-def _demand(kind: Kind, row: Row, facts: list[PodFacts]) -> Demand:
-    spec = row.get("spec")
-    replicas = [(wire.integer(spec, "parallelism") or 1, spec)] if kind is JOB else []
-    for key in ("pytorchReplicaSpecs", "tfReplicaSpecs", "mpiReplicaSpecs"):
-        roles = wire.dig(spec, key)
-        if isinstance(roles, dict):
-            replicas += [(wire.integer(role, "replicas") or 1, role) for role in roles.values()]
-    sizes = [(n, gpus_in(pod_needs(wire.dig(role, "template", "spec")))) for n, role in replicas]
-    if not any(gpus for _, gpus in sizes) and facts:
-        live = [pod for pod in facts if pod.current.status in ("Pending", "Running")]
-        sizes = [(1, pod.gpus) for pod in live or facts]
+def _demand(family: Family[PodFacts], catalogue: Catalogue) -> Demand:
+    sizes = [(each.count, catalogue.gpus_in(each.needs)) for each in family.sets]
+    if not any(gpus for _, gpus in sizes) and family.pods:
+        live = [pod for pod in family.pods if pod.current.status in _LIVE]
+        sizes = [(1, pod.fraction or catalogue.gpus_in(pod.needs)) for pod in live or family.pods]
     if not sizes:
         return Demand()
     return Demand(pods=sum(n for n, _ in sizes), gpus=sum(n * gpus for n, gpus in sizes))

@@ -1,16 +1,57 @@
 """Events and conditions, as messages."""
 
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from gputriage.backends import wire
 from gputriage.backends.events import event_message
 from gputriage.backends.kubernetes.api import KubernetesApi, in_namespace
+from gputriage.backends.kubernetes.store import View
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message
+from gputriage.rules.messages.vocabulary import ROUTINE
 
-SCHEDULED = "condition PodScheduled"
+LONG_AGO = datetime(1971, 1, 1, tzinfo=UTC)
+_LONGEST_TEXT = 4096
 
-_LONG_AGO = datetime(1971, 1, 1, tzinfo=UTC)
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    # Of the object that it is about.
+    uid: str
+    name: str
+    # The program that wrote it.
+    source: str
+    time: datetime
+    message: Message
+
+
+def _event(row: Row) -> Message:
+    first = wire.moment(row, "firstTimestamp") or wire.moment(row, "eventTime")
+    time = (
+        wire.moment(row, "series", "lastObservedTime")
+        or wire.moment(row, "lastTimestamp")
+        or first
+        or wire.moment(row, "metadata", "creationTimestamp")
+    )
+    code, text = wire.text(row, "reason"), wire.text(row, "message")
+    return replace(event_message(code, text, wire.text(row, "type"), time), since=first or time)
+
+
+def _unless_routine(row: Row) -> Event | None:
+    if ROUTINE.match(wire.text(row, "reason")):
+        return None
+    message, about = _event(row), row.get("involvedObject")
+    return Event(
+        wire.text(about, "uid"),
+        wire.text(about, "name"),
+        wire.text(row, "source", "component") or wire.text(row, "reportingComponent"),
+        message.time or LONG_AGO,
+        replace(message, text=message.text[:_LONGEST_TEXT]),
+    )
+
+
+EVENTS = View("", "events", _unless_routine)
 
 
 async def events_about(
@@ -22,54 +63,22 @@ async def events_about(
     events = [
         _event(row) async for row in rows if wire.text(row, "involvedObject", "uid") in (uid, "")
     ]
-    return tuple(sorted(events, key=lambda event: event.time or _LONG_AGO))
+    return tuple(sorted(events, key=lambda event: event.time or LONG_AGO))
 
 
-def _event(row: Row) -> Message:
-    time = (
-        wire.moment(row, "series", "lastObservedTime")
-        or wire.moment(row, "lastTimestamp")
-        or wire.moment(row, "eventTime")
-        or wire.moment(row, "metadata", "creationTimestamp")
-    )
-    return event_message(
-        wire.text(row, "reason"), wire.text(row, "message"), wire.text(row, "type"), time
-    )
+def condition(row: object, kind: str, status: str = "") -> Row:
+    """Empty if the object has no such condition, or not with that status."""
+    for each in wire.rows(row, "status", "conditions"):
+        if each.get("type") == kind and status in ("", each.get("status")):
+            return each
+    return {}
 
 
-def _from_a_scheduler(source: str, text: str, code: str = "") -> Message:
-    return Message(source, text, code, may_hold_output=False)
+def changed(found: Row) -> datetime | None:
+    return wire.moment(found, "lastTransitionTime")
 
 
-def why_unscheduled(pod: Row) -> tuple[Message, ...]:
-    if gates := [wire.text(gate, "name") for gate in wire.rows(pod, "spec", "schedulingGates")]:
-        return (_from_a_scheduler(SCHEDULED, f"held by the scheduling gates {', '.join(gates)}"),)
-    return tuple(
-        _from_a_scheduler(
-            SCHEDULED, wire.text(condition, "message"), wire.text(condition, "reason")
-        )
-        for condition in wire.rows(pod, "status", "conditions")
-        if (condition.get("type"), condition.get("status")) == ("PodScheduled", "False")
-        # With its gates gone, this only shows that the scheduler has not looked at it since.
-        and condition.get("reason") != "SchedulingGated"
-    )
-
-
-def was_just_ungated(pod: Row) -> bool:
-    reasons = (condition.get("reason") for condition in wire.rows(pod, "status", "conditions"))
-    return "SchedulingGated" in reasons and not wire.rows(pod, "spec", "schedulingGates")
-
-
-def why_group_waits(group: Row) -> tuple[Message, ...]:
-    """From a PodGroup of KAI, Run:ai or Volcano."""
-    found = []
-    for condition in wire.rows(group, "status", "schedulingConditions"):
-        for entry in wire.rows(condition, "reasons") or [condition]:
-            code = wire.text(entry, "reason") or wire.text(condition, "type")
-            found.append(_from_a_scheduler("PodGroup", wire.text(entry, "message"), code))
-    for condition in wire.rows(group, "status", "conditions"):
-        if (condition.get("type"), condition.get("status")) == ("Unschedulable", "True"):
-            found.append(
-                _from_a_scheduler("PodGroup", wire.text(condition, "message"), "Unschedulable")
-            )
-    return tuple(found)
+def from_condition(found: Row, source: str) -> Message:
+    """Only for writers that never see a job's output."""
+    text, code = wire.text(found, "message"), wire.text(found, "reason")
+    return Message(source, text, code, may_hold_output=False, since=changed(found))

@@ -4,12 +4,14 @@ from collections import Counter
 from functools import lru_cache
 
 from gputriage.backends import placement, wire
+from gputriage.backends.kubernetes.accelerators import NVIDIA_GPU, PORTION, Catalogue, is_an_amount
 from gputriage.backends.wire import Row
-from gputriage.evidence.placement import Affinity, LabelRule, PodRequest
+from gputriage.evidence.placement import Affinity, HostPort, LabelRule, Pin, PodRequest, Toleration
 from gputriage.model.quantity import parse_quantity
 
-GPU_RESOURCES = ("nvidia.com/gpu", "amd.com/gpu")
+DEFAULT_SCHEDULER = "default-scheduler"
 
+_REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 _parse = lru_cache(maxsize=4096)(parse_quantity)
 
 
@@ -18,57 +20,133 @@ def amounts(quantities: object) -> dict[str, float]:
     return {name: _parse(str(text)) or 0 for name, text in items}
 
 
-def gpus_in(resources: dict[str, float]) -> float:
-    return sum(resources.get(name, 0) for name in GPU_RESOURCES)
-
-
 def container_needs(container: Row) -> dict[str, float]:
     resources = container.get("resources")
     return amounts(wire.dig(resources, "limits")) | amounts(wire.dig(resources, "requests"))
 
 
-def pod_needs(spec: object) -> dict[str, float]:
-    """Containers and sidecars run together. Other init containers run alone, before them."""
-    total: Counter[str] = Counter(pods=1)
-    alone = []
-    for container in wire.rows(spec, "containers"):
-        total.update(container_needs(container))
+def _is_sidecar(container: Row) -> bool:
+    return container.get("restartPolicy") == "Always"
+
+
+def pod_needs(pod: object) -> dict[str, float]:
+    """Of a pod or a template. An init container runs beside only the sidecars before it."""
+    spec, granted = wire.dig(pod, "spec"), _granted(wire.dig(pod, "status"))
+    total: Counter[str] = Counter()
+    peak: Counter[str] = Counter()
     for container in wire.rows(spec, "initContainers"):
-        if container.get("restartPolicy") == "Always":
-            total.update(container_needs(container))
-        else:
-            alone.append(container_needs(container))
-    needs: dict[str, float] = dict(total)
-    for name, amount in (item for each in alone for item in each.items()):
-        needs[name] = max(needs.get(name, 0), amount)
+        needs = Counter(container_needs(container))
+        peak |= total + needs
+        total += needs if _is_sidecar(container) else Counter()
+    for container in wire.rows(spec, "containers"):
+        # While it is resized, it holds the larger of what it has and what it wants.
+        own, has = container_needs(container), granted.get(wire.text(container, "name"))
+        total.update(Counter(own) | Counter(has) if has and has != own else own)
+    whole: dict[str, float] = dict(total | peak if peak else +total)
+    whole |= amounts(wire.dig(spec, "resources", "requests"))
     for name, amount in amounts(wire.dig(spec, "overhead")).items():
-        needs[name] = needs.get(name, 0) + amount
-    return needs
+        whole[name] = whole.get(name, 0) + amount
+    return whole | {"pods": 1}
 
 
-def pod_request(pod: Row) -> PodRequest:
-    spec, annotations = pod.get("spec"), wire.dig(pod, "metadata", "annotations")
-    needs = pod_needs(spec)
-    # KAI and Run:ai ask for a part of a device through annotations.
-    devices = wire.integer(annotations, "gpu-fraction-num-devices") or 1
+def _granted(status: object) -> dict[str, dict[str, float]]:
+    return {
+        wire.text(each, "name"): amounts(wire.dig(each, "resources", "requests"))
+        for each in wire.rows(status, "containerStatuses")
+    }
+
+
+def host_ports(spec: object) -> tuple[HostPort, ...]:
+    containers = [
+        *wire.rows(spec, "containers"),
+        *filter(_is_sidecar, wire.rows(spec, "initContainers")),
+    ]
+    key = "containerPort" if wire.dig(spec, "hostNetwork") is True else "hostPort"
+    return tuple(
+        HostPort(
+            number,
+            wire.text(port, "protocol") or "TCP",
+            wire.text(port, "hostIP").replace("0.0.0.0", ""),
+        )
+        for container in containers
+        for port in wire.rows(container, "ports")
+        if (number := wire.integer(port, key))
+    )
+
+
+def scheduler_of(pod: object) -> str:
+    return wire.text(pod, "spec", "schedulerName") or DEFAULT_SCHEDULER
+
+
+def fraction_of(pod: object) -> tuple[float, int, bool]:
+    """KAI and Run:ai ask by annotation: the GPUs, on how many devices, and whether by memory."""
+    annotations = wire.dig(pod, "metadata", "annotations")
     fraction = wire.number(annotations, "gpu-fraction")
     by_memory = bool(wire.text(annotations, "gpu-memory"))
-    shared = devices if by_memory or (fraction and devices > 1) else fraction
+    if not (fraction or by_memory):
+        return 0, 0, False
+    devices = wire.integer(annotations, "gpu-fraction-num-devices") or 1
+    return (fraction if fraction and devices == 1 else devices), devices, by_memory
+
+
+def asks_otherwise(pod: object) -> bool:
+    """Whether it has GPUs by an annotation, or may have by a claim."""
+    return bool(wire.dig(pod, "spec", "resourceClaims") or fraction_of(pod)[0])
+
+
+def pod_request(pod: Row, catalogue: Catalogue) -> PodRequest:
+    spec, needs, unchecked = pod.get("spec"), pod_needs(pod), _unchecked(pod)
+    fraction, devices, by_memory = fraction_of(pod)
+    if devices and scheduler_of(pod) != DEFAULT_SCHEDULER:
+        needs[NVIDIA_GPU] = devices
+        unchecked.append("room on GPUs that are already shared")
+    accelerators = catalogue.among(needs)
+    names = {each.resource for each in accelerators}
+    portions = [name for name in needs if PORTION.fullmatch(name) and name not in names]
+    if portions or any(map(is_an_amount, names)):
+        unchecked.append("how shares are packed on each card")
+    if scheduler_of(pod) != DEFAULT_SCHEDULER:
+        needs = {n: a for n, a in needs.items() if n not in portions or n.startswith("nvidia.com/")}
+    tolerations = placement.tolerations(wire.rows(spec, "tolerations"))
+    if not wire.text(pod, "metadata", "uid"):
+        # Admission adds these to a template's pods on most clusters.
+        tolerations += tuple(Toleration(name, "Exists") for name in needs if "/" in name)
     return PodRequest(
-        gpus=shared or gpus_in(needs),
-        by_memory=by_memory,
-        tolerations=placement.tolerations(wire.rows(spec, "tolerations")),
-        affinity=_affinity(spec),
+        gpus=(accelerators and fraction) or catalogue.gpus_in(needs),
+        by_memory=by_memory or any(map(is_an_amount, names)),
+        tolerations=tolerations,
         needs=tuple(sorted(item for item in needs.items() if item[1])),
+        accelerators=accelerators,
+        pins=_pins(spec),
+        ports=host_ports(spec),
+        unchecked=tuple(unchecked),
     )
 
 
-def _affinity(spec: object) -> Affinity:
-    selector = wire.dig(spec, "nodeSelector")
-    pairs = sorted(selector.items()) if isinstance(selector, dict) else []
-    always = tuple(LabelRule(key, "In", (str(value),)) for key, value in pairs)
-    required = wire.dig(
-        spec, "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"
-    )
-    terms = placement.affinity(wire.rows(required, "nodeSelectorTerms"))
-    return tuple(always + term for term in terms) or ((always,) if always else ())
+def equal_to(labels: dict[str, str]) -> tuple[LabelRule, ...]:
+    return tuple(LabelRule(key, "In", (value,)) for key, value in sorted(labels.items()))
+
+
+def node_terms(selector: object) -> Affinity:
+    """An empty term matches no node."""
+    return tuple(filter(None, placement.affinity(wire.rows(selector, "nodeSelectorTerms"))))
+
+
+def _pins(spec: object) -> tuple[Pin, ...]:
+    pins = []
+    if selector := wire.mapping(spec, "nodeSelector"):
+        pins.append(Pin("its node selector", (equal_to(selector),)))
+    if required := wire.dig(spec, "affinity", "nodeAffinity", _REQUIRED):
+        pins.append(Pin("its node affinity", node_terms(required)))
+    return tuple(pins)
+
+
+def _unchecked(pod: Row) -> list[str]:
+    spec = pod.get("spec")
+    spread = wire.rows(spec, "topologySpreadConstraints")
+    found = {
+        "its pod affinity": wire.rows(spec, "affinity", "podAffinity", _REQUIRED),
+        "its pod anti-affinity": wire.rows(spec, "affinity", "podAntiAffinity", _REQUIRED),
+        "its topology spread": [c for c in spread if c.get("whenUnsatisfiable") == "DoNotSchedule"],
+    }
+    return [words for words, rules in found.items() if rules]

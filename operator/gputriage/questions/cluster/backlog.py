@@ -1,5 +1,6 @@
 """Each pool with the work that waits for it, before any of that is inspected."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gputriage.evidence.cluster import Capacity, Pool
@@ -26,7 +27,11 @@ class PoolBacklog:
 
 class Backlog:
     def __init__(
-        self, capacity: Capacity, pending: tuple[PendingWorkload, ...] | None, target: ClusterTarget
+        self,
+        capacity: Capacity,
+        pending: tuple[PendingWorkload, ...] | None,
+        target: ClusterTarget,
+        timed: Callable[[Waiting], Waiting] = lambda waiting: waiting,
     ) -> None:
         """`pending` is None if the list could not be read to its end."""
         if not capacity.nodes:
@@ -35,7 +40,7 @@ class Backlog:
                 "the platform lists no nodes; the credentials' scope may be too narrow",
             )
         self.capacity, self.pending, self.target = capacity, pending, target
-        index = PoolIndex(capacity)
+        self.index = index = PoolIndex(capacity, pending or (), target.pending_threshold.delta)
         if missing := sorted(set(target.pools) - index.pools.keys()):
             raise UnreadableError(
                 Reason.POOL_NOT_FOUND,
@@ -51,7 +56,8 @@ class Backlog:
 
         cutoff = capacity.as_of - target.pending_threshold.delta
         for workload in sorted(pending or (), key=lambda each: (each.since, each.id)):
-            waiting = index.place(workload) if workload.since <= cutoff else None
+            waiting = timed(index.place(workload)) if workload.standing else None
+            waiting = (waiting or index.place(workload)) if workload.since <= cutoff else None
             for name in self.pools.keys() & index.pools_of(workload):
                 self.pools[name].pending.append(workload)
                 if waiting:

@@ -3,16 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from gputriage.evidence.cluster import PoolState
+from gputriage.evidence.cluster import Keeper, PoolState
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.findings import Finding, Quote
-from gputriage.model.reasons import PendingClass, Reason, Severity, Verdict
+from gputriage.model.reasons import Gate, PendingClass, Reason, Severity, Verdict
 from gputriage.questions.cluster.backlog import PoolBacklog
+from gputriage.questions.cluster.node_faults import NodeFaults, describe
+from gputriage.rules.waiting import keepers, phrases
 from gputriage.rules.waiting.classifier import Classification
 from gputriage.rules.waiting.fit import Fit
+from gputriage.rules.waiting.pools import PoolIndex
 from gputriage.rules.wording import agree, count, listing
 
-_SHORTAGES_MOST_TELLING_FIRST = (Reason.SHORTAGE_UNEXPLAINED, Reason.FRAGMENTED, Reason.POOL_FULL)
+_SHORTAGES_MOST_TELLING_FIRST = (
+    Reason.GANG_DEADLOCK,
+    Reason.SHORTAGE_UNEXPLAINED,
+    Reason.FRAGMENTED,
+    Reason.POOL_FULL,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +33,17 @@ def diagnose_job_hint(workload: PendingWorkload) -> str:
     return f"Apply a DiagnosisRequest with spec.job: {{id: {workload.id}}}"
 
 
+def _so_many_wait(workloads: int) -> str:
+    return f"{count(workloads, 'workload')} {agree(workloads, 'waits', 'wait')}"
+
+
 class PoolTable:
     def __init__(
         self,
         backlog: PoolBacklog,
         inspected: Sequence[Classification],
         utilization: float | None,
+        index: PoolIndex,
         *,
         pending_known: bool,
     ) -> None:
@@ -39,8 +52,7 @@ class PoolTable:
         self._inspected, self._utilization = inspected, utilization
         self._pending_known = pending_known
         self._total = self._free.gpus
-        self._down = [node for node in self._free.nodes if node.lost_gpus]
-        self._lost = sum(node.lost_gpus for node in self._down)
+        self._index, self._faults = index, NodeFaults(backlog, index.capacity.as_of)
 
     def blockers(self) -> list[Blocker]:
         """Worst first."""
@@ -67,10 +79,7 @@ class PoolTable:
 
     @property
     def _describe_down_nodes(self) -> str:
-        names = [
-            node.name for node in self._free.nodes if node.lost_gpus or node.schedulable is False
-        ]
-        return f"kubectl describe node {' '.join(names[:5])}" if names else "kubectl get nodes"
+        return describe(self._faults.down or [n for n in self._free.nodes if n.is_unhealthy])
 
     def _stuck(self) -> Iterator[Blocker]:
         stuck, state = Verdict.STUCK, self._pool.state
@@ -79,30 +88,65 @@ class PoolTable:
             step = f"Check the pods and logs of the scheduler for {self._name}"
             yield self._blocker(stuck, Reason.SCHEDULER_DOWN, facts, step, self._phase_quotes)
         elif state is PoolState.UNSCHEDULABLE:
-            usable = self._total - self._lost
+            usable = self._total - sum(node.lost_gpus for node in self._free.counted)
             facts = (
                 f"is {self._pool.phase}, with {usable} of {count(self._total, 'GPU')} allocatable"
             )
             step = self._describe_down_nodes
             yield self._blocker(stuck, Reason.POOL_UNSCHEDULABLE, facts, step, self._phase_quotes)
-        elif self._total and self._lost == self._total:
-            facts = (
-                f"has {count(self._total, 'GPU')}, but none is usable on a Ready, uncordoned node"
-            )
+        elif self._faults.has_none_usable:
+            facts = self._faults.none_usable()
             yield self._blocker(stuck, Reason.NO_SCHEDULABLE_GPUS, facts, self._describe_down_nodes)
 
-        if suspects := [c.workload for c in self._inspected if c.proves_stuck(self._name)]:
-            facts = (
-                f"has {count(self._free.surely_free, 'free GPU')}, but "
-                f"{count(len(suspects), 'workload')} {agree(len(suspects), 'waits', 'wait')} "
-                "with no reason from the scheduler"
+        scheduler = self._scheduler
+        why_down = scheduler and keepers.why_down(scheduler, self._index.capacity.as_of)
+        if scheduler and why_down:
+            facts = f"cannot start anything: its scheduler {scheduler.name} is down: {why_down}"
+            if waiting := self._backlog.pending:
+                facts += f"; {_so_many_wait(len(waiting))}: {listing([w.name for w in waiting], 3)}"
+            yield self._blocker(
+                stuck, Reason.SCHEDULER_DOWN, facts, keepers.where_to_look(scheduler)
             )
+        left_idle = [c for c in self._inspected if c.is_left_idle_by_a_fault(self._name)]
+        yield from self._shared_faults(
+            stuck, [c for c in left_idle if not (why_down and c.reason is Reason.SCHEDULER_DOWN)]
+        )
+
+        if suspects := [c.workload for c in self._inspected if c.proves_stuck(self._name)]:
+            facts = f"{self._has_free}, but {_so_many_wait(len(suspects))} with no reason from the scheduler"
             step = (
                 f"Check the scheduler's pods and logs. Waiting: {listing([w.id for w in suspects], 10)}"
                 f". {diagnose_job_hint(suspects[0])}"
             )
             quotes = [Quote(source="workload", text=f"{w.name} ({w.id})") for w in suspects]
             yield self._blocker(stuck, Reason.FREE_GPUS_NOT_SCHEDULED, facts, step, quotes)
+
+    @property
+    def _scheduler(self) -> Keeper | None:
+        """The one that placed its newest GPU pod, else the default."""
+        nodes, known = self._free.nodes, self._index.keepers
+        if not any(node.is_gpu_node for node in nodes):
+            return None
+        started = [(node.last_started, node.scheduler) for node in nodes if node.last_started]
+        default = next((k for k in known.values() if k.is_default and k.places_pods), None)
+        return known.get(max(started)[1]) if started else default
+
+    @property
+    def _has_free(self) -> str:
+        free, noun = self._free.surely_free, f"free {phrases.unit_noun(self._free.unit)}"
+        is_in_finer_units = (
+            not free and self._backlog.fitting and any(n.allocatable for n in self._free.nodes)
+        )
+        return "has room on its GPUs" if is_in_finer_units else f"has {count(free, noun)}"
+
+    def _shared_faults(self, verdict: Verdict, held: Sequence[Classification]) -> Iterator[Blocker]:
+        for reason in dict.fromkeys(each.reason for each in held):
+            first, *others = (each for each in held if each.reason is reason)
+            more = f" and {len(others)} more" if others else ""
+            wait = f"{first.workload.name}{more} {agree(1 + len(others), 'waits', 'wait')}"
+            facts = f"{self._has_free}, and {wait}: {first.message}"
+            step = first.step or diagnose_job_hint(first.workload)
+            yield self._blocker(verdict, reason, facts, step, first.quotes)
 
     def _unknown(self) -> Iterator[Blocker]:
         for facts in self._unread():
@@ -132,17 +176,32 @@ class PoolTable:
 
     def _degraded(self) -> Iterator[Blocker]:
         degraded, state = Verdict.DEGRADED, self._pool.state
-        lost = self._lost
-        if 0 < lost < self._total:
-            names = [n.name + (" (maintenance)" if n.maintenance else "") for n in self._down]
-            facts = (
-                f"has {lost} of {count(self._total, 'GPU')} on unhealthy nodes: {listing(names)}"
-            )
-            yield self._blocker(
-                degraded, Reason.GPUS_UNSCHEDULABLE, facts, self._describe_down_nodes
-            )
+        if self._faults.down and not self._faults.has_none_usable:
+            facts, step = self._faults.some_lost(), self._describe_down_nodes
+            yield self._blocker(degraded, Reason.GPUS_UNSCHEDULABLE, facts, step)
 
-        short = [c for c in self._inspected if c.pending_class is PendingClass.CAPACITY]
+        faults = [
+            c
+            for c in self._inspected
+            if c.pending_class is PendingClass.PLATFORM
+            and not c.is_left_idle_by_a_fault(self._name)
+            and c.reason is not Reason.GPUS_UNSCHEDULABLE
+        ]
+        yield from self._shared_faults(degraded, faults)
+        said = any(c.reason is Reason.DEVICE_ERROR for c in self._inspected)
+        for node in [] if said else self._faults.rejecting[:1]:
+            assert node.rejection
+            words = phrases.quoted(node.rejection)
+            facts = f"has a broken device: the kubelet on {node.name} rejects pods with {words}"
+            step = describe(self._faults.rejecting)
+            yield self._blocker(degraded, Reason.DEVICE_ERROR, facts, step, [node.rejection.quote])
+
+        short = [
+            c
+            for c in self._inspected
+            if c.pending_class is PendingClass.CAPACITY
+            and (c.workload.total_gpus or not c.workload.standing)
+        ]
         for reason in _SHORTAGES_MOST_TELLING_FIRST:
             if waiting := [c for c in short if self._shortage_here(c) is reason]:
                 facts = self._shortage_facts(reason, waiting)
@@ -162,22 +221,30 @@ class PoolTable:
         fit = short.waiting.fits[self._name]
         if short.reason is Reason.SHORTAGE_UNEXPLAINED and fit is Fit.YES:
             return short.reason
+        is_of_a_topology = short.reason is Reason.FRAGMENTED and short.held_by is Gate.QUEUE
+        if short.reason is Reason.GANG_DEADLOCK or is_of_a_topology:
+            return short.reason
         is_about_gpus = short.reason in (Reason.FRAGMENTED, Reason.SHORTAGE_UNEXPLAINED)
         return Reason.FRAGMENTED if is_about_gpus and fit is Fit.SPLIT else Reason.POOL_FULL
 
     def _shortage_facts(self, reason: Reason, waiting: Sequence[Classification]) -> str:
         free = self._free.free
-        has = (
-            "has an unknown number of free GPUs"
-            if free is None
-            else f"has {count(free, 'free GPU')}"
-        )
+        has = "has an unknown number of free GPUs" if free is None else self._has_free
+        first = waiting[0]
+        if reason is Reason.GANG_DEADLOCK:
+            held = sum(c.workload.standing.held_gpus for c in waiting if c.workload.standing)
+            names = listing([c.workload.name for c in waiting])
+            return f"has {count(held, 'GPU')} idle in a deadlock of partly placed jobs: {names}"
+        if first.workload.standing and reason is not Reason.SHORTAGE_UNEXPLAINED:
+            which = first.workload.name + (
+                f" and {len(waiting) - 1} more wait" if waiting[1:] else " waits"
+            )
+            return f"{has}, and {which}: {first.message}"
         wait = f"{count(len(waiting), 'inspected workload')} {agree(len(waiting), 'waits', 'wait')}"
         if reason is Reason.FRAGMENTED:
             return f"{has}, but at most {self._free.most_on_one_node} on one node; {wait} for more"
         if reason is Reason.POOL_FULL:
             return f"is full: {wait} for room" if free == 0 else f"{has}; {wait} for room"
-        first = waiting[0]
         return f"{has}, yet {first.workload.name} waits: {first.message}{self._held_outside()}"
 
     def _held_outside(self) -> str:

@@ -40,6 +40,11 @@ class Inspector:
         self, backlog: Backlog, sources: Sources, *, afresh: bool
     ) -> dict[str, Inspected]:
         done, rereads = ({}, []) if afresh else self._recall(backlog)
+        done |= {
+            waiting.id: Inspected.of(waiting, Inspection(gaps=standing.gaps))
+            for waiting in selection.candidates(backlog)
+            if (standing := waiting.workload.standing)
+        }
         calls = 0
 
         async def read(waiting: Waiting) -> None:
@@ -66,7 +71,7 @@ class Inspector:
     def _recall(self, backlog: Backlog) -> tuple[dict[str, Inspected], list[Waiting]]:
         """What is remembered, and which of that to read again."""
         done, read_at = {}, {}
-        for waiting in selection.candidates(backlog):
+        for waiting in selection.candidates(backlog) if self._memory else ():
             time, inspection = self._memory.get(_identity(waiting.workload), (None, Inspection()))
             if time and backlog.capacity.as_of - time < _REMEMBER:
                 done[waiting.id] = Inspected.of(waiting, inspection, is_remembered=True)

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from gputriage.evidence.cluster import Activity, Node
+from gputriage.evidence.placement import Unit
 from gputriage.model.cluster_result import (
     ClusterResult,
     GpuCounts,
     InspectedWorkload,
+    Offer,
     PendingCounts,
     PendingSummary,
     PoolResult,
@@ -15,6 +17,7 @@ from gputriage.model.cluster_result import (
 )
 from gputriage.model.findings import Finding, Gap, one_gap_a_source
 from gputriage.model.reasons import POOL_VERDICTS_WORST_FIRST, PendingClass, Reason, Verdict
+from gputriage.model.request import ClusterTarget
 from gputriage.model.status import Diagnosis
 from gputriage.questions.cluster.backlog import Backlog, PoolBacklog
 from gputriage.questions.cluster.blockers import PoolTable
@@ -22,10 +25,11 @@ from gputriage.questions.cluster.notes import notes
 from gputriage.questions.cluster.selection import Inspected
 from gputriage.rules.waiting.classifier import Classification
 from gputriage.rules.waiting.fit import FreeCapacity
-from gputriage.rules.wording import count, listing
+from gputriage.rules.wording import agree, count, listing
 
 _MOST_TELLING_FIRST = (
     PendingClass.SCHEDULER_SUSPECT,
+    PendingClass.PLATFORM,
     PendingClass.SPEC,
     PendingClass.UNCLASSIFIED,
     PendingClass.CAPACITY,
@@ -47,10 +51,7 @@ def judge_cluster(
     for name, pool in backlog.pools.items():
         here = [done[w.id].classification for w in pool.overdue if w.id in done]
         result, blockers[name] = _judge_pool(
-            pool,
-            here,
-            activity.pool_utilization.get(name),
-            pending_known=backlog.pending is not None,
+            backlog, pool, here, activity.pool_utilization.get(name)
         )
         pools.append(result)
     pools = worst_first(pools)
@@ -101,41 +102,77 @@ def headline(pools: Sequence[PoolResult]) -> tuple[Verdict, str, str]:
     """The cluster's verdict, reason and summary, from its pools in order."""
     worst = pools[0]
     if worst.verdict is Verdict.HEALTHY:
-        return worst.verdict, worst.reason, f"no blocker in {count(len(pools), 'pool')}"
+        busy = [pool for pool in pools if pool.pending and pool.pending.total]
+        why = f"; {busy[0].message}" if busy else ""
+        return worst.verdict, worst.reason, f"no blocker in {count(len(pools), 'pool')}{why}"
     return worst.verdict, worst.reason, worst.message
 
 
 def _judge_pool(
+    whole: Backlog,
     backlog: PoolBacklog,
     inspected: Sequence[Classification],
     utilization: float | None,
-    *,
-    pending_known: bool,
 ) -> tuple[PoolResult, list[Finding]]:
-    name, free = backlog.pool.name, backlog.free
-    blockers = PoolTable(backlog, inspected, utilization, pending_known=pending_known).blockers()
+    name, free, pending_known = backlog.pool.name, backlog.free, whole.pending is not None
+    table = PoolTable(backlog, inspected, utilization, whole.index, pending_known=pending_known)
+    blockers = table.blockers()
+    healthy = f"{name} has no blocker{_why_still_healthy(backlog, inspected, whole.target)}"
     result = PoolResult(
         name=name,
         verdict=blockers[0].verdict if blockers else Verdict.HEALTHY,
         reason=blockers[0].finding.reason if blockers else Reason.NO_BLOCKER,
-        message=blockers[0].finding.message if blockers else f"{name} has no blocker",
+        message=blockers[0].finding.message if blockers else healthy,
         phase=backlog.pool.phase,
-        unhealthy_nodes=sum(node.schedulable is False for node in free.nodes),
+        unhealthy_nodes=sum(node.is_unhealthy for node in free.nodes),
         utilization_percent=_percent(utilization),
         gpus=_gpu_counts(free),
+        offers=_offers(free.nodes) or None,
         pending=_pending_counts(backlog, inspected) if pending_known else None,
     )
     return result, [blocker.finding for blocker in blockers]
 
 
+def _why_still_healthy(
+    backlog: PoolBacklog, inspected: Sequence[Classification], target: ClusterTarget
+) -> str:
+    clauses = []
+    if young := len(backlog.pending) - len(backlog.overdue):
+        clauses.append(
+            f"{count(young, 'workload')} {agree(young, 'has', 'have')} waited less than the "
+            f"pendingThreshold of {target.pending_threshold}, and {agree(young, 'is', 'are')} not judged yet"
+        )
+    if inspected:
+        reasons = listing(sorted({each.reason for each in inspected}), 3)
+        wait = f"{count(len(inspected), 'workload')} {agree(len(inspected), 'waits', 'wait')}"
+        clauses.append(f"{wait} for other reasons than the pool ({reasons})")
+    return f": {'; '.join(clauses)}" if clauses else ""
+
+
+def _offers(nodes: Sequence[Node]) -> list[Offer]:
+    kinds = {each for node in nodes for each in node.accelerators}
+    if len(kinds) < 2 and all(each.unit is Unit.CARD for each in kinds):
+        return []
+    ready = [node for node in nodes if node.schedulable]
+    is_known = all(node.spare is not None for node in ready)
+    return [
+        Offer(
+            resource=name,
+            allocatable=sum(node.allocatable.get(name, 0) for node in ready),
+            free=sum(max(0, (n.spare or {}).get(name) or 0) for n in ready) if is_known else None,
+        )
+        for name in sorted({each.resource for each in kinds})
+    ]
+
+
 def _gpu_counts(free: FreeCapacity) -> GpuCounts:
-    nodes = [node for node in free.nodes if node.gpus]
+    nodes = free.counted
     ready = [node for node in nodes if node.schedulable]
     allocated = [_allocated(node) for node in nodes]
     is_clear = all(node.schedulable is not None for node in nodes)
     return GpuCounts(
         total=sum(node.gpus for node in nodes),
-        allocatable=sum(node.gpus - node.lost_gpus for node in ready) if is_clear else None,
+        allocatable=sum(node.gpus - node.withdrawn_gpus for node in ready) if is_clear else None,
         allocated=None if None in allocated else sum(filter(None, allocated)),
         free=free.free,
     )
@@ -159,6 +196,7 @@ def _pending_counts(backlog: PoolBacklog, inspected: Sequence[Classification]) -
         spec=classes[PendingClass.SPEC],
         capacity=classes[PendingClass.CAPACITY],
         scheduler_suspect=suspects,
+        platform=classes[PendingClass.PLATFORM],
         unclassified=classes[PendingClass.UNCLASSIFIED] + elsewhere,
         oldest_since=backlog.pending[0].since if backlog.pending else None,
     )
@@ -175,6 +213,7 @@ def _listed(each: Classification) -> InspectedWorkload:
             "gpus": None if workload.by_memory else workload.total_gpus,
             "since": workload.since,
             "class": each.pending_class,
+            "heldBy": each.held_by,
             "reason": each.reason,
             "message": each.message,
         }
@@ -187,12 +226,12 @@ def _unhealthy(nodes: Iterable[Node]) -> list[UnhealthyNode]:
             name=node.name,
             pool=node.pool,
             status=node.status,
-            reason=", ".join(node.conditions) or None,
+            reason=", ".join(node.conditions) or ("NoGpusOffered" if node.absent else None),
             gpus=node.gpus,
             maintenance=node.maintenance,
         )
         for node in sorted(nodes, key=lambda node: (-node.gpus, node.name))
-        if node.schedulable is False
+        if node.is_unhealthy
     ]
 
 

@@ -30,11 +30,13 @@ def _about_pools(backlog: Backlog) -> Iterator[Finding]:
         nodes, subject = pool.free.nodes, f"pool/{name}"
         if pool.pool.state is PoolState.EMPTY:
             yield _note(Reason.POOL_EMPTY, subject, f"{name} has no nodes")
-        if down := [n.name for n in nodes if not n.gpus and n.schedulable is False]:
+        if down := [n.name for n in nodes if not n.is_gpu_node and n.is_unhealthy]:
             message = (
                 f"{name} has {count(len(down), 'unhealthy node')} without GPUs: {listing(down)}"
             )
             yield _note(Reason.NODE_UNHEALTHY, subject, message)
+        if changing := [f"{n.name} is {n.transit}" for n in nodes if n.transit]:
+            yield _note(Reason.NODES_CHANGING, subject, f"in {name}, {listing(changing)}")
         if odd := [f"{n.name} ({n.status})" for n in nodes if n.schedulable is None]:
             message = f"{name} has nodes in a state that has no rule: {listing(odd)}"
             yield _note(Reason.EVIDENCE_MISSING, subject, message)
@@ -72,5 +74,5 @@ def _about_workloads(inspected: Sequence[Classification]) -> Iterator[Finding]:
                 subject=f"workload/{each.workload.id}",
                 message=f"{each.workload.name} waits: {each.message}",
                 evidence=list(each.quotes),
-                next=diagnose_job_hint(each.workload),
+                next=each.step or diagnose_job_hint(each.workload),
             )

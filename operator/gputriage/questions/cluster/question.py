@@ -15,10 +15,12 @@ from gputriage.questions.base import Gauge, Need, Question, Run, Subject
 from gputriage.questions.blocks import Report
 from gputriage.questions.cluster import holding
 from gputriage.questions.cluster.backlog import Backlog
+from gputriage.questions.cluster.fit_timer import FitTimer
 from gputriage.questions.cluster.inspector import Inspector
 from gputriage.questions.cluster.judge import judge_cluster
 from gputriage.questions.cluster.report import cluster_blocks
 from gputriage.questions.cluster.series import cluster_series
+from gputriage.rules.waiting.pools import Waiting
 
 
 class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
@@ -39,7 +41,16 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
             _with_activity(sources.capacity.read_capacity(""), sources),
             or_gap(sources.waiting.list_waiting(), "pending workloads", gaps),
         )
-        backlog = Backlog(capacity, listed.workloads if listed else None, target)
+
+        def timed(waiting: Waiting) -> Waiting:
+            timer, threshold = run.memory(FitTimer), target.pending_threshold.delta
+            return (
+                timer.timed(waiting, capacity.as_of, run.period, threshold)
+                if run.period
+                else waiting
+            )
+
+        backlog = Backlog(capacity, listed.workloads if listed else None, target, timed)
         done = await run.memory(Inspector).inspect(backlog, sources, afresh=run.is_rerun)
         return judge_cluster(backlog, done, activity, [*gaps, *(listed.gaps if listed else ())])
 

@@ -26,6 +26,7 @@ def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]
         *section("Stuck", [_unless_said(pool, status.summary) for pool in stuck]),
         *section("Merely full", [f.message for f in full], 2),
         *section("Impaired", [f.message for f in warnings if f.reason not in _MERELY_FULL], 2),
+        *section("Offers", [_offers(pool) for pool in cluster.pools if pool.offers], 4),
         *section("Nodes", _unhealthy_nodes(cluster)),
         *section("Failures", [f.message for f in failures]),
         *section("Workloads", _workload_figures(cluster)),
@@ -62,6 +63,13 @@ def _pool_table(pools: list[PoolResult], notes: dict[str, Finding], omitted: int
     if more := len(pools) - len(rows) + omitted:
         rows.append([f"and {more} more", "", "", "", "", ""])
     return Table(["POOL", "VERDICT", "REASON", "FREE/USABLE/ALL", "PENDING", "UTIL"], rows)
+
+
+def _offers(pool: PoolResult) -> str:
+    each = [
+        f"{o.resource} {figure(o.free)} of {figure(o.allocatable)} free" for o in pool.offers or ()
+    ]
+    return f"{pool.name}: {listing(each)}"
 
 
 def _unhealthy_nodes(cluster: ClusterResult) -> list[str]:

@@ -31,7 +31,7 @@ class Inspected:
 def candidates(backlog: Backlog) -> list[Waiting]:
     """Every workload that a run may inspect: those that fit, then each pool's oldest."""
     fitting = _take_turns([pool.fitting for pool in backlog.pools.values()])
-    return _unique(fitting + _samples(backlog))
+    return _unique(fitting + _samples(backlog) + _holding_gpus(backlog))
 
 
 def next_round(backlog: Backlog, done: Mapping[str, Inspected]) -> list[Waiting]:
@@ -59,6 +59,12 @@ def next_round(backlog: Backlog, done: Mapping[str, Inspected]) -> list[Waiting]
 def _samples(backlog: Backlog) -> list[Waiting]:
     queues = [pool.overdue for pool in backlog.pools.values()] + [backlog.without_pool]
     return _take_turns([queue[: backlog.target.pending_sample] for queue in queues])
+
+
+def _holding_gpus(backlog: Backlog) -> list[Waiting]:
+    """However far back in the queue, since a deadlock among them stops it."""
+    overdue = (waiting for pool in backlog.pools.values() for waiting in pool.overdue)
+    return [w for w in overdue if w.workload.standing and w.workload.standing.is_partly_placed]
 
 
 def _take_turns(queues: list[list[Waiting]]) -> list[Waiting]:

@@ -50,7 +50,7 @@ def _pool_series(pools: Mapping[tuple[str, str], PoolResult], now: datetime) -> 
             unhealthy.add(key, pool.unhealthy_nodes)
         if counts := pool.pending:
             for pending_class in PendingClass:
-                pending.add([*key, pending_class], getattr(counts, pending_class.lower()))
+                pending.add([*key, pending_class], getattr(counts, pending_class.lower()) or 0)
             since = counts.oldest_since
             oldest.add(key, max(0, round((now - since).total_seconds())) if since else 0)
     yield from (verdicts, gpus, pending, unhealthy, oldest)

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from gputriage.evidence.jobs import Job
 from gputriage.model.job_result import JobResult
+from gputriage.model.reasons import Reason
 from gputriage.model.request import JobTarget
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.questions.base import Need, Question, Run
@@ -30,9 +31,7 @@ class JobQuestion(Question[JobTarget, JobResult]):
         return Need()
 
     async def answer(self, target: JobTarget, run: Run[JobResult]) -> Diagnosis:
-        if run.sources.jobs is None:
-            raise run.sources.missing("jobs")
-        job = await locate(run.sources.jobs, target, run.grant)
+        job = await locate(run.sources, target, run.grant)
         analyses = [
             await _analyse(job, route, target, run) for route in routes(job, target.scenario)
         ]
@@ -56,7 +55,13 @@ async def _analyse(job: Job, route: Route, target: JobTarget, run: Run[JobResult
         case Route.QUEUE:
             return await investigate_wait(run.sources, job, run.now)
         case Route.STARTUP:
-            return await investigate_startup(reader)
+            analysis = await investigate_startup(reader)
+            # The pools count a pod whose devices fail as waiting, and so must this answer.
+            if analysis.reason is Reason.DEVICE_ERROR and run.sources.waiting:
+                (workload, *_) = (await run.sources.waiting.waiting_of(job)).workloads
+                if workload.standing:
+                    return await investigate_wait(run.sources, job, run.now)
+            return analysis
         case Route.FAILURE:
             return await investigate_failure(reader)
         case Route.HEALTH:

@@ -54,6 +54,7 @@ def _queue(queue: QueueResult) -> list[Block]:
     wait = [f"for {span(timedelta(seconds=queue.seconds))}"] if queue.seconds is not None else []
     wait += [f"since {format_time(queue.since)}"] if queue.since else []
     wait += [f"in {queue.quota_id}"] if queue.quota_id else []
+    wait += [f"at the {queue.held_by.lower()} gate"] if queue.held_by else []
     wait += [f"(class {queue.class_})"] if queue.class_ else []
     checks = [
         f"{check.name} {'passed' if check.passed else 'FAILED'}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from gputriage.evidence.jobs import Job, JobState
-from gputriage.model.reasons import Reason, Verdict
+from gputriage.model.reasons import PendingClass, Reason, Verdict
 from gputriage.model.request import WatchTarget
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
@@ -14,6 +14,7 @@ MOST_LISTED_A_KIND = 25
 # Of one kind, so many are reported within a storm's time, and after that a trickle each run.
 _STORM_ALLOWANCE, _STORM_TIME, _TRICKLE = 20, timedelta(minutes=30), 3
 
+_DEAD = (Reason.FREE_GPUS_NOT_SCHEDULED, Reason.GANG_DEADLOCK)
 _VERDICTS = {
     ProblemKind.HUNG: Verdict.HUNG,
     ProblemKind.FAILED: Verdict.FAILED,
@@ -135,10 +136,13 @@ def is_dead(symptom: Symptom, diagnosis: Diagnosis) -> bool | None:
         return None
     if diagnosis.verdict is not Verdict.QUEUED:
         return False
+    queue = diagnosis.job.queue if diagnosis.job else None
+    if diagnosis.reason in _DEAD or (queue and queue.class_ is PendingClass.PLATFORM):
+        return diagnosis.reason is not Reason.SCALE_UP_FAILING
     if symptom.kind is ProblemKind.NEVER_STARTED:
         return diagnosis.reason not in (
             Reason.OVER_QUOTA,
             Reason.WAITING_ON_PURPOSE,
             Reason.POOL_FULL,
         )
-    return diagnosis.reason is Reason.FREE_GPUS_NOT_SCHEDULED
+    return False

@@ -69,7 +69,7 @@ BLOCKS = _table(
         Reason.CONFIG_MISSING,
         [
             r"missing required configmaps|CreateContainerConfigError|couldn't find key",
-            r"(?:secrets?|configmaps?|serviceaccount|runtimeclass|resourceclaim\w*) \S{1,260} not found",
+            r"(?:secrets?|configmaps?|serviceaccount|runtimeclass|resourceclaim[\w.]*) \S{1,260} not found",
             r"no PriorityClass with name|topology \S{1,120} does not exist|device ?class \S+ does not",
             r"no runtime for \S{1,120} is configured",
         ],
@@ -92,7 +92,9 @@ BLOCKS = _table(
     (
         Reason.DEVICE_ERROR,
         [
-            r"UnexpectedAdmissionError|allocate failed due to|no healthy devices|TopologyAffinityError"
+            r"UnexpectedAdmissionError|allocate failed due to|no healthy devices|TopologyAffinityError",
+            r"FailedPrepareDynamicResources|failed to prepare dynamic resources|unresolvable CDI",
+            r"nvidia-container[-.\w]{0,20}: |CDI devices?\b|could not select device driver",
         ],
     ),
     (Reason.PLACEMENT_MISMATCH, [r"scheduling conditions were not met|no topology domains"]),
@@ -114,6 +116,7 @@ NODE_REASONS = _table(
             r"node has \w+ condition|(?:disk|memory|pid) ?pressure|unavailable network|NodeNotReady",
             r"node\(s\) (?:unschedulable|not ready)|NodeUnschedulable|out ?of ?disk",
             r"NodeNetworkUnavailable|NodeUnknownCondition|had unknown conditions",
+            r"CardNotHealth|CardCordoned",
         ],
     ),
     (
@@ -125,6 +128,7 @@ NODE_REASONS = _table(
         [
             r"volume node affinity|PersistentVolume's node affinity|available persistent volumes",
             r"no available volume zone|ReadWriteOncePod|non-existent pv|no available disk",
+            r"not have enough free storage",
             r"NoVolumeZoneConflict|NoDiskConflict|Volume(?:NodeAffinityConflict|BindingNoMatch)",
         ],
     ),
@@ -133,7 +137,7 @@ NODE_REASONS = _table(
         [
             r"(?:didn't|did not|don't|not) (?:match|satisfy|tolerate)|taint|affinity|selector",
             r"free ports|not a gpu node|can't run on|cannot be scheduled on|MigStrategy|not yet supported",
-            r"incompatible|CardTypeMismatch|PodFitsHostPorts",
+            r"incompatible|Card(?:Type|Uuid)Mismatch|PodFitsHostPorts|not available on the node",
         ],
     ),
     (
@@ -142,7 +146,8 @@ NODE_REASONS = _table(
             r"insufficient|(?:didn't|did not|does not|doesn't) have enough|not enough|too many pods",
             r"pod number exceeded|resource fit failed|max (?:node group|cluster|total)|limit reached",
             r"in backoff|cannot allocate|exceed max volume|can allocate only|out ?of ?(?:stock|cpu|mem)",
-            r"has only \d+ pods available|PodFitsResources|MaxVolumeCount",
+            r"has only \d+ pods available|PodFitsResources|MaxVolumeCount|resourceclaim in use",
+            r"Card\w{1,20}Exhausted|ExclusiveDeviceAllocateConflict",
         ],
     ),
 )
@@ -155,7 +160,7 @@ SHORTAGES = _table(
         [
             r"resource in cluster is overused|no nodes with enough resources|not enough resources",
             r"resources were (?:not found|found for)|couldn't be satisfied|preemption ?delay",
-            r"can possibly be assigned|\d+ Schedulable\b|\bPipelined\b|triggered scale-up|TriggeredScaleUp",
+            r"can possibly be assigned|\d Schedulable\b|\bPipelined\b|triggered scale-up|TriggeredScaleUp",
             r"allows to fit only|doesn't allow to fit|tasks in gang unschedulable",
             r"minAvailable; Pending: \d+ Unschedulable",
             r"pod should schedule on|\bOutOf(?:cpu|memory|pods|nvidia)|no (?:free|available|idle) gpus?",
@@ -175,11 +180,18 @@ COUNTED_HEADING = re.compile(
 GANG_COUNTS = re.compile(r"(?:pod group|job) is not ready, ([^;.]{1,200})")
 
 FROM_AN_AUTOSCALER = re.compile(r"trigger scale-up|node ?pool \"|provisioner \"|instance types?\b")
-NODE_POOL_AT_ITS_LIMIT = re.compile(r"exceed limits for (?:node ?pool|provisioner)")
-# Constraints that depend on other pods or on volumes, and so cannot be checked against a node.
-BEYOND_LABELS_AND_TAINTS = re.compile(
-    r"pod(?:'s)? affinity|anti-affinity|ports|topology|volume", re.IGNORECASE
+NODE_POOL_AT_ITS_LIMIT = re.compile(
+    r"(?:exceed limits|limits have been exhausted) for (?:node ?pool|provisioner)"
 )
+# Why a node was passed over, where its labels, taints and figures show whether that is still so.
+CHECKABLE = re.compile(
+    r"^insufficient [\w./-]+$|too many pods|pod number exceeded|resource fit failed|untolerated taint"
+    r"|had taints?\b|node affinity/selector|match (?:Pod's )?node (?:selector|affinity)|free ports"
+    r"|(?:were|is) (?:unschedulable|not ready)|satisfy plugin\(s\) \[NodeAffinity\]"
+    r"|didn't have enough resources?: (?:GPUs|CPU cores|memory)|cannot allocate all claims",
+    re.IGNORECASE,
+)
+TOPOLOGY = re.compile(r"topolog|hyper ?node|preemption delay", re.IGNORECASE)
 
 # Reason codes with which a scheduler reports a failed attempt, even in a Normal event.
 SCHEDULER_COMPLAINTS = frozenset(

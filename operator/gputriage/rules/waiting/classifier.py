@@ -1,19 +1,22 @@
 """Why one workload waits. Every question asks here, so that they never disagree."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from gputriage.evidence.quotas import CheckKind
 from gputriage.evidence.waiting import Inspection, PendingWorkload
 from gputriage.model.job_result import QuotaCheck
-from gputriage.model.reasons import PendingClass, Reason
-from gputriage.rules.waiting import reported
+from gputriage.model.reasons import Gate, PendingClass, Reason
+from gputriage.rules.waiting import gangs, reported, worked_out
 from gputriage.rules.waiting.case import Case
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.obstacles import IN_WORDS, Obstacle
 from gputriage.rules.waiting.pools import Waiting
 from gputriage.rules.wording import count, listing
+
+# The GPUs that the pool has still work.
+_NEVER_PAGE = (Reason.SCALE_UP_FAILING, Reason.GPUS_UNSCHEDULABLE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,15 @@ class Classification(Obstacle):
     def proves_stuck(self, pool: str) -> bool:
         return self.is_suspect and self.waiting.fits[pool] is Fit.YES
 
+    def is_left_idle_by_a_fault(self, pool: str) -> bool:
+        """A shared fault keeps it off idle GPUs, and nothing has started there since that began."""
+        index, fit = self.waiting.index, self.waiting.fits[pool]
+        is_shared_fault = self.pending_class is PendingClass.PLATFORM
+        if not (index and is_shared_fault and fit is Fit.YES and self.reason not in _NEVER_PAGE):
+            return False
+        began = self.since or self.workload.since
+        return not any(n.last_started and n.last_started > began for n in index.free[pool].nodes)
+
     def might_prove_stuck(self, pool: str) -> bool:
         """With all evidence read, it could have been a suspect in this pool."""
         is_silent = self.is_suspect or self.reason is Reason.EVIDENCE_MISSING
@@ -51,22 +63,39 @@ def classify(
 ) -> Classification:
     """Give `now` for a workload that has not waited out a threshold, and so may be very young."""
     case = Case(waiting, inspection, now)
-    first = next(filter(None, (rule(case) for rule in _RULES)), None) or _silence(case)
-    stated = (*reported.failed_checks(case), reported.nodes_passed_over(case))
+    is_shown_in_full = waiting.outlook and Fit.UNKNOWN not in case.fits
+    rules = _WORKED_OUT if is_shown_in_full else _AS_REPORTED
+    first = next(filter(None, (rule(case) for rule in rules)), None) or _silence(case)
+    behind = [*reported.failed_checks(case), reported.nodes_passed_over(case)]
+    message, standing = first.message, case.standing
+    if is_shown_in_full and (never := worked_out.impossible(case)) and never != first:
+        behind.append(never)
+        message += f"; and then {never.message}"
+    if standing and standing.is_partly_placed:
+        message = f"{gangs.idle_holding(standing)}; {message}"
+    usual_gate = Gate.CONTROLLER if case.workload.unadmitted else Gate.SCHEDULER
     return Classification(
         first.pending_class,
         first.reason,
-        first.message,
+        message,
         first.quotes,
+        first.step,
+        first.passes,
+        first.since,
+        first.held_by or (standing.held_by if standing else usual_gate),
         waiting=waiting,
-        also=tuple(each for each in stated if each and each != first),
+        also=tuple(each for each in behind if each and each != first),
         checks=tuple(check for check, _ in case.checks),
         passed_every_check=case.passed_every_check,
     )
 
 
 def _ruled_out(case: Case) -> Obstacle | None:
-    if case.waiting.index is None or any(fit is not Fit.RULED_OUT for fit in case.fits):
+    if (
+        case.waiting.index is None
+        or case.standing
+        or any(fit is not Fit.RULED_OUT for fit in case.fits)
+    ):
         return None
     message = IN_WORDS[Reason.PLACEMENT_MISMATCH]
     if not case.fits and case.workload.pools:
@@ -91,6 +120,9 @@ def _unadmitted(case: Case) -> Obstacle | None:
         return None
     quotes = tuple(event.quote for event in case.inspection.events[-2:] if event.text)
     message = "it is accepted, but in no queue yet"
+    if case.standing:
+        said = [reported.as_obstacle(each) for each in case.statements]
+        message, quotes = case.standing.excuse or message, tuple(q for o in said for q in o.quotes)
     return Obstacle(PendingClass.UNCLASSIFIED, Reason.NOT_YET_ADMITTED, message, quotes)
 
 
@@ -99,27 +131,19 @@ def _gang_incomplete(case: Case) -> Obstacle | None:
     if not workload.missing_pods:
         return None
     existing = workload.pod_count - workload.missing_pods
-    message = f"{existing} of its {count(workload.pod_count, 'pod')} exist"
+    message = (
+        f"its gang is incomplete: only {existing} of its {count(workload.pod_count, 'pod')} exist"
+    )
     quotes = tuple(statement.quote for statement in case.statements[:1])
     return Obstacle(PendingClass.SPEC, Reason.GANG_INCOMPLETE, message, quotes)
-
-
-def _unknown_scheduler(case: Case) -> Obstacle | None:
-    """A mistyped name is its owner's fault, and must not page anyone."""
-    index, name = case.waiting.index, case.workload.scheduler
-    if not index or not name or name in index.capacity.schedulers:
-        return None
-    message = f"it asks for the scheduler {name}, which has placed no pod"
-    return Obstacle(PendingClass.UNCLASSIFIED, Reason.UNRECOGNIZED_MESSAGE, message)
 
 
 def _unknown_complaint(case: Case) -> Obstacle | None:
     if not case.statements:
         return None
-    statement = case.statements[0]
-    message = statement.reading.words or "it reports a reason that has no rule"
-    return Obstacle(
-        PendingClass.UNCLASSIFIED, Reason.UNRECOGNIZED_MESSAGE, message, (statement.quote,)
+    found = reported.as_obstacle(case.statements[0])
+    return replace(
+        found, pending_class=PendingClass.UNCLASSIFIED, reason=Reason.UNRECOGNIZED_MESSAGE
     )
 
 
@@ -131,8 +155,27 @@ def _turn_unknown(case: Case) -> Obstacle | None:
     return Obstacle(PendingClass.UNCLASSIFIED, Reason.BEHIND_IN_QUEUE, message)
 
 
-# The first that finds an obstacle wins.
-_RULES: tuple[Callable[[Case], Obstacle | None], ...] = (
+Rule = Callable[[Case], Obstacle | None]
+
+# In each list, the first rule that finds an obstacle wins.
+_WORKED_OUT: tuple[Rule, ...] = (
+    worked_out.keeper_down,
+    worked_out.shared_fault,
+    worked_out.lasting_block,
+    worked_out.impossible,
+    worked_out.no_such_scheduler,
+    worked_out.passing_block,
+    _gang_incomplete,
+    worked_out.schedulers_block,
+    _unadmitted,
+    worked_out.no_room,
+    worked_out.beyond_our_sight,
+    worked_out.stale_reason,
+)
+# Where less is visible, a reported reason stands.
+_AS_REPORTED: tuple[Rule, ...] = (
+    worked_out.keeper_down,
+    worked_out.shared_fault,
     reported.own_block,
     reported.failed_check,
     _ruled_out,
@@ -141,7 +184,6 @@ _RULES: tuple[Callable[[Case], Obstacle | None], ...] = (
     _no_room,
     _unadmitted,
     _gang_incomplete,
-    _unknown_scheduler,
     _unknown_complaint,
     _turn_unknown,
 )
@@ -157,11 +199,14 @@ def _silence(case: Case) -> Obstacle:
         if case.now and (case.now - workload.since).total_seconds() < workload.grace_seconds:
             return Obstacle(PendingClass.UNCLASSIFIED, reason, "it has only just been queued")
         room = "it fits on free GPUs" if case.asks_for_gpus else "GPUs are free"
-        message = f"{room}, and the scheduler gives no reason"
-        return Obstacle(PendingClass.SCHEDULER_SUSPECT, Reason.FREE_GPUS_NOT_SCHEDULED, message)
+        if excuse := worked_out.why_not_accused(case, workload.since):
+            return Obstacle(PendingClass.UNCLASSIFIED, reason, f"{room}, but {excuse}")
+        return worked_out.accusation(case, f"{room}, and the scheduler gives no reason")
     elif Fit.UNKNOWN in case.fits or (workload.is_pooled and case.waiting.index is None):
         reason = Reason.EVIDENCE_MISSING
         message += ", and whether it fits could not be read"
+    elif case.standing and case.standing.excuse:
+        message = case.standing.excuse
     elif case.fits:
         message += ", and it is not known to need the free GPUs"
     return Obstacle(PendingClass.UNCLASSIFIED, reason, message)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gputriage.evidence.cluster import Node
-from gputriage.evidence.placement import LabelRule, PodRequest, Taint, Toleration
+from gputriage.evidence.placement import Affinity, LabelRule, PodRequest, Taint, Toleration
 
 _BLOCKING_EFFECTS = ("NoSchedule", "NoExecute")
 # These say that a node is down or leaving, not whom it is for.
@@ -18,13 +18,26 @@ def admits(node: Node, pod: PodRequest, *, once_healthy: bool = False) -> bool |
         and not (once_healthy and (node.maintenance or taint.key.startswith(_LIFECYCLE_TAINTS)))
     ]
     if taints and pod.tolerations is not None:
-        if not all(any(_tolerates(t, taint) for t in pod.tolerations) for taint in taints):
+        if untolerated(taints, pod):
             return False
     elif taints:
         return None
     # A label that the platform does not show is taken to match: were it missing, the scheduler
     # would say so, and that message is read first.
-    return not pod.affinity or any(_passes(node, term) for term in pod.affinity)
+    return not pod.affinity or allows(pod.affinity, node)
+
+
+def untolerated(taints: Iterable[Taint], pod: PodRequest) -> list[Taint]:
+    return [
+        taint
+        for taint in taints
+        if taint.effect in _BLOCKING_EFFECTS
+        and not any(_tolerates(each, taint) for each in pod.tolerations or ())
+    ]
+
+
+def allows(affinity: Affinity, node: Node) -> bool:
+    return any(not broken_rules(term, node) for term in affinity)
 
 
 def _tolerates(toleration: Toleration, taint: Taint) -> bool:
@@ -32,15 +45,19 @@ def _tolerates(toleration: Toleration, taint: Taint) -> bool:
         return False
     if toleration.operator == "Exists":
         return toleration.key in ("", taint.key)
-    return (toleration.key, toleration.value) == (taint.key, taint.value)
-
-
-def _passes(node: Node, term: Iterable[LabelRule]) -> bool:
-    return all(
-        _holds(rule, node.labels.get(rule.key))
-        for rule in term
-        if node.shows_all_labels or rule.key in node.labels
+    rule = LabelRule(
+        toleration.key, toleration.operator.replace("Equal", "In"), (toleration.value,)
     )
+    return toleration.key == taint.key and _holds(rule, taint.value)
+
+
+def broken_rules(term: Iterable[LabelRule], node: Node) -> list[LabelRule]:
+    return [
+        rule
+        for rule in term
+        if (node.shows_all_labels or rule.key in node.labels)
+        and not _holds(rule, node.labels.get(rule.key))
+    ]
 
 
 def _holds(rule: LabelRule, value: str | None) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from gputriage.evidence.cluster import Node
-from gputriage.evidence.placement import PodRequest
+from gputriage.evidence.placement import PodRequest, Unit
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.rules.waiting.constraints import admits
 
@@ -40,10 +40,13 @@ class FreeCapacity:
 
     def __init__(self, nodes: Sequence[Node]) -> None:
         self.nodes = sorted(nodes, key=lambda node: node.name)
-        self._surely = [_Slot(n, free) for n in self.nodes if (free := _surely_free(n))]
-        self._at_most = [_Slot(n, free) for n in self.nodes if (free := _at_most_free(n))]
+        # Slices and shares are counted only where there are no whole cards to add them to.
+        self.unit = min((node.unit for node in nodes if node.gpus), default=Unit.CARD)
+        self.counted = [node for node in self.nodes if node.gpus and node.unit is self.unit]
+        self._surely = [_Slot(n, free) for n in self.counted if (free := _surely_free(n))]
+        self._at_most = [_Slot(n, free) for n in self.counted if (free := _at_most_free(n))]
         self._answers: dict[object, Fit] = {}
-        self.gpus = sum(node.gpus for node in nodes)
+        self.gpus = sum(node.gpus for node in self.counted)
         self.surely_free = sum(slot.free for slot in self._surely)
         self.most_on_one_node = max((slot.free for slot in self._at_most), default=0)
         is_exact = self.surely_free == sum(slot.free for slot in self._at_most)

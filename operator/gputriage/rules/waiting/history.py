@@ -34,6 +34,10 @@ class Statement:
 
 def current_statements(workload: PendingWorkload, events: Iterable[Message]) -> list[Statement]:
     """Standing statements first, then events from the newest."""
+    if workload.standing:
+        return [
+            Statement(m, found) for m in workload.messages if (found := _read(m, workload.name))
+        ]
     messages = _this_spell([*workload.messages, *events], workload)
     statements = [Statement(m, reading) for m in messages if (reading := _read(m, workload.name))]
     # The latest time at which a scheduler named each reason. None stands for a placement.

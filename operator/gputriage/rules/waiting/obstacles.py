@@ -1,9 +1,10 @@
 """What can stand in a workload's way."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from gputriage.model.findings import Quote
-from gputriage.model.reasons import PendingClass, Reason
+from gputriage.model.reasons import Gate, PendingClass, Reason
 
 IN_WORDS = {
     Reason.PLACEMENT_MISMATCH: "its selector, affinity or tolerations rule out every node",
@@ -27,3 +28,11 @@ class Obstacle:
     # A clause, with the figures.
     message: str
     quotes: tuple[Quote, ...] = ()
+    # What to do about it, where that is more than its reason code says.
+    step: str = ""
+    # It may clear with no change to the workload.
+    passes: bool = False
+    # When a shared fault began.
+    since: datetime | None = None
+    # Where it stands, if not at the workload's present gate.
+    held_by: Gate | None = None

@@ -13,8 +13,10 @@ _RESOURCES = ("GPU", "CPU", "Memory")
 
 def check(reading: QuotaReading, demand: Mapping[str, str]) -> QuotaCheck | None:
     """None if the platform neither says nor shows whether the job passes."""
-    gaps = {name: _gap(reading, name, demand) for name in _RESOURCES}
+    demand = reading.demand or demand
+    gaps = {name: _gap(reading, name, demand) for name in (*_RESOURCES, *reading.demand)}
     short = [name for name, gap in gaps.items() if gap is not None and gap > 0]
+    short.sort(key=lambda name: not _is_over_the_limit(reading, name, demand))
     passed = reading.passed
     if passed is None and reading.ahead is not None:
         passed = reading.ahead == 0
@@ -24,7 +26,7 @@ def check(reading: QuotaReading, demand: Mapping[str, str]) -> QuotaCheck | None
         return None
 
     named = [name for name in _RESOURCES if name.lower() in map(str.lower, reading.exceeded)]
-    with_figures = [name for name in _RESOURCES if reading.limit.get(name)]
+    with_figures = [name for name in gaps if reading.limit.get(name)]
     resource = next(iter(named or reading.exceeded or short or with_figures), None)
     if resource is None:
         return QuotaCheck(name=reading.name, passed=passed)
@@ -37,6 +39,28 @@ def check(reading: QuotaReading, demand: Mapping[str, str]) -> QuotaCheck | None
         limit=limit or None,
         gap=format_like(gap, limit or "") if gap and gap > 0 and not passed else None,
     )
+
+
+def binding_checks(
+    readings: Iterable[QuotaReading], demand: Mapping[str, str]
+) -> list[tuple[QuotaCheck, QuotaReading]]:
+    """Of the alternatives, only the one that it is nearest to passing."""
+    checks = [(found, each) for each in readings if (found := check(each, demand))]
+    alternatives = [pair for pair in checks if pair[1].is_alternative]
+    alternatives.sort(
+        key=lambda pair: (not pair[0].passed, can_never_pass(pair[0], pair[1], demand))
+    )
+    return [pair for pair in checks if not pair[1].is_alternative] + alternatives[:1]
+
+
+def can_never_pass(found: QuotaCheck, reading: QuotaReading, demand: Mapping[str, str]) -> bool:
+    return not found.passed and _is_over_the_limit(reading, found.resource or "", demand)
+
+
+def _is_over_the_limit(reading: QuotaReading, resource: str, demand: Mapping[str, str]) -> bool:
+    figures = (reading.demand or demand, reading.limit)
+    wanted, limit = (parse_quantity(each.get(resource, "")) for each in figures)
+    return wanted is not None and limit is not None and wanted > limit
 
 
 def _gap(reading: QuotaReading, resource: str, demand: Mapping[str, str]) -> float | None:
@@ -57,7 +81,13 @@ def describe(failed: QuotaCheck, reading: QuotaReading, demand: Mapping[str, str
         return f"the check {failed.name} fails" + (
             f" on {failed.resource}" if failed.resource else ""
         )
-    facts = f"{failed.name} has {failed.used} of {failed.limit} {failed.resource} in use"
+    demand = reading.demand or demand
+    name = f"the quota of {failed.name}" if reading.kind is CheckKind.SHARE else failed.name
+    detail = f" ({reading.detail})" if reading.detail else ""
+    if can_never_pass(failed, reading, demand):
+        wanted = f"{demand[failed.resource]} {failed.resource}"
+        return f"it asks for {wanted}, but {name} allows at most {failed.limit} in all{detail}"
+    facts = f"{name} has {failed.used} of {failed.limit} {failed.resource} in use{detail}"
     if failed.gap:
         facts += f", so its request for {demand[failed.resource]} is {failed.gap} short"
     return facts

@@ -1,18 +1,23 @@
 """Obstacles that the platform itself reports."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gputriage.evidence.quotas import CheckKind
-from gputriage.model.reasons import PendingClass, Reason
-from gputriage.rules.waiting import quota
+from gputriage.model.reasons import Gate, PendingClass, Reason
+from gputriage.rules.waiting import phrases, quota
 from gputriage.rules.waiting.case import Case
 from gputriage.rules.waiting.fit import Fit
+from gputriage.rules.waiting.history import Statement
 from gputriage.rules.waiting.obstacles import IN_WORDS, Obstacle
 from gputriage.rules.wording import listing
 
 SPLIT = "enough GPUs are free in all, but they are split across nodes"
+_NO_RULE = "it reports a reason that has no rule"
+_OVER_THE_LIMIT = "Waiting will not help. Ask for less, or have the quota raised"
 _OF_A_CHECK = {
     CheckKind.OWN: (PendingClass.SPEC, Reason.OVER_QUOTA),
+    CheckKind.SHARE: (PendingClass.SPEC, Reason.OVER_QUOTA),
     CheckKind.POOL: (PendingClass.CAPACITY, Reason.OVER_QUOTA),
     CheckKind.TURN: (PendingClass.CAPACITY, Reason.BEHIND_IN_QUEUE),
 }
@@ -28,11 +33,27 @@ def own_block(case: Case) -> Obstacle | None:
             continue
         if reading.reason is Reason.OVER_QUOTA and failed_check(case):
             continue  # The check says the same, with figures.
-        message = reading.words or IN_WORDS[reading.reason]
+        found = as_obstacle(block, quoting=case.standing is not None)
         if reading.reason is Reason.PLACEMENT_MISMATCH and case.placement_constraints:
-            message += f"; it is pinned to {case.placement_constraints}"
-        return Obstacle(PendingClass.SPEC, reading.reason, message, (block.quote,))
+            pinned = f"; it is pinned to {case.placement_constraints}"
+            return replace(found, message=found.message + pinned)
+        return found
     return None
+
+
+def as_obstacle(statement: Statement, *, quoting: bool = True) -> Obstacle:
+    """With the platform's own words, which hold the names and figures that ours lack."""
+    reading, quote = statement.reading, phrases.quoted(statement.message) if quoting else ""
+    ours = IN_WORDS.get(reading.reason, "the platform says" if quote else _NO_RULE)
+    return Obstacle(
+        reading.pending_class,
+        reading.reason,
+        reading.words or ": ".join(filter(None, (ours, quote))),
+        (statement.quote,) if statement.message.text or not reading.words else (),
+        step=reading.step,
+        passes=reading.passes,
+        since=statement.message.since,
+    )
 
 
 def failed_checks(case: Case) -> Iterator[Obstacle]:
@@ -40,8 +61,21 @@ def failed_checks(case: Case) -> Iterator[Obstacle]:
     for kind, (pending_class, reason) in _OF_A_CHECK.items():
         for check, reading in case.checks:
             if reading.kind is kind and not check.passed:
+                demand = case.workload.demand
+                never = quota.can_never_pass(check, reading, demand)
+                # A queue that has given out the whole pool is merely full.
+                is_full = kind is CheckKind.SHARE and case.fits and Fit.YES not in case.fits
                 yield Obstacle(
-                    pending_class, reason, quota.describe(check, reading, case.workload.demand)
+                    PendingClass.SPEC
+                    if never
+                    else PendingClass.CAPACITY
+                    if is_full
+                    else pending_class,
+                    reason,
+                    quota.describe(check, reading, demand),
+                    step=_OVER_THE_LIMIT if never else "",
+                    passes=not never,
+                    held_by=None if case.standing else Gate.QUEUE,
                 )
 
 

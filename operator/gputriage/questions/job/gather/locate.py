@@ -1,7 +1,10 @@
 """Finds the job that a request means."""
 
+from difflib import get_close_matches
+
+from gputriage.evidence.base import or_gap
 from gputriage.evidence.jobs import Job
-from gputriage.evidence.sources import JobSource
+from gputriage.evidence.sources import Sources
 from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import Grant
 from gputriage.model.reasons import Reason
@@ -9,11 +12,12 @@ from gputriage.model.request import JobTarget
 from gputriage.rules.wording import listing
 
 
-async def locate(source: JobSource, target: JobTarget, grant: Grant) -> Job:
+async def locate(sources: Sources, target: JobTarget, grant: Grant) -> Job:
     """A job outside the asker's projects is treated exactly as one that does not exist."""
-    job_id = target.id
+    source, job_id, project = sources.jobs, target.id, target.project or grant.sole_project
+    if source is None:
+        raise sources.missing("jobs")
     if target.name:
-        project = target.project or grant.sole_project
         named = (
             await source.find(target.name, project) if not project or grant.sees(project) else ()
         )
@@ -34,5 +38,18 @@ async def locate(source: JobSource, target: JobTarget, grant: Grant) -> Job:
         job = None
     if job is None or not grant.sees(job.project):
         wanted = f"the name {target.name}" if target.name else f"the id {target.id}"
-        raise UnreadableError(Reason.JOB_NOT_FOUND, f"no job with {wanted} was found")
+        near = await _near_matches(sources, target.name, project, grant)
+        hint = f"; did you mean {listing(near)}?" if near else ""
+        raise UnreadableError(Reason.JOB_NOT_FOUND, f"no job with {wanted} was found{hint}")
     return job
+
+
+async def _near_matches(sources: Sources, name: str, project: str, grant: Grant) -> list[str]:
+    """The same name under another kind comes first."""
+    if not (sources.names and name and project and grant.sees(project)):
+        return []
+    by_name: dict[str, list[str]] = {}
+    for each in await or_gap(sources.names.list_names(project), "names", []) or ():
+        by_name.setdefault(each.rpartition("/")[2], []).append(each)
+    close = get_close_matches(name.rpartition("/")[2], by_name, n=3, cutoff=0.75)
+    return [each for bare in close for each in by_name[bare]][:3]

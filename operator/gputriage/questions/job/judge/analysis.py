@@ -25,7 +25,7 @@ _WORST_FIRST = (Severity.CRITICAL, Severity.WARNING, Severity.INFO)
 class Analysis:
     reason: str
     summary: str
-    # Set by a health analysis, which alone can say more than the state does.
+    # For a running job, whose state alone says too little.
     verdict: Verdict | None = None
     findings: Sequence[Finding] = ()
     gaps: Sequence[Gap] = ()
@@ -54,6 +54,11 @@ def conclude(job: Job, analyses: Sequence[Analysis], as_of: datetime) -> Diagnos
     if job.state is JobState.RUNNING:
         verdict = lead.verdict or verdict
     reason, summary = lead.reason, lead.summary
+    if job.is_short_of_pods:
+        wait = analyses[1]
+        summary = wait.summary if reason is Reason.NO_BLOCKER else f"{summary}. {wait.summary}"
+        if wait.verdict and verdict in (Verdict.HEALTHY, Verdict.UNKNOWN):
+            verdict, reason = wait.verdict, wait.reason
     if by_state is Route.NONE and (alone := by_state_alone(job)) != lead:
         reason, summary = alone.reason, f"{alone.summary}. {summary}"
 

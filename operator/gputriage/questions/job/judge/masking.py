@@ -2,7 +2,7 @@
 
 import re
 
-from gputriage.model.findings import Quote
+from gputriage.model.findings import Finding
 from gputriage.model.status import Diagnosis
 
 _PREEMPTOR = re.compile(
@@ -15,10 +15,12 @@ _PREEMPTOR = re.compile(
 def without_other_jobs(diagnosis: Diagnosis) -> Diagnosis:
     """A scheduler names the workload that it preempted for, which may be another tenant's."""
 
-    def masked(quote: Quote) -> Quote:
-        return quote.model_copy(update={"text": _PREEMPTOR.sub(r"\1another workload", quote.text)})
+    def masked(text: str) -> str:
+        return _PREEMPTOR.sub(r"\1another workload", text)
 
-    findings = [
-        f.model_copy(update={"evidence": [*map(masked, f.evidence)]}) for f in diagnosis.findings
-    ]
-    return diagnosis.model_copy(update={"findings": findings})
+    def masked_finding(finding: Finding) -> Finding:
+        quotes = [q.model_copy(update={"text": masked(q.text)}) for q in finding.evidence]
+        return finding.model_copy(update={"evidence": quotes, "message": masked(finding.message)})
+
+    findings = [masked_finding(each) for each in diagnosis.findings]
+    return diagnosis.model_copy(update={"findings": findings, "summary": masked(diagnosis.summary)})

@@ -10,7 +10,7 @@ from gputriage.evidence.quotas import QuotaReading
 from gputriage.evidence.waiting import Inspection, PendingWorkload
 from gputriage.model.findings import Finding, Gap
 from gputriage.model.job_result import NodeCount, QueueResult
-from gputriage.model.reasons import PendingClass, Reason, Severity
+from gputriage.model.reasons import PendingClass, Reason, Severity, Verdict
 from gputriage.questions.job.judge.analysis import Analysis, subject
 from gputriage.rules.messages import counted_reasons
 from gputriage.rules.waiting import quota
@@ -45,13 +45,18 @@ def analyse_queue(
         found = replace(found, message=f"{found.message}: {'; '.join(short)}")
 
     clear = "quota is not the block; " if found.passed_every_check else ""
-    verb = "waits" if job.state is JobState.QUEUED else "waited"
+    verb = "waits" if job.state in (JobState.QUEUED, JobState.STARTING) else "waited"
+    summary = f"{job.name} {verb}: {clear}{found.message}"
+    if job.is_short_of_pods:
+        running = sum(pod.status == "Running" and not pod.earlier for pod in job.pods)
+        summary = f"{job.name} runs with {count(running, 'pod')}, and more wait: {found.message}"
     facts = Finding(
         reason=Reason.QUEUE_FACTS, severity=Severity.INFO, subject=subject(job), message=_facts(job)
     )
     return Analysis(
         reason=found.reason,
-        summary=f"{job.name} {verb}: {clear}{found.message}",
+        summary=summary,
+        verdict=Verdict.DEGRADED if job.is_short_of_pods and _is_a_fault(found) else None,
         findings=[*(_finding(job, each) for each in (found, *found.also)), facts],
         gaps=gaps,
         queue=QueueResult.model_validate(
@@ -59,6 +64,7 @@ def analyse_queue(
                 "since": job.queued_from,
                 "seconds": _seconds_waited(job, now),
                 "class": None if found.reason is Reason.NOT_YET_ADMITTED else found.pending_class,
+                "heldBy": found.held_by,
                 "quotaId": job.quota_id,
                 "checks": [*found.checks, *(check for check, _ in figures)],
                 "nodes": _node_counts(found.workload, inspection),
@@ -74,15 +80,22 @@ def _seconds_waited(job: Job, now: datetime) -> int | None:
     return max(0, int((end - job.queued_from).total_seconds()))
 
 
+def _is_a_fault(obstacle: Obstacle) -> bool:
+    """For an elastic job to wait for room or quota is none."""
+    is_mere_wait = obstacle.pending_class in (PendingClass.CAPACITY, PendingClass.UNCLASSIFIED)
+    return not (is_mere_wait or obstacle.passes)
+
+
 def _finding(job: Job, obstacle: Obstacle) -> Finding:
-    is_suspect = obstacle.pending_class is PendingClass.SCHEDULER_SUSPECT
+    is_shared = obstacle.pending_class in (PendingClass.SCHEDULER_SUSPECT, PendingClass.PLATFORM)
+    severity = Severity.CRITICAL if is_shared else Severity.WARNING
     return Finding(
         reason=obstacle.reason,
-        severity=Severity.CRITICAL if is_suspect else Severity.WARNING,
+        severity=Severity.INFO if job.is_short_of_pods and not _is_a_fault(obstacle) else severity,
         subject=subject(job),
         message=obstacle.message,
         evidence=list(obstacle.quotes),
-        next=_NEXT.get(obstacle.reason),
+        next=obstacle.step or _NEXT.get(obstacle.reason),
     )
 
 

@@ -35,4 +35,6 @@ def routes(job: Job, scenario: str) -> list[Route]:
     needs_both = job.state is JobState.RUNNING or (
         asked is Route.HEALTH and by_state is not Route.NONE
     )
+    if job.is_short_of_pods:
+        return list(dict.fromkeys([by_state, Route.QUEUE, asked]))
     return [by_state, asked] if needs_both and asked is not by_state else [asked]

@@ -7,11 +7,12 @@ from gputriage.evidence.jobs import Job, JobPod, PodReport
 from gputriage.evidence.messages import Message
 from gputriage.model.findings import Finding, Gap
 from gputriage.model.job_result import QueueResult
-from gputriage.model.reasons import PendingClass, Reason, Severity
+from gputriage.model.reasons import Gate, PendingClass, Reason, Severity
 from gputriage.questions.job.judge.analysis import Analysis, subject
 from gputriage.rules.messages import read_message
 from gputriage.rules.messages.names import without_name
 from gputriage.rules.waiting.obstacles import IN_WORDS
+from gputriage.rules.waiting.phrases import quoted
 
 _STEP_IN_WORDS = {
     Reason.SANITY_CHECKING: "it is running the sanity check",
@@ -71,7 +72,11 @@ def analyse_startup(
         message=message,
         evidence=[event.quote] if event else [],
     )
-    wait = {"since": job.since, "class": PendingClass.SPEC if is_fault else None}
+    wait = {
+        "since": job.since,
+        "heldBy": Gate.KUBELET,
+        "class": PendingClass.SPEC if is_fault else None,
+    }
     return Analysis(
         reason=reason,
         summary=f"{job.name} has not started: {message}",
@@ -96,7 +101,8 @@ def _standing_fault(events: Sequence[Message], name: str) -> tuple[Reason, str, 
             break
         reading = read_message(without_name(event.text, name), event.code)
         if reading and reading.reason in _FAULTS:
-            return reading.reason, IN_WORDS[reading.reason], event
+            words = ": ".join(filter(None, (IN_WORDS[reading.reason], quoted(event))))
+            return reading.reason, words, event
     return None
 
 

@@ -1,0 +1,84 @@
+"""What a scheduler has written on the pods."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gputriage.backends import wire
+from gputriage.backends.kubernetes.gates.autoscalers import is_from_an_autoscaler
+from gputriage.backends.kubernetes.messages import EVENTS, condition, from_condition
+from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.work import Work
+from gputriage.backends.wire import Row
+from gputriage.evidence.messages import Message, Reading
+from gputriage.model.reasons import Gate, PendingClass, Reason
+from gputriage.rules.waiting.phrases import quoted
+
+_ERRORS = ("SchedulerError", "BindingError")
+# An error that the pod's own spec can cause.
+_OWN_FAULT = re.compile(
+    r"volume|claim|\bpvc?\b|affinity|selector|spread|toleration|label|annotation|denied|invalid"
+    r"|pars(?:e|ing)|\bCEL\b|pod ?group|priority|exceeds?\b|quota|runtime ?class|being deleted",
+    re.IGNORECASE,
+)
+_MOST_MESSAGES = 10
+
+
+async def hold(work: Work, survey: Survey) -> None:
+    if not work.pods or work.gate not in (None, Gate.SCHEDULER):
+        return
+    work.hold(Gate.SCHEDULER, work.scheduler)
+    standing = [message for pod in work.pods for message in _conditions(pod.row or {})]
+    events = [
+        replace(event.message, may_hold_output=False)
+        for event in await survey.events(*(pod.uid for pod in work.pods))
+        if not is_from_an_autoscaler(event)
+    ]
+    for message in (*standing, *events):
+        if message.code == "FailedScheduling" or message in standing:
+            work.tried_at(message.time or message.since)
+    if standing:
+        # The condition is the scheduler's latest word. An extender adds its own as events.
+        events = [each for each in events if each.code == "FilteringFailed"]
+    elif EVENTS in survey.gaps:
+        work.could_not_read(survey.gaps[EVENTS].model_copy(update={"essential": True}))
+    for message in list({m.text: m for m in (*standing, *events)}.values())[:_MOST_MESSAGES]:
+        if message.code in _ERRORS:
+            _error(work, message)
+        else:
+            work.messages.append(message)
+
+    row = work.pods[0].row
+    if node := wire.text(row, "status", "nominatedNodeName"):
+        words = f"it has been promised the node {node}, and waits for pods there to end"
+        work.state(Reading(PendingClass.CAPACITY, Reason.POOL_FULL, words=words, passes=True))
+    if wire.dig(row, "spec", "schedulingGroup") or wire.dig(row, "spec", "workloadRef"):
+        work.excuse = "the scheduler holds it in silence until the rest of its group exists"
+        work.asks[0].leave_unchecked("its scheduling group")
+
+
+def _conditions(pod: Row) -> Iterator[Message]:
+    for kind in ("PodBound", "PodScheduled"):
+        found = condition(pod, kind, "False")
+        # With its gates gone, that only shows that the scheduler has not looked at it since.
+        if found and found.get("reason") != "SchedulingGated":
+            yield from_condition(found, f"condition {kind}")
+
+
+def _error(work: Work, message: Message) -> None:
+    own_names = "|".join(
+        re.escape(name) for name in (work.namespace, *(p.name for p in work.pods[:50]))
+    )
+    text = re.sub(rf"(?<![-\w])(?:{own_names})(?![-\w])", "_", message.text)
+    if own := _OWN_FAULT.search(text):
+        is_volume = own[0].lower() in ("volume", "pv", "pvc")
+        reason = Reason.VOLUME_UNAVAILABLE if is_volume else Reason.PLACEMENT_MISMATCH
+        words = f"the scheduler cannot process something in its spec: {quoted(message)}"
+        work.block(reason, words, "Correct what the error names", message)
+    else:
+        words = f"the scheduler {work.scheduler} fails with an error: {quoted(message)}"
+        step = "kubectl get pods -A | grep -i sched"
+        work.state(
+            Reading(PendingClass.PLATFORM, Reason.SCHEDULER_FAILING, words=words, step=step),
+            message,
+        )

@@ -1,0 +1,75 @@
+"""The claims of a pod's volumes, and the nodes that those can reach."""
+
+from dataclasses import replace
+
+from gputriage.backends import wire
+from gputriage.backends.kubernetes.requests import node_terms
+from gputriage.backends.kubernetes.store import View, trimmed
+from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.work import Ask, Work
+from gputriage.backends.wire import Row
+from gputriage.evidence.messages import Reading
+from gputriage.evidence.placement import Pin
+from gputriage.model.reasons import PendingClass, Reason
+from gputriage.rules.waiting.phrases import quoted
+from gputriage.rules.wording import listing
+
+CLAIMS: View[Row] = View("", "persistentvolumeclaims", trimmed)
+VOLUMES: View[Row] = View("", "persistentvolumes", trimmed, is_namespaced=False)
+CLASSES: View[Row] = View("storage.k8s.io", "storageclasses", trimmed, is_namespaced=False)
+READS = (CLAIMS, VOLUMES, CLASSES)
+
+
+async def hold(work: Work, survey: Survey) -> None:
+    for ask in work.asks:
+        pod = wire.text(ask.row, "metadata", "name")
+        for volume in wire.rows(ask.row, "spec", "volumes"):
+            if name := wire.text(volume, "persistentVolumeClaim", "claimName"):
+                await _claim(work, ask, name, survey)
+            elif "ephemeral" in volume and work.pods:
+                await _claim(work, ask, f"{pod}-{wire.text(volume, 'name')}", survey)
+
+
+async def _claim(work: Work, ask: Ask, name: str, survey: Survey) -> None:
+    claims = await survey.named(CLAIMS)
+    if claims is None:
+        ask.leave_unchecked(f"its volume claim {name}")
+        work.could_not_read(survey.gaps[CLAIMS])
+    elif (claim := claims.get((work.namespace, name))) is None:
+        if work.pods:
+            words = f"its PersistentVolumeClaim {name} does not exist"
+            work.block(Reason.VOLUME_UNAVAILABLE, words, "Create the claim, or correct its name")
+    elif bound_to := wire.text(claim, "spec", "volumeName"):
+        volume = (await survey.named(VOLUMES) or {}).get(("", bound_to))
+        if volume is None:
+            ask.leave_unchecked(f"the volume of its claim {name}")
+        elif required := wire.dig(volume, "spec", "nodeAffinity", "required"):
+            ask.pin(Pin(f"the volume of its claim {name}", node_terms(required), is_volume=True))
+    elif work.pods:
+        ask.leave_unchecked(f"where a volume for its claim {name} can be made")
+        work.excuse = f"its volume claim {name} is not bound yet"
+        await _unbound(work, claim, survey)
+
+
+async def _unbound(work: Work, claim: Row, survey: Survey) -> None:
+    name, wanted = (
+        wire.text(claim, "metadata", "name"),
+        wire.text(claim, "spec", "storageClassName"),
+    )
+    classes = await survey.named(CLASSES)
+    storage = (classes or {}).get(("", wanted), {})
+    events = await survey.events(wire.text(claim, "metadata", "uid"))
+    events.sort(key=lambda event: not event.message.warning)
+    said = replace(events[0].message, may_hold_output=False) if events else None
+    has_a_node = wire.text(claim, "metadata", "annotations", "volume.kubernetes.io/selected-node")
+    waits_for_a_node = classes is None or storage.get("volumeBindingMode") == "WaitForFirstConsumer"
+    if waits_for_a_node and not has_a_node and not (said and said.warning):
+        return
+    words = f"its PersistentVolumeClaim {name} is unbound"
+    if wanted and classes is not None and not storage:
+        known = listing([each for _, each in classes]) or "none"
+        words += f", and its StorageClass {wanted} does not exist (the classes are: {known})"
+    elif said:
+        words += f": {quoted(said)}"
+    step = f"kubectl describe pvc -n {work.namespace} {name}"
+    work.state(Reading(PendingClass.SPEC, Reason.VOLUME_UNAVAILABLE, words=words, step=step), said)

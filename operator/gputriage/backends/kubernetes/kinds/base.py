@@ -1,0 +1,153 @@
+"""What an adapter says about one kind of owner. The defaults follow the usual conventions."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import ClassVar
+
+from gputriage.backends import wire
+from gputriage.backends.kubernetes.messages import changed, condition
+from gputriage.backends.kubernetes.owners import Ending, Owner, PodSet
+from gputriage.backends.kubernetes.pods import first_seen, owner_of
+from gputriage.backends.kubernetes.requests import pod_needs
+from gputriage.backends.kubernetes.store import View, trimmed
+from gputriage.backends.wire import Row
+from gputriage.evidence.jobs import JobState
+
+_ENDINGS = {
+    "failed": JobState.FAILED,
+    "complete": JobState.SUCCEEDED,
+    "completed": JobState.SUCCEEDED,
+    "succeeded": JobState.SUCCEEDED,
+    "stopped": JobState.STOPPED,
+    "aborted": JobState.STOPPED,
+    "terminated": JobState.STOPPED,
+}
+
+# How many pods, and their template.
+Replicas = list[tuple[int, object]]
+
+
+def replicas_in(row: object, key: str = "replicas") -> int:
+    found = wire.integer(row, key)
+    return 1 if found is None else found
+
+
+def ending_in(word: str, details: object, time: datetime | None) -> Ending | None:
+    state = _ENDINGS.get(word.lower())
+    reason, message = wire.text(details, "reason"), wire.text(details, "message")
+    return Ending(word, state, reason, message, time) if state else None
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    group: str
+    aliases: tuple[str, ...] = ()
+    # The kinds between it and its pods.
+    through: tuple["Kind", ...] = ()
+    # The keeper that makes its pods.
+    controller: str = ""
+    # Where that is not its name with an s.
+    resource: str = ""
+
+    # It never ends, and may be silent for ever.
+    is_service: ClassVar[bool] = False
+    # Its pods do no work until `minimum` of them run.
+    is_a_gang: ClassVar[bool] = False
+
+    @property
+    def plural(self) -> str:
+        return self.resource or f"{self.name.lower()}s"
+
+    def __str__(self) -> str:
+        is_plain = self.group in ("", "batch", "apps")
+        return self.name.lower() if is_plain else f"{self.name.lower()}.{self.group}"
+
+    @cached_property
+    def view(self) -> View[Owner]:
+        return View(self.group, self.plural, self.owner)
+
+    def replicas(self, row: Row) -> Replicas:
+        """The pods that it wants now."""
+        return []
+
+    def runs_together(self, row: Row) -> bool:
+        return self.is_a_gang
+
+    def minimum(self, row: Row) -> int | None:
+        """The fewest pods with which it runs. None for all that it has."""
+        if not self.runs_together(row):
+            return 1
+        return sum(count for count, _ in self.replicas(row)) or None
+
+    def ending(self, row: Row) -> Ending | None:
+        if by_phase := ending_in(wire.text(row, "status", "phase"), row.get("status"), None):
+            return by_phase
+        conditions = wire.rows(row, "status", "conditions")
+        for each in reversed([] if self.is_service else conditions):
+            found = ending_in(wire.text(each, "type"), each, changed(each))
+            if found and each.get("status") == "True":
+                return found
+        return None
+
+    def is_suspended(self, row: Row) -> bool:
+        return wire.dig(row, "spec", "suspend") is True
+
+    def restarts(self, row: Row) -> tuple[int, int | None]:
+        """How often it has replaced all of its pods, and how many restarts it allows."""
+        return 0, None
+
+    def runs_elsewhere(self, row: Row) -> bool:
+        """It runs, on pods that are not its own."""
+        return self.is_dispatched(row) and wire.moment(row, "status", "startTime") is not None
+
+    def is_dispatched(self, row: Row) -> bool:
+        """MultiKueue runs it in another cluster."""
+        spec = row.get("spec")
+        return "multikueue" in wire.text(spec, "managedBy") + wire.text(
+            spec, "runPolicy", "managedBy"
+        )
+
+    def is_in_a_queue(self, row: Row) -> bool:
+        """Its own status says that it waits for its turn, and so has no pods."""
+        return self.is_dispatched(row)
+
+    def borrows(self, row: Row) -> str:
+        """The name of an object of a kind in `through` that it uses and does not own."""
+        return ""
+
+    def waiting_since(self, row: Row) -> datetime | None:
+        return changed(condition(row, "Suspended")) or wire.moment(row, "status", "startTime")
+
+    def owner(self, row: Row) -> Owner:
+        metadata, ending = row.get("metadata"), self.ending(row)
+        if not ending and (deleted := wire.moment(metadata, "deletionTimestamp")):
+            ending = Ending("Terminating", JobState.STOPPED, time=deleted)
+        started = wire.moment(row, "status", "startTime")
+        return Owner(
+            kind=self,
+            uid=wire.text(metadata, "uid"),
+            namespace=wire.text(metadata, "namespace"),
+            name=wire.text(metadata, "name"),
+            owner=owner_of(row),
+            created=first_seen(row, started),
+            labels=wire.mapping(metadata, "labels"),
+            selector=wire.mapping(row, "spec", "selector", "matchLabels"),
+            sets=tuple(
+                PodSet(count, pod_needs(template), {} if ending else trimmed(template))
+                for count, template in self.replicas(row)
+                if count and isinstance(template, dict)
+            ),
+            minimum=self.minimum(row),
+            runs_together=self.runs_together(row),
+            ending=ending,
+            is_suspended=self.is_suspended(row),
+            is_in_a_queue=self.is_in_a_queue(row),
+            is_dispatched=self.is_dispatched(row),
+            runs_elsewhere=self.runs_elsewhere(row),
+            borrows=self.borrows(row),
+            waiting_since=self.waiting_since(row),
+            restarts=self.restarts(row),
+            refusal=condition(row, "ReplicaFailure", "True"),
+        )

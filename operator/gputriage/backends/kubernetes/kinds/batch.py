@@ -1,0 +1,34 @@
+"""Kubernetes' own Job, and a bare pod."""
+
+from gputriage.backends import wire
+from gputriage.backends.kubernetes.keepers import BUILT_IN_CONTROLLERS
+from gputriage.backends.kubernetes.kinds.base import Kind, Replicas, replicas_in
+from gputriage.backends.wire import Row
+
+
+def pods_at_once(spec: object, succeeded: int = 0) -> int:
+    parallelism, completions = replicas_in(spec, "parallelism"), wire.integer(spec, "completions")
+    return parallelism if completions is None else min(parallelism, max(0, completions - succeeded))
+
+
+class Job(Kind):
+    def replicas(self, row: Row) -> Replicas:
+        succeeded = 0 if self.ending(row) else wire.integer(row, "status", "succeeded") or 0
+        return [(pods_at_once(row.get("spec"), succeeded), wire.dig(row, "spec", "template"))]
+
+    def runs_together(self, row: Row) -> bool:
+        """An Indexed Job is a gang if all of its indexes run at once, and otherwise a sweep."""
+        spec = row.get("spec")
+        return (
+            wire.text(spec, "completionMode") == "Indexed"
+            and replicas_in(spec, "completions") <= replicas_in(spec, "parallelism")
+            and wire.dig(spec, "backoffLimitPerIndex") is None
+            and not wire.integer(row, "status", "succeeded")
+        )
+
+    def restarts(self, row: Row) -> tuple[int, int | None]:
+        return 0, wire.integer(row, "spec", "backoffLimit")
+
+
+JOB = Job("Job", "batch", controller=BUILT_IN_CONTROLLERS)
+POD = Kind("Pod", "", aliases=("po",))

@@ -1,0 +1,222 @@
+"""Translates a node, with the pods and devices on it."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gputriage.backends import placement, wire
+from gputriage.backends.kubernetes.accelerators import NVIDIA_GPU, Catalogue
+from gputriage.backends.kubernetes.dra import NodeDevices
+from gputriage.backends.kubernetes.gates.kubelet import broken_device
+from gputriage.backends.kubernetes.gpu_signs import labelled_count, sign_of_gpus
+from gputriage.backends.kubernetes.messages import changed, condition
+from gputriage.backends.kubernetes.pods import Pod, first_seen
+from gputriage.backends.kubernetes.requests import amounts
+from gputriage.backends.kubernetes.sharing import Sharing, setup_of, sharing_on
+from gputriage.backends.kubernetes.store import View
+from gputriage.backends.wire import Row
+from gputriage.evidence.cluster import AbsentGpus, Node, Transit
+from gputriage.evidence.placement import Unit
+
+_PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
+_ALWAYS_OFFERED = ("cpu", "memory", "pods", "ephemeral-storage")
+_LEAVING = re.compile(r"ToBeDeletedByClusterAutoscaler|karpenter\.sh/disrupt(?:ed|ion)")
+# These say that a node is not working, and not whom it is for.
+_PASSING_TAINT = re.compile(
+    r"node\.(?:cloudprovider\.)?kubernetes\.io/.+|.+/agent-not-ready|karpenter\.sh/unregistered"
+    r"|(?:startup|ignore|status)-taint\.cluster-autoscaler\.kubernetes\.io/.+|readiness\.k8s\.io/.+"
+    rf"|node\.cluster\.x-k8s\.io/uninitialized|{_LEAVING.pattern}"
+)
+_OF_GPUS = re.compile(r"gpu|nvidia|neuron|habana|gaudi|ascend|\bnpu|\btpu|hami|rocm")
+# Each needs those before it.
+_AGENTS = ("driver", "installer", "toolkit", "mig-manager", "plugin", "-dp-", "validator")
+
+
+def _without_bulk(row: Row) -> Row:
+    row.get("metadata", {}).pop("managedFields", None)
+    row.get("status", {}).pop("images", None)
+    return row
+
+
+NODES = View("", "nodes", _without_bulk, is_namespaced=False)
+
+
+def bare_node(row: Row) -> Node:
+    """Its state, labels and taints, and nothing of its resources."""
+    name, ready = wire.text(row, "metadata", "name"), condition(row, "Ready")
+    # A node with no Ready condition is schedulable too: the scheduler looks only at taints.
+    status = {"True": "Ready", "False": "NotReady"}.get(ready.get("status", "True"), "Unknown")
+    taints = placement.taints(wire.rows(row, "spec", "taints"))
+    passing = [
+        t.key for t in taints if _PASSING_TAINT.fullmatch(t.key) and "Prefer" not in t.effect
+    ]
+    cordoned = wire.dig(row, "spec", "unschedulable") is True
+
+    troubles = [kind for kind in _PRESSURES if condition(row, kind, "True")]
+    if status != "Ready" or any(
+        key.endswith(("io/not-ready", "io/unreachable")) for key in passing
+    ):
+        troubles.append("NodeNotReady")
+    troubles += ["SchedulingDisabled"] if cordoned else []
+    troubles += [f"taint {key}" for key in passing if not (troubles and key.startswith("node.k"))]
+    return Node(
+        name=name,
+        pool="",
+        gpus=0,
+        schedulable=not troubles,
+        status=status,
+        conditions=tuple(troubles),
+        maintenance=cordoned or any(map(placement.marks_maintenance, taints)),
+        taints=tuple(taint for taint in taints if taint.key not in passing),
+        labels={"metadata.name": name, **wire.mapping(row, "metadata", "labels")},
+        shows_all_labels=True,
+        up_since=(changed(ready) if status == "Ready" else None) or first_seen(row, changed(ready)),
+        transit=Transit.LEAVING if any(map(_LEAVING.fullmatch, passing)) else None,
+    )
+
+
+def full_node(
+    row: Row, pods: Sequence[Pod] | None, devices: NodeDevices | None, catalogue: Catalogue
+) -> Node:
+    """`pods` and `devices` are None if they could not be read."""
+    placed = [pod for pod in pods or () if pod.is_placed]
+    node = _with_resources(bare_node(row), row, placed, devices or NodeDevices(), catalogue)
+    agent = _failing_agent(placed, catalogue) if node.withdrawn_gpus or not node.gpus else ""
+    if not node.gpus:
+        node = _if_it_should_have_gpus(node, agent, knows_devices=devices is not None)
+    if pods is None:
+        return replace(node, spare=None, allocated_gpus=None, free_gpus=None)
+    if node.absent and not any(map(_agent_rank, placed)):
+        agent = "no driver or device plugin pod runs on it"
+    working = [
+        (pod.started, pod.scheduler)
+        for pod in placed
+        if pod.started
+        and pod.phase == "Running"
+        and not pod.start_error
+        and (pod.asks_otherwise or catalogue.among(pod.needs))
+    ]
+    last_started, scheduler = max(working, default=(None, ""))
+    rejections = filter(None, map(broken_device, pods))
+    return replace(
+        node,
+        failing_agent=agent,
+        rejection=max(rejections, key=lambda each: str(each.time), default=None),
+        ports=tuple(port for pod in placed for port in pod.ports),
+        last_started=last_started,
+        scheduler=scheduler,
+    )
+
+
+def _with_resources(
+    node: Node, row: Row, pods: Sequence[Pod], devices: NodeDevices, catalogue: Catalogue
+) -> Node:
+    allocatable = amounts(wire.dig(row, "status", "allocatable"))
+    # Of a device, the difference is what its plugin has withdrawn.
+    listed = amounts(wire.dig(row, "status", "capacity"))
+    capacity = allocatable | {
+        n: max(a, allocatable.get(n, 0)) for n, a in listed.items() if "/" in n
+    }
+    used: Counter[str] = Counter()
+    reserved: Counter[str] = Counter()
+    for pod in pods:
+        used.update(pod.needs)
+        reserved.update(pod.needs if pod.belongs_to_its_node else ())
+    size: dict[str, float | None] = {n: a - reserved[n] for n, a in capacity.items() if a}
+    spare: dict[str, float | None] = {n: a - used[n] for n, a in allocatable.items()}
+    sharing = sharing_on(row, capacity)
+    # A resource that running pods have, and the node does not list, is an extender's.
+    unbounded = [*(used.keys() - capacity.keys()), *(sharing.portions if sharing else ())]
+    for name in unbounded if allocatable else _ALWAYS_OFFERED:
+        size[name] = spare[name] = None
+    by_dra = [name for name in devices.total if name and not capacity.get(name)]
+    for name in by_dra:
+        size[name], allocatable[name] = devices.total[name], devices.healthy[name]
+        spare[name] = devices.free[name]
+
+    offered = catalogue.among(capacity)
+    if "-MIG-" in node.labels.get("nvidia.com/gpu.product", ""):
+        # Under the strategy "single", slices go by the name of whole cards.
+        offered = tuple(replace(a, unit=max(a.unit, Unit.SLICE)) for a in offered)
+    if sharing:
+        offered = tuple(
+            replace(a, unit=Unit.SHARE) if a.resource in sharing.resources else a for a in offered
+        )
+    node = replace(
+        node,
+        setup=setup_of(node.labels),
+        allocatable=allocatable,
+        size=size,
+        spare=spare,
+        most_per_pod=sharing.most_per_pod if sharing else {},
+        accelerators=(*offered, *sorted(devices.accelerators, key=lambda each: each.resource)),
+    )
+    if offered:
+        return _counting_resources(node, capacity, used, sharing)
+    total, healthy, free = (each[""] for each in (devices.total, devices.healthy, devices.free))
+    return replace(
+        node,
+        gpus=total,
+        unit=devices.unit if total else Unit.CARD,
+        withdrawn_gpus=total - healthy,
+        allocated_gpus=healthy - free,
+        free_gpus=free,
+    )
+
+
+def _counting_resources(
+    node: Node, capacity: dict[str, float], used: Counter[str], sharing: Sharing | None
+) -> Node:
+    """In cards where their number is known, and otherwise in its coarsest unit."""
+    offered = [each for each in node.accelerators if capacity.get(each.resource)]
+    unit = min(each.unit for each in offered)
+    names = sharing.resources if sharing else [a.resource for a in offered if a.unit is unit]
+    total, usable, taken = (
+        sum(figures.get(name, 0) for name in names)
+        for figures in (capacity, node.allocatable, used)
+    )
+    per_gpu = total / sharing.cards if sharing else 1
+    usable_gpus = math.ceil(usable / per_gpu)
+    # Each share may be on another card, and a card with any share taken is not wholly idle.
+    free = max(0, usable_gpus - math.ceil(taken))
+    return replace(
+        node,
+        gpus=round(total / per_gpu),
+        unit=Unit.CARD if sharing else unit,
+        withdrawn_gpus=round(total / per_gpu) - usable_gpus,
+        allocated_gpus=round(taken / per_gpu, 3),
+        free_gpus=free,
+    )
+
+
+def _if_it_should_have_gpus(node: Node, agent: str, *, knows_devices: bool) -> Node:
+    """Five minutes after a device plugin dies, the kubelet sets even the capacity to 0."""
+    sign, cards = sign_of_gpus(node.labels, node.taints), labelled_count(node.labels)
+    was_offered = NVIDIA_GPU in node.allocatable
+    if sign is None and was_offered and agent:
+        sign = AbsentGpus("nvidia", f"its resource {NVIDIA_GPU}, now at 0", is_certain=False)
+    # Unread, DRA may well offer them.
+    if sign is None or not (knows_devices or (was_offered and cards)):
+        return node
+    return replace(node, absent=sign, gpus=cards, withdrawn_gpus=cards)
+
+
+def _agent_rank(pod: Pod) -> int:
+    """0 if it is no part of a GPU's software stack."""
+    if not _OF_GPUS.search(f"{pod.namespace}/{pod.name}"):
+        return 0
+    return next((rank for rank, word in enumerate(_AGENTS, 1) if word in pod.name), 0)
+
+
+def _failing_agent(pods: Sequence[Pod], catalogue: Catalogue) -> str:
+    # Never a tenant's job that happens to bear such a name.
+    agents = [
+        p for p in pods if p.unready_since and _agent_rank(p) and not catalogue.among(p.needs)
+    ]
+    for pod in sorted(agents, key=_agent_rank)[:1]:
+        role = "driver" if _agent_rank(pod) <= _AGENTS.index("installer") + 1 else "device plugin"
+        role = "container toolkit" if "toolkit" in pod.name else role
+        return f"its {role} pod {pod.namespace}/{pod.name} is not ready ({pod.trouble})"
+    return ""

@@ -1,0 +1,84 @@
+"""Kueue's Workloads: whose they are, and their order in a queue."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from gputriage.backends import wire
+from gputriage.backends.kubernetes.families import known_by
+from gputriage.backends.kubernetes.messages import changed, condition
+from gputriage.backends.kubernetes.owners import Owner, PodSet
+from gputriage.backends.kubernetes.pods import first_seen, owner_of
+from gputriage.backends.kubernetes.requests import pod_needs
+from gputriage.backends.kubernetes.store import View, trimmed
+from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.wire import Row
+
+GROUP = "kueue.x-k8s.io"
+
+
+def _unless_finished(row: Row) -> Row | None:
+    if has_quota(row):
+        row.get("spec", {}).pop("podSets", None)
+    return None if condition(row, "Finished", "True") else trimmed(row)
+
+
+WORKLOADS = View(GROUP, "workloads", _unless_finished)
+
+
+def has_quota(workload: Row) -> bool:
+    return bool(
+        condition(workload, "QuotaReserved", "True") or condition(workload, "Admitted", "True")
+    )
+
+
+def is_active(workload: Row) -> bool:
+    return wire.dig(workload, "spec", "active") is not False
+
+
+async def by_owner(survey: Survey) -> dict[str, Row]:
+    return {
+        uid: row
+        for row in await survey.read(WORKLOADS) or ()
+        for uid in (
+            wire.text(row, "metadata", "labels", f"{GROUP}/job-uid"),
+            *(wire.text(each, "uid") for each in wire.rows(row, "metadata", "ownerReferences")),
+        )
+        if uid
+    }
+
+
+def pod_sets(workload: Row) -> tuple[PodSet, ...]:
+    """With the fewest pods that Kueue would admit."""
+    return tuple(
+        PodSet(wanted, pod_needs(each["template"]), each["template"])
+        for each in wire.rows(workload, "spec", "podSets")
+        if (wanted := wire.integer(each, "minCount") or wire.integer(each, "count"))
+        and isinstance(each.get("template"), dict)
+    )
+
+
+async def owners_without_pods(survey: Survey) -> list[Owner]:
+    """A Workload describes its job, whatever kind that is."""
+    found = []
+    for row in await survey.read(WORKLOADS) or ():
+        if (reference := owner_of(row)) and reference.kind != "Pod" and (sets := pod_sets(row)):
+            owner = known_by(reference, wire.text(row, "metadata", "namespace"), first_seen(row))
+            found.append(replace(owner, sets=sets, is_suspended=True))
+    return found
+
+
+def turn(workload: Row) -> tuple[float, datetime, bool]:
+    """Lower goes first. Of two from the same second, the one that Kueue has looked at."""
+    priority = wire.dig(workload, "spec", "priority")
+    evicted = condition(workload, "Evicted", "True")
+    requeued = (
+        changed(evicted)
+        if evicted.get("reason") in ("PodsReadyTimeout", "AdmissionCheck")
+        else None
+    )
+    looked_at = condition(workload, "QuotaReserved")
+    return (
+        -priority if isinstance(priority, int) else 0,
+        requeued or first_seen(workload),
+        not looked_at,
+    )

@@ -1,0 +1,22 @@
+"""Everything that the backend lists. The chart's role is generated from this."""
+
+from typing import Any
+
+from gputriage.backends.kubernetes import dra
+from gputriage.backends.kubernetes.keepers import LEASES
+from gputriage.backends.kubernetes.kinds import KINDS
+from gputriage.backends.kubernetes.messages import EVENTS
+from gputriage.backends.kubernetes.nodes import NODES
+from gputriage.backends.kubernetes.pods import PODS
+from gputriage.backends.kubernetes.store import View
+from gputriage.backends.kubernetes.waiting import GATES
+
+READS: tuple[View[Any], ...] = (
+    NODES,
+    PODS,
+    EVENTS,
+    LEASES,
+    *dra.READS,
+    *(kind.view for kind in KINDS),
+    *(view for gate in GATES for view in getattr(gate, "READS", ())),
+)

@@ -1,0 +1,97 @@
+"""One look at a namespace, or at all of them. It reads each resource at most once, on demand."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from typing import Any, TypeVar
+
+from gputriage.backends import wire
+from gputriage.backends.kubernetes.accelerators import Catalogue
+from gputriage.backends.kubernetes.messages import EVENTS, Event
+from gputriage.backends.kubernetes.store import Store, View
+from gputriage.backends.wire import Row
+from gputriage.model.findings import Gap, UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.rules.wording import listing
+
+T = TypeVar("T")
+
+# By namespace, which is empty for a cluster-scoped object, and name.
+Named = dict[tuple[str, str], Row]
+
+
+class Survey:
+    def __init__(
+        self, store: Store, catalogue: Catalogue, now: datetime, namespace: str = ""
+    ) -> None:
+        self.store, self.catalogue, self.now, self.namespace = store, catalogue, now, namespace
+        self.gaps: dict[View[Any], Gap] = {}
+        self._lists: dict[tuple[View[Any], str], list[Any] | None] = {}
+        self._named: dict[View[Row], Named] = {}
+        self._events: dict[str, list[Event]] | None = None
+        self._derived: dict[object, Any] = {}
+
+    async def read(self, view: View[T], namespace: str | None = None) -> list[T] | None:
+        """None, with a gap, if it is refused or its own controller cannot serve it."""
+        key = (view, self.namespace if namespace is None else namespace)
+        if key not in self._lists:
+            self._lists[key] = await self._list(*key)
+        return self._lists[key]
+
+    async def read_all(self, *views: View[T]) -> list[T]:
+        return [
+            item for each in await asyncio.gather(*map(self.read, views)) for item in each or ()
+        ]
+
+    async def require(self, view: View[T]) -> list[T]:
+        found = await self.read(view)
+        if found is None:
+            raise UnreadableError(Reason(self.gaps[view].reason), self.gaps[view].message)
+        return found
+
+    async def _list(self, view: View[T], namespace: str) -> list[T] | None:
+        try:
+            found = await self.store.list(view, namespace)
+        except UnreadableError as error:
+            is_refusal = error.reason is Reason.PERMISSION_DENIED
+            # The API server itself is failing, and an answer without this could be false.
+            if view.is_built_in and not is_refusal and view is not EVENTS:
+                raise
+            self.gaps[view] = error.as_gap(str(view), essential=not is_refusal)
+            return None
+        if found.malformed:
+            self.note_malformed(view, listing(found.malformed))
+        return found.items
+
+    def note_malformed(self, view: View[Any], names: str) -> None:
+        message = f"left out, as it could not be understood: {names}"
+        self.gaps[view] = Gap(
+            source=str(view), reason=Reason.EVIDENCE_MISSING, message=message, essential=False
+        )
+
+    async def named(self, view: View[Row]) -> Named | None:
+        rows = await self.read(view)
+        if rows is not None and view not in self._named:
+            self._named[view] = {
+                (wire.text(row, "metadata", "namespace"), wire.text(row, "metadata", "name")): row
+                for row in rows
+            }
+        return self._named.get(view)
+
+    async def derived(self, make: "Callable[[Survey], Awaitable[T]]") -> T:
+        """What `make` builds from this survey, such as an index, built only once."""
+        if make not in self._derived:
+            self._derived[make] = await make(self)
+        found: T = self._derived[make]
+        return found
+
+    async def events(self, *uids: str) -> list[Event]:
+        """Newest first."""
+        if self._events is None:
+            by_uid = defaultdict(list)
+            for event in await self.read(EVENTS) or ():
+                by_uid[event.uid].append(event)
+            self._events = by_uid
+        found = [event for uid in uids if uid for event in self._events.get(uid, ())]
+        return sorted(found, key=lambda event: event.time, reverse=True)

@@ -1,0 +1,44 @@
+"""Jobs whose pods must run together, and that hold GPUs while they wait for the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from gputriage.evidence.cluster import Node
+from gputriage.evidence.placement import PodRequest
+from gputriage.evidence.waiting import Standing
+from gputriage.rules.waiting.outlook import Outlook, shortfall
+from gputriage.rules.waiting.placement import Room, less, size_for
+from gputriage.rules.wording import agree, count
+
+
+def idle_holding(standing: Standing) -> str:
+    placed, wanted = standing.placed_pods, standing.placed_pods + standing.needed
+    return (
+        f"it is only partly placed: {placed} of its {wanted} pods {agree(placed, 'holds', 'hold')} "
+        f"{count(standing.held_gpus, 'GPU')} and can do no work without the rest"
+    )
+
+
+def deadlocked(partly_placed: Sequence[tuple[str, Standing, Outlook]]) -> set[str]:
+    """The ids of those that would still block each other once all other work had ended."""
+    stuck = {key: (standing, outlook) for key, standing, outlook in partly_placed}
+    while True:
+        held: dict[str, Counter[str]] = defaultdict(Counter)
+        for standing, _ in stuck.values():
+            for node, amounts in standing.held.items():
+                held[node].update(amounts)
+
+        def room(node: Node, pod: PodRequest, held: dict[str, Counter[str]] = held) -> Room:
+            return less(size_for(node, pod), held.get(node.name, {}))
+
+        # One that could start would end some day, and so free what it holds.
+        can_start = [
+            key
+            for key, (_, outlook) in stuck.items()
+            if not outlook.is_impossible
+            and not shortfall(outlook.least, lambda each: each.eligible, room)
+        ]
+        if not can_start:
+            return {key for key, (_, outlook) in stuck.items() if not outlook.is_impossible}
+        for key in can_start:
+            del stuck[key]

@@ -1,0 +1,133 @@
+"""The first thing that keeps one pod off one node, where nodes are shown in full."""
+
+import math
+from collections.abc import Iterable, Mapping
+from enum import IntEnum, auto
+
+from gputriage.evidence.cluster import Node
+from gputriage.evidence.placement import HostPort, Pin, PodRequest
+from gputriage.rules.waiting.constraints import allows, untolerated
+
+Room = Mapping[str, float | None]
+
+# Far below a millicore, and above the error of adding fractions.
+ROUNDING = 1e-6
+
+
+class Hindrance(IntEnum):
+    """The later, the nearer the pod is to running there."""
+
+    PIN = auto()
+    # Before taints, so that a tainted CPU node explains nothing.
+    NOT_OFFERED = auto()
+    TAINT = auto()
+    TOO_LARGE = auto()
+    VOLUME = auto()
+    # The rest can pass with no change to the pod.
+    NODE_DOWN = auto()
+    GPUS_LOST = auto()
+    NO_ROOM = auto()
+    HOST_PORT = auto()
+    NONE = auto()
+
+    @property
+    def is_for_ever(self) -> bool:
+        return self <= Hindrance.VOLUME
+
+    @property
+    def is_usable(self) -> bool:
+        """Only other work is in the way, if anything."""
+        return self >= Hindrance.NO_ROOM
+
+
+def hindrance(node: Node, pod: PodRequest) -> Hindrance:
+    pins = broken_pins(node, pod)
+    if any(not pin.is_volume for pin in pins):
+        return Hindrance.PIN
+    if not_offered(node, pod):
+        return Hindrance.NOT_OFFERED
+    if untolerated(node.taints, pod):
+        return Hindrance.TAINT
+    if too_large(node, pod):
+        return Hindrance.TOO_LARGE
+    if pins:
+        return Hindrance.VOLUME
+    if node.schedulable is False:
+        return Hindrance.NODE_DOWN
+    if lost(node, pod):
+        return Hindrance.GPUS_LOST
+    if node.spare is not None and short_of(node.spare, pod):
+        return Hindrance.NO_ROOM
+    return Hindrance.HOST_PORT if taken_ports(node.ports, pod) else Hindrance.NONE
+
+
+def broken_pins(node: Node, pod: PodRequest) -> list[Pin]:
+    return [pin for pin in pod.pins if not allows(pin.terms, node)]
+
+
+def size_for(node: Node, pod: PodRequest) -> Room:
+    """A node that offers none of its GPUs is taken to have whatever form of them a pod wants."""
+    if node.absent is None:
+        return node.size
+    vendor = node.absent.vendor
+    unknown = {each.resource: None for each in pod.accelerators if each.vendor == vendor}
+    return {**unknown, **node.size}
+
+
+def not_offered(node: Node, pod: PodRequest) -> list[str]:
+    size = size_for(node, pod)
+    return [name for name, _ in pod.needs if name not in size]
+
+
+def most_for_one_pod(node: Node, pod: PodRequest, resource: str) -> float:
+    size = size_for(node, pod).get(resource, 0)
+    return min(math.inf if size is None else size, node.most_per_pod.get(resource, math.inf))
+
+
+def too_large(node: Node, pod: PodRequest) -> list[str]:
+    return [
+        name for name, amount in pod.needs if amount > most_for_one_pod(node, pod, name) + ROUNDING
+    ]
+
+
+def lost(node: Node, pod: PodRequest) -> list[str]:
+    """What it should have enough of for the pod, and does not offer now."""
+    return [
+        name
+        for name, amount in pod.needs
+        if node.size.get(name, 0) is not None and amount > node.allocatable.get(name, 0) + ROUNDING
+    ]
+
+
+def short_of(room: Room, pod: PodRequest) -> list[str]:
+    return [
+        name
+        for name, amount in pod.needs
+        if (left := room.get(name, 0)) is not None and amount > left + ROUNDING
+    ]
+
+
+def taken_ports(in_use: Iterable[HostPort], pod: PodRequest) -> list[HostPort]:
+    return [
+        port
+        for other in in_use
+        for port in pod.ports
+        if (port.number, port.protocol) == (other.number, other.protocol)
+        and (port.address == other.address or not port.address or not other.address)
+    ]
+
+
+def copies(room: Room, pod: PodRequest) -> float:
+    """How many such pods one node holds."""
+    bounds = (
+        max(0, math.floor((left + ROUNDING) / amount))
+        for name, amount in pod.needs
+        if (left := room.get(name, 0)) is not None
+    )
+    return min(1 if pod.ports else math.inf, *bounds, math.inf)
+
+
+def less(room: Room, taken: Mapping[str, float]) -> Room:
+    return {
+        name: None if left is None else left - taken.get(name, 0) for name, left in room.items()
+    }

@@ -1,0 +1,130 @@
+"""Work that could start some day but not now, and what is short."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gputriage.evidence.cluster import Node, Transit
+from gputriage.evidence.placement import PodRequest
+from gputriage.model.reasons import PendingClass, Reason
+from gputriage.rules.waiting import phrases, placement
+from gputriage.rules.waiting.obstacles import Obstacle
+from gputriage.rules.waiting.outlook import Outlook, Prospects, shortfall, total_need
+from gputriage.rules.waiting.phrases import amount, figure, pools_of
+from gputriage.rules.waiting.placement import Hindrance, Room
+from gputriage.rules.wording import agree, count, listing
+
+_WAIT = "It starts when running work ends. To start sooner, ask for less"
+
+
+def why_not_now(outlook: Outlook) -> Obstacle | None:
+    kinds = [each for each in outlook.kinds if each.eligible]
+    if not kinds or any(node.spare is None for each in kinds for node in each.usable):
+        return None
+    if outlook.fits_now:
+        return None
+    blocked = next((each for each in outlook.at_once if each.eligible and not each.open), kinds[0])
+
+    def emptied_as_it_is(node: Node, pod: PodRequest) -> Room:
+        size = outlook.emptied(node, pod)
+        return {n: left and min(left, node.allocatable.get(n, 0)) for n, left in size.items()}
+
+    needs_more_nodes = not blocked.usable or shortfall(
+        outlook.least, lambda each: each.usable, emptied_as_it_is
+    )
+    out_of_order = _out_of_order(blocked)
+    if needs_more_nodes and out_of_order:
+        return _unavailable(out_of_order)
+    reason, message = _for_the_gang(outlook, blocked) if blocked.open else _for_one_pod(blocked)
+    if reason is Reason.POOL_FULL and outlook.is_split(outlook.leading[0].usable):
+        reason, message = Reason.FRAGMENTED, f"{message}: the free GPUs are split across nodes"
+    if out_of_order:
+        message += f"; besides, {_unavailable(out_of_order).message}"
+    step = "Drop the host port, or choose another" if reason is Reason.HOST_PORT_IN_USE else _WAIT
+    return Obstacle(PendingClass.CAPACITY, reason, message, step=step, passes=True)
+
+
+def _out_of_order(prospects: Prospects) -> list[Node]:
+    if not prospects.pod.accelerators:
+        return prospects.unavailable
+    return [*prospects.unavailable, *(node for node in prospects.usable if node.withdrawn_gpus)]
+
+
+def _unavailable(nodes: Sequence[Node]) -> Obstacle:
+    starting = [node for node in nodes if node.transit is Transit.STARTING]
+    lost = [node for node in nodes if node.schedulable and not node.transit]
+    if starting:
+        message = f"{phrases.names_of(starting)} {agree(len(starting), 'is', 'are')} still starting"
+        step = phrases.describe_nodes(starting)
+        return Obstacle(PendingClass.CAPACITY, Reason.SCALING_UP, message, step=step, passes=True)
+    down = [node for node in nodes if node.transit or not node.schedulable]
+    clauses = []
+    if lost:
+        lost.sort(key=lambda node: not node.failing_agent)
+        more = f"; so also on {count(len(lost) - 1, 'more node')}" if lost[1:] else ""
+        clauses.append(phrases.why_gpus_are_lost(lost[0]) + more)
+    if down:
+        states = [f"{node.name} ({node.transit or ', '.join(node.conditions)})" for node in down]
+        clauses.append(f"nodes that it could use are down or cordoned: {listing(states, 3)}")
+    message, step = "; ".join(clauses), phrases.describe_nodes([*lost, *down])
+    if len(lost) > len(down):
+        return Obstacle(PendingClass.PLATFORM, Reason.GPUS_UNSCHEDULABLE, message, step=step)
+    return Obstacle(
+        PendingClass.CAPACITY, Reason.NODES_UNAVAILABLE, message, step=step, passes=True
+    )
+
+
+def _free(node: Node, resource: str) -> float:
+    return max(0, (node.spare or {}).get(resource) or 0)
+
+
+def _for_one_pod(prospects: Prospects) -> tuple[Reason, str]:
+    pod, nodes = prospects.pod, prospects.usable
+    if with_room := prospects.by_hindrance[Hindrance.HOST_PORT]:
+        port = placement.taken_ports(with_room[0].ports, pod)[0]
+        where = f"every node that has room for it ({phrases.names_of(with_room)})"
+        return Reason.HOST_PORT_IN_USE, f"its host port {port.number} is in use on {where}"
+
+    gpus, needs = {each.resource for each in pod.accelerators}, dict(pod.needs)
+    short = {node.name: placement.short_of(node.spare or {}, pod) for node in nodes}
+    with_gpus = [node for node in nodes if not gpus.intersection(short[node.name])]
+    if with_gpus:
+        ((resource, _),) = Counter(name for n in with_gpus for name in short[n.name]).most_common(1)
+        lacking = [node for node in with_gpus if resource in short[node.name]]
+        most = figure(resource, max(_free(node, resource) for node in lacking))
+        wanted = amount(pod, resource, needs[resource])
+        which = f"the nodes in {pools_of(lacking)}" + (
+            " that have enough GPUs free" if gpus else ""
+        )
+        lead = f"there is not enough {resource}"
+        return Reason.POOL_FULL, f"{lead}: it needs {wanted}, and {which} have at most {most} free"
+
+    resource = next(name for name in short[nodes[0].name] if name in gpus)
+    total = sum(node.allocatable.get(resource, 0) for node in nodes)
+    free = [_free(node, resource) for node in nodes]
+    wanted, pools = amount(pod, resource, needs[resource]), pools_of(nodes)
+    if not sum(free):
+        in_use = (
+            "the only one there is in use"
+            if total == 1
+            else f"all {total:g} that it may use are in use"
+        )
+        return Reason.POOL_FULL, f"it needs {wanted}, and {pools} is full: {in_use}"
+    return Reason.POOL_FULL, (
+        f"it needs {wanted} on one node, and {pools} has {sum(free):g} of {total:g} free, "
+        f"at most {max(free):g} on one node; the rest are in use"
+    )
+
+
+def _for_the_gang(outlook: Outlook, prospects: Prospects) -> tuple[Reason, str]:
+    pod, pods = prospects.pod, outlook.at_once
+    places = sum(placement.copies(node.spare or {}, pod) for node in prospects.open)
+    message = f"its gang of {pods.total()} pods must start together"
+    short = shortfall(pods, lambda each: each.usable, lambda node, _: node.spare or {})
+    resource = short.resource if short else ""
+    for name in [resource] if resource else [each.resource for each in pod.accelerators[:1]]:
+        free = figure(name, sum(_free(node, name) for node in prospects.usable))
+        message += f" with {amount(pod, name, total_need(pods, name))} in all"
+        message += f", and {pools_of(prospects.usable)} has only {free} free"
+    if places < pods[prospects]:
+        message += f", with room for {places:g} of its pods of {phrases.main_request(pod)}"
+    return Reason.POOL_FULL, message

@@ -1,0 +1,216 @@
+"""The rules for work whose pods and nodes are shown in full.
+
+They reason from those, and take a scheduler's word only for what they cannot see.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+from difflib import get_close_matches
+
+from gputriage.model.findings import Quote
+from gputriage.model.reasons import Gate, PendingClass, Reason
+from gputriage.rules.messages.unseen import is_about_nodes, unseen_reasons
+from gputriage.rules.waiting import keepers, never, phrases, reported, room
+from gputriage.rules.waiting.case import Case
+from gputriage.rules.waiting.history import Statement
+from gputriage.rules.waiting.obstacles import Obstacle
+from gputriage.rules.wording import agree, count, listing, span
+
+
+def keeper_down(case: Case) -> Obstacle | None:
+    keeper, index = case.keeper, case.waiting.index
+    if not (keeper and index):
+        return None
+    if not (why := keepers.why_down(keeper, index.capacity.as_of)):
+        return None
+    role = "scheduler" if keeper.places_pods else "controller"
+    return Obstacle(
+        PendingClass.PLATFORM,
+        Reason.SCHEDULER_DOWN if keeper.places_pods else Reason.CONTROLLER_DOWN,
+        f"the {role} {keeper.name} is down: {why}",
+        step=keepers.where_to_look(keeper),
+        since=keepers.down_since(keeper),
+    )
+
+
+def shared_fault(case: Case) -> Obstacle | None:
+    for statement in _from_gates(case):
+        if statement.reading.pending_class is PendingClass.PLATFORM:
+            found, index = reported.as_obstacle(statement), case.waiting.index
+            admitted = index.capacity.last_admitted if index else None
+            is_at_admission = case.standing and case.standing.held_by is Gate.ADMISSION
+            if is_at_admission and admitted and admitted > (found.since or case.workload.since):
+                message = f"{found.message}; other GPU pods have been admitted since"
+                return replace(found, pending_class=PendingClass.SPEC, message=message)
+            return found
+    return None
+
+
+def lasting_block(case: Case) -> Obstacle | None:
+    """What a gate says of it, or its quota shows, that waiting will not cure."""
+    blocks = [reported.as_obstacle(each) for each in _from_gates(case)]
+    blocks = [each for each in blocks if each.pending_class is PendingClass.SPEC]
+    return next((o for o in (*blocks, *reported.failed_checks(case)) if not o.passes), None)
+
+
+def passing_block(case: Case) -> Obstacle | None:
+    stated = (reported.as_obstacle(each) for each in _from_gates(case))
+    return reported.failed_check(case) or next(stated, None)
+
+
+def _from_gates(case: Case) -> list[Statement]:
+    """Every other gate's reason comes as data. Only a scheduler's comes as prose."""
+    return [
+        each for each in case.statements if each.message.reading and not each.reading.hypothetical
+    ]
+
+
+def _from_the_scheduler(case: Case) -> list[Statement]:
+    return [each for each in case.statements if not each.message.reading]
+
+
+def impossible(case: Case) -> Obstacle | None:
+    outlook, index, standing = case.outlook, case.waiting.index, case.standing
+    assert outlook
+    assert index
+    assert standing
+    found = never.why_never(outlook, index.nodes, standing.placed_pods)
+    is_before_scheduling = standing.held_by in (Gate.CONTROLLER, Gate.ADMISSION, Gate.QUEUE)
+    if found and is_before_scheduling and index.capacity.can_grow:
+        # No autoscaler has seen its pods yet.
+        return None
+    return found and _with_autoscaler(case, found)
+
+
+def no_room(case: Case) -> Obstacle | None:
+    assert case.outlook
+    assert case.waiting.index
+    found = room.why_not_now(case.outlook)
+    standing = case.standing
+    if found and standing and standing.held_gpus and not standing.runs_together:
+        own = f"its own {count(standing.placed_pods, 'pod')} {agree(standing.placed_pods, 'holds', 'hold')}"
+        found = replace(found, message=f"{found.message}; {own} {count(standing.held_gpus, 'GPU')}")
+        if standing.replaces_its_own:
+            message = (
+                f"{found.message}, and a rolling update ends an old pod only once the new one runs"
+            )
+            step = "Set the update's maxSurge to 0 and maxUnavailable to 1, or use Recreate"
+            found = replace(found, message=message, step=step, passes=False)
+    if found and case.workload.id in (deadlocked := case.waiting.index.deadlocked):
+        others = count(max(1, len(deadlocked) - 1), "other partly placed job")
+        message = f"it is in a deadlock with {others}, as each holds what the other needs"
+        step = "Restart one of the jobs, and use gang scheduling so that pods start all or none"
+        found = Obstacle(PendingClass.CAPACITY, Reason.GANG_DEADLOCK, message, step=step)
+    return found and _with_autoscaler(case, found)
+
+
+def _with_autoscaler(case: Case, found: Obstacle) -> Obstacle:
+    said = next((each for each in case.statements if each.reading.hypothetical), None)
+    if said is None:
+        return found
+    assert case.standing
+    assert case.waiting.index
+    scaling, quotes = reported.as_obstacle(said), (*found.quotes, said.quote)
+    is_misled = not found.passes and case.waiting.index.is_settled(case.standing.expected_on)
+    is_no_help = is_misled or scaling.pending_class is PendingClass.SPEC
+    if is_no_help or found.pending_class is PendingClass.PLATFORM:
+        return replace(found, message=f"{found.message}; {scaling.message}", quotes=quotes)
+    message = f"{scaling.message}; as the nodes are now, {found.message}"
+    return replace(scaling, message=message, quotes=quotes, held_by=Gate.AUTOSCALER, passes=True)
+
+
+def no_such_scheduler(case: Case) -> Obstacle | None:
+    """A mistyped name is its owner's fault, and must not page anyone."""
+    index, standing, keeper = case.waiting.index, case.standing, case.keeper
+    if not (index and index.keepers and standing and standing.held_by is Gate.SCHEDULER):
+        return None
+    if (keeper and keepers.exists(keeper)) or standing.last_tried or _from_the_scheduler(case):
+        return None
+    known = [k.name for k in index.keepers.values() if k.places_pods and keepers.exists(k)]
+    closest_first = get_close_matches(standing.keeper, known, n=5, cutoff=0)
+    message = (
+        f"its schedulerName asks for {standing.keeper}, but no such scheduler runs here; "
+        f"those that do are {listing(closest_first)}"
+    )
+    step = "Waiting will not help. Correct schedulerName, or install that scheduler"
+    return Obstacle(PendingClass.SPEC, Reason.SCHEDULER_NOT_FOUND, message, step=step)
+
+
+def schedulers_block(case: Case) -> Obstacle | None:
+    """One that holds whatever the nodes are like."""
+    for each in _from_the_scheduler(case):
+        if each.reading.pending_class is PendingClass.SPEC and not is_about_nodes(
+            each.message.text, each.reading
+        ):
+            return reported.as_obstacle(each)
+    return None
+
+
+def beyond_our_sight(case: Case) -> Obstacle | None:
+    for each in _from_the_scheduler(case):
+        if found := unseen_reasons(each.message.text, each.reading):
+            reading, words = found
+            quote = phrases.quoted(replace(each.message, text=words))
+            message = f"{_where_it_fits(case)}, but the scheduler rules that out"
+            message += (f": {quote}" if quote else "") + _more_detail(case, each) + _unchecked(case)
+            stated = Obstacle(reading.pending_class, reading.reason, message, (each.quote,))
+            return _with_autoscaler(case, stated)
+    return None
+
+
+def stale_reason(case: Case) -> Obstacle | None:
+    """Schedulers do not refresh their reasons, and room may have come free a second ago."""
+    said = _from_the_scheduler(case)
+    if not said:
+        return None
+    assert case.waiting.index
+    fits, quotes, since = _where_it_fits(case), (said[0].quote,), case.waiting.fitting_since
+    if since and not _unchecked(case) and not why_not_accused(case, since):
+        waited = span(case.waiting.index.capacity.as_of - since)
+        message = f"{fits} and has for {waited}, but its scheduler has handled nothing in that time"
+        return accusation(case, message, quotes)
+    quote = phrases.quoted(
+        replace(said[0].message, text=said[0].message.text.split(", preemption: ")[0])
+    )
+    message = f"{fits}, although the scheduler's last word was {quote or 'a refusal'}"
+    message += _unchecked(case) or "; room has only just come free, or the scheduler has stopped"
+    step = keepers.where_to_look(case.keeper) if case.keeper else ""
+    return Obstacle(PendingClass.CAPACITY, Reason.SHORTAGE_UNEXPLAINED, message, quotes, step)
+
+
+def accusation(case: Case, message: str, quotes: tuple[Quote, ...] = ()) -> Obstacle:
+    step = keepers.where_to_look(case.keeper) if case.keeper else ""
+    return Obstacle(
+        PendingClass.SCHEDULER_SUSPECT, Reason.FREE_GPUS_NOT_SCHEDULED, message, quotes, step
+    )
+
+
+def why_not_accused(case: Case, since: datetime) -> str:
+    """Empty if nothing but its keeper can explain the wait."""
+    standing, keeper = case.standing, case.keeper
+    if standing is None:
+        return ""
+    if standing.excuse:
+        return standing.excuse
+    if not (keeper and keepers.can_be_accused(keeper, case.workload.project)):
+        return f"nothing shows that {standing.keeper} has ever served this cluster"
+    if any(time and time > since for time in (keeper.last_handled, standing.last_tried)):
+        return f"{keeper.name} is alive, and has handled other work since"
+    return ""
+
+
+def _more_detail(case: Case, first: Statement) -> str:
+    """An extender or a PodGroup often says more than the pod's condition does."""
+    others = (each.message for each in _from_the_scheduler(case))
+    quotes = [phrases.quoted(m) for m in others if m.source != first.message.source]
+    return f"; it also reports {listing([q for q in quotes if q], 2)}" if any(quotes) else ""
+
+
+def _where_it_fits(case: Case) -> str:
+    nodes = case.outlook.leading[0].open if case.outlook else []
+    return f"there is room for it on {phrases.names_of(nodes)}" if nodes else "there is room for it"
+
+
+def _unchecked(case: Case) -> str:
+    words = list(dict.fromkeys(each for pod in case.workload.pods or () for each in pod.unchecked))
+    return f"; not checked: {listing(words, 3)}" if words else ""

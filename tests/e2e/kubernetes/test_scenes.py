@@ -1,0 +1,86 @@
+"""Public reports of GPU work that would not start, rebuilt in a real API server."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import yaml
+
+from gputriage.engine import Engine
+from gputriage.model.backend import DiagnosisBackend
+from gputriage.model.grant import EVERYTHING
+from gputriage.model.request import RequestSpec
+from hack.cluster import loopback_cluster
+from hack.helm import CHART, RELEASE, helm
+from tests.support.cases import ROOT
+from tests.support.kubernetes import BACKEND, Objects
+from tests.support.scenes import CRDS, SCENES, read_scene, staged
+from tests.support.stage import OWN
+
+pytestmark = pytest.mark.loopback
+
+
+@pytest.fixture(scope="module")
+def theatre():
+    """A cluster of its own, with the kubeconfigs of today's chart and of the first release's role."""
+    with loopback_cluster() as cluster:
+        values = {"rbac": {"kubernetesBackend": True}}
+        helm(
+            "install",
+            RELEASE,
+            CHART,
+            "--create-namespace",
+            values=values,
+            kubeconfig=cluster.kubeconfig,
+        )
+        cluster.kubectl("apply", "--server-side", "-f", CRDS)
+        cluster.kubectl("wait", "--for=condition=Established", "crd", "--all")
+        cluster.apply(yaml.safe_load((ROOT / "tests/released/3b877ac/role.yaml").read_bytes()))
+        cluster.kubectl("create", "serviceaccount", "released", "-n", OWN)
+        binding = ("released", "--clusterrole=released", f"--serviceaccount={OWN}:released")
+        cluster.kubectl("create", "clusterrolebinding", *binding)
+        tokens = {
+            n: cluster.kubectl("create", "token", n, "-n", OWN).strip()
+            for n in ("gputriage", "released")
+        }
+        yield cluster, [cluster.kubeconfig_for(name, {"token": t}) for name, t in tokens.items()]
+
+
+async def answers(scene, kubeconfig, monkeypatch):
+    monkeypatch.setenv("KUBECONFIG", str(kubeconfig))
+    job = {"name": "{kind}/{name}".format(**scene["job"]), "project": scene["job"]["namespace"]}
+    specs = ({"cluster": {"pendingThreshold": scene.get("pendingThreshold", "1s")}}, {"job": job})
+    # An object's creation cannot be backdated, so the clock is ahead instead.
+    async with Engine(None, clock=lambda: datetime.now(UTC) + timedelta(seconds=10)) as engine:
+        backend = DiagnosisBackend.model_validate(BACKEND)
+        return [
+            await engine.diagnose(backend, RequestSpec.model_validate(s), EVERYTHING) for s in specs
+        ]
+
+
+def verdict_of(pools, name):
+    return next((pool for pool in pools.cluster.pools if pool.name == name), pools).verdict
+
+
+@pytest.mark.parametrize("path", SCENES, ids=lambda path: path.stem)
+async def test_the_pools_verdict_is_acceptable_and_the_summary_names_the_cause(
+    path, theatre, monkeypatch
+):
+    (cluster, (today, released)), scene = theatre, read_scene(path)
+    with staged(Objects(cluster, ""), scene["objects"]):
+        pools, job = await answers(scene, today, monkeypatch)
+        narrower, _ = await answers(scene, released, monkeypatch)
+    expect = scene["expect"]
+    assert verdict_of(pools, expect.get("pool")) in expect["verdicts"], pools.summary
+    assert pools.gaps == []
+
+    names = sorted((each["metadata"]["name"] for each in scene["objects"]), key=len, reverse=True)
+    summary = re.sub(
+        rf"\b({'|'.join(map(re.escape, names))})\b", "_", f"{job.reason} {job.summary}"
+    )
+    assert job.verdict != "UNKNOWN"
+    assert all(re.search(words, summary, re.IGNORECASE) for words in expect["cause"]), summary
+
+    assert verdict_of(narrower, expect.get("pool")) in (*expect["verdicts"], "HEALTHY", "DEGRADED")
+    assert all("cannot list resource" in gap.message for gap in narrower.gaps)
+    assert "leases" in {gap.source for gap in narrower.gaps}
