@@ -106,6 +106,7 @@ def test_quotas_nodes_and_queues(simulator):
     assert [quota.quota_name for quota in listed] == ["finetune", "research"], "ECS is the default"
     nodes = studio.list_nodes(models.ListNodesRequest(quota_id=PRETRAIN, verbose=True)).body
     assert (nodes.total_count, nodes.nodes[0].gpu, nodes.nodes[0].request_gpu) == (18, "8", "8")
+    assert (nodes.nodes[0].allocatable_cpu, nodes.nodes[0].allocatable_memory) == ("128", "2048Gi")
     head = studio.list_quota_workloads(PRETRAIN, models.ListQuotaWorkloadsRequest()).body.workloads[
         0
     ]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gputriage.backends.dlc import quota_rows
 from gputriage.simulator.faults import Fault
 from tests.support.dlc import bench
 
@@ -178,3 +179,32 @@ async def test_a_workspace_is_needed_and_must_have_a_quota():
         answer = await made.diagnose()
         assert answer.reason == "InvalidSpec"
         assert "spec.dlc.workspaceId" in answer.summary
+
+
+@pytest.mark.parametrize(
+    ("node", "answer"),
+    [
+        ({"reserved_cpus": 96, "reserved_gib": 1648}, ("STUCK", "FreeGpusNotScheduled")),
+        ({"reserved_cpus": 97}, ("DEGRADED", "PoolFull")),
+        ({"reserved_gib": 1649}, ("DEGRADED", "PoolFull")),
+    ],
+)
+async def test_what_the_system_reserves_is_no_room(node, answer):
+    quota = {"name": "q", "nodes": [{"name": "n"} | node]}
+    assert pools(await judge([quota], [HEAD], has_diagnosis=False)) == {"q": answer}
+
+
+@pytest.mark.parametrize(
+    ("figures", "spare"),
+    [
+        ({}, 28),
+        ({"AllocatableCPU": "120", "SystemReservedCPU": "8"}, 20),
+        ({"AllocatableCPU": "", "SystemReservedCPU": "8"}, 20),
+        ({"AllocatableCPU": "120", "CPU": None}, 20),
+        ({"AllocatableCPU": "96"}, 0),
+        ({"RequestCPU": "100000"}, None),
+    ],
+)
+def test_a_nodes_spare_cpus(figures, spare):
+    node = quota_rows.node("q", {"CPU": "128", "RequestCPU": "100"} | figures)
+    assert node.spare["CPU"] == spare

@@ -78,9 +78,15 @@ def node(pool_name: str, row: Row) -> Node:
 
 def _spare(row: Row, resource: str) -> float | None:
     """Figures that are missing, or not in one unit, set no bound."""
-    total = amounts.quantity(row, resource)
-    taken = amounts.quantity({resource: row.get(f"Request{resource}")}, resource)
-    return total - taken if total and taken is not None and taken <= total else None
+    total, allocatable, reserved, taken = (
+        amounts.quantity({resource: row.get(prefix + resource)}, resource)
+        for prefix in ("", "Allocatable", "SystemReserved", "Request")
+    )
+    size = total or allocatable
+    if not size or taken is None or taken > size:
+        return None
+    usable = size - (reserved or 0) if allocatable is None else allocatable
+    return max(0, usable - taken)
 
 
 def allowance(pool_name: str, quota: Row) -> list[Node] | None:

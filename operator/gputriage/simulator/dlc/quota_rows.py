@@ -7,7 +7,7 @@ from gputriage.simulator.dlc.job_rows import CPUS_A_POD, GIB_A_POD, Row
 from gputriage.simulator.dlc.scenario import STARTING, Job, Node, Quota, Scenario
 
 _CPUS = 100_000
-_CPUS_A_NODE = 128
+_CPUS_A_NODE, _GIB_A_NODE = 128, 2048
 
 
 class QuotaRows:
@@ -51,6 +51,7 @@ class QuotaRows:
         usage = {
             "RequestGPU": str(node.allocated),
             "RequestCPU": str(_CPUS_A_NODE - node.free_cpus),
+            "RequestMemory": "0",
         }
         return {
             "NodeName": node.name,
@@ -58,6 +59,9 @@ class QuotaRows:
             "ReasonCode": node.reason,
             "GPU": str(node.gpus),
             "CPU": str(_CPUS_A_NODE),
+            "AllocatableCPU": str(_CPUS_A_NODE - node.reserved_cpus),
+            "Memory": f"{_GIB_A_NODE}Gi",
+            "AllocatableMemory": f"{_GIB_A_NODE - node.reserved_gib}Gi",
         } | (usage if verbose else {})
 
     def waiting(self, quota: Quota) -> list[Job]:
@@ -128,8 +132,10 @@ class QuotaRows:
                 passed_over[node.refuses or "NodeUnschedulable"].append(node.name)
             elif free < size:
                 passed_over["NotEnoughGPU" if free else "OutOfGPU"].append(node.name)
-            elif node.free_cpus < CPUS_A_POD:
+            elif node.free_cpus - node.reserved_cpus < CPUS_A_POD:
                 passed_over["NotEnoughCPU"].append(node.name)
+            elif _GIB_A_NODE - node.reserved_gib < GIB_A_POD:
+                passed_over["NotEnoughMemory"].append(node.name)
             else:
                 room += free // size
         has_room = quota.type == "ACS" or room >= job.workers

@@ -33,6 +33,9 @@ class Node(Part):
     gpus: int = 8
     allocated: int = 0
     free_cpus: int = 128
+    # What the system keeps of the CPUs and memory that no pod has asked for.
+    reserved_cpus: int = 0
+    reserved_gib: int = 0
     status: str = "Ready"
     reason: str = ""
     # Why the scheduler passes it over, whatever is free. Such as AIMasterBlackList.
