@@ -152,3 +152,21 @@ def test_the_simulator_takes_an_sts_token_and_refuses_a_wrong_secret(simulator):
         sdk("tea_openapi.exceptions").ClientException, match="SignatureDoesNotMatch"
     ):
         dlc.get_job(FAILED, models.GetJobRequest())
+
+
+def test_a_roles_own_settings():
+    scenario, hyper_nodes = load_scenario("lab"), [{"HyperNodeName": "h1", "NodeNames": "a,b"}]
+    scenario.job("llama-70b").role_fields = role = {
+        "QuotaId": "quota-other",
+        "UserCommand": "sleep 1",
+        "HyperNodeSchedulingConfig": {"MinAvailable": 2},
+        "AssignNodeSpec": {
+            "AntiAffinityNodeNames": "n1",
+            "HyperNodes": hyper_nodes,
+            "AntiAffinityHyperNodes": hyper_nodes,
+        },
+    }
+    with in_thread(DlcSimulator(scenario)) as served:
+        dlc, models = client("pai_dlc20201203", served)
+        kept = dlc.get_job(QUEUED, models.GetJobRequest()).body.job_specs[0].to_map()
+    assert {key: kept[key] for key in role} == role

@@ -3,6 +3,7 @@
 import pytest
 
 from gputriage.backends.dlc import quota_rows
+from gputriage.simulator.dlc.scenario import Quota
 from gputriage.simulator.faults import Fault
 from tests.support.dlc import bench
 
@@ -208,3 +209,35 @@ async def test_what_the_system_reserves_is_no_room(node, answer):
 def test_a_nodes_spare_cpus(figures, spare):
     node = quota_rows.node("q", {"CPU": "128", "RequestCPU": "100"} | figures)
     assert node.spare["CPU"] == spare
+
+
+STUCK, UNREAD = ("STUCK", "FreeGpusNotScheduled"), ("UNKNOWN", "EvidenceMissing")
+HYPER_NODES = [{"HyperNodeName": "h1"}]
+
+
+@pytest.mark.parametrize(
+    ("role", "answer"),
+    [
+        ({"AssignNodeSpec": {"AntiAffinityNodeNames": "busy, n1"}}, STUCK),
+        ({"AssignNodeSpec": {"AntiAffinityNodeNames": "n1,n2"}}, ("DEGRADED", "PoolFull")),
+        ({"AssignNodeSpec": {"EnableAssignNode": True, "NodeNames": "busy,n1", "AntiAffinityNodeNames": "n1"}}, ("DEGRADED", "PoolFull")),
+        ({"AssignNodeSpec": {"HyperNodes": HYPER_NODES}}, UNREAD),
+        ({"AssignNodeSpec": {"AntiAffinityHyperNodes": HYPER_NODES}}, UNREAD),
+        ({"HyperNodeSchedulingConfig": {"MinAvailable": 2}}, UNREAD),
+        ({"AssignNodeSpec": {"HyperNodes": []}, "HyperNodeSchedulingConfig": {"MinAvailable": 0}}, STUCK),
+        ({"QuotaId": "quota-other"}, UNREAD),
+        ({"QuotaId": Quota(name="q").id}, STUCK),
+    ],
+)  # fmt: skip
+async def test_a_roles_placement_narrows_where_it_fits(role, answer):
+    quota = {"name": "q", "nodes": [*IDLE, {"name": "busy", "allocated": 8}]}
+    status = await judge([quota], [HEAD | {"role_fields": role}], has_diagnosis=False)
+    assert pools(status) == {"q": answer}
+
+
+async def test_a_job_on_hyper_nodes_still_waits_for_a_full_quota():
+    quota = {"name": "q", "nodes": [{"name": "busy", "allocated": 8}]}
+    job = HEAD | {"role_fields": {"AssignNodeSpec": {"HyperNodes": HYPER_NODES}}}
+    assert pools(await judge([quota], [job], has_diagnosis=False)) == {
+        "q": ("DEGRADED", "PoolFull")
+    }

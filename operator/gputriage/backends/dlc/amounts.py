@@ -30,7 +30,9 @@ class Role:
     cpus: float | None
     memory: float | None
     instance_type: str
-    assigned_nodes: tuple[str, ...]
+    affinity: Affinity
+    # In words, its constraints that cannot be tested against the quota's nodes.
+    unchecked: tuple[str, ...]
 
 
 def quantity(value: object, resource: str) -> float | None:
@@ -71,10 +73,10 @@ def unsized_types(job: Row) -> set[str]:
 
 
 def roles(job: Row, types: InstanceTypes) -> tuple[Role, ...]:
-    return tuple(_role(spec, types) for spec in _specs(job))
+    return tuple(_role(spec, wire.text(job, "ResourceId"), types) for spec in _specs(job))
 
 
-def _role(spec: Row, types: InstanceTypes) -> Role:
+def _role(spec: Row, quota_id: str, types: InstanceTypes) -> Role:
     config, instance = spec.get("ResourceConfig"), wire.text(spec, "EcsSpec")
     gpus, cpus, memory = (quantity(config, name) for name in ("GPU", "CPU", "Memory"))
     if instance and not gpus:
@@ -84,16 +86,40 @@ def _role(spec: Row, types: InstanceTypes) -> Role:
     elif cpus and wire.dig(config, "GPU") in (None, ""):
         gpus = 0
     count = wire.integer(spec, "PodCount")
-    is_assigned = wire.dig(spec, "AssignNodeSpec", "EnableAssignNode") in (True, "true")
-    names = wire.text(spec, "AssignNodeSpec", "NodeNames") if is_assigned else ""
     return Role(
         count=count if count is not None and count <= _MOST_PODS else None,
         gpus=gpus,
         cpus=cpus,
         memory=memory,
         instance_type=instance or wire.text(config, "GPUType"),
-        assigned_nodes=tuple(re.findall(r"[^,\s]+", names)),
+        affinity=_affinity(spec.get("AssignNodeSpec")),
+        unchecked=_unchecked(spec, quota_id),
     )
+
+
+def _affinity(assignment: object) -> Affinity:
+    is_assigned = wire.dig(assignment, "EnableAssignNode") in (True, "true")
+    lists = {
+        "In": wire.text(assignment, "NodeNames") if is_assigned else "",
+        # Nothing says that the switch governs this list, and too much room could accuse PAI.
+        "NotIn": wire.text(assignment, "AntiAffinityNodeNames"),
+    }
+    rules = tuple(
+        LabelRule(NODE_NAME, operator, tuple(names))
+        for operator, listed in lists.items()
+        if (names := re.findall(r"[^,\s]+", listed))
+    )
+    return (rules,) if rules else ()
+
+
+def _unchecked(spec: Row, quota_id: str) -> tuple[str, ...]:
+    found = {
+        "its hyper-nodes": wire.rows(spec, "AssignNodeSpec", "HyperNodes")
+        or wire.rows(spec, "AssignNodeSpec", "AntiAffinityHyperNodes")
+        or wire.integer(spec, "HyperNodeSchedulingConfig", "MinAvailable"),
+        "a role's own quota": wire.text(spec, "QuotaId") not in ("", quota_id),
+    }
+    return tuple(words for words, applies in found.items() if applies)
 
 
 def _total(all_roles: Sequence[Role], each: Callable[[Role], float | None]) -> float | None:
@@ -133,8 +159,9 @@ def pod_requests(all_roles: Sequence[Role]) -> tuple[PodRequest, ...] | None:
         return None
     requests: list[PodRequest] = []
     for role in all_roles:
-        nodes = role.assigned_nodes
-        affinity: Affinity = ((LabelRule(NODE_NAME, "In", nodes),),) if nodes else ()
         needs = (("CPU", role.cpus or 0), ("Memory", role.memory or 0))
-        requests += [PodRequest(role.gpus, affinity=affinity, needs=needs)] * (role.count or 0)
+        request = PodRequest(
+            role.gpus, affinity=role.affinity, needs=needs, unchecked=role.unchecked
+        )
+        requests += [request] * (role.count or 0)
     return tuple(requests)

@@ -31,6 +31,9 @@ class Queue:
         entry = self.entries.get(key, {})
         known = job.waiting if job else None
         known = known or self._from_entry_alone(key, entry)
+        if any(pod.unchecked for pod in known.pods or ()):
+            # Their sizes alone do not say where they may go, so they count as unread.
+            known = replace(known, pods=None, gang=False)
         demand = {**known.demand, **amounts.amount(entry.get("Resource"))}
         strategy = wire.text(entry, "QueueStrategy") or wire.text(self._quota, "QueueStrategy")
         checks = [

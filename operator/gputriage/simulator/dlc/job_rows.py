@@ -90,7 +90,7 @@ class JobRows:
             "ResourceId": quota.id if quota else job.quota,
             "ResourceType": quota.type if quota else "ECS",
             "RestartTimes": f"{len(self._restarts())}/{job.restart_budget}",
-            "JobSpecs": [spec],
+            "JobSpecs": [spec | job.role_fields],
             "Settings": {"EnableSanityCheck": bool(job.sanity_check)},
             "Envs": {"DATA_KEY": PLANTED_SECRET},
             "UserCommand": f"{job.command} {PLANTED_SECRET}",

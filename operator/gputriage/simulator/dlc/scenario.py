@@ -142,8 +142,9 @@ class Job(Part):
     sanity_check: list[SanityPhase] = []
     # Percent. None for a job that has no samples.
     gpu_usage: float | None = 92
-    # Further fields of its row and of its entry in the queue, as the API spells them.
+    # Further fields of its row, its role and its entry in the queue, as the API spells them.
     fields: dict[str, Any] = {}
+    role_fields: dict[str, Any] = {}
     queue_fields: dict[str, Any] = {}
 
     @property
