@@ -171,3 +171,17 @@ def test_an_event_has_a_time_only_if_its_zone_shows(first, expected):
 def test_benchmark_figures_are_read_by_node(message):
     (phase,) = measurements.sanity_phases([[{"Status": "Running", "Message": message}]])
     assert (phase.passed, phase.figures) == (None, {"gemm_fp16": {"a": 1.5, "b": 2}})
+
+
+@pytest.mark.parametrize(
+    ("shared", "own", "interactive"),
+    [
+        ("sleep infinity", ["", "python train.py"], False),
+        ("", ["vllm serve m", "sleep infinity"], True),
+        ("python train.py", ["sleep infinity", ""], False),
+        ("python train.py", ["sleep infinity"], True),
+    ],
+)
+def test_a_roles_command_takes_the_place_of_the_jobs(shared, own, interactive):
+    specs = [{"Type": "AIMaster"}, *({"UserCommand": command} for command in own)]
+    assert translated(UserCommand=shared, JobSpecs=specs).interactive is interactive

@@ -62,18 +62,18 @@ def quota_figures(quota: Row) -> tuple[dict[str, str], dict[str, str]]:
     )
 
 
-def _specs(job: Row) -> list[Row]:
+def specs(job: Row) -> list[Row]:
     return [s for s in wire.rows(job, "JobSpecs") if wire.text(s, "Type").lower() != "aimaster"]
 
 
 def unsized_types(job: Row) -> set[str]:
     """The instance types whose size the job itself does not give."""
-    unsized = (s for s in _specs(job) if not quantity(s.get("ResourceConfig"), "GPU"))
+    unsized = (s for s in specs(job) if not quantity(s.get("ResourceConfig"), "GPU"))
     return {wire.text(spec, "EcsSpec") for spec in unsized} - {""}
 
 
 def roles(job: Row, types: InstanceTypes) -> tuple[Role, ...]:
-    return tuple(_role(spec, wire.text(job, "ResourceId"), types) for spec in _specs(job))
+    return tuple(_role(spec, wire.text(job, "ResourceId"), types) for spec in specs(job))
 
 
 def _role(spec: Row, quota_id: str, types: InstanceTypes) -> Role:

@@ -88,7 +88,7 @@ def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool 
         pods=pods,
         timeline=tuple(TimelineEntry(time=t, event=e) for t, e in history or _milestones(row)),
         restarts=_restarts(row),
-        interactive=_only_idles_or_serves(wire.text(row, "UserCommand")),
+        interactive=all(map(_only_idles_or_serves, _commands(row))),
         has_sanity_check=wire.dig(row, "Settings", "EnableSanityCheck") in (True, "true"),
         links=_links(region, workspace, job_id),
         starting_step=Reason.SANITY_CHECKING if phase == "SanityChecking" else None,
@@ -216,6 +216,12 @@ def _trigger(record: Row) -> str:
     decisive = [error for error in errors if error.get("TriggerRestart") is True] or errors
     details = [wire.text(error, key) for error in decisive[:3] for key in ("ErrorCode", "ErrorMsg")]
     return ": ".join(dict.fromkeys(filter(None, [wire.text(record, "Reason"), *details])))
+
+
+def _commands(row: Row) -> set[str]:
+    """A role with no command of its own runs the job's."""
+    shared = wire.text(row, "UserCommand")
+    return {wire.text(spec, "UserCommand") or shared for spec in amounts.specs(row)} or {shared}
 
 
 def _only_idles_or_serves(command: str) -> bool:
