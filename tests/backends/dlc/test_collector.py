@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from gputriage.backends.dlc import events, job_rows, measurements
+from gputriage.backends.dlc import amounts, events, job_rows, measurements
 from gputriage.model.findings import UnreadableError
 from gputriage.simulator.dlc import Job
 from gputriage.simulator.faults import Fault
@@ -185,3 +185,13 @@ def test_benchmark_figures_are_read_by_node(message):
 def test_a_roles_command_takes_the_place_of_the_jobs(shared, own, interactive):
     specs = [{"Type": "AIMaster"}, *({"UserCommand": command} for command in own)]
     assert translated(UserCommand=shared, JobSpecs=specs).interactive is interactive
+
+
+@pytest.mark.parametrize(
+    ("cpus", "memory", "gib"),
+    [(96, 1600, 1600), (96, 1_638_400, 1600), (2, 512, 0.5), (None, 400, 400)],
+)
+def test_an_instance_types_memory_is_read_in_either_unit(cpus, memory, gib):
+    types = {"x": {"Gpu": 8, "Cpu": cpus, "Memory": memory}}
+    (role,) = amounts.roles({"JobSpecs": [{"PodCount": 1, "EcsSpec": "x"}]}, types)
+    assert role.memory == gib * 2**30

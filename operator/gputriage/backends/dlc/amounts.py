@@ -18,7 +18,9 @@ InstanceTypes = Mapping[str, Row]
 
 _MOST_PODS = 100_000
 _LARGEST_AMOUNT = 1e18
-_GIB = 2**30
+_MIB, _GIB = 2**20, 2**30
+# More GiB than an instance has for each CPU, and fewer MiB.
+_MEMORY_A_CPU = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +84,7 @@ def _role(spec: Row, quota_id: str, types: InstanceTypes) -> Role:
     if instance and not gpus:
         size = types.get(instance)
         gpus, cpus = wire.number(size, "Gpu"), wire.number(size, "Cpu")
-        memory = (wire.number(size, "Memory") or 0) * _GIB or None
+        memory = _instance_memory(wire.number(size, "Memory"), cpus)
     elif cpus and wire.dig(config, "GPU") in (None, ""):
         gpus = 0
     count = wire.integer(spec, "PodCount")
@@ -95,6 +97,13 @@ def _role(spec: Row, quota_id: str, types: InstanceTypes) -> Role:
         affinity=_affinity(spec.get("AssignNodeSpec")),
         unchecked=_unchecked(spec, quota_id),
     )
+
+
+def _instance_memory(figure: float | None, cpus: float | None) -> float | None:
+    """In bytes. ListEcsSpecs gives MiB or GiB, and does not say which."""
+    if not figure:
+        return None
+    return figure * (_MIB if cpus and figure / cpus > _MEMORY_A_CPU else _GIB)
 
 
 def _affinity(assignment: object) -> Affinity:
