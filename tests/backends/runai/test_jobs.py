@@ -150,3 +150,28 @@ async def test_a_dead_batch_stays_stuck_through_a_failed_read():
 async def test_a_large_batch_that_never_started_is_stuck_at_once():
     workloads = [{"name": f"job-{i}", "phase": "Creating"} for i in range(70)]
     assert (await diagnose({"nodes": NODES, "workloads": workloads}, watch={})).verdict == "STUCK"
+
+
+SUSPECT, FULL = "FreeGpusNotScheduled", "PoolFull"
+
+
+@pytest.mark.parametrize(
+    ("kind", "pods", "asked", "reason"),
+    [
+        ("Distributed", [1] * 4, {"number": 4}, FULL),
+        ("Distributed", [1] * 4, {"min": 2, "max": 4}, SUSPECT),
+        ("Distributed", [1] * 4, {"number": 4, "min": 3}, FULL),
+        ("Distributed", [0, 1, 1, 1], {"number": 6, "min": 2}, SUSPECT),
+        ("Distributed", [4, 1, 1, 1], {"number": 4, "min": 1}, FULL),
+        ("Distributed", [1], {"min": 2, "max": 4}, "GangIncomplete"),
+        ("Distributed", [1] * 4, {"number": 4, "parallelism": 4}, FULL),
+        ("Training", [1] * 4, {"number": 4, "parallelism": 4}, SUSPECT),
+        ("Training", [1] * 4, {"parallelism": 4, "completions": 20}, SUSPECT),
+        ("Training", [4] * 4, {"parallelism": 4}, FULL),
+    ],
+)
+async def test_only_the_pods_that_must_start_together_need_room(kind, pods, asked, reason):
+    scenario = one(type=kind, pods=pods, fields={"requestedPods": asked})
+    scenario["nodes"] = [{"name": "gpu-1", "allocated": 6}]
+    assert (await diagnose(scenario, job={"name": "job"})).reason == reason
+    assert ((await diagnose(scenario)).verdict == "STUCK") is (reason == SUSPECT)

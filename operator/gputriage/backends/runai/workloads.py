@@ -3,6 +3,7 @@
 Rows also hold environments and commands. Only the fields read here leave this module.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -26,6 +27,8 @@ STARTING_PHASES = ("Creating", "Initializing", "Resuming")
 FAILED_PHASES = ("Failed", "Degraded")
 
 _STARTS_POD_BY_POD = ("Inference", "Deployment", "StatefulSet", "ReplicaSet")
+# With `parallelism`, the scheduler places each pod of these on its own.
+_BATCH_KINDS = ("Training", "Job", "RunaiJob")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,12 @@ def pending_workload(row: Row) -> PendingWorkload:
     is_held_to_quota = row.get("preemptible") is False or "OverQuota" in wire.text(
         row, "phaseReason"
     )
+    asked = row.get("requestedPods")
+    fewest, parallel = wire.integer(asked, "min"), wire.integer(asked, "parallelism")
+    if parallel:
+        parallel = min(parallel, wire.integer(asked, "completions") or parallel)
+    pod_count = wire.integer(asked, "number") or parallel or fewest or 1
+    is_sweep = kind in _BATCH_KINDS and parallel and pod_count > 1
     return PendingWorkload(
         id=wire.text(row, "id"),
         name=wire.text(row, "name"),
@@ -77,14 +86,13 @@ def pending_workload(row: Row) -> PendingWorkload:
         pools=wire.texts(row, "requestedNodePools"),
         total_gpus=gpus,
         by_memory=by_memory,
-        pod_count=wire.integer(row, "requestedPods", "number")
-        or wire.integer(row, "requestedPods", "min")
-        or 1,
-        gang=kind not in _STARTS_POD_BY_POD,
+        pod_count=pod_count,
+        gang=not (is_sweep or kind in _STARTS_POD_BY_POD),
         kind=kind,
         preemptible=False if is_held_to_quota else None,
         demand={"GPU": f"{gpus:g}"} if gpus else {},
         messages=standing_messages(row),
+        handle={"fewest_pods": str(fewest)} if fewest else {},
     )
 
 
@@ -100,7 +108,16 @@ def with_pods(workload: PendingWorkload, pods: Sequence[LivePod]) -> PendingWork
         # Beside pods that ask for GPUs, one that names none is a launcher.
         requests = tuple(r if r.gpus is not None else replace(r, gpus=0) for r in requests)
     missing = max(0, workload.pod_count - len(pods)) if workload.gang or not pods else 0
+    fewest = int(workload.handle.get("fewest_pods", 0))
+    if workload.gang and 0 < fewest <= len(pods):
+        placed = len(pods) - len(requests)
+        requests, missing = _enough_to_start(requests, max(1, fewest - placed)), 0
     return replace(workload, pods=requests, missing_pods=missing)
+
+
+def _enough_to_start(requests: Sequence[PodRequest], needed: int) -> tuple[PodRequest, ...]:
+    """Nothing says which pods make up an elastic minimum, so any kind may have to supply it."""
+    return tuple(pod for pod, count in Counter(requests).items() for _ in range(min(count, needed)))
 
 
 def standing_messages(row: Row) -> tuple[Message, ...]:
