@@ -5,6 +5,7 @@ import pytest
 from gputriage.model.grant import Grant
 from gputriage.model.request import RequestSpec
 from gputriage.simulator.faults import Fault
+from gputriage.simulator.runai.scenario import SHORTAGE
 from gputriage.simulator.server import PLANTED_SECRET
 from tests.support.runai import bench, diagnose
 
@@ -175,3 +176,19 @@ async def test_only_the_pods_that_must_start_together_need_room(kind, pods, aske
     scenario["nodes"] = [{"name": "gpu-1", "allocated": 6}]
     assert (await diagnose(scenario, job={"name": "job"})).reason == reason
     assert ((await diagnose(scenario)).verdict == "STUCK") is (reason == SUSPECT)
+
+
+@pytest.mark.parametrize(
+    ("kind", "status", "reason"),
+    [
+        ("Unschedulable", "False", SUSPECT),
+        ("Unschedulable", "True", "ShortageUnexplained"),
+        ("Unschedulable", "Unknown", "ShortageUnexplained"),
+        ("PodScheduled", "False", "ShortageUnexplained"),
+        ("SomethingNew", "False", "ShortageUnexplained"),
+    ],
+)
+async def test_a_condition_that_is_over_explains_nothing(kind, status, reason):
+    scenario = one(fields={"conditions": [{"type": kind, "status": status, "message": SHORTAGE}]})
+    scenario["nodes"] = [{"name": "gpu-1"}]
+    assert (await diagnose(scenario, job={"name": "job"})).reason == reason

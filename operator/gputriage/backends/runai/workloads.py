@@ -29,6 +29,8 @@ FAILED_PHASES = ("Failed", "Degraded")
 _STARTS_POD_BY_POD = ("Inference", "Deployment", "StatefulSet", "ReplicaSet")
 # With `parallelism`, the scheduler places each pod of these on its own.
 _BATCH_KINDS = ("Training", "Job", "RunaiJob")
+# Conditions that are over once False. Others, such as PodScheduled, complain by being False.
+_TROUBLES = ("Failed", "Unschedulable", "UnschedulableOnNodePool")
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +132,7 @@ def standing_messages(row: Row) -> tuple[Message, ...]:
             warning=False,
         )
         for condition in wire.rows(row, "conditions")
+        if not (condition.get("status") == "False" and condition.get("type") in _TROUBLES)
     ]
     messages += [
         Message(
