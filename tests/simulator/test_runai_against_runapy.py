@@ -7,12 +7,17 @@ from runai.configuration import Configuration
 from runai.runai_client import RunaiClient
 
 from gputriage.simulator.runai import RunaiSimulator, load_scenario
+from gputriage.simulator.runai.scenario import Workload
 from gputriage.simulator.server import in_thread
 
 LAB = load_scenario("lab")
 CLUSTER = LAB.clusters[0].id
 PINNED = next(workload.id for workload in LAB.workloads if workload.name == "detector")
 HOUR = {"start": "2026-01-01T00:00:00Z", "end": "2026-01-01T01:00:00Z"}
+
+ASKED = {"number": 4, "min": 2, "max": 4, "parallelism": 4, "completions": 8}
+CLEANED = Workload(name="cleaned", phase="Failed", pods_deleted=5, fields={"requestedPods": ASKED})
+LAB.workloads.append(CLEANED)
 
 
 @pytest.fixture(scope="module")
@@ -55,3 +60,11 @@ def test_workloads_pods_and_events(client):
     assert models.ListPods200Response.from_dict(pods).pods[0].requested_resources.gpu.request == 2
     events = client.workloads.events.get_workload_events(PINNED).data
     assert len(models.GetWorkloadEvents200Response.from_dict(events).events) == 21
+
+
+def test_requested_and_deleted_pods(client):
+    row = client.workloads.workloads.get_workload(CLEANED.id).data
+    assert models.Workload.from_dict(row).requested_pods.to_dict() == ASKED
+    assert client.workloads.pods.get_workload_pods(CLEANED.id).data["pods"] == []
+    deleted = client.workloads.pods.get_workload_pods(CLEANED.id, deleted=True).data
+    assert models.ListPods200Response.from_dict(deleted).pods[0].deleted_at

@@ -192,3 +192,21 @@ async def test_a_condition_that_is_over_explains_nothing(kind, status, reason):
     scenario = one(fields={"conditions": [{"type": kind, "status": status, "message": SHORTAGE}]})
     scenario["nodes"] = [{"name": "gpu-1"}]
     assert (await diagnose(scenario, job={"name": "job"})).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("deleted", "faults", "names_the_node"),
+    [(5, [], True), (31, [], True), (90, [], False), (5, [Fault(path="deleted=true")], False)],
+    ids=["cleaned-up", "just-before-it-failed", "an-earlier-attempt", "unreadable"],
+)
+async def test_a_failure_keeps_the_node_of_a_deleted_pod(deleted, faults, names_the_node):
+    evicted = {
+        "minutes": 31,
+        "reason": "Evicted",
+        "message": "The node was low on resource: memory.",
+    }
+    scenario = one(phase="Failed", node="gpu-1", pods_deleted=deleted, events=[evicted])
+    scenario["nodes"] = [{"name": "gpu-1", "status": "NotReady", "conditions": ["MemoryPressure"]}]
+    result = await diagnose(scenario, faults, job={"name": "job"})
+    assert result.verdict == "FAILED"
+    assert ("gpu-1 (MemoryPressure)" in result.model_dump_json()) is names_the_node

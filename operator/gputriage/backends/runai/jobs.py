@@ -21,6 +21,9 @@ from gputriage.model.base import format_time
 from gputriage.model.findings import Gap
 from gputriage.transport.sharing import Shared
 
+# A pod can be gone before its workload is recorded as failed.
+_PHASE_LAG = timedelta(minutes=2)
+
 
 class RunaiJobs:
     def __init__(
@@ -52,8 +55,11 @@ class RunaiJobs:
             return None
 
         gaps: list[Gap] = []
-        pods = await or_gap(self._pod_rows(job_id), "pods", gaps)
+        pods = await or_gap(self._pod_rows(job_id, {}), "pods", gaps)
         job = job_rows.with_pods(row, pods or [])
+        if job.state is JobState.FAILED and pods == []:
+            last = await or_gap(self._last_pod_rows(job), "deleted pods", gaps, essential=False)
+            job = job_rows.with_pods(row, last or [])
         if self._logs and job.state not in (JobState.QUEUED, JobState.STOPPED):
             read = self._logs.describe_pods(_namespace(row), tuple(pod.name for pod in job.pods))
             job = _with_kubernetes_view(job, await or_gap(read, "logs backend", gaps) or ())
@@ -64,9 +70,20 @@ class RunaiJobs:
             job, gaps=tuple(gaps), waiting=_waiting(job, row, pods) if job.since else None
         )
 
-    async def _pod_rows(self, job_id: str) -> list[Row]:
+    async def _pod_rows(self, job_id: str, query: dict[str, str]) -> list[Row]:
         path = f"workloads/{segment(job_id)}/pods"
-        return [row async for row in self._api.walk(path, "pods", "workloads", {})]
+        return [row async for row in self._api.walk(path, "pods", "workloads", query)]
+
+    async def _last_pod_rows(self, job: Job) -> list[Row]:
+        """The deleted pods that it had when it failed, without those of earlier attempts."""
+        rows = await self._pod_rows(job.id, {"deleted": "true"})
+        dated = [(time, row) for row in rows if (time := wire.moment(row, "deletedAt"))]
+        last = {
+            wire.text(row, "name"): row
+            for time, row in sorted(dated, key=lambda each: each[0])
+            if job.since and time >= job.since - _PHASE_LAG
+        }
+        return list(last.values())
 
     async def find(self, name: str, project: str) -> tuple[Job, ...]:
         return tuple(await self._list(project, name=name))

@@ -124,6 +124,8 @@ class Rows:
             "completedAt": changed if workload.phase in ("Failed", "Completed") else None,
             "nodeName": workload.node,
         }
+        if workload.pods_deleted is not None:
+            shared["deletedAt"] = self._ago(workload.pods_deleted)
         return [
             {
                 "id": identifier(f"{workload.project}/{workload.name}/{index}"),

@@ -68,6 +68,8 @@ class Workload(Part):
     # What each pod asks for: GPUs, or an amount of GPU memory such as "10G".
     pods: list[float | str] = [1]
     missing_pods: int = 0
+    # When its pods were deleted.
+    pods_deleted: float | None = None
     pools: list[str] = ["default"]
     node: str | None = None
     node_type: str | None = None

@@ -36,6 +36,13 @@ def _not_found() -> web.HTTPException:
     return web.HTTPNotFound(text=body, content_type="application/json")
 
 
+def _page_of_pods(request: web.Request, rows: list[Row]) -> web.Response:
+    """The deleted pods or the others, never both."""
+    wants_deleted = request.query.get("deleted", "").lower() == "true"
+    rows = [row for row in rows if ("deletedAt" in row) is wants_deleted]
+    return page(request, "pods", rows, with_next=True)
+
+
 class RunaiSimulator(Simulator):
     def __init__(self, scenario: Scenario, version: str = "2.24", **serving: Any) -> None:
         super().__init__(**serving)
@@ -192,10 +199,10 @@ class RunaiSimulator(Simulator):
         if request.query.get("completed") == "false":
             rows = [row for row in rows if not row["completedAt"]]
         rows = select(request, rows, ("clusterId", "workloadId", "nodeName", "createdAt"))
-        return page(request, "pods", rows, with_next=True)
+        return _page_of_pods(request, rows)
 
     def _pods(self, request: web.Request) -> web.Response:
-        return page(request, "pods", self._rows.pods(self._workload(request)), with_next=True)
+        return _page_of_pods(request, self._rows.pods(self._workload(request)))
 
     def _events(self, request: web.Request) -> web.Response:
         rows = self._rows.events(self._workload(request))
