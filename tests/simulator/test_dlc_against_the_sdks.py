@@ -78,6 +78,11 @@ def test_jobs_logs_and_events(simulator):
     wanted = {"workspace_id": "1001", "display_name": "sweep"}
     assert dlc.list_jobs(models.ListJobsRequest(show_own=False, **wanted)).body.total_count == 2
     assert dlc.list_jobs(models.ListJobsRequest(**wanted)).body.jobs == []
+    for accessibility, count in (("PRIVATE", 2), ("PUBLIC", 0)):
+        request = models.ListJobsRequest(show_own=False, accessibility=accessibility, **wanted)
+        assert [job.accessibility for job in dlc.list_jobs(request).body.jobs] == [
+            accessibility
+        ] * count
     odd = models.ListJobsRequest(workspace_id="1001", display_name="a b+c*~/训练")
     assert dlc.list_jobs(odd).body.total_count == 0
 

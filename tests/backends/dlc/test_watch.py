@@ -1,5 +1,6 @@
 import json
 
+import pytest
 import yaml
 
 from gputriage.cli.simulated import dlc_backend, request
@@ -64,3 +65,16 @@ def test_diagnose_prints_the_problem_jobs_in_place():
     assert report.startswith("FAILED  w: JobsFailed")
     assert "torch.OutOfMemoryError" in report
     assert item["children"][0]["status"]["job"]["failure"]["category"] == "OutOfMemory"
+
+
+@pytest.mark.parametrize("unasked", [True, False])
+async def test_public_jobs_are_listed_once_whatever_the_default(unasked):
+    public = {"accessibility": "PUBLIC"}
+    jobs = [{"name": "own"}, {"name": "new"} | public, {"name": "old", "minutes": 20_000} | public]
+    async with (
+        bench({"jobs": jobs}, lists_public_jobs_unasked=unasked) as made,
+        made.collector() as dlc,
+    ):
+        listed = await dlc.jobs.list_jobs("1001", 86_400)
+        assert sorted(job.name for job in listed.jobs) == ["new", "old", "own"]
+        assert len(await dlc.jobs.find("new", "1001")) == 1

@@ -25,6 +25,8 @@ _BEFORE_DLC = datetime(2020, 1, 1, tzinfo=UTC)
 # Up to this many older jobs, reading them all takes fewer calls than asking state by state.
 _FEW_JOBS = 500
 _ENDED = ("Succeeded", "Failed", "Stopped")
+# The SDK calls PRIVATE the default of this filter, so a plain list may leave these out.
+_PUBLIC = {"Accessibility": "PUBLIC"}
 
 
 class DlcJobs:
@@ -67,7 +69,7 @@ class DlcJobs:
         start = format_time(finished_after)
         older: Query = {"EndTime": start}
         filters: list[Query] = [{"StartTime": start}]
-        count = await self._api.count(api.LIST_JOBS, query=self.list_query(project, older))
+        count = await self._count(self.list_query(project, older))
         if count is not None and count <= _FEW_JOBS:
             filters += [older] if count else []
         else:
@@ -82,7 +84,7 @@ class DlcJobs:
     async def in_quotas(self, project: str, status: str, gaps: list[Gap]) -> list[Job]:
         """The workspace's jobs in one state that use a quota, with the sizes of their pods."""
         query = self.list_query(project, {"Status": status})
-        rows = [r async for r in self._api.walk(api.LIST_JOBS, query=query) if r.get("ResourceId")]
+        rows = [row for row in await self._rows(query) if row.get("ResourceId")]
         await or_gap(self._learn_types(rows), "instance types", gaps)
         return [job_rows.job(row, self._spec.region, self._types) for row in rows]
 
@@ -109,5 +111,18 @@ class DlcJobs:
             job_rows.job(
                 {"WorkspaceId": query["WorkspaceId"]} | row, self._spec.region, self._types
             )
-            async for row in self._api.walk(api.LIST_JOBS, query=query)
+            for row in await self._rows(query)
         ]
+
+    async def _rows(self, query: Query) -> list[Row]:
+        rows = [row async for row in self._api.walk(api.LIST_JOBS, query=query)]
+        if any(row.get("Accessibility") == "PUBLIC" for row in rows):
+            return rows
+        rows += [row async for row in self._api.walk(api.LIST_JOBS, query={**query, **_PUBLIC})]
+        return list({wire.text(row, "JobId"): row for row in rows}.values())
+
+    async def _count(self, query: Query) -> int | None:
+        """At most. Public jobs may be counted twice."""
+        plain = await self._api.count(api.LIST_JOBS, query=query)
+        public = await self._api.count(api.LIST_JOBS, query={**query, **_PUBLIC})
+        return None if plain is None or public is None else plain + public

@@ -87,6 +87,7 @@ class JobRows:
             "ReasonCode": job.reason_code or _REASON_CODES.get(self._outcome, ""),
             "ReasonMessage": self._reason_message(),
             "WorkspaceId": job.workspace,
+            "Accessibility": job.accessibility,
             "ResourceId": quota.id if quota else job.quota,
             "ResourceType": quota.type if quota else "ECS",
             "RestartTimes": f"{len(self._restarts())}/{job.restart_budget}",

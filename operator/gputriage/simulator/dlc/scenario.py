@@ -113,6 +113,7 @@ class Job(Part):
     key: str = ""
     workspace: str = WORKSPACE
     status: str = "Running"
+    accessibility: Literal["PRIVATE", "PUBLIC"] = "PRIVATE"
     # A quota's name or key, the id of a resource group, or nothing for public resources.
     quota: str = ""
     # When it was created, how long it then waited, and when it ended.
@@ -160,6 +161,7 @@ class Scenario(Part):
     # What the real service does not document, so either may be true of it.
     has_diagnosis: bool = True
     caps_keep: Literal["newest", "oldest"] = "newest"
+    lists_public_jobs_unasked: bool = True
 
     def job(self, name: str) -> Job:
         return next(job for job in self.jobs if (job.key or job.name) == name)

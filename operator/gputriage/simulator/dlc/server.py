@@ -105,11 +105,13 @@ class DlcSimulator(Simulator):
         by_finish = query.get("TimeRangeField") == "GmtFinishTime"
         # A service identity owns no job.
         visible = [] if _flag(request, "ShowOwn", default=True) else self.scenario.jobs
+        unasked = "" if self.scenario.lists_public_jobs_unasked else "PRIVATE"
         matches = [
             rows
             for job in visible
             if job.workspace == query.get("WorkspaceId")
             and job.status == query.get("Status", job.status)
+            and query.get("Accessibility", unasked) in ("", job.accessibility)
             and query.get("DisplayName", "") in job.name
             for rows in [JobRows(self.scenario, job, self.epoch)]
             if (time := rows.finished if by_finish else rows.created) and start <= time <= end
