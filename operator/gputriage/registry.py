@@ -21,7 +21,7 @@ QUESTIONS: tuple[Question[Any, Any], ...] = (ClusterQuestion(), JobQuestion(), W
 PLATFORMS = (
     Platform("runai", RunaiBackend),
     Platform("dlc", DlcBackend),
-    Platform("kubernetes", KubernetesBackend),
+    Platform("kubernetes", KubernetesBackend, is_native=True),
 )
 
 
@@ -38,8 +38,12 @@ def results_in(answer: Answer) -> Iterator[tuple[Question[Any, Any], Any]]:
     return ((q, result) for q in QUESTIONS if (result := q.result(answer)) is not None)
 
 
-def open_backend(spec: BackendSpec, environment: Environment) -> Backend:
+def platform_named(key: str) -> Platform:
     for platform in PLATFORMS:
-        if platform.key == spec.platform:
-            return platform.open(getattr(spec, platform.key), environment)
-    raise UnreadableError(Reason.INVALID_SPEC, f"this release cannot read {spec.platform}")
+        if platform.key == key:
+            return platform
+    raise UnreadableError(Reason.INVALID_SPEC, f"this release cannot read {key}")
+
+
+def open_backend(spec: BackendSpec, environment: Environment) -> Backend:
+    return platform_named(spec.platform).open(getattr(spec, spec.platform), environment)

@@ -61,7 +61,9 @@ async def read_everything(sources, project):
 
     now, capacity = datetime.now(UTC), await read("capacity", "read_capacity", "")
     await read("activity", "read_activity", tuple(pool.name for pool in capacity.pools), True)
-    await read("holders", "list_holders", "")
+    await read("holders", "list_holders", "", project)
+    await read("projects", "project_of", project)
+    await read("projects", "project_of", f"runai-{project}")
     await read("quotas", "list_quotas", "")
     await read("names", "list_names", project)
     for workload in (await read("waiting", "list_waiting")).workloads:
@@ -143,7 +145,7 @@ async def test_a_waiting_job_is_shown_just_as_in_the_list_of_waiting_work(platfo
 
 async def test_holders_say_who_holds_how_many_gpus_where_and_since_when(platform):
     async with platform.of_world(World(held=(8, 4, 0))) as bench, sources_of(bench) as sources:
-        listed = await sources.holders.list_holders("")
+        listed = await sources.holders.list_holders("", "")
         holders = sorted(listed.holders, key=lambda holder: holder.name)
         jobs = [await sources.jobs.get(holder.id) for holder in holders]
         spare = {n.name: n.spare for n in (await sources.capacity.read_capacity("")).nodes}

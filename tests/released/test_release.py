@@ -11,6 +11,14 @@ from tests.released import surface
 
 RELEASE = Path(__file__).parent / "3b877ac"
 
+# Each released rule, with today's, which takes all that it took.
+LOOSENED = {
+    "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch))": (
+        "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch)"
+        " && !(has(self.watch.once) && self.watch.once))"
+    )
+}
+
 
 def recorded(name):
     return yaml.safe_load((RELEASE / f"{name}.yaml").read_text("utf-8"))
@@ -26,6 +34,10 @@ def assert_only_grew(old, new, path):
             assert_only_grew(value, new[key], f"{path}[]")
         elif key == "enum":
             assert set(value) <= set(new[key]), path
+        elif key == "x-kubernetes-validations":
+            assert new[key] == [
+                each | {"rule": LOOSENED.get(each["rule"], each["rule"])} for each in value
+            ], path
         elif key != "description":
             assert new[key] == value, f"{path}: {key}"
     assert new.keys() <= old.keys(), f"{path} has a new constraint"

@@ -199,6 +199,11 @@ spec:
                         type: string
                       maxItems: 1000
                       type: array
+                    ownProject:
+                      type: boolean
+                      description: 'Also the project that the asking namespace belongs to: on Kubernetes
+                        the namespace itself, and on Run:ai the project that has this namespace. On DLC
+                        it grants nothing.'
                     logs:
                       default: false
                       description: Let results quote the logs of those jobs. The verdict is the same either

@@ -139,7 +139,8 @@ spec:
                 properties:
                   project:
                     description: A Run:ai project, a DLC workspace id or a namespace. If empty, all that
-                      the asker may see.
+                      the asker may see. "*" means all that there are, and is refused to an asker who
+                      sees fewer.
                     maxLength: 253
                     type: string
                   namePrefix:
@@ -182,6 +183,9 @@ spec:
                     - message: must be a duration such as 90s or 1h30m, up to 87600h
                       rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
                         <= duration('87600h')
+                  once:
+                    type: boolean
+                    description: Make no child requests and, with no interval, run once.
                 type: object
                 description: 'Follow a set of jobs, and diagnose those that go wrong. Write a bare one
                   as watch: {}.'
@@ -226,7 +230,8 @@ spec:
             - message: set at most one of cluster, job and watch
               rule: '[has(self.cluster), has(self.job), has(self.watch)].filter(x, x).size() <= 1'
             - message: 'ttlSecondsAfterFinished is for one-shot requests: remove it, or interval and watch'
-              rule: '!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch))'
+              rule: '!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch) &&
+                !(has(self.watch.once) && self.watch.once))'
             description: What to diagnose, and how often.
             default: {}
           status:
@@ -590,6 +595,70 @@ spec:
                           - count
                           type: object
                         type: array
+                      pools:
+                        items:
+                          properties:
+                            name:
+                              description: The pool's name.
+                              type: string
+                            total:
+                              description: The GPUs that it has.
+                              type: integer
+                            free:
+                              type: integer
+                              description: How many of them are wholly idle, on nodes that work.
+                            mostOnOneNode:
+                              type: integer
+                              description: The most of those on any one node.
+                          required:
+                          - name
+                          - total
+                          type: object
+                        type: array
+                        description: The pools that it could run in.
+                      position:
+                        type: integer
+                        description: Its place in line, where 1 is the head.
+                      lineLength:
+                        type: integer
+                        description: How many are in that line, itself included.
+                      positionIsAGuess:
+                        type: boolean
+                        description: The platform shows no order, so the line is sorted by priority and
+                          age.
+                      inTheWay:
+                        items:
+                          properties:
+                            id:
+                              type: string
+                              description: Its id. This, its name and its project are absent if the asker
+                                may not see that project.
+                            name:
+                              type: string
+                              description: Its name.
+                            project:
+                              type: string
+                              description: Its project, workspace or namespace.
+                            nodes:
+                              description: The nodes that it runs on.
+                              items:
+                                type: string
+                              type: array
+                            gpus:
+                              type: number
+                              description: The GPUs that it holds.
+                            since:
+                              format: date-time
+                              type: string
+                              description: When it started.
+                            endsBy:
+                              format: date-time
+                              type: string
+                              description: When the platform will end it, if it has a deadline.
+                          type: object
+                        type: array
+                        description: Running workloads whose end would let it start. With any one of them
+                          left, it would not.
                     type: object
                     description: Why it waits, or waited.
                   failure:
@@ -609,6 +678,9 @@ spec:
                       exitCode:
                         type: integer
                         description: That pod's exit code.
+                      logCommand:
+                        type: string
+                        description: The command that prints that pod's whole log.
                       affectedPods:
                         description: Pods that failed or were evicted.
                         items:
@@ -760,6 +832,9 @@ spec:
                         name:
                           description: Its name.
                           type: string
+                        project:
+                          type: string
+                          description: Its project, workspace or namespace.
                         kind:
                           description: Hung, NeverStarted, Failed, CrashLooping, StartupSlow or QueuedTooLong.
                           type: string
@@ -887,6 +962,9 @@ spec:
                 type: object
                 description: For each list that was cut short, how many entries were left out.
                 x-kubernetes-map-type: atomic
+              platform:
+                type: string
+                description: The platform of the backend that was asked.
               lastRunTime:
                 format: date-time
                 type: string

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from gputriage.evidence.sources import JobSource, Sources
 from gputriage.model.findings import UnreadableError, backend_not_found
 from gputriage.transport.client import Limits
+from gputriage.transport.kube_login import KubeLogin, log_in
 
 __all__ = [
     "Backend",
@@ -49,6 +50,7 @@ class Environment:
         default_factory=lambda: _no_other_backend
     )
     clock: Clock = field(default_factory=lambda: utc_now)
+    log_in: Callable[[], Awaitable[KubeLogin]] = field(default_factory=lambda: log_in)
 
 
 class Backend(Protocol):
@@ -70,3 +72,5 @@ class Platform:
     # The field of a DiagnosisBackend's spec that holds its settings.
     key: str
     open: Callable[[Any, Environment], Backend]
+    # Its projects are namespaces, and its jobs have the names that kubectl gives them.
+    is_native: bool = False

@@ -83,7 +83,7 @@ class StateCollector(Collector):
             return False
         namespace = request.metadata.namespace
         if backend := self._backends.get(request.spec.backend):
-            return access.grant_for(namespace, backend, self._own_namespace).cluster
+            return access.may_see_pools(namespace, backend, self._own_namespace)
         return namespace == self._own_namespace or question.result(request.status) is not None
 
     def _operator_series(self) -> Iterator[Metric]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Any
 
-from gputriage.backends.base import Environment
+from gputriage.backends.base import Backend, Clock
 from gputriage.engine.cleaning import cap_and_redact
 from gputriage.engine.reading import in_time, wrapped
 from gputriage.engine.withholding import withhold_output
@@ -16,17 +16,19 @@ from gputriage.model.grant import Grant
 from gputriage.model.request import RequestSpec
 from gputriage.model.status import Diagnosis
 from gputriage.questions.base import Run
-from gputriage.registry import open_backend, question_of
-from gputriage.transport.sharing import Shared
+from gputriage.questions.words import Commands
+from gputriage.registry import platform_named, question_of
+from gputriage.transport.sharing import Shared, one_look
 
 _TURNS_AT_ONCE, _TURNS_AT_ONCE_A_TENANT = 16, 4
 
 
 class Connection:
-    def __init__(self, spec: BackendSpec, environment: Environment, share_seconds: float) -> None:
-        self.spec = spec
-        self.backend = open_backend(spec, environment)
-        self._clock = environment.clock
+    def __init__(
+        self, name: str, spec: BackendSpec, backend: Backend, clock: Clock, share_seconds: float
+    ) -> None:
+        self.spec, self.backend, self._clock = spec, backend, clock
+        self._commands = Commands(name, platform_named(spec.platform).is_native)
         self._reads: Shared[Any] = Shared(share_seconds)
         self._answers: Shared[Diagnosis] = Shared(share_seconds)
         self._memories: dict[type, Any] = {}
@@ -41,12 +43,28 @@ class Connection:
         await asyncio.gather(self._answers.close(), self._reads.close())
         await self.backend.close()
 
+    async def project_of(self, namespace: str, fresh_after: float) -> str | None:
+        source = self.backend.sources.projects
+        if source is None:
+            return None
+        key = ("project_of", namespace)
+        project: str | None = await self._reads.get(
+            key, lambda: in_time(source.project_of(namespace)), fresh_after
+        )
+        return project
+
     async def diagnose(
-        self, spec: RequestSpec, grant: Grant, fresh_after: float, earlier: Model | None
+        self,
+        spec: RequestSpec,
+        grant: Grant,
+        fresh_after: float,
+        earlier: Model | None,
+        *,
+        is_brief: bool = False,
     ) -> Diagnosis:
         question = question_of(spec)
         target, is_rerun = question.target(spec), fresh_after > 0
-        key = (question.key, target.model_dump_json(), spec.period, grant, is_rerun)
+        key = (question.key, target.model_dump_json(), spec.period, grant, is_rerun, is_brief)
 
         async def read(what: Hashable, call: Callable[[], Awaitable[Any]]) -> Any:
             flight = self._reads.start(what, lambda: in_time(call()), fresh_after)
@@ -56,16 +74,26 @@ class Connection:
 
         async def ask(other: RequestSpec) -> Diagnosis:
             try:
-                return await self.diagnose(other, grant, fresh_after, None)
+                return await self.diagnose(other, grant, fresh_after, None, is_brief=True)
             except UnreadableError as error:
                 return Diagnosis.unknown(error)
 
-        def answer() -> Awaitable[Diagnosis]:
+        async def answer() -> Diagnosis:
             sources = wrapped(self.backend.sources, read)
             run = Run(
-                self._clock(), sources, grant, spec.period, is_rerun, earlier, ask, self._memories
+                self._clock(),
+                sources,
+                grant,
+                spec.period,
+                is_rerun,
+                earlier,
+                ask,
+                self._memories,
+                self._commands,
+                is_brief,
             )
-            return question.answer(target, run)
+            with one_look():
+                return await question.answer(target, run)
 
         async def finished() -> Diagnosis:
             if question.takes_turns:

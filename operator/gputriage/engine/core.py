@@ -6,16 +6,17 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
-from gputriage.backends.base import Clock, Environment, ReadSecret, utc_now
+from gputriage.backends.base import Backend, Clock, Environment, ReadSecret, utc_now
 from gputriage.engine import access
 from gputriage.engine.cleaning import cap_and_redact
 from gputriage.engine.connection import Connection
 from gputriage.engine.reading import LONGEST_READ_SECONDS, in_time
 from gputriage.engine.status import next_status
 from gputriage.evidence.sources import Sources
-from gputriage.model.backend import DiagnosisBackend
+from gputriage.model.backend import BackendSpec, DiagnosisBackend
 from gputriage.model.base import Model
 from gputriage.model.findings import UnreadableError, backend_not_found
 from gputriage.model.grant import EVERYTHING, Grant
@@ -23,7 +24,7 @@ from gputriage.model.reasons import Reason
 from gputriage.model.request import DiagnosisRequest, RequestSpec
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.redaction import clean
-from gputriage.registry import question_of
+from gputriage.registry import open_backend, question_of
 from gputriage.transport.client import Limits
 from gputriage.transport.sharing import SHARE_SECONDS, Shared
 
@@ -35,6 +36,7 @@ _SECRET_SHARE_SECONDS = 1.0
 
 # Raises UnreadableError if there is no valid backend of that name.
 FindBackend = Callable[[str], Awaitable[DiagnosisBackend]]
+OpenBackend = Callable[[BackendSpec, Environment], Backend]
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ class Engine:
         share_seconds: float = SHARE_SECONDS,
         find_backend: FindBackend | None = None,
         clock: Clock = utc_now,
+        open_backend: OpenBackend = open_backend,
     ) -> None:
+        self._open_backend = open_backend
         self.find_backend = find_backend
         self._clock = clock
         self._read_secret_now = read_secret
@@ -88,12 +92,16 @@ class Engine:
         try:
             earlier = question_of(request.spec).result(request.status)
             backend = await self._backend_named(request.spec.backend)
-        except UnreadableError as error:
-            diagnosis = Diagnosis.unknown(error)
+            project_of = partial(self._project_of, backend, fresh_after)
+            namespace = request.metadata.namespace
+            grant = await access.grant_for(namespace, backend, own_namespace, project_of)
+        except Exception as error:
+            diagnosis = self._unknown(error, backend)
         else:
-            grant = access.grant_for(request.metadata.namespace, backend, own_namespace)
             diagnosis = await self.diagnose(backend, request.spec, grant, fresh_after, earlier)
-        return Outcome(next_status(request, diagnosis, self._clock()), diagnosis, backend)
+        status = next_status(request, diagnosis, self._clock())
+        platform = backend.spec.platform if backend else None
+        return Outcome(status.model_copy(update={"platform": platform}), diagnosis, backend)
 
     async def diagnose(
         self,
@@ -109,8 +117,7 @@ class Engine:
             access.require(question.needs(question.target(spec)), grant, backend.metadata.name)
             return await self._connect(backend).diagnose(spec, grant, not_before, earlier)
         except Exception as error:
-            secrets = self._secrets_of(backend)
-            return cap_and_redact(Diagnosis.unknown(_named(error, secrets)), secrets)
+            return self._unknown(error, backend)
 
     async def probe(self, backend: DiagnosisBackend) -> tuple[Reason, str]:
         """Whether the platform answers to the backend's credentials, and a sentence about it."""
@@ -128,6 +135,15 @@ class Engine:
         self.calls.pop(backend_name, None)
         self._retire(backend_name)
 
+    def _unknown(self, error: Exception, backend: DiagnosisBackend | None) -> Diagnosis:
+        secrets = self._secrets_of(backend) if backend else ()
+        return cap_and_redact(Diagnosis.unknown(_named(error, secrets)), secrets)
+
+    async def _project_of(
+        self, backend: DiagnosisBackend, fresh_after: float, namespace: str
+    ) -> str | None:
+        return await self._connect(backend).project_of(namespace, fresh_after)
+
     def _connect(self, backend: DiagnosisBackend) -> Connection:
         name, spec = backend.metadata.name, backend.spec
         known = self._connections.get(name)
@@ -141,7 +157,10 @@ class Engine:
                 self._sources_of,
                 self._clock,
             )
-            self._connections[name] = Connection(spec, environment, self._share_seconds)
+            opened = self._open_backend(spec, environment)
+            self._connections[name] = Connection(
+                name, spec, opened, self._clock, self._share_seconds
+            )
         return self._connections[name]
 
     async def _backend_named(self, name: str) -> DiagnosisBackend:

@@ -1,10 +1,11 @@
-"""What runs, and so holds GPUs."""
+"""What runs, and so holds a part of a node or a quota."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from gputriage.evidence.base import Gaps
+from gputriage.evidence.placement import HostPort
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +23,10 @@ class Holder:
     preemptible: bool | None = None
     # Only from a deadline that the platform enforces.
     ends_by: datetime | None = None
-    # The name of the quota that it is charged to.
-    quota: str | None = None
+    # The names of the quotas that it is charged to.
+    quotas: tuple[str, ...] = ()
+    # The host ports that it has, by node.
+    ports: Mapping[str, tuple[HostPort, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,6 +51,8 @@ class JobPod:
     handle: Handle = field(default_factory=dict, hash=False)
     # The platform's own pod, whose chatter is no sign that the job lives.
     is_helper: bool = False
+    # What a user types to read its whole log.
+    log_command: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,3 +52,7 @@ class QuotaReading:
     demand: Quantities = field(default_factory=dict, hash=False)
     # Passing any one of a workload's alternatives is enough.
     is_alternative: bool = False
+    # Its name among a holder's `quotas`, if that is not `name`.
+    account: str = ""
+    # Only work that cannot be preempted counts against it.
+    spares_preemptible: bool = False

@@ -44,7 +44,13 @@ class ActivitySource(Protocol):
 
 
 class HolderSource(Protocol):
-    async def list_holders(self, scope: str) -> HolderList: ...
+    async def list_holders(self, scope: str, project: str) -> HolderList:
+        """Those of every project or, if that is refused, perhaps those of `project` alone."""
+
+
+class ProjectSource(Protocol):
+    async def project_of(self, namespace: str) -> str | None:
+        """The project that a namespace of the operator's cluster belongs to."""
 
 
 class QuotaSource(Protocol):
@@ -101,6 +107,7 @@ class Sources:
     activity: ActivitySource | None = None
     holders: HolderSource | None = None
     quotas: QuotaSource | None = None
+    projects: ProjectSource | None = None
     jobs: JobSource | None = None
     names: NameSource | None = None
     events: EventSource | None = None

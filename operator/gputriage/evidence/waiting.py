@@ -34,6 +34,8 @@ class Standing:
     last_tried: datetime | None = None
     # A node that an autoscaler expects it to go to.
     expected_on: str = ""
+    # How many stand before it in its queue's own order, and how many are in that queue.
+    turn: tuple[int, int] | None = None
     gaps: Gaps = field(default=(), hash=False)
 
     @property
@@ -72,6 +74,8 @@ class PendingWorkload:
     preemptible: bool | None = None
     # Its total request, named like a quota's figures.
     demand: Quantities = field(default_factory=dict, hash=False)
+    # Higher goes first.
+    priority: int | None = None
     # What the list of waiting work shows of its quota and its turn.
     quota_checks: tuple[QuotaReading, ...] = ()
     messages: tuple[Message, ...] = ()

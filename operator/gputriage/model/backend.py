@@ -124,6 +124,9 @@ class AccessRule(SpecModel):
     projects: list[Annotated[str, Field(max_length=253)]] = Field(default=[], max_length=1000)
     """The Run:ai projects, DLC workspace ids or namespaces whose jobs they may ask about. "*"
     matches all."""
+    own_project: bool | None = None
+    """Also the project that the asking namespace belongs to: on Kubernetes the namespace itself, and
+    on Run:ai the project that has this namespace. On DLC it grants nothing."""
     logs: bool = False
     """Let results quote the logs of those jobs. The verdict is the same either way."""
     cluster: bool = False

@@ -46,6 +46,34 @@ class NodeCount(Model):
     """How many nodes."""
 
 
+class PoolRoom(Model):
+    name: str
+    """The pool's name."""
+    total: int
+    """The GPUs that it has."""
+    free: int | None = None
+    """How many of them are wholly idle, on nodes that work."""
+    most_on_one_node: int | None = None
+    """The most of those on any one node."""
+
+
+class RunningWorkload(Model):
+    id: str | None = None
+    """Its id. This, its name and its project are absent if the asker may not see that project."""
+    name: str | None = None
+    """Its name."""
+    project: str | None = None
+    """Its project, workspace or namespace."""
+    nodes: list[str] = []
+    """The nodes that it runs on."""
+    gpus: Amount | None = None
+    """The GPUs that it holds."""
+    since: Timestamp | None = None
+    """When it started."""
+    ends_by: Timestamp | None = None
+    """When the platform will end it, if it has a deadline."""
+
+
 class QueueResult(Model):
     since: Timestamp | None = None
     """When the wait began."""
@@ -62,6 +90,16 @@ class QueueResult(Model):
     """The quota checks that could be read."""
     nodes: list[NodeCount] = []
     """Nodes that cannot take it, by reason."""
+    pools: list[PoolRoom] | None = None
+    """The pools that it could run in."""
+    position: int | None = None
+    """Its place in line, where 1 is the head."""
+    line_length: int | None = None
+    """How many are in that line, itself included."""
+    position_is_a_guess: bool | None = None
+    """The platform shows no order, so the line is sorted by priority and age."""
+    in_the_way: list[RunningWorkload] | None = None
+    """Running workloads whose end would let it start. With any one of them left, it would not."""
 
 
 class AffectedPod(Model):
@@ -93,6 +131,8 @@ class FailureResult(Model):
     """That pod's node."""
     exit_code: int | None = None
     """That pod's exit code."""
+    log_command: str | None = None
+    """The command that prints that pod's whole log."""
     affected_pods: list[AffectedPod] = []
     """Pods that failed or were evicted."""
     timeline: list[TimelineEntry] = []

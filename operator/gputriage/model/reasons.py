@@ -141,6 +141,7 @@ class Reason(StrEnum):
     SANITY_CHECKING = "SanityChecking"
     STARTING = "Starting"
     QUEUE_FACTS = "QueueFacts"
+    IN_THE_WAY = "InTheWay"
     JOB_STOPPED = "JobStopped"
     JOB_SUCCEEDED = "JobSucceeded"
     UNRECOGNIZED_STATE = "UnrecognizedState"

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 from functools import cache
-from typing import Annotated, ClassVar, Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 from pydantic.config import JsonDict
@@ -34,8 +34,10 @@ _WORSE_THAN_DEGRADED = {Verdict.STUCK, Verdict.HUNG, Verdict.FAILED}
 class Target(SpecModel):
     """What a question is asked about. Each field of RequestSpec that holds one is a question."""
 
-    # For a request that gives no interval. None runs it once.
-    default_interval: ClassVar[timedelta | None] = None
+    @property
+    def default_interval(self) -> timedelta | None:
+        """For a request that gives no interval. None runs it once."""
+        return None
 
 
 class ClusterTarget(Target):
@@ -75,10 +77,9 @@ class JobTarget(Target):
 
 
 class WatchTarget(Target):
-    default_interval = timedelta(minutes=1)
-
     project: str = Field(default="", max_length=253)
-    """A Run:ai project, a DLC workspace id or a namespace. If empty, all that the asker may see."""
+    """A Run:ai project, a DLC workspace id or a namespace. If empty, all that the asker may see.
+    "*" means all that there are, and is refused to an asker who sees fewer."""
     name_prefix: str = Field(default="", max_length=253)
     """Follow only jobs whose names start with this."""
     since: Duration = Duration("24h")
@@ -89,6 +90,12 @@ class WatchTarget(Target):
     """How long a running job must be silent before it can count as hung."""
     keep: Duration = Duration("168h")
     """How long each problem's child request is kept."""
+    once: bool | None = None
+    """Make no child requests and, with no interval, run once."""
+
+    @property
+    def default_interval(self) -> timedelta | None:
+        return None if self.once else timedelta(minutes=1)
 
     def job(self, job_id: str, scenario: Literal["Auto", "Failure"] = "Auto") -> JobTarget:
         return JobTarget(id=job_id, scenario=scenario, hang_threshold=self.hang_threshold)
@@ -111,7 +118,8 @@ def _one_target_help() -> str:
 
 def _add_rules(schema: JsonDict) -> None:
     present = ", ".join(f"has(self.{key})" for key in question_keys())
-    one_shot = "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch))"
+    watches = "has(self.watch) && !(has(self.watch.once) && self.watch.once)"
+    one_shot = f"!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || {watches})"
     schema |= cel(
         (f"[{present}].filter(x, x).size() <= 1", _one_target_help()), (one_shot, _TTL_HELP)
     )

@@ -51,6 +51,8 @@ class Diagnosis(Answer):
 
 
 class RequestStatus(Answer, ResourceStatus):
+    platform: str | None = None
+    """The platform of the backend that was asked."""
     last_run_time: Timestamp | None = None
     """When the request last ran, with or without an answer."""
     last_handled_rerun: str | None = None

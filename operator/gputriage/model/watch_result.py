@@ -22,6 +22,8 @@ class Problem(Model):
     """The job's id."""
     name: str
     """Its name."""
+    project: str | None = None
+    """Its project, workspace or namespace."""
     kind: OrNewer[ProblemKind]
     """Hung, NeverStarted, Failed, CrashLooping, StartupSlow or QueuedTooLong."""
     verdict: Verdict

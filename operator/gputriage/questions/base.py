@@ -13,6 +13,7 @@ from gputriage.model.reasons import Severity, Verdict
 from gputriage.model.request import DiagnosisRequest, RequestSpec, Target
 from gputriage.model.status import Answer, Diagnosis, RequestStatus
 from gputriage.questions.blocks import Report
+from gputriage.questions.words import Commands, Words
 
 T = TypeVar("T", bound=Target)
 R = TypeVar("R", bound=Model)
@@ -42,6 +43,9 @@ class Run(Generic[R]):
     # Puts another question to the same backend, with the same rights. It never raises.
     ask: Callable[[RequestSpec], Awaitable[Diagnosis]]
     memories: dict[type, Any]
+    commands: Commands = field(default_factory=Commands)
+    # Another question asks, and wants no more than the verdict and its cause.
+    is_brief: bool = False
 
     def memory(self, kind: type[M]) -> M:
         """The backend's one instance of the class, which outlives the run."""
@@ -88,6 +92,11 @@ class Question(ABC, Generic[T, R]):
     # The field that holds its target in a spec, and its result in a status.
     key: ClassVar[str]
     target_type: type[T]
+    # What to type for it, and what it then tells.
+    usage: ClassVar[str]
+    description: ClassVar[str]
+    # The words for it that a shell can complete.
+    words: ClassVar[tuple[str, ...]]
     # The longest that its lists may be, by path, where that is not the usual 50.
     caps: ClassVar[Mapping[str, int]] = {}
     # Those of the lists that are cut last when a status is too large.
@@ -102,6 +111,13 @@ class Question(ABC, Generic[T, R]):
     def result(self, answer: Answer) -> R | None:
         found: R | None = getattr(answer, self.key)
         return found
+
+    @abstractmethod
+    def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
+        """What the words may mean, likeliest first. None of them if they ask something else.
+
+        `project` is empty for all that the asker sees, and "*" for all that there are.
+        """
 
     @abstractmethod
     def needs(self, target: T) -> Need: ...

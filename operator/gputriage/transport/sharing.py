@@ -1,8 +1,10 @@
 """Lets many requests share one piece of work."""
 
 import asyncio
+import contextlib
 import time
-from collections.abc import Callable, Coroutine, Hashable
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -68,3 +70,28 @@ class Shared(Generic[T]):
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
+
+
+_kept: ContextVar[dict[Hashable, Any] | None] = ContextVar("kept", default=None)
+
+
+@contextlib.contextmanager
+def one_look() -> Iterator[None]:
+    """Within it, and in the tasks that it starts, `once_a_look` does each piece of work once."""
+    kept: dict[Hashable, Any] = {}
+    token = _kept.set(kept)
+    try:
+        yield
+    finally:
+        _kept.reset(token)
+        # Timers and connections that began here keep the context alive.
+        kept.clear()
+
+
+async def once_a_look(key: Hashable, work: Callable[[], Awaitable[T]]) -> T:
+    kept = _kept.get()
+    if kept is None:
+        return await work()
+    found: T = kept[key] if key in kept else await work()
+    kept[key] = found
+    return found

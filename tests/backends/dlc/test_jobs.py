@@ -77,7 +77,8 @@ async def test_each_job_gets_its_answer_and_both_links(name):
     page = f"https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId={job.project}#/dlc/jobs/{job.id}"
     assert (job.links.overview, job.links.monitor) == (f"{page}/overview", f"{page}/monitor")
     assert PLANTED_SECRET not in text_of(status)
-    assert set(re.findall(r"dlc[a-z0-9]{13}", text_of(status))) == {job.id}, "it names another job"
+    in_the_way = {each.id for each in (job.queue and job.queue.in_the_way) or ()}
+    assert set(re.findall(r"dlc[a-z0-9]{13}", text_of(status))) == {job.id, *in_the_way}
 
 
 async def test_an_unknown_state_is_unknown_with_its_name():

@@ -5,6 +5,7 @@ from gputriage.model.request import WatchTarget
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
 from gputriage.questions.watch.judge import WatchEvidence, judge_watch
 from gputriage.questions.watch.problems import Symptom, find_symptoms, select_to_report
+from gputriage.questions.words import Commands
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -21,7 +22,9 @@ def judged(symptoms, causes):
         for s in symptoms
         if s.job.id in causes
     ]  # fmt: skip
-    return judge_watch(WatchEvidence(NOW, [s.job for s in symptoms], symptoms, problems, ()))
+    return judge_watch(
+        WatchEvidence(NOW, [s.job for s in symptoms], symptoms, problems, ()), Commands()
+    )
 
 
 def test_different_failures_on_one_node_are_one_finding():

@@ -25,7 +25,7 @@ class DlcHolders:
     def __init__(self, client: DlcApi, quotas: DlcQuotas, jobs: DlcJobs) -> None:
         self._api, self._quotas, self._jobs = client, quotas, jobs
 
-    async def list_holders(self, scope: str) -> HolderList:
+    async def list_holders(self, scope: str, project: str) -> HolderList:
         quotas, gaps = await self._quotas.rows(scope), list[Gap]()
         running = {job.id: job for job in await self._jobs.in_quotas(scope, "Running", gaps)}
         located = list(running)[:_MOST_JOBS_LOCATED]
@@ -77,5 +77,5 @@ def _holder(
         since=since,
         priority=wire.integer(entry, "Priority"),
         ends_by=since + timedelta(minutes=min(minutes, 10**7)) if since and minutes else None,
-        quota=pool,
+        quotas=(pool,),
     )

@@ -13,7 +13,7 @@ from gputriage.backends.wire import Row
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.transport.client import Transport
-from gputriage.transport.kube_login import KubeError, KubeLogin, log_in
+from gputriage.transport.kube_login import KubeError, KubeLogin
 from gputriage.transport.reply import Reply
 from gputriage.transport.sharing import Shared
 
@@ -51,7 +51,7 @@ class KubernetesApi:
         async with self._lock:
             if self._connection is None:
                 try:
-                    login = await log_in()
+                    login = await self._environment.log_in()
                     tls = login.tls()
                 except (KubeError, OSError) as error:
                     raise UnreadableError(Reason.AUTHENTICATION_FAILED, str(error)) from None

@@ -33,6 +33,7 @@ class KubernetesBackend:
             waiting=KubernetesWaiting(survey, spec.pool_label),
             holders=holders,
             quotas=holders,
+            projects=holders,
             jobs=jobs,
             names=jobs,
             events=output,

@@ -1,11 +1,12 @@
-"""The workloads that hold GPUs, and the ResourceQuotas that bound them."""
+"""The workloads that hold a part of a node, and the ResourceQuotas that bound them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.accelerators import Catalogue
+from gputriage.backends.kubernetes.charges import Charges, charges_of
 from gputriage.backends.kubernetes.families import Family
 from gputriage.backends.kubernetes.gates.admission import QUOTAS
 from gputriage.backends.kubernetes.lookup import read_graph
@@ -13,8 +14,11 @@ from gputriage.backends.kubernetes.pods import PODS, Pod
 from gputriage.backends.kubernetes.survey import Survey
 from gputriage.backends.wire import Row
 from gputriage.evidence.holders import Holder, HolderList
+from gputriage.evidence.placement import HostPort
 from gputriage.evidence.quotas import Quantities, Quota
+from gputriage.model.findings import Gap
 
+_SYSTEM_PRIORITY = 2_000_000_000
 _NAMES = {"requests.cpu": "CPU", "requests.memory": "Memory"}
 
 
@@ -22,37 +26,63 @@ class KubernetesHolders:
     def __init__(self, survey: Callable[[str], Survey]) -> None:
         self._survey = survey
 
-    async def list_holders(self, scope: str) -> HolderList:
-        survey = self._survey("")
-        graph = await read_graph(survey, await survey.require(PODS))
-        holders = (_holder(family, survey.catalogue) for family in graph.families())
-        return HolderList(tuple(each for each in holders if each.gpus), tuple(survey.gaps.values()))
+    async def project_of(self, namespace: str) -> str | None:
+        return namespace
+
+    async def list_holders(self, scope: str, project: str) -> HolderList:
+        survey, gaps = self._survey(""), list[Gap]()
+        if await survey.read(PODS) is None and project:
+            gaps.append(survey.gaps[PODS])
+            survey = self._survey(project)
+        pods = [pod for pod in await survey.require(PODS) if _could_end(pod)]
+        graph = await read_graph(survey, pods)
+        holders = [
+            _holder(family, await charges_of(family, survey), survey.catalogue)
+            for family in graph.families()
+            if family.pods
+        ]
+        return HolderList(tuple(holders), (*gaps, *survey.gaps.values()))
 
     async def list_quotas(self, project: str) -> tuple[Quota, ...]:
         survey = self._survey(project)
         return tuple(_quota(row, survey.catalogue) for row in await survey.require(QUOTAS))
 
 
-def _holder(family: Family[Pod], catalogue: Catalogue) -> Holder:
-    pods = [pod for pod in family.pods if pod.is_placed]
+def _could_end(pod: Pod) -> bool:
+    is_the_clusters_own = pod.belongs_to_its_node or (pod.priority or 0) >= _SYSTEM_PRIORITY
+    return pod.is_placed and not is_the_clusters_own
+
+
+def _holder(family: Family[Pod], charges: Charges, catalogue: Catalogue) -> Holder:
     nodes: dict[str, Counter[str]] = defaultdict(Counter)
-    for pod in pods:
+    ports: dict[str, tuple[HostPort, ...]] = defaultdict(tuple)
+    for pod in family.pods:
         nodes[pod.node].update(pod.needs)
-    ends = [
-        p.started + timedelta(seconds=p.deadline_seconds)
-        for p in pods
-        if p.started and p.deadline_seconds
-    ]
+        ports[pod.node] += pod.ports
     return Holder(
         id=family.top.id,
         name=family.top.name,
         project=family.top.namespace,
-        gpus=sum(catalogue.gpus_in(pod.needs) for pod in pods),
+        gpus=sum(catalogue.gpus_in(pod.needs) for pod in family.pods),
         nodes={node: dict(amounts) for node, amounts in nodes.items()},
-        since=min((pod.started for pod in pods if pod.started), default=None),
-        priority=next((pod.priority for pod in pods), None),
-        ends_by=max(ends) if ends and len(ends) == len(pods) else None,
+        since=min((pod.started for pod in family.pods if pod.started), default=None),
+        priority=family.pods[0].priority,
+        preemptible=charges.preemptible,
+        ends_by=_deadline(family),
+        quotas=charges.quotas,
+        ports={node: each for node, each in ports.items() if each},
     )
+
+
+def _deadline(family: Family[Pod]) -> datetime | None:
+    """Its own, or the last of its pods' if they all have one."""
+    of_pods = [
+        pod.started + timedelta(seconds=pod.deadline_seconds)
+        for pod in family.pods
+        if pod.started and pod.deadline_seconds
+    ]
+    last_pod = max(of_pods) if len(of_pods) == len(family.pods) else None
+    return min(filter(None, (family.top.ends_by, last_pod)), default=None)
 
 
 def _quota(row: Row, catalogue: Catalogue) -> Quota:

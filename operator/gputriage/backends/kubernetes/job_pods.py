@@ -80,12 +80,17 @@ class PodFacts:
 def pod_facts(row: Row) -> PodFacts:
     metadata, status = row.get("metadata"), row.get("status")
     uid, container = wire.text(metadata, "uid"), _telling_container(row)
+    name, namespace = (wire.text(metadata, key) for key in ("name", "namespace"))
+    log_command = f"kubectl logs {name} -n {namespace}"
+    if len(wire.rows(row, "spec", "containers") + wire.rows(row, "spec", "initContainers")) > 1:
+        log_command += f" -c {wire.text(container, 'name')}"
     base = JobPod(
-        name=wire.text(metadata, "name"),
+        name=name,
+        log_command=log_command if wire.text(row, "spec", "nodeName") else "",
         status=wire.text(status, "phase") or "Pending",
         node=wire.text(row, "spec", "nodeName") or None,
         handle={
-            "namespace": wire.text(metadata, "namespace"),
+            "namespace": namespace,
             "uid": uid,
             "container": wire.text(container, "name"),
         },
@@ -93,7 +98,11 @@ def pod_facts(row: Row) -> PodFacts:
     current, previous = _in_state(base, container.get("state")), None
     if wire.dig(container, "lastState", "terminated"):
         earlier = replace(
-            base, status="Failed", earlier=True, handle={**base.handle, "previous": "true"}
+            base,
+            status="Failed",
+            earlier=True,
+            handle={**base.handle, "previous": "true"},
+            log_command=f"{log_command} --previous",
         )
         previous = _in_state(earlier, container.get("lastState"))
     if error := start_error(status):

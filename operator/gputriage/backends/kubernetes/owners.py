@@ -53,6 +53,7 @@ class Owner:
     runs_elsewhere: bool = False
     borrows: str = ""
     waiting_since: datetime | None = None
+    ends_by: datetime | None = None
     restarts: tuple[int, int | None] = (0, None)
     # Its condition that says why a pod could not be made.
     refusal: Row = field(default_factory=dict)

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.api import KubernetesApi
 from gputriage.backends.wire import Row
-from gputriage.transport.sharing import Shared
+from gputriage.transport.sharing import Shared, once_a_look
 
 T = TypeVar("T")
 
@@ -68,7 +68,7 @@ class Store:
         self._lists: Shared[Listing[Any]] = Shared(seconds=0)
 
     async def list(self, view: View[T], namespace: str = "") -> Listing[T]:
-        """Empty if the resource is not installed. Callers share a list that is under way."""
+        """Empty if the resource is not installed. One answer lists a resource only once."""
         namespace = namespace if view.is_namespaced else ""
 
         async def read() -> Listing[T]:
@@ -83,4 +83,5 @@ class Store:
                     found.malformed.append(wire.text(row, "metadata", "name"))
             return found
 
-        return await self._lists.get((view, namespace), read)
+        key = (self, view, namespace)
+        return await once_a_look(key, lambda: self._lists.get(key, read))

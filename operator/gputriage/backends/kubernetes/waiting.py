@@ -153,6 +153,7 @@ class KubernetesWaiting:
             kind=top.kind.name,
             is_pooled=bool(requests) and not top.is_dispatched,
             unadmitted=is_unadmitted,
+            priority=work.pods[0].priority if work.pods else None,
             quota_checks=tuple(work.checks),
             messages=tuple(work.messages),
             standing=_standing(work, survey),
@@ -280,5 +281,6 @@ def _standing(work: Work, survey: Survey) -> Standing:
         excuse=work.excuse,
         last_tried=work.last_tried,
         expected_on=work.expected_on,
+        turn=work.turn,
         gaps=tuple(work.gaps),
     )

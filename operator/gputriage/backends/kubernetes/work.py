@@ -66,6 +66,7 @@ class Work:
     excuse: str = ""
     last_tried: datetime | None = None
     expected_on: str = ""
+    turn: tuple[int, int] | None = None
     gaps: list[Gap] = field(default_factory=list)
 
     @property

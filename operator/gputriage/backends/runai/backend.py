@@ -33,6 +33,7 @@ class RunaiBackend:
             activity=RunaiActivity(api, self._cluster, clock),
             holders=projects,
             quotas=projects,
+            projects=projects,
             jobs=jobs,
             events=jobs,
             logs=logs,

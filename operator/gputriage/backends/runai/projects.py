@@ -22,7 +22,14 @@ class RunaiProjects:
         quotas = [quota async for row in rows for quota in _quotas(row)]
         return tuple(quota for quota in quotas if project in ("", quota.project))
 
-    async def list_holders(self, scope: str) -> HolderList:
+    async def project_of(self, namespace: str) -> str | None:
+        query = filter_by(clusterId=(await self._finder.known()).id)
+        async for row in self._api.walk("org-unit/projects", "projects", "projects", query):
+            if wire.text(row, "status", "namespace") == namespace:
+                return wire.text(row, "name") or None
+        return None
+
+    async def list_holders(self, scope: str, project: str) -> HolderList:
         in_cluster = filter_by(clusterId=(await self._finder.known()).id)
         held: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         pools = {}
@@ -58,7 +65,7 @@ def _holder(row: Row, nodes: dict[str, dict[str, float]], pool: str) -> Holder:
         since=wire.moment(row, "phaseUpdatedAt"),
         priority=wire.integer(row, "priority"),
         preemptible=preemptible if isinstance(preemptible, bool) else None,
-        quota=_quota_name(pool) if pool else None,
+        quotas=(_quota_name(pool),) if pool else (),
     )
 
 

@@ -93,6 +93,7 @@ def pending_workload(row: Row) -> PendingWorkload:
         kind=kind,
         preemptible=False if is_held_to_quota else None,
         demand={"GPU": f"{gpus:g}"} if gpus else {},
+        priority=wire.integer(row, "priority"),
         messages=standing_messages(row),
         handle={"fewest_pods": str(fewest)} if fewest else {},
     )

@@ -8,6 +8,7 @@ from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.model.request import ClusterTarget
+from gputriage.questions.words import Commands
 from gputriage.rules.waiting.fit import FreeCapacity
 from gputriage.rules.waiting.pools import PoolIndex, Waiting
 from gputriage.rules.wording import listing
@@ -32,6 +33,7 @@ class Backlog:
         pending: tuple[PendingWorkload, ...] | None,
         target: ClusterTarget,
         timed: Callable[[Waiting], Waiting] = lambda waiting: waiting,
+        commands: Commands | None = None,
     ) -> None:
         """`pending` is None if the list could not be read to its end."""
         if not capacity.nodes:
@@ -40,6 +42,7 @@ class Backlog:
                 "the platform lists no nodes; the credentials' scope may be too narrow",
             )
         self.capacity, self.pending, self.target = capacity, pending, target
+        self._commands = commands or Commands()
         self.index = index = PoolIndex(capacity, pending or (), target.pending_threshold.delta)
         if missing := sorted(set(target.pools) - index.pools.keys()):
             raise UnreadableError(
@@ -66,3 +69,6 @@ class Backlog:
                         self.pools[name].fitting.append(waiting)
             if waiting and not waiting.fits and not target.pools:
                 self.without_pool.append(waiting)
+
+    def command_about(self, workload: PendingWorkload) -> str:
+        return self._commands.about_job(workload.id, workload.name, workload.project)

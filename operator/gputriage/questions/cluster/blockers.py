@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gputriage.evidence.cluster import Keeper, PoolState
-from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.findings import Finding, Quote
 from gputriage.model.reasons import Gate, PendingClass, Reason, Severity, Verdict
-from gputriage.questions.cluster.backlog import PoolBacklog
+from gputriage.questions.cluster.backlog import Backlog, PoolBacklog
 from gputriage.questions.cluster.node_faults import NodeFaults, describe
 from gputriage.rules.waiting import keepers, phrases
 from gputriage.rules.waiting.classifier import Classification
 from gputriage.rules.waiting.fit import Fit
-from gputriage.rules.waiting.pools import PoolIndex
 from gputriage.rules.wording import agree, count, listing
 
 _SHORTAGES_MOST_TELLING_FIRST = (
@@ -29,10 +27,6 @@ class Blocker:
     finding: Finding
 
 
-def diagnose_job_hint(workload: PendingWorkload) -> str:
-    return f"Apply a DiagnosisRequest with spec.job: {{id: {workload.id}}}"
-
-
 def _so_many_wait(workloads: int) -> str:
     return f"{count(workloads, 'workload')} {agree(workloads, 'waits', 'wait')}"
 
@@ -43,7 +37,7 @@ class PoolTable:
         backlog: PoolBacklog,
         inspected: Sequence[Classification],
         utilization: float | None,
-        index: PoolIndex,
+        whole: Backlog,
         *,
         pending_known: bool,
     ) -> None:
@@ -52,7 +46,8 @@ class PoolTable:
         self._inspected, self._utilization = inspected, utilization
         self._pending_known = pending_known
         self._total = self._free.gpus
-        self._index, self._faults = index, NodeFaults(backlog, index.capacity.as_of)
+        self._index, self._faults = whole.index, NodeFaults(backlog, whole.capacity.as_of)
+        self._command_about = whole.command_about
 
     def blockers(self) -> list[Blocker]:
         """Worst first."""
@@ -114,10 +109,7 @@ class PoolTable:
 
         if suspects := [c.workload for c in self._inspected if c.proves_stuck(self._name)]:
             facts = f"{self._has_free}, but {_so_many_wait(len(suspects))} with no reason from the scheduler"
-            step = (
-                f"Check the scheduler's pods and logs. Waiting: {listing([w.id for w in suspects], 10)}"
-                f". {diagnose_job_hint(suspects[0])}"
-            )
+            step = self._command_about(suspects[0])
             quotes = [Quote(source="workload", text=f"{w.name} ({w.id})") for w in suspects]
             yield self._blocker(stuck, Reason.FREE_GPUS_NOT_SCHEDULED, facts, step, quotes)
 
@@ -145,7 +137,7 @@ class PoolTable:
             more = f" and {len(others)} more" if others else ""
             wait = f"{first.workload.name}{more} {agree(1 + len(others), 'waits', 'wait')}"
             facts = f"{self._has_free}, and {wait}: {first.message}"
-            step = first.step or diagnose_job_hint(first.workload)
+            step = first.step or self._command_about(first.workload)
             yield self._blocker(verdict, reason, facts, step, first.quotes)
 
     def _unknown(self) -> Iterator[Blocker]:
@@ -170,9 +162,9 @@ class PoolTable:
             yield f"could not be judged: {first.workload.name} waits, and {why}"
         inspected = {c.workload.id for c in self._inspected}
         if self._backlog.overdue and not inspected:
-            yield "could not be judged: none of its waiting workloads was inspected in this run"
+            yield "could not be judged: none of its waiting workloads was examined in this run"
         if any(waiting.id not in inspected for waiting in self._backlog.fitting):
-            yield "could not be judged: more workloads fit on its free GPUs than were inspected"
+            yield "could not be judged: more workloads fit on its free GPUs than were examined"
 
     def _degraded(self) -> Iterator[Blocker]:
         degraded, state = Verdict.DEGRADED, self._pool.state
@@ -205,7 +197,7 @@ class PoolTable:
         for reason in _SHORTAGES_MOST_TELLING_FIRST:
             if waiting := [c for c in short if self._shortage_here(c) is reason]:
                 facts = self._shortage_facts(reason, waiting)
-                step = diagnose_job_hint(waiting[0].workload)
+                step = self._command_about(waiting[0].workload)
                 yield self._blocker(degraded, reason, facts, step, waiting[0].quotes)
 
         step = "Check the pool's status on the platform"
@@ -240,7 +232,7 @@ class PoolTable:
                 f" and {len(waiting) - 1} more wait" if waiting[1:] else " waits"
             )
             return f"{has}, and {which}: {first.message}"
-        wait = f"{count(len(waiting), 'inspected workload')} {agree(len(waiting), 'waits', 'wait')}"
+        wait = f"{count(len(waiting), 'workload')} {agree(len(waiting), 'waits', 'wait')}"
         if reason is Reason.FRAGMENTED:
             return f"{has}, but at most {self._free.most_on_one_node} on one node; {wait} for more"
         if reason is Reason.POOL_FULL:

@@ -115,7 +115,7 @@ def _judge_pool(
     utilization: float | None,
 ) -> tuple[PoolResult, list[Finding]]:
     name, free, pending_known = backlog.pool.name, backlog.free, whole.pending is not None
-    table = PoolTable(backlog, inspected, utilization, whole.index, pending_known=pending_known)
+    table = PoolTable(backlog, inspected, utilization, whole, pending_known=pending_known)
     blockers = table.blockers()
     healthy = f"{name} has no blocker{_why_still_healthy(backlog, inspected, whole.target)}"
     result = PoolResult(

@@ -6,7 +6,6 @@ from gputriage.evidence.cluster import Activity, PoolState
 from gputriage.model.findings import Finding
 from gputriage.model.reasons import PendingClass, Reason, Severity
 from gputriage.questions.cluster.backlog import Backlog
-from gputriage.questions.cluster.blockers import diagnose_job_hint
 from gputriage.rules.waiting.classifier import Classification
 from gputriage.rules.wording import agree, count, listing
 
@@ -17,7 +16,7 @@ def notes(
     return [
         *_about_pools(backlog),
         *_about_cluster(backlog, activity),
-        *_about_workloads(inspected),
+        *_about_workloads(backlog, inspected),
     ]
 
 
@@ -65,7 +64,7 @@ def _about_cluster(backlog: Backlog, activity: Activity) -> Iterator[Finding]:
         yield _note(Reason.WORKLOADS_FAILED, "cluster", message)
 
 
-def _about_workloads(inspected: Sequence[Classification]) -> Iterator[Finding]:
+def _about_workloads(backlog: Backlog, inspected: Sequence[Classification]) -> Iterator[Finding]:
     for each in inspected:
         if each.pending_class in (PendingClass.SPEC, PendingClass.UNCLASSIFIED):
             yield Finding(
@@ -74,5 +73,5 @@ def _about_workloads(inspected: Sequence[Classification]) -> Iterator[Finding]:
                 subject=f"workload/{each.workload.id}",
                 message=f"{each.workload.name} waits: {each.message}",
                 evidence=list(each.quotes),
-                next=each.step or diagnose_job_hint(each.workload),
+                next=each.step or backlog.command_about(each.workload),
             )

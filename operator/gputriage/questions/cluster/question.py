@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.cluster import Activity, Capacity
@@ -20,15 +21,23 @@ from gputriage.questions.cluster.inspector import Inspector
 from gputriage.questions.cluster.judge import judge_cluster
 from gputriage.questions.cluster.report import cluster_blocks
 from gputriage.questions.cluster.series import cluster_series
+from gputriage.questions.words import Words
 from gputriage.rules.waiting.pools import Waiting
 
 
 class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
     key = "cluster"
     target_type = ClusterTarget
+    usage = "nothing, or pool/NAME"
+    description = "Whether each GPU pool is stuck or merely full, and what waits for it."
+    words = ("pools", "pool/")
     caps = {"cluster.pools": 400, "cluster.unhealthyNodes": 100}
     # They feed the alerts.
     last_to_go = ("cluster.pools",)
+
+    def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
+        is_meant = words.kind in ("", "pool", "pools") or words == Words("cluster")
+        return [{"pools": [words.name] if words.name else []}] if is_meant else []
 
     def needs(self, target: ClusterTarget) -> Need:
         return Need(cluster=True)
@@ -50,7 +59,9 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
                 else waiting
             )
 
-        backlog = Backlog(capacity, listed.workloads if listed else None, target, timed)
+        backlog = Backlog(
+            capacity, listed.workloads if listed else None, target, timed, run.commands
+        )
         done = await run.memory(Inspector).inspect(backlog, sources, afresh=run.is_rerun)
         return judge_cluster(backlog, done, activity, [*gaps, *(listed.gaps if listed else ())])
 

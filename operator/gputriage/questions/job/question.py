@@ -1,8 +1,10 @@
 """Finds the job, and runs the analysis that its state or the request calls for."""
 
 from collections.abc import Hashable
+from typing import Any
 
 from gputriage.evidence.jobs import Job
+from gputriage.model.grant import EVERY
 from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import Reason
 from gputriage.model.request import JobTarget
@@ -19,12 +21,26 @@ from gputriage.questions.job.judge.health import analyse_health
 from gputriage.questions.job.judge.masking import without_other_jobs
 from gputriage.questions.job.judge.routes import Route, routes
 from gputriage.questions.job.report import closing_blocks, job_blocks
+from gputriage.questions.words import Words
 
 
 class JobQuestion(Question[JobTarget, JobResult]):
     key = "job"
     target_type = JobTarget
+    usage = "job/NAME, or any TYPE/NAME"
+    description = (
+        "Why one workload is queued and what is in its way, why it failed, or whether it hangs."
+    )
+    words = ("job/",)
     takes_turns = True
+
+    def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
+        project = "" if project == EVERY else project
+        if is_native and words.name:
+            return [{"name": str(words), "project": project}]
+        if words.kind in ("job", "jobs") and words.name:
+            return [{"name": words.name, "project": project}, {"id": words.name}]
+        return []
 
     def needs(self, target: JobTarget) -> Need:
         # Not its project: that is left to the search, so that a refusal reveals no job.
@@ -53,14 +69,14 @@ async def _analyse(job: Job, route: Route, target: JobTarget, run: Run[JobResult
     reader = JobReader(run.sources, job)
     match route:
         case Route.QUEUE:
-            return await investigate_wait(run.sources, job, run.now)
+            return await investigate_wait(job, run)
         case Route.STARTUP:
             analysis = await investigate_startup(reader)
             # The pools count a pod whose devices fail as waiting, and so must this answer.
             if analysis.reason is Reason.DEVICE_ERROR and run.sources.waiting:
                 (workload, *_) = (await run.sources.waiting.waiting_of(job)).workloads
                 if workload.standing:
-                    return await investigate_wait(run.sources, job, run.now)
+                    return await investigate_wait(job, run)
             return analysis
         case Route.FAILURE:
             return await investigate_failure(reader)

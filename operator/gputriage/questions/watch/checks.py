@@ -22,6 +22,7 @@ from gputriage.questions.job.gather.reader import JobReader
 from gputriage.questions.watch.problems import Symptom, is_dead
 
 _HANG_CHECKS_A_RUN = 20
+_HANG_CHECKS_IN_A_SOLE_RUN = 100
 _HANG_RECHECKS_A_RUN = 10
 _DEATH_CHECKS_A_RUN = 50
 
@@ -80,7 +81,8 @@ class Checks:
 
         queue = self._longest_unchecked(jobs, checks)
         due = [job for job in queue if is_hung(job)][:_HANG_RECHECKS_A_RUN]
-        due += [job for job in queue if job not in due][:_HANG_CHECKS_A_RUN]
+        most = _HANG_CHECKS_A_RUN if self._run.period else _HANG_CHECKS_IN_A_SOLE_RUN
+        due += [job for job in queue if job not in due][:most]
         if due and self._run.sources.logs:
             await asyncio.gather(*map(check, due))
         elif due:

@@ -11,6 +11,7 @@ from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import HangCoverage, Problem, ProblemKind, WatchResult
 from gputriage.questions.watch.problems import MOST_LISTED_A_KIND, Symptom
+from gputriage.questions.words import Commands
 from gputriage.rules.wording import agree, count, listing
 
 _JOBS_THAT_ACCUSE_A_NODE = 3
@@ -37,7 +38,7 @@ class WatchEvidence:
     gaps: Sequence[Gap] = ()
 
 
-def judge_watch(evidence: WatchEvidence) -> Diagnosis:
+def judge_watch(evidence: WatchEvidence, commands: Commands) -> Diagnosis:
     states = Counter(job.state for job in evidence.jobs)
     totals = Counter(symptom.kind for symptom in evidence.symptoms)
     newest_first = sorted(evidence.diagnosed, key=lambda p: (p.since, p.id), reverse=True)
@@ -71,7 +72,9 @@ def judge_watch(evidence: WatchEvidence) -> Diagnosis:
             hang_check=evidence.hang_check,
         ),
         findings=[
-            f for kind, listed in by_kind.items() for f in _findings(kind, listed, totals[kind])
+            f
+            for kind, listed in by_kind.items()
+            for f in _findings(kind, listed, totals[kind], commands)
         ],
         gaps=one_gap_a_source(gaps),
         omitted={"watch.problems": left_out} if left_out else None,
@@ -112,7 +115,9 @@ def _headline(
     return Verdict.HEALTHY, Reason.NO_BLOCKER, f"{under_way}, with no problem"
 
 
-def _findings(kind: ProblemKind, listed: Sequence[Problem], total: int) -> Iterator[Finding]:
+def _findings(
+    kind: ProblemKind, listed: Sequence[Problem], total: int, commands: Commands
+) -> Iterator[Finding]:
     """Many jobs with one cause, or on one node, are one finding."""
     on_node = Counter(problem.node for problem in listed if problem.node)
     has_one_cause = len({problem.reason for problem in listed}) == 1
@@ -142,7 +147,7 @@ def _findings(kind: ProblemKind, listed: Sequence[Problem], total: int) -> Itera
             subject=subject,
             message=message,
             evidence=[Quote(source=f"job {group[0].name}", text=group[0].message)],
-            next="Read the child request that watch.problems names for each job",
+            next=commands.about_job(group[0].id, group[0].name, group[0].project),
         )
     if unlisted and len(groups) != 1:
         message = f"{_jobs_that(unlisted, kind)} besides, undiagnosed"

@@ -118,6 +118,7 @@ def as_problem(symptom: Symptom, diagnosis: Diagnosis) -> Problem:
     return Problem(
         id=job.id,
         name=job.name,
+        project=job.project or None,
         kind=kind,
         verdict=verdict,
         reason=reason,

@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from gputriage.evidence.jobs import JobList
 from gputriage.model.findings import UnreadableError
+from gputriage.model.grant import EVERY
 from gputriage.model.reasons import Reason
 from gputriage.model.request import LONGEST_JOB_ID, DiagnosisRequest, RequestSpec, WatchTarget
 from gputriage.model.status import Diagnosis, RequestStatus
@@ -22,6 +24,7 @@ from gputriage.questions.watch.problems import (
     select_to_report,
 )
 from gputriage.questions.watch.report import watch_blocks
+from gputriage.questions.words import Words
 
 _RETRIES_A_RUN = 5
 
@@ -29,10 +32,17 @@ _RETRIES_A_RUN = 5
 class WatchQuestion(Question[WatchTarget, WatchResult]):
     key = "watch"
     target_type = WatchTarget
+    usage = "jobs"
+    description = "Which of a project's jobs have failed, hang or have waited too long."
+    words = ("jobs",)
     caps = {"watch.problems": 125}
     # They are its memory.
     last_to_go = ("watch.problems",)
     builds_on_earlier = True
+
+    def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
+        is_meant = words in (Words("jobs"), Words("job"))
+        return [{"project": project, "once": True}] if is_meant else []
 
     def needs(self, target: WatchTarget) -> Need:
         # Refused outright, since an empty watch would read as HEALTHY.
@@ -47,14 +57,16 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
         problems = await _diagnose_problems(symptoms, earlier, checks, run.now)
         dead = hung | await checks.find_dead(jobs, symptoms)
         coverage, gaps = checks.hang_coverage(old_enough), [*listed.gaps, *checks.gaps]
-        return judge_watch(WatchEvidence(run.now, jobs, symptoms, problems, dead, coverage, gaps))
+        evidence = WatchEvidence(run.now, jobs, symptoms, problems, dead, coverage, gaps)
+        return judge_watch(evidence, run.commands)
 
     def report(self, status: RequestStatus, result: WatchResult) -> Report:
         return Report(watch_blocks(status, result))
 
     def subjects(self, result: WatchResult) -> Iterable[Subject]:
         for each in result.problems:
-            note = each.message + (f" (see dr/{each.request})" if each.request else "")
+            note = f"{each.project}/{each.message}" if each.project else each.message
+            note += f" (see dr/{each.request})" if each.request else ""
             name = "problem/{}/{}/{}".format(*each.key)
             yield Subject(name, each.verdict, each.reason, note, recurs=False)
 
@@ -66,7 +78,7 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
 
     def children(self, target: WatchTarget, result: WatchResult) -> Iterable[Child]:
         for problem in result.problems:
-            if not problem.request:
+            if not (problem.request or target.once):
                 # The cause of a crash loop is in the attempt before this one.
                 is_looping = problem.kind is ProblemKind.CRASH_LOOPING
                 job = target.job(problem.id, "Failure" if is_looping else "Auto")
@@ -103,7 +115,8 @@ async def _list_jobs(target: WatchTarget, run: Run[WatchResult]) -> JobList:
     source, grant = run.sources.jobs, run.grant
     if source is None:
         raise run.sources.missing("jobs")
-    projects = [target.project] if target.project or grant.sees_every_project else grant.projects
+    project = "" if target.project == EVERY else target.project
+    projects = [project] if project or grant.sees_every_project else grant.projects
     lists = await asyncio.gather(
         *(source.list_jobs(each, target.since.seconds) for each in projects)
     )

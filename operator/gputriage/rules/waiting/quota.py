@@ -63,6 +63,12 @@ def _is_over_the_limit(reading: QuotaReading, resource: str, demand: Mapping[str
     return wanted is not None and limit is not None and wanted > limit
 
 
+def shortages(reading: QuotaReading, demand: Mapping[str, str]) -> dict[str, float]:
+    """How much of each resource must come free."""
+    demand = reading.demand or demand
+    return {name: gap for name in demand if (gap := _gap(reading, name, demand) or 0) > 0}
+
+
 def _gap(reading: QuotaReading, resource: str, demand: Mapping[str, str]) -> float | None:
     figures = (demand, reading.limit, reading.used)
     wanted, limit, used = (parse_quantity(each.get(resource, "")) for each in figures)
@@ -99,8 +105,16 @@ def readings_for(workload: PendingWorkload, quotas: Iterable[Quota]) -> tuple[Qu
     for quota in quotas:
         # Only preemptible work may go over the guarantee, and then up to the limit.
         used, limit = quota.used, quota.limit
-        if workload.preemptible is False:
+        if is_guaranteed := workload.preemptible is False:
             used, limit = quota.used_by_non_preemptible, quota.guaranteed
         if limit and quota.pool in (None, *(workload.pools or ("default",))):
-            readings.append(QuotaReading(quota.name, CheckKind.OWN, used=used, limit=limit))
+            readings.append(
+                QuotaReading(
+                    quota.name,
+                    CheckKind.OWN,
+                    used=used,
+                    limit=limit,
+                    spares_preemptible=is_guaranteed,
+                )
+            )
     return tuple(readings)

@@ -169,6 +169,7 @@ class Rows:
                 for quota in quotas
             ],
             "status": {
+                "namespace": f"runai-{name}",
                 "nodePoolQuotaStatuses": [
                     {
                         "nodePoolName": quota.pool,
@@ -176,7 +177,7 @@ class Rows:
                         "allocatedNonPreemptible": {"gpu": quota.allocated},
                     }
                     for quota in quotas
-                ]
+                ],
             },
         }
 

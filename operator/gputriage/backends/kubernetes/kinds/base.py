@@ -1,7 +1,7 @@
 """What an adapter says about one kind of owner. The defaults follow the usual conventions."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import ClassVar
 
@@ -23,6 +23,8 @@ _ENDINGS = {
     "aborted": JobState.STOPPED,
     "terminated": JobState.STOPPED,
 }
+
+_TEN_YEARS = 3650 * 86_400
 
 # How many pods, and their template.
 Replicas = list[tuple[int, object]]
@@ -120,6 +122,15 @@ class Kind:
     def waiting_since(self, row: Row) -> datetime | None:
         return changed(condition(row, "Suspended")) or wire.moment(row, "status", "startTime")
 
+    def ends_by(self, row: Row) -> datetime | None:
+        spec, started = row.get("spec"), wire.moment(row, "status", "startTime")
+        seconds = wire.integer(spec, "activeDeadlineSeconds") or wire.integer(
+            spec, "runPolicy", "activeDeadlineSeconds"
+        )
+        # People write a huge number to mean none.
+        is_meant = seconds and seconds < _TEN_YEARS
+        return started + timedelta(seconds=seconds) if started and seconds and is_meant else None
+
     def owner(self, row: Row) -> Owner:
         metadata, ending = row.get("metadata"), self.ending(row)
         if not ending and (deleted := wire.moment(metadata, "deletionTimestamp")):
@@ -148,6 +159,7 @@ class Kind:
             runs_elsewhere=self.runs_elsewhere(row),
             borrows=self.borrows(row),
             waiting_since=self.waiting_since(row),
+            ends_by=self.ends_by(row),
             restarts=self.restarts(row),
             refusal=condition(row, "ReplicaFailure", "True"),
         )

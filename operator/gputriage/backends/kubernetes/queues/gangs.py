@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 
 from gputriage.backends import wire
@@ -43,6 +44,10 @@ def queue_chain(
         name = wire.text(queue, "spec", parent_field)
 
 
+def title(queue: Row) -> str:
+    return f"the queue {wire.text(queue, 'metadata', 'name')}"
+
+
 def queue_is_missing(work: Work, name: str, queues: Mapping[tuple[str, str], Row]) -> None:
     near = get_close_matches(name, [each for _, each in queues], n=3)
     words = f"its queue {name} does not exist" + (f"; there is {listing(near)}" if near else "")
@@ -56,6 +61,8 @@ def against_a_limit(
     used: object,
     detail: str,
     least: object = None,
+    *,
+    spares_preemptible: bool = False,
 ) -> None:
     """`least` is what its PodGroup reserves, which may be more than its pods ask for."""
     wanted = work.demand() | Counter(amounts(least))
@@ -66,7 +73,5 @@ def against_a_limit(
             {name: figure(name, each.get(name, 0)) for name in demand}
             for each in (taken, limit, demand)
         )
-        name = f"the queue {wire.text(queue, 'metadata', 'name')}"
-        work.checks.append(
-            QuotaReading(name, CheckKind.SHARE, None, in_use, most, detail=detail, demand=asked)
-        )
+        reading = QuotaReading(title(queue), CheckKind.SHARE, None, in_use, most, detail=detail)
+        work.checks.append(replace(reading, demand=asked, spares_preemptible=spares_preemptible))

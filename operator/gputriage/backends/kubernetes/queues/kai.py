@@ -117,7 +117,10 @@ async def _queue(work: Work, group: Row, shard: str, survey: Survey) -> None:
             if (amount := wire.number(queue, "spec", "resources", key, bound)) is not None
         }
         if not any(ask.request.by_memory or 0 < (ask.request.gpus or 0) < 1 for ask in work.asks):
-            gangs.against_a_limit(work, queue, limit, wire.dig(queue, "status", used), detail)
+            in_use = wire.dig(queue, "status", used)
+            gangs.against_a_limit(
+                work, queue, limit, in_use, detail, spares_preemptible=is_held_to_quota
+            )
 
 
 def _reasons(group: Row) -> Iterator[Message]:

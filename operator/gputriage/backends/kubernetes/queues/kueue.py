@@ -244,13 +244,16 @@ async def _quota(work: Work, workload: Row, queue: Row, said: str, survey: Surve
 
 async def _turn(work: Work, workload: Row, queue: Row, survey: Survey, *, is_silent: bool) -> None:
     is_strict = wire.text(queue, "spec", "queueingStrategy") == "StrictFIFO"
+    lines = await survey.derived(_lines)
+    if lines:
+        line = lines.turns.get(wire.text(queue, "metadata", "name"), [])
+        work.turn = (bisect_left(line, turn(workload)), len(line))
     if not (is_strict or is_silent):
         return
-    lines = await survey.derived(_lines)
-    if lines is None:
+    if not (lines and work.turn):
         work.excuse = "the other Workloads in its queue could not be read"
         return
-    ahead = bisect_left(lines.turns.get(wire.text(queue, "metadata", "name"), []), turn(workload))
+    ahead, _ = work.turn
     if is_strict and ahead:
         work.checks.append(
             QuotaReading("QueueStrategy", CheckKind.TURN, ahead=ahead, detail="StrictFIFO")

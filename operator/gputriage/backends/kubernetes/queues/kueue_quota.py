@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from gputriage.backends import wire
+from gputriage.backends.kubernetes.queues.kueue_workloads import account
 from gputriage.backends.kubernetes.requests import amounts
 from gputriage.backends.kubernetes.survey import Named
 from gputriage.backends.wire import Row
@@ -98,4 +99,5 @@ def reading(
         detail=detail,
         demand={name: figure(name, amount) for name, amount in demand.items()},
         is_alternative=True,
+        account=account(wire.text(queue, "metadata", "name"), flavor),
     )

@@ -82,3 +82,7 @@ def turn(workload: Row) -> tuple[float, datetime, bool]:
         requeued or first_seen(workload),
         not looked_at,
     )
+
+
+def account(cluster_queue: str, flavor: str) -> str:
+    return f"ClusterQueue {cluster_queue}/{flavor}"

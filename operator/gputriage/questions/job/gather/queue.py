@@ -1,48 +1,91 @@
-"""Reads a job's wait just as the pools' question does."""
+"""Reads a job's wait just as the pools' question does, and then what is in its way."""
 
-from datetime import datetime
+import asyncio
+from collections.abc import Sequence
 
 from gputriage.evidence.base import or_gap
-from gputriage.evidence.jobs import Job
+from gputriage.evidence.holders import Holder
+from gputriage.evidence.jobs import Job, JobState
+from gputriage.evidence.quotas import Quota, QuotaReading
 from gputriage.evidence.sources import Sources
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.findings import Gap
+from gputriage.model.job_result import JobResult
+from gputriage.questions.base import Run
 from gputriage.questions.job.judge.analysis import Analysis
+from gputriage.questions.job.judge.in_the_way import waits_for_others, with_what_is_in_the_way
 from gputriage.questions.job.judge.queue import analyse_queue
 from gputriage.questions.waits import inspect_wait
+from gputriage.rules.waiting.in_the_way import line
+from gputriage.rules.waiting.in_the_way.holders import in_the_way
 from gputriage.rules.waiting.pools import PoolIndex, Waiting
 from gputriage.rules.waiting.quota import readings_for
 
 
-async def investigate_wait(sources: Sources, job: Job, now: datetime) -> Analysis:
+async def investigate_wait(job: Job, run: Run[JobResult]) -> Analysis:
+    sources, now = run.sources, run.now
     if sources.waiting is None:
         raise sources.missing("waiting")
     listed = await sources.waiting.waiting_of(job)
     workload, gaps = listed.workloads[0], list[Gap](listed.gaps)
-    waiting = Waiting(workload)
-    if workload.is_pooled and sources.capacity:
-        capacity = await or_gap(sources.capacity.read_capacity(workload.scope), "nodes", gaps)
-        if capacity and capacity.nodes:
-            peers = await _peers(sources, workload, gaps)
-            waiting = PoolIndex(capacity, peers).place(workload)
-            gaps += capacity.gaps
-    inspection, classification = await inspect_wait(sources, waiting, now=now)
+    waiting = await _in_its_pools(sources, workload, gaps)
+    inspection, found = await inspect_wait(sources, waiting, now=now)
+    gaps += inspection.gaps
 
-    quotas = None
+    quotas: Sequence[Quota] = ()
     if sources.quotas and workload.is_pooled and workload.demand and not workload.quota_checks:
         read = sources.quotas.list_quotas(job.project)
-        quotas = await or_gap(read, "project quota", gaps, essential=False)
-    figures = readings_for(workload, quotas or ())
-    return analyse_queue(job, classification, inspection, figures, [*gaps, *inspection.gaps], now)
+        quotas = await or_gap(read, "project quota", gaps, essential=False) or ()
+    figures = readings_for(workload, quotas)
+    waits_now = job.state is JobState.QUEUED or job.is_short_of_pods
+    if run.is_brief or not (waits_now and waits_for_others(found)):
+        return analyse_queue(job, found, inspection, figures, gaps, now)
 
-
-async def _peers(
-    sources: Sources, workload: PendingWorkload, gaps: list[Gap]
-) -> tuple[PendingWorkload, ...]:
-    """Only a job that is partly placed can be in a deadlock with others."""
-    if not (sources.waiting and workload.standing and workload.standing.is_partly_placed):
-        return (workload,)
-    listed = await or_gap(
-        sources.waiting.list_waiting(), "other waiting work", gaps, essential=False
+    checks = inspection.quota_checks or workload.quota_checks
+    place, holders = await asyncio.gather(
+        _place_in_line(sources, waiting, checks, gaps), _holders(sources, workload, gaps)
     )
-    return listed.workloads if listed else (workload,)
+    analysis = analyse_queue(job, found, inspection, figures, gaps, now)
+    running = in_the_way(waiting, checks, quotas, holders, now)
+    return with_what_is_in_the_way(analysis, job, waiting, place, running, run.grant)
+
+
+async def _in_its_pools(sources: Sources, workload: PendingWorkload, gaps: list[Gap]) -> Waiting:
+    if not (workload.is_pooled and sources.capacity):
+        return Waiting(workload)
+    capacity = await or_gap(sources.capacity.read_capacity(workload.scope), "nodes", gaps)
+    if not (capacity and capacity.nodes):
+        return Waiting(workload)
+    gaps += capacity.gaps
+    # Only a job that is partly placed can be in a deadlock with others.
+    may_be_deadlocked = workload.standing and workload.standing.is_partly_placed
+    peers = await _others_waiting(sources, gaps) if may_be_deadlocked else None
+    return PoolIndex(capacity, peers or (workload,)).place(workload)
+
+
+async def _others_waiting(sources: Sources, gaps: list[Gap]) -> Sequence[PendingWorkload] | None:
+    assert sources.waiting
+    read = sources.waiting.list_waiting()
+    listed = await or_gap(read, "other waiting work", gaps, essential=False)
+    return listed.workloads if listed else None
+
+
+async def _place_in_line(
+    sources: Sources, waiting: Waiting, checks: Sequence[QuotaReading], gaps: list[Gap]
+) -> line.Place | None:
+    stated = line.stated_place(waiting.workload, checks)
+    if stated or not (waiting.index and line.is_in_line(waiting.workload)):
+        return stated
+    others = await _others_waiting(sources, gaps)
+    return None if others is None else line.guessed_place(waiting, others)
+
+
+async def _holders(
+    sources: Sources, workload: PendingWorkload, gaps: list[Gap]
+) -> Sequence[Holder]:
+    if sources.holders is None:
+        return ()
+    read = sources.holders.list_holders(workload.scope, workload.project or "")
+    listed = await or_gap(read, "running workloads", gaps, essential=False)
+    gaps += listed.gaps if listed else ()
+    return listed.holders if listed else ()

@@ -44,7 +44,6 @@ class JobReader:
 
     async def usage(self, start: datetime, end: datetime) -> Usage | None:
         if self._sources.utilization is None:
-            self._lacks("utilization", "utilization")
             return None
         read = self._sources.utilization.read_usage(self.job, start, end)
         return await or_gap(read, "utilization", self.gaps, essential=False)

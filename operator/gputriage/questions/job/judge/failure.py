@@ -69,6 +69,7 @@ def analyse_failure(
             pod=cause.pod.name if cause.pod else None,
             node=cause.pod.node if cause.pod else None,
             exit_code=cause.pod.exit_code if cause.pod else None,
+            log_command=(cause.pod.log_command or None) if cause.pod else None,
             affected_pods=[
                 AffectedPod(
                     name=pod.name,

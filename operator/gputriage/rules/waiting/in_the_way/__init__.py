@@ -1,0 +1,1 @@
+"""What stands between a waiting workload and its start: those ahead of it, and those that run."""

@@ -1,0 +1,52 @@
+"""How much of its quotas must come free for a workload, and who could free it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from gputriage.evidence.holders import Holder
+from gputriage.evidence.quotas import CheckKind, QuotaReading
+from gputriage.evidence.waiting import PendingWorkload
+from gputriage.rules.waiting import quota
+from gputriage.rules.waiting.in_the_way.floor import GPU, Ended
+from gputriage.rules.waiting.placement import ROUNDING
+
+
+@dataclass(frozen=True)
+class Debt:
+    amount: float
+    # What the end of each holder, by id, would pay of it.
+    payments: Mapping[str, float]
+
+    def is_paid(self, ended: Ended) -> bool:
+        return sum(self.payments.get(each, 0) for each in ended) + ROUNDING >= self.amount
+
+
+def debts(
+    workload: PendingWorkload, readings: Iterable[QuotaReading], holders: Sequence[Holder]
+) -> Iterator[Debt]:
+    for check, reading in quota.binding_checks(readings, workload.demand):
+        if check.passed or reading.kind is CheckKind.TURN:
+            continue
+        charged = [holder for holder in holders if _is_charged(holder, reading, workload)]
+        shortages = quota.shortages(reading, workload.demand)
+        for resource, amount in shortages.items():
+            yield Debt(amount, {each.id: n for each in charged if (n := _share(each, resource))})
+        if not shortages:
+            # It fails, and there are no figures: no set of holders is known to be enough.
+            yield Debt(1, {})
+
+
+def _is_charged(holder: Holder, reading: QuotaReading, workload: PendingWorkload) -> bool:
+    if reading.kind is CheckKind.POOL:
+        return any(pool in holder.quotas for pool in workload.pools)
+    if reading.kind is CheckKind.OWN and holder.project != workload.project:
+        return False
+    is_spared = reading.spares_preemptible and holder.preemptible is not False
+    return (reading.account or reading.name) in holder.quotas and not is_spared
+
+
+def _share(holder: Holder, resource: str) -> float:
+    if resource == GPU:
+        return holder.gpus or 0
+    name = resource.removeprefix("requests.")
+    return sum(held.get(name, 0) for held in (holder.nodes or {}).values())

@@ -1,0 +1,45 @@
+"""Which running workloads keep one from starting, on nodes and in quota."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from gputriage.evidence.holders import Holder
+from gputriage.evidence.quotas import Quota, QuotaReading
+from gputriage.rules.waiting.in_the_way.debts import debts
+from gputriage.rules.waiting.in_the_way.floor import Floor, floors
+from gputriage.rules.waiting.in_the_way.search import Search, cost_of
+from gputriage.rules.waiting.pools import Waiting
+from gputriage.rules.waiting.quota import readings_for
+
+
+@dataclass(frozen=True, slots=True)
+class InTheWay:
+    holders: Sequence[Holder]
+    # If not, their end gives it its quota, and the nodes are unknown or would still lack room.
+    makes_room: bool
+
+
+def in_the_way(
+    waiting: Waiting,
+    checks: Sequence[QuotaReading],
+    quotas: Sequence[Quota],
+    running: Sequence[Holder],
+    now: datetime,
+) -> InTheWay | None:
+    """None if nothing that runs is in its way, or the end of all of it would not be enough."""
+    workload = waiting.workload
+    holders = [each for each in running if each.id != workload.id]
+    choices: list[tuple[str | None, Floor | None]] = list(floors(waiting, holders))
+    for makes_room in (True, False):
+        found = []
+        for pool, floor in choices or [(None, None)]:
+            there = replace(workload, pools=(pool,)) if pool else workload
+            owed = list(debts(there, (*checks, *readings_for(there, quotas)), holders))
+            if floor if makes_room else owed:
+                ended = Search(holders, floor if makes_room else None, owed, now).run()
+                found += [] if ended is None else [ended]
+        if found:
+            best = min(found, key=lambda each: cost_of(each, now))
+            return InTheWay(best, makes_room) if best else None
+    return None

@@ -1,0 +1,65 @@
+"""A waiting workload's place in line."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from gputriage.evidence.quotas import CheckKind, QuotaReading
+from gputriage.evidence.waiting import PendingWorkload
+from gputriage.model.reasons import Gate
+from gputriage.rules.waiting.fit import Fit
+from gputriage.rules.waiting.pools import Waiting
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    # 1 is the head of the line.
+    position: int
+    # None where the platform tells only how many are ahead.
+    length: int | None
+    is_a_guess: bool
+
+
+def stated_place(workload: PendingWorkload, checks: Iterable[QuotaReading]) -> Place | None:
+    """In a queue whose order the platform shows."""
+    if workload.standing and workload.standing.turn:
+        ahead, length = workload.standing.turn
+        return Place(ahead + 1, length, is_a_guess=False)
+    for check in (*workload.quota_checks, *checks):
+        if check.kind is CheckKind.TURN and check.ahead is not None:
+            return Place(check.ahead + 1, None, is_a_guess=False)
+    return None
+
+
+def is_in_line(workload: PendingWorkload) -> bool:
+    """Work that an earlier gate holds back has no turn at the scheduler."""
+    gate = workload.standing.held_by if workload.standing else Gate.SCHEDULER
+    return gate is Gate.SCHEDULER and workload.is_pooled and not workload.unadmitted
+
+
+def guessed_place(waiting: Waiting, others: Iterable[PendingWorkload]) -> Place | None:
+    """By priority and age. Schedulers also weigh fair shares, and let through whatever fits."""
+    workload, index, pools = waiting.workload, waiting.index, _possible_pools(waiting)
+    if not (index and pools):
+        return None
+    rivals = [
+        other
+        for other in others
+        if other.id != workload.id and is_in_line(other)
+        if _wants_gpus(other) == _wants_gpus(workload)
+        if pools & _possible_pools(index.place(other))
+    ]
+    ahead = sum(_turn(other) < _turn(workload) for other in rivals)
+    return Place(ahead + 1, len(rivals) + 1, is_a_guess=bool(rivals))
+
+
+def _possible_pools(waiting: Waiting) -> set[str]:
+    return {pool for pool, fit in waiting.fits.items() if fit is not Fit.RULED_OUT}
+
+
+def _wants_gpus(workload: PendingWorkload) -> bool:
+    return workload.total_gpus != 0
+
+
+def _turn(workload: PendingWorkload) -> tuple[int, datetime, str]:
+    return (-(workload.priority or 0), workload.since, workload.id)
