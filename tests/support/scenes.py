@@ -32,6 +32,17 @@ def _resolved(value, uids, key=""):
     return uids[value[4:]] if isinstance(value, str) and value.startswith("uid:") else value
 
 
+def as_stored(items):
+    """For the API in memory, which fills in nothing. The objects are an hour old."""
+    uids, made = {}, []
+    for number, item in enumerate(items):
+        item = _resolved(item, uids)
+        item["metadata"] |= {"uid": f"uid-{number}", "creationTimestamp": _resolved("now-1h", {})}
+        uids[f"{item['kind']}/{item['metadata']['name']}"] = item["metadata"]["uid"]
+        made.append(item)
+    return made
+
+
 def _collection(item):
     root = "/api" if item["apiVersion"] == "v1" else "/apis"
     namespace = item["metadata"].get("namespace")

@@ -13,7 +13,7 @@ from gputriage.backends.kubernetes.gates.kubelet import broken_device
 from gputriage.backends.kubernetes.gpu_signs import labelled_count, sign_of_gpus
 from gputriage.backends.kubernetes.messages import changed, condition
 from gputriage.backends.kubernetes.pods import Pod, first_seen
-from gputriage.backends.kubernetes.requests import amounts
+from gputriage.backends.kubernetes.requests import NAME_FIELD, amounts
 from gputriage.backends.kubernetes.sharing import Sharing, setup_of, sharing_on
 from gputriage.backends.kubernetes.store import View
 from gputriage.backends.wire import Row
@@ -70,7 +70,7 @@ def bare_node(row: Row) -> Node:
         conditions=tuple(troubles),
         maintenance=cordoned or any(map(placement.marks_maintenance, taints)),
         taints=tuple(taint for taint in taints if taint.key not in passing),
-        labels={"metadata.name": name, **wire.mapping(row, "metadata", "labels")},
+        labels={NAME_FIELD: name, **wire.mapping(row, "metadata", "labels")},
         shows_all_labels=True,
         up_since=(changed(ready) if status == "Ready" else None) or first_seen(row, changed(ready)),
         transit=Transit.LEAVING if any(map(_LEAVING.fullmatch, passing)) else None,

@@ -1,5 +1,6 @@
 """What a pod asks of a node, counted as the scheduler counts it."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 
@@ -10,8 +11,11 @@ from gputriage.evidence.placement import Affinity, HostPort, LabelRule, Pin, Pod
 from gputriage.model.quantity import parse_quantity
 
 DEFAULT_SCHEDULER = "default-scheduler"
+# The key for a node's name among its labels. No real label can start with a dot.
+NAME_FIELD = ".metadata.name"
 
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+_LABEL_VALUE = re.compile(r"(?:[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?)?", re.ASCII)
 _parse = lru_cache(maxsize=4096)(parse_quantity)
 
 
@@ -127,9 +131,24 @@ def equal_to(labels: dict[str, str]) -> tuple[LabelRule, ...]:
     return tuple(LabelRule(key, "In", (value,)) for key, value in sorted(labels.items()))
 
 
-def node_terms(selector: object) -> Affinity:
-    """An empty term matches no node."""
-    return tuple(filter(None, placement.affinity(wire.rows(selector, "nodeSelectorTerms"))))
+def node_terms(selector: object, *, sees_fields: bool = True) -> Affinity:
+    """A term that is empty, or has a value that no label may have, matches no node."""
+    terms = []
+    for term in wire.rows(selector, "nodeSelectorTerms"):
+        labels, fields = _rules(term, "matchExpressions"), _rules(term, "matchFields", ".")
+        values = (value for rule in labels for value in rule.values)
+        if (labels or fields) and all(map(_LABEL_VALUE.fullmatch, values)):
+            terms.append(labels + fields if sees_fields else labels)
+    return tuple(terms)
+
+
+def _rules(term: Row, part: str, prefix: str = "") -> tuple[LabelRule, ...]:
+    return tuple(
+        LabelRule(
+            prefix + wire.text(row, "key"), wire.text(row, "operator"), wire.texts(row, "values")
+        )
+        for row in wire.rows(term, part)
+    )
 
 
 def _pins(spec: object) -> tuple[Pin, ...]:

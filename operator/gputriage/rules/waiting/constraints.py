@@ -1,5 +1,6 @@
 """May this pod run on this node? None where what decides it is not visible."""
 
+import re
 from collections.abc import Iterable
 
 from gputriage.evidence.cluster import Node
@@ -8,6 +9,7 @@ from gputriage.evidence.placement import Affinity, LabelRule, PodRequest, Taint,
 _BLOCKING_EFFECTS = ("NoSchedule", "NoExecute")
 # These say that a node is down or leaving, not whom it is for.
 _LIFECYCLE_TAINTS = ("node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "ToBeDeleted")
+_INTEGER = re.compile(r"[-+]?[0-9]{1,63}")
 
 
 def admits(node: Node, pod: PodRequest, *, once_healthy: bool = False) -> bool | None:
@@ -70,8 +72,12 @@ def _holds(rule: LabelRule, value: str | None) -> bool:
             return value is not None
         case "DoesNotExist":
             return value is None
-    try:
-        difference = int(value or "") - int(rule.values[0])
-    except (ValueError, IndexError):
+    number, bound = _as_int64(value or ""), _as_int64(next(iter(rule.values), ""))
+    if number is None or bound is None:
         return False
-    return difference > 0 if rule.operator == "Gt" else difference < 0
+    return number > bound if rule.operator == "Gt" else number < bound
+
+
+def _as_int64(text: str) -> int | None:
+    """Python alone would also take 1_0, and numbers of any length."""
+    return int(text) if _INTEGER.fullmatch(text) and -(2**63) <= int(text) < 2**63 else None

@@ -1,5 +1,6 @@
 """The claims of a pod's volumes, and the nodes that those can reach."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from gputriage.backends import wire
@@ -9,7 +10,7 @@ from gputriage.backends.kubernetes.survey import Survey
 from gputriage.backends.kubernetes.work import Ask, Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Reading
-from gputriage.evidence.placement import Pin
+from gputriage.evidence.placement import Affinity, LabelRule, Pin
 from gputriage.model.reasons import PendingClass, Reason
 from gputriage.rules.waiting.phrases import quoted
 from gputriage.rules.wording import listing
@@ -18,6 +19,13 @@ CLAIMS: View[Row] = View("", "persistentvolumeclaims", trimmed)
 VOLUMES: View[Row] = View("", "persistentvolumes", trimmed, is_namespaced=False)
 CLASSES: View[Row] = View("storage.k8s.io", "storageclasses", trimmed, is_namespaced=False)
 READS = (CLAIMS, VOLUMES, CLASSES)
+
+# Each with the label that has replaced it.
+_TOPOLOGY_LABELS = {
+    f"{domain}.kubernetes.io/{level}": f"topology.kubernetes.io/{level}"
+    for domain in ("topology", "failure-domain.beta")
+    for level in ("zone", "region")
+}
 
 
 async def hold(work: Work, survey: Survey) -> None:
@@ -43,12 +51,28 @@ async def _claim(work: Work, ask: Ask, name: str, survey: Survey) -> None:
         volume = (await survey.named(VOLUMES) or {}).get(("", bound_to))
         if volume is None:
             ask.leave_unchecked(f"the volume of its claim {name}")
-        elif required := wire.dig(volume, "spec", "nodeAffinity", "required"):
-            ask.pin(Pin(f"the volume of its claim {name}", node_terms(required), is_volume=True))
+        else:
+            for terms in _reach(volume):
+                ask.pin(Pin(f"the volume of its claim {name}", terms, is_volume=True))
     elif work.pods:
         ask.leave_unchecked(f"where a volume for its claim {name} can be made")
         work.excuse = f"its volume claim {name} is not bound yet"
         await _unbound(work, claim, survey)
+
+
+def _reach(volume: Row) -> Iterator[Affinity]:
+    if required := wire.dig(volume, "spec", "nodeAffinity", "required"):
+        # The scheduler matches a volume against a node's labels alone.
+        yield node_terms(required, sees_fields=False)
+    # Older volumes name their zones by a label, which binds only nodes that have any such label.
+    labels = wire.mapping(volume, "metadata", "labels")
+    unlabelled = tuple(LabelRule(key, "DoesNotExist") for key in _TOPOLOGY_LABELS)
+    for key, successor in _TOPOLOGY_LABELS.items():
+        places = tuple(labels.get(key, "").split("__"))
+        if all(places):
+            terms: Affinity = ((LabelRule(key, "In", places),), unlabelled)
+            by_successor = (LabelRule(successor, "In", places), LabelRule(key, "DoesNotExist"))
+            yield terms if key == successor else (by_successor, *terms)
 
 
 async def _unbound(work: Work, claim: Row, survey: Survey) -> None:
