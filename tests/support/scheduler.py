@@ -73,13 +73,18 @@ class Checks:
 
     def __init__(self):
         self.lead = 0
+        self._stopped_at = None
         self.engine = Engine(None, share_seconds=0, clock=self._now)
 
-    def _now(self):
-        return datetime.now(UTC) + timedelta(seconds=self.lead)
+    def stop_the_clock(self):
+        """From now on only `lead` moves it, however slowly the test runs."""
+        self._stopped_at = datetime.now(UTC)
 
-    async def once(self, threshold="2s", **spec):
-        target = {"pendingThreshold": threshold, "pendingSample": 100}
+    def _now(self):
+        return (self._stopped_at or datetime.now(UTC)) + timedelta(seconds=self.lead)
+
+    async def once(self, threshold=None, **spec):
+        target = {"pendingSample": 100} | ({"pendingThreshold": threshold} if threshold else {})
         answer = await self.engine.diagnose(
             DiagnosisBackend.model_validate(BACKEND),
             RequestSpec.model_validate({"cluster": target, **spec}),
@@ -88,8 +93,8 @@ class Checks:
         assert answer.gaps == []
         return answer
 
-    async def periodic(self, threshold="2s"):
-        return await self.once(threshold, interval="30s")
+    async def periodic(self, threshold=None, interval="30s"):
+        return await self.once(threshold, interval=interval)
 
 
 @contextlib.asynccontextmanager

@@ -112,7 +112,7 @@ class Keepers:
         work: dict[str, list[Pod]] = defaultdict(list)
         for pod in self._pods:
             # A kubelet starts its static pods with no scheduler.
-            if not (pod.owner and pod.owner.kind == "Node"):
+            if not (pod.is_self_placed or (pod.owner and pod.owner.kind == "Node")):
                 labelled = wire.text(pod.row, "metadata", "labels", KAI_POOL_LABEL)
                 work[keeper_name(pod.scheduler, shards.get(pod.node, labelled))].append(pod)
         programs = {program.name: program for program in _PROGRAMS}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.messages import LONG_AGO, changed
 from gputriage.backends.kubernetes.requests import (
+    DEFAULT_SCHEDULER,
     asks_otherwise,
     host_ports,
     pod_needs,
@@ -63,6 +64,8 @@ class Pod:
     # It has GPUs by a claim or an annotation, or may have.
     asks_otherwise: bool
     scheduler: str
+    # It was made with its node's name, so its schedulerName and conditions show no scheduler's work.
+    is_self_placed: bool
     created: datetime
     # When its scheduler placed or first refused it.
     handled: datetime | None
@@ -122,6 +125,14 @@ def gang_of(row: Row, namespace: str) -> GangKey | None:
     return None
 
 
+def _is_self_placed(metadata: Row) -> bool:
+    """A binding leaves no owner on the field, and whoever writes it in a spec owns it."""
+    return any(
+        wire.dig(each, "fieldsV1", "f:spec", "f:nodeName") is not None
+        for each in wire.rows(metadata, "managedFields")
+    )
+
+
 @lru_cache(maxsize=4096)
 def _one_copy(needs: tuple[tuple[str, float], ...]) -> Mapping[str, float]:
     return dict(needs)
@@ -142,6 +153,7 @@ def _pod(row: Row) -> Pod | None:
         sys.intern(metadata.get("namespace", "")),
     )
     is_ready = ready.get("status", "True" if phase == "Running" else "False") == "True"
+    is_self_placed = bool(spec.get("nodeName")) and _is_self_placed(metadata)
     return Pod(
         uid=wire.text(metadata, "uid"),
         namespace=namespace,
@@ -152,7 +164,8 @@ def _pod(row: Row) -> Pod | None:
         needs=_one_copy(tuple(pod_needs(row).items())),
         ports=host_ports(spec),
         asks_otherwise=asks_otherwise(row),
-        scheduler=sys.intern(scheduler_of(row)),
+        scheduler=DEFAULT_SCHEDULER if is_self_placed else sys.intern(scheduler_of(row)),
+        is_self_placed=is_self_placed,
         created=created,
         handled=handled,
         started=started,

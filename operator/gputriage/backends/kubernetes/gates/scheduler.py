@@ -21,6 +21,14 @@ _OWN_FAULT = re.compile(
     r"|pars(?:e|ing)|\bCEL\b|pod ?group|priority|exceeds?\b|quota|runtime ?class|being deleted",
     re.IGNORECASE,
 )
+# A call that the scheduler made has failed, whatever words are in the address or the reply.
+# It is matched from the start, where no pod's text can be.
+_FAILED_CALL = re.compile(
+    r'(?:binding rejected: |running Bind plugin "\w+": |internal error occurred: )*'
+    r'(?:failed \w+ with extender|failed calling webhook|post "https?://'
+    r"|invalid character '.+?' (?:looking for|in literal|after))",
+    re.IGNORECASE,
+)
 _MOST_MESSAGES = 10
 
 
@@ -70,7 +78,7 @@ def _error(work: Work, message: Message) -> None:
         re.escape(name) for name in (work.namespace, *(p.name for p in work.pods[:50]))
     )
     text = re.sub(rf"(?<![-\w])(?:{own_names})(?![-\w])", "_", message.text)
-    if own := _OWN_FAULT.search(text):
+    if not _FAILED_CALL.match(message.text) and (own := _OWN_FAULT.search(text)):
         is_volume = own[0].lower() in ("volume", "pv", "pvc")
         reason = Reason.VOLUME_UNAVAILABLE if is_volume else Reason.PLACEMENT_MISMATCH
         words = f"the scheduler cannot process something in its spec: {quoted(message)}"
