@@ -121,6 +121,23 @@ async def test_with_no_lease_the_fit_timer_finds_a_dead_scheduler(objects):
         assert outcome(await checks.once()) == unexplained
 
 
+async def test_a_promised_node_does_not_hide_a_dead_scheduler(objects):
+    urgent = {"metadata": {"name": "urgent"}, "value": 10}
+    objects.create("/apis/scheduling.k8s.io/v1/priorityclasses", urgent)
+    with start_scheduler(objects.cluster):
+        objects.pod("victim", gpus=8)
+        start_as_a_kubelet(objects, handled(objects, "victim", is_bound=True))
+        objects.pod("preempts", priorityClassName="urgent")
+        assert handled(objects, "preempts")["status"]["nominatedNodeName"] == "a-1"
+    objects.call("DELETE", pods_path("default", "victim"), AT_ONCE)
+
+    async with checking(objects.cluster) as checks:
+        checks.lead = MINUTE
+        await checks.periodic(interval="10m")
+        checks.lead = 20 * MINUTE
+        assert outcome(await checks.periodic(interval="10m")) == ("STUCK", "FreeGpusNotScheduled")
+
+
 class Extender(Simulator):
     """Gives `reply` to every call, and with none lets every node pass."""
 

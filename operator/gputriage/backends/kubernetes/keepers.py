@@ -67,6 +67,7 @@ _PROGRAMS = (
     _anywhere("jobset-controller", "-", "jobset-controller"),
     _anywhere("lws-controller", "-", "lws-controller"),
 )
+_CONTROLLERS = frozenset(each.name for each in _PROGRAMS if not each.places_pods)
 _AUTOSCALERS = re.compile(r".+/(?:[-\w]+-)?(?:cluster-autoscaler|karpenter)(?:-.+)?")
 
 
@@ -82,8 +83,11 @@ def _lease(row: Row) -> tuple[str, datetime] | None:
 LEASES = View("coordination.k8s.io", "leases", _lease, fields="metadata.namespace!=kube-node-lease")
 
 
-def keeper_name(scheduler: str, shard: str) -> str:
+def keeper_name(scheduler: str, shard: str = "") -> str:
     """Each shard of KAI is a program of its own."""
+    if scheduler in _CONTROLLERS or scheduler.startswith(f"{KAI}-"):
+        # The program that we know by this name does not answer to it as a schedulerName.
+        return f'"{scheduler}"'
     return f"{KAI}-{shard}" if scheduler == KAI and shard else scheduler
 
 

@@ -24,6 +24,8 @@ class FitTimer:
         first, last = self._seen.pop(key, (now, now))
         if Fit.YES not in waiting.fits.values():
             return waiting
+        if waiting.outlook and waiting.outlook.rests_on_a_guess:
+            return waiting
         if now - last > _MOST_MISSED * period:
             first = now
         self._seen[key] = (first, now)

@@ -89,6 +89,15 @@ class Outlook:
             return any(each.open for each in self.leading)
         return packs(self.at_once, lambda each: each.open, lambda node, _: node.spare or {})
 
+    @cached_property
+    def rests_on_a_guess(self) -> bool:
+        """It fits only where a node lists no figure for something that it needs."""
+        return not any(
+            all((node.spare or {}).get(name) is not None for name, _ in each.pod.needs)
+            for each in self.leading
+            for node in each.open
+        )
+
     def emptied(self, node: Node, pod: PodRequest) -> Room:
         return less(size_for(node, pod), self._standing.held.get(node.name, {}))
 

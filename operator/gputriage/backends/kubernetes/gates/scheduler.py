@@ -1,18 +1,26 @@
 """What a scheduler has written on the pods."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.gates.autoscalers import is_from_an_autoscaler
+from gputriage.backends.kubernetes.gates.volumes import nodes_chosen_for
+from gputriage.backends.kubernetes.keepers import keeper_name
 from gputriage.backends.kubernetes.messages import EVENTS, condition, from_condition
+from gputriage.backends.kubernetes.nodes import NODES, bare_node
+from gputriage.backends.kubernetes.pods import PODS, Pod
 from gputriage.backends.kubernetes.survey import Survey
 from gputriage.backends.kubernetes.work import Work
 from gputriage.backends.wire import Row
+from gputriage.evidence.cluster import Node
 from gputriage.evidence.messages import Message, Reading
 from gputriage.model.reasons import Gate, PendingClass, Reason
 from gputriage.rules.waiting.phrases import quoted
+from gputriage.rules.waiting.placement import broken_pins
+from gputriage.rules.wording import listing
 
 _ERRORS = ("SchedulerError", "BindingError")
 # An error that the pod's own spec can cause.
@@ -35,7 +43,7 @@ _MOST_MESSAGES = 10
 async def hold(work: Work, survey: Survey) -> None:
     if not work.pods or work.gate not in (None, Gate.SCHEDULER):
         return
-    work.hold(Gate.SCHEDULER, work.scheduler)
+    work.hold(Gate.SCHEDULER, keeper_name(work.scheduler))
     standing = [message for pod in work.pods for message in _conditions(pod.row or {})]
     events = [
         replace(event.message, may_hold_output=False)
@@ -56,13 +64,58 @@ async def hold(work: Work, survey: Survey) -> None:
         else:
             work.messages.append(message)
 
+    if standing:
+        await _room_kept_for_others(work, survey)
+    await _what_else_explains_it(work, survey)
+
+
+async def _what_else_explains_it(work: Work, survey: Survey) -> None:
     row = work.pods[0].row
-    if node := wire.text(row, "status", "nominatedNodeName"):
+    if (node := _nominated(work.pods[0])) and await _has_pods_ending(node, survey):
         words = f"it has been promised the node {node}, and waits for pods there to end"
         work.state(Reading(PendingClass.CAPACITY, Reason.POOL_FULL, words=words, passes=True))
     if wire.dig(row, "spec", "schedulingGroup") or wire.dig(row, "spec", "workloadRef"):
         work.excuse = "the scheduler holds it in silence until the rest of its group exists"
         work.asks[0].leave_unchecked("its scheduling group")
+    if others := sorted({pod.scheduler for pod in work.pods} - {work.scheduler}):
+        work.excuse = f"its pods name different schedulers: {listing([work.scheduler, *others])}"
+        work.asks[0].leave_unchecked(f"its pods that name another scheduler ({listing(others)})")
+
+
+def _nominated(pod: Pod) -> str:
+    return wire.text(pod.row, "status", "nominatedNodeName")
+
+
+async def _has_pods_ending(node: str, survey: Survey) -> bool:
+    """Once they are gone, only the scheduler has anything left to do."""
+    pods = await survey.read(PODS, "")
+    return pods is None or any(pod.is_ending and pod.node == node for pod in pods)
+
+
+async def _room_kept_for_others(work: Work, survey: Survey) -> None:
+    """A scheduler counts it as taken, although no pod is bound to it yet."""
+    own = {pod.uid for pod in work.pods}
+    nodes = [node for node, uids in await survey.derived(_kept_room) if not uids <= own]
+    for ask in work.asks if nodes else ():
+        if names := [node.name for node in nodes if not broken_pins(node, ask.request)]:
+            ask.leave_unchecked(
+                f"room that a scheduler keeps on {listing(names, 3)} for other pods"
+            )
+
+
+async def _kept_room(survey: Survey) -> list[tuple[Node, set[str]]]:
+    """Each node, with the pods that have preempted others there, or wait there for a volume."""
+    kept = defaultdict(set)
+    for pod in await survey.read(PODS) or ():
+        if pod.is_waiting:
+            for name in filter(None, (_nominated(pod), *await nodes_chosen_for(pod, survey))):
+                kept[name].add(pod.uid)
+    rows = await survey.read(NODES) if kept else None
+    return [
+        (bare_node(row), kept[name])
+        for row in rows or ()
+        if (name := wire.text(row, "metadata", "name")) in kept
+    ]
 
 
 def _conditions(pod: Row) -> Iterator[Message]:

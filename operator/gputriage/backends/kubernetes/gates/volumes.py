@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gputriage.backends import wire
+from gputriage.backends.kubernetes.pods import Pod
 from gputriage.backends.kubernetes.requests import node_terms
 from gputriage.backends.kubernetes.store import View, trimmed
 from gputriage.backends.kubernetes.survey import Survey
@@ -20,6 +21,7 @@ VOLUMES: View[Row] = View("", "persistentvolumes", trimmed, is_namespaced=False)
 CLASSES: View[Row] = View("storage.k8s.io", "storageclasses", trimmed, is_namespaced=False)
 READS = (CLAIMS, VOLUMES, CLASSES)
 
+_SELECTED_NODE = "volume.kubernetes.io/selected-node"
 # Each with the label that has replaced it.
 _TOPOLOGY_LABELS = {
     f"{domain}.kubernetes.io/{level}": f"topology.kubernetes.io/{level}"
@@ -30,12 +32,26 @@ _TOPOLOGY_LABELS = {
 
 async def hold(work: Work, survey: Survey) -> None:
     for ask in work.asks:
-        pod = wire.text(ask.row, "metadata", "name")
-        for volume in wire.rows(ask.row, "spec", "volumes"):
-            if name := wire.text(volume, "persistentVolumeClaim", "claimName"):
-                await _claim(work, ask, name, survey)
-            elif "ephemeral" in volume and work.pods:
-                await _claim(work, ask, f"{pod}-{wire.text(volume, 'name')}", survey)
+        for name in _claim_names(ask.row, is_a_pod=bool(work.pods)):
+            await _claim(work, ask, name, survey)
+
+
+async def nodes_chosen_for(pod: Pod, survey: Survey) -> set[str]:
+    """Where its scheduler has put it, unseen, while a volume is made there."""
+    nodes = set()
+    for name in _claim_names(pod.row, is_a_pod=True):
+        claim = (await survey.named(CLAIMS) or {}).get((pod.namespace, name))
+        if not wire.text(claim, "spec", "volumeName"):
+            nodes.add(wire.text(claim, "metadata", "annotations", _SELECTED_NODE))
+    return nodes - {""}
+
+
+def _claim_names(row: Row | None, *, is_a_pod: bool) -> Iterator[str]:
+    for volume in wire.rows(row, "spec", "volumes"):
+        if name := wire.text(volume, "persistentVolumeClaim", "claimName"):
+            yield name
+        elif "ephemeral" in volume and is_a_pod:
+            yield f"{wire.text(row, 'metadata', 'name')}-{wire.text(volume, 'name')}"
 
 
 async def _claim(work: Work, ask: Ask, name: str, survey: Survey) -> None:
@@ -85,7 +101,7 @@ async def _unbound(work: Work, claim: Row, survey: Survey) -> None:
     events = await survey.events(wire.text(claim, "metadata", "uid"))
     events.sort(key=lambda event: not event.message.warning)
     said = replace(events[0].message, may_hold_output=False) if events else None
-    has_a_node = wire.text(claim, "metadata", "annotations", "volume.kubernetes.io/selected-node")
+    has_a_node = wire.text(claim, "metadata", "annotations", _SELECTED_NODE)
     waits_for_a_node = classes is None or storage.get("volumeBindingMode") == "WaitForFirstConsumer"
     if waits_for_a_node and not has_a_node and not (said and said.warning):
         return
