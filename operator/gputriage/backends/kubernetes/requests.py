@@ -16,12 +16,19 @@ NAME_FIELD = ".metadata.name"
 
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 _LABEL_VALUE = re.compile(r"(?:[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?)?", re.ASCII)
-_parse = lru_cache(maxsize=4096)(parse_quantity)
+# The API server takes a number of any size, and a quantity is defined up to this one.
+_LARGEST = float(2**63 - 1)
+_ENORMOUS = re.compile(r"[0-9]{21}|[1-9][0-9.]*[eE]\+?[1-9][0-9]{2}")
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> float:
+    return _LARGEST if _ENORMOUS.match(text) else parse_quantity(text) or 0
 
 
 def amounts(quantities: object) -> dict[str, float]:
     items = quantities.items() if isinstance(quantities, dict) else ()
-    return {name: _parse(str(text)) or 0 for name, text in items}
+    return {name: _parse(str(text)) for name, text in items}
 
 
 def container_needs(container: Row) -> dict[str, float]:

@@ -17,7 +17,9 @@ from gputriage.backends.kubernetes.work import Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.cluster import Node
 from gputriage.evidence.messages import Message, Reading
+from gputriage.evidence.placement import PodRequest
 from gputriage.model.reasons import Gate, PendingClass, Reason
+from gputriage.rules.waiting.constraints import untolerated
 from gputriage.rules.waiting.phrases import quoted
 from gputriage.rules.waiting.placement import broken_pins
 from gputriage.rules.wording import listing
@@ -26,7 +28,9 @@ _ERRORS = ("SchedulerError", "BindingError")
 # An error that the pod's own spec can cause.
 _OWN_FAULT = re.compile(
     r"volume|claim|\bpvc?\b|affinity|selector|spread|toleration|label|annotation|denied|invalid"
-    r"|pars(?:e|ing)|\bCEL\b|pod ?group|priority|exceeds?\b|quota|runtime ?class|being deleted",
+    r"|pars(?:e|ing)|\bCEL\b|pod ?group|priority|exceeds?\b|quota|runtime ?class|being deleted"
+    # A pod or namespace named "claim" takes that word out of this plugin's errors.
+    r"|DynamicResources",
     re.IGNORECASE,
 )
 # A call that the scheduler made has failed, whatever words are in the address or the reply.
@@ -97,10 +101,14 @@ async def _room_kept_for_others(work: Work, survey: Survey) -> None:
     own = {pod.uid for pod in work.pods}
     nodes = [node for node, uids in await survey.derived(_kept_room) if not uids <= own]
     for ask in work.asks if nodes else ():
-        if names := [node.name for node in nodes if not broken_pins(node, ask.request)]:
+        if names := [node.name for node in nodes if _may_use(node, ask.request)]:
             ask.leave_unchecked(
                 f"room that a scheduler keeps on {listing(names, 3)} for other pods"
             )
+
+
+def _may_use(node: Node, request: PodRequest) -> bool:
+    return not (broken_pins(node, request) or untolerated(node.taints, request))
 
 
 async def _kept_room(survey: Survey) -> list[tuple[Node, set[str]]]:
