@@ -8,6 +8,7 @@ import yaml
 
 from tests.support.api_server import plural_of
 from tests.support.cases import ROOT
+from tests.support.cluster import bench
 
 CRDS = ROOT / "tests/cases/scene-crds.yaml"
 SCENES = sorted((ROOT / "tests/cases/scenes").glob("*.yaml"))
@@ -41,6 +42,22 @@ def as_stored(items):
         uids[f"{item['kind']}/{item['metadata']['name']}"] = item["metadata"]["uid"]
         made.append(item)
     return made
+
+
+def scene_named(name):
+    return read_scene(ROOT / f"tests/cases/scenes/{name}.yaml")
+
+
+def questions_about(scene):
+    """The specs of a request about its pools, and of one about its job."""
+    job = {"name": "{kind}/{name}".format(**scene["job"]), "project": scene["job"]["namespace"]}
+    return {"cluster": {"pendingThreshold": scene.get("pendingThreshold", "1s")}}, {"job": job}
+
+
+async def answers(scene):
+    """From the API in memory."""
+    async with bench(*as_stored(scene["objects"])) as made:
+        return [await made.diagnose(**spec) for spec in questions_about(scene)]
 
 
 def _collection(item):

@@ -40,7 +40,8 @@ class Standing:
 
     @property
     def is_partly_placed(self) -> bool:
-        return self.runs_together and self.held_gpus > 0
+        """Not once a kubelet holds it, since by then its pods have been given their nodes."""
+        return self.runs_together and self.held_gpus > 0 and self.held_by is not Gate.KUBELET
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from gputriage.rules.waiting.obstacles import Obstacle
 from gputriage.rules.waiting.outlook import Outlook, Prospects, Shortfall
 from gputriage.rules.waiting.phrases import amount, figure, pools_of
 from gputriage.rules.waiting.placement import Hindrance
-from gputriage.rules.wording import count, listing
+from gputriage.rules.wording import agree, count, listing
 
 
 def why_never(outlook: Outlook, nodes: Sequence[Node], placed_pods: int) -> Obstacle | None:
@@ -138,19 +138,28 @@ def _offered_nowhere(pod: PodRequest, near: Sequence[Node], nodes: Sequence[Node
         message = f"no node offers all of {wanted} together"
         return _spec(Reason.PLACEMENT_MISMATCH, message, "Ask for what one kind of node offers")
     others = _look_alikes(pod, nowhere[0], near) or _look_alikes(pod, nowhere[0], nodes)
+    meaning_of_zero, remedy = _how_it_is_offered(nowhere[0])
     if at_zero := [node for node in near if nowhere[0] in node.allocatable]:
-        others += (
-            f"; {phrases.names_of(at_zero)} lists 0 allocatable, as after a device plugin has gone"
-        )
-    step = "Ask for a resource that the nodes offer, or install the device plugin for this one"
+        lists = f"{phrases.names_of(at_zero)} {agree(len(at_zero), 'lists', 'list')}"
+        others += f"; {lists} 0 allocatable{meaning_of_zero}"
+    step = f"Ask for a resource that the nodes offer{remedy}"
     return _spec(Reason.PLACEMENT_MISMATCH, f"no node offers {listing(nowhere)}{others}", step)
+
+
+def _how_it_is_offered(resource: str) -> tuple[str, str]:
+    """What it means when a node lists none of it, and how a node comes to offer it."""
+    if resource.startswith("hugepages-"):
+        return ", so no such pages are reserved there", ", or have pages of that size reserved"
+    if "/" in resource:
+        return ", as after a device plugin has gone", ", or install the device plugin for this one"
+    return "", ""
 
 
 def _look_alikes(pod: PodRequest, resource: str, nodes: Sequence[Node]) -> str:
     domain, slash, _ = resource.partition("/")
     is_gpu = any(each.resource == resource for each in pod.accelerators)
     offers = {(name, n.pool) for n in nodes for name in n.size if name.startswith(domain + slash)}
-    if is_gpu or not (offers or pod.accelerators):
+    if is_gpu or (slash and not (offers or pod.accelerators)):
         offers |= {(each.resource, node.pool) for node in nodes for each in node.accelerators}
     offers = {(name, pool) for name, pool in offers if name != resource}
     if not offers:

@@ -88,7 +88,9 @@ def no_room(case: Case) -> Obstacle | None:
     found = room.why_not_now(case.outlook)
     standing = case.standing
     if found and standing and standing.held_gpus and not standing.runs_together:
-        own = f"its own {count(standing.placed_pods, 'pod')} {agree(standing.placed_pods, 'holds', 'hold')}"
+        own = agree(
+            standing.placed_pods, "its own pod holds", f"its own {standing.placed_pods} pods hold"
+        )
         found = replace(found, message=f"{found.message}; {own} {count(standing.held_gpus, 'GPU')}")
         if standing.replaces_its_own:
             message = (
