@@ -11,7 +11,7 @@ from gputriage.backends.kubernetes.families import Family, Graph
 from gputriage.backends.kubernetes.gates.admission import refusal_of
 from gputriage.backends.kubernetes.job_pods import JOB_PODS, PodFacts
 from gputriage.backends.kubernetes.kinds import JOB, KINDS, POD, Name, is_valid_name
-from gputriage.backends.kubernetes.lookup import by_references, read_graph
+from gputriage.backends.kubernetes.lookup import by_references, read_graph, unread_link
 from gputriage.backends.kubernetes.nodes import bare_node
 from gputriage.backends.kubernetes.owners import Owner
 from gputriage.backends.kubernetes.queues.volcano import groups_in_a_queue
@@ -41,8 +41,10 @@ class KubernetesJobs:
         survey = self._survey(namespace or "-")
         for family in await _named(Name.parse(name), survey):
             is_whole = family.top.kind not in KINDS or family.pods
-            job = await _job(family if is_whole else await _with_pods(family.top, survey), survey)
-            job = replace(job, gaps=tuple(survey.gaps.values()))
+            whole = family if is_whole else await _with_pods(family.top, survey)
+            if gap := _unknown_for(whole, survey):
+                raise UnreadableError(Reason(gap.reason), gap.message)
+            job = replace(await _job(whole, survey), gaps=tuple(survey.gaps.values()))
             return await _with_node_trouble(job, survey) if job.state is JobState.FAILED else job
         return None
 
@@ -99,8 +101,17 @@ async def _with_pods(top: Owner, survey: Survey) -> Family[PodFacts]:
     return Graph(between, pods or await survey.require(JOB_PODS)).family(top)
 
 
+def _unknown_for(family: Family[PodFacts], survey: Survey) -> Gap | None:
+    """What is missing, if its own status does not give its state and its pods cannot be found."""
+    top = family.top
+    is_stated = top.ending or top.is_suspended or top.runs_elsewhere or top.is_in_a_queue
+    return None if is_stated else unread_link(family, survey)
+
+
 def _is_a_job(family: Family[PodFacts], survey: Survey) -> bool:
     top = family.top
+    if _unknown_for(family, survey):
+        return False  # Its pods are listed under the owner that they name.
     if not top.was_read and top.kind in KINDS and top.kind.view not in survey.gaps:
         return False  # It has been deleted.
     is_a_service = top.kind.is_service or not top.was_read

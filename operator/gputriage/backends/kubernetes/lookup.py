@@ -10,6 +10,7 @@ from gputriage.backends.kubernetes.owners import Owner
 from gputriage.backends.kubernetes.pods import Reference
 from gputriage.backends.kubernetes.queues.kueue_workloads import owners_without_pods
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.model.findings import Gap
 
 _DEEPEST = 5
 
@@ -21,6 +22,12 @@ async def read_graph(survey: Survey, pods: Sequence[P], kinds: Iterable[Kind] = 
         seen = {each.uid for each in members} | {each.owner.uid for each in members if each.owner}
         owners += [each for each in await owners_without_pods(survey) if each.uid not in seen]
     return Graph(owners, pods)
+
+
+def unread_link(family: Family[P], survey: Survey) -> Gap | None:
+    """If it seems to have no pods, the list that could have led to them and could not be read."""
+    views = () if family.pods else (kind.view for kind in family.top.kind.through)
+    return next((survey.gaps[view] for view in views if survey.is_unread(view)), None)
 
 
 async def by_references(survey: Survey, pods: Sequence[P], name: Name) -> list[Family[P]]:

@@ -50,6 +50,10 @@ class Survey:
             raise UnreadableError(Reason(self.gaps[view].reason), self.gaps[view].message)
         return found
 
+    def is_unread(self, view: View[Any]) -> bool:
+        """It was asked for in vain. A view with a gap may also just lack a malformed object."""
+        return self._lists.get((view, self.namespace), ()) is None
+
     async def _list(self, view: View[T], namespace: str) -> list[T] | None:
         try:
             found = await self.store.list(view, namespace)

@@ -21,8 +21,8 @@ from gputriage.backends.kubernetes.gates import (
 )
 from gputriage.backends.kubernetes.kinds import KINDS, POD, Name
 from gputriage.backends.kubernetes.kinds.apps import DEPLOYMENT
-from gputriage.backends.kubernetes.lookup import by_references, read_graph
-from gputriage.backends.kubernetes.messages import condition
+from gputriage.backends.kubernetes.lookup import by_references, read_graph, unread_link
+from gputriage.backends.kubernetes.messages import EVENTS, condition
 from gputriage.backends.kubernetes.pods import PODS, GangKey, Pod
 from gputriage.backends.kubernetes.queues import coscheduling, kai, kueue, kueue_workloads, volcano
 from gputriage.backends.kubernetes.requests import asks_otherwise, pod_request
@@ -206,6 +206,7 @@ async def _waits(family: Family[Pod], survey: Survey, *, is_asked_about: bool = 
     if not placed:
         return (
             top.was_read
+            and not unread_link(family, survey)
             and top.kind is not POD
             and not top.runs_elsewhere
             and (is_asked_about or not top.is_dispatched)
@@ -260,7 +261,12 @@ async def _without_pods(work: Work, survey: Survey) -> None:
         event.message for event in await survey.events(*family.uids) if event.message.warning
     ]
     work.messages += complaints[:1]
-    work.excuse += f", and reports {complaints[0].code}" if complaints else ", and gives no reason"
+    if complaints:
+        work.excuse += f", and reports {complaints[0].code}"
+    elif survey.is_unread(EVENTS):
+        work.excuse += ", and its events could not be read"
+    else:
+        work.excuse += ", and gives no reason"
 
 
 def _standing(work: Work, survey: Survey) -> Standing:

@@ -80,7 +80,8 @@ async def _without_a_workload(work: Work, queue: str, survey: Survey) -> None:
     if gap := survey.gaps.get(WORKLOADS):
         work.could_not_read(gap)
         if not gap.essential:
-            words = f"it is suspended until Kueue admits it from the queue {queue}"
+            words = "it is suspended until Kueue admits it"
+            words += f" from the queue {queue}" if queue else ""
             work.state(Reading(PendingClass.SPEC, Reason.WAITING_ON_PURPOSE, words=words))
         return
     work.excuse = "Kueue has made no Workload for it, and so has not queued it"
