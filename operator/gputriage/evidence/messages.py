@@ -46,6 +46,8 @@ class Message:
     reading: Reading | None = None
     # When it was first said.
     since: datetime | None = None
+    # The workload's own tenant could have written it.
+    can_be_forged: bool = False
 
     @property
     def quote(self) -> Quote:

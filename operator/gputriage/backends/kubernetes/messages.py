@@ -35,7 +35,9 @@ def _event(row: Row) -> Message:
         or wire.moment(row, "metadata", "creationTimestamp")
     )
     code, text = wire.text(row, "reason"), wire.text(row, "message")
-    return replace(event_message(code, text, wire.text(row, "type"), time), since=first or time)
+    message = event_message(code, text, wire.text(row, "type"), time)
+    # The role "edit" may write Events, and the API server does not check their source.
+    return replace(message, since=first or time, can_be_forged=True)
 
 
 def _unless_routine(row: Row) -> Event | None:

@@ -1,5 +1,6 @@
 """The pool table: each row that applies to a pool is one blocker."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -31,6 +32,20 @@ def _so_many_wait(workloads: int) -> str:
     return f"{count(workloads, 'workload')} {agree(workloads, 'waits', 'wait')}"
 
 
+def _left_idle(inspected: Sequence[Classification], pool: str) -> dict[str, Classification]:
+    """By id, those that prove a shared fault. One tenant's word does not, and two tenants' does."""
+    tenants: dict[Reason, set[str | None]] = defaultdict(set)
+    for each in inspected:
+        if each.pending_class is PendingClass.PLATFORM:
+            tenants[each.reason].add(each.workload.project)
+    return {
+        each.workload.id: each
+        for each in inspected
+        if each.is_left_idle_by_a_fault(pool)
+        and (not each.can_be_forged or len(tenants[each.reason]) > 1)
+    }
+
+
 class PoolTable:
     def __init__(
         self,
@@ -48,6 +63,7 @@ class PoolTable:
         self._total = self._free.gpus
         self._index, self._faults = whole.index, NodeFaults(backlog, whole.capacity.as_of)
         self._command_about = whole.command_about
+        self._left_idle = _left_idle(inspected, self._name)
 
     def blockers(self) -> list[Blocker]:
         """Worst first."""
@@ -102,7 +118,7 @@ class PoolTable:
             yield self._blocker(
                 stuck, Reason.SCHEDULER_DOWN, facts, keepers.where_to_look(scheduler)
             )
-        left_idle = [c for c in self._inspected if c.is_left_idle_by_a_fault(self._name)]
+        left_idle = self._left_idle.values()
         yield from self._shared_faults(
             stuck, [c for c in left_idle if not (why_down and c.reason is Reason.SCHEDULER_DOWN)]
         )
@@ -176,7 +192,7 @@ class PoolTable:
             c
             for c in self._inspected
             if c.pending_class is PendingClass.PLATFORM
-            and not c.is_left_idle_by_a_fault(self._name)
+            and c.workload.id not in self._left_idle
             and c.reason is not Reason.GPUS_UNSCHEDULABLE
         ]
         yield from self._shared_faults(degraded, faults)

@@ -83,6 +83,7 @@ def classify(
         first.passes,
         first.since,
         first.held_by or (standing.held_by if standing else usual_gate),
+        first.can_be_forged,
         waiting=waiting,
         also=tuple(each for each in behind if each and each != first),
         checks=tuple(check for check, _ in case.checks),

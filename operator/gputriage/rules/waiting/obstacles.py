@@ -36,3 +36,5 @@ class Obstacle:
     since: datetime | None = None
     # Where it stands, if not at the workload's present gate.
     held_by: Gate | None = None
+    # It is known only from what the workload's own tenant could have written.
+    can_be_forged: bool = False

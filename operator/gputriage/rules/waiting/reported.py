@@ -53,6 +53,7 @@ def as_obstacle(statement: Statement, *, quoting: bool = True) -> Obstacle:
         step=reading.step,
         passes=reading.passes,
         since=statement.message.since,
+        can_be_forged=statement.message.can_be_forged,
     )
 
 

@@ -39,11 +39,21 @@ _OVER_QUOTA = re.compile(
 
 
 async def refusal_of(family: Family[P], survey: Survey) -> Message | None:
+    """The latest event, since a condition keeps the words of the first refusal."""
+    owners = (each for each in (family.top, *family.between) if each.refusal and not each.ending)
+    stated = next((from_condition(o.refusal, "condition ReplicaFailure") for o in owners), None)
     for event in await survey.events(*family.uids):
         if _COULD_NOT_CREATE.fullmatch(event.message.code):
-            return replace(event.message, may_hold_output=False)
-    owners = (each for each in (family.top, *family.between) if each.refusal and not each.ending)
-    return next((from_condition(each.refusal, "condition ReplicaFailure") for each in owners), None)
+            webhook = _dead_webhook(event.message)
+            confirmed = stated and _dead_webhook(stated)
+            is_borne_out = bool(webhook and confirmed and webhook[1] == confirmed[1])
+            return replace(event.message, may_hold_output=False, can_be_forged=not is_borne_out)
+    return stated
+
+
+def _dead_webhook(refusal: Message) -> re.Match[str] | None:
+    denial, webhook = _DENIAL.search(refusal.text), _WEBHOOK.search(refusal.text)
+    return None if denial and webhook and denial.start() < webhook.start() else webhook
 
 
 async def hold(work: Work, survey: Survey) -> None:
@@ -59,8 +69,7 @@ async def hold(work: Work, survey: Survey) -> None:
             work.checks += over
         return
     work.hold(Gate.ADMISSION, "")
-    denial, webhook = _DENIAL.search(refusal.text), _WEBHOOK.search(refusal.text)
-    if webhook and not (denial and denial.start() < webhook.start()):
+    if webhook := _dead_webhook(refusal):
         cause = quoted(replace(refusal, text=webhook[2].rpartition('": ')[2]))
         words = (
             f"no pod can be made, as the admission webhook {webhook[1]} does not answer: {cause}"
