@@ -10,6 +10,7 @@ from gputriage.backends import placement, wire
 from gputriage.backends.kubernetes.accelerators import NVIDIA_GPU, Catalogue
 from gputriage.backends.kubernetes.dra import NodeDevices
 from gputriage.backends.kubernetes.gates.kubelet import broken_device
+from gputriage.backends.kubernetes.gpu_agents import agents_among, is_an_admins, trouble_of
 from gputriage.backends.kubernetes.gpu_signs import labelled_count, sign_of_gpus
 from gputriage.backends.kubernetes.messages import changed, condition
 from gputriage.backends.kubernetes.pods import Pod, first_seen
@@ -29,9 +30,6 @@ _PASSING_TAINT = re.compile(
     r"|(?:startup|ignore|status)-taint\.cluster-autoscaler\.kubernetes\.io/.+|readiness\.k8s\.io/.+"
     rf"|node\.cluster\.x-k8s\.io/uninitialized|{_LEAVING.pattern}"
 )
-_OF_GPUS = re.compile(r"gpu|nvidia|neuron|habana|gaudi|ascend|\bnpu|\btpu|hami|rocm")
-# Each needs those before it.
-_AGENTS = ("driver", "installer", "toolkit", "mig-manager", "plugin", "-dp-", "validator")
 
 
 def _without_bulk(row: Row) -> Row:
@@ -47,7 +45,8 @@ def bare_node(row: Row) -> Node:
     """Its state, labels and taints, and nothing of its resources."""
     name, ready = wire.text(row, "metadata", "name"), condition(row, "Ready")
     # A node with no Ready condition is schedulable too: the scheduler looks only at taints.
-    status = {"True": "Ready", "False": "NotReady"}.get(ready.get("status", "True"), "Unknown")
+    is_ready = wire.text(ready, "status") if ready else "True"
+    status = {"True": "Ready", "False": "NotReady"}.get(is_ready, "Unknown")
     taints = placement.taints(wire.rows(row, "spec", "taints"))
     passing = [
         t.key for t in taints if _PASSING_TAINT.fullmatch(t.key) and "Prefer" not in t.effect
@@ -83,12 +82,14 @@ def full_node(
     """`pods` and `devices` are None if they could not be read."""
     placed = [pod for pod in pods or () if pod.is_placed]
     node = _with_resources(bare_node(row), row, placed, devices or NodeDevices(), catalogue)
-    agent = _failing_agent(placed, catalogue) if node.withdrawn_gpus or not node.gpus else ""
+    agents = agents_among(placed, catalogue) if node.withdrawn_gpus or not node.gpus else []
+    failing = [pod for pod in agents if pod.unready_since]
     if not node.gpus:
-        node = _if_it_should_have_gpus(node, agent, knows_devices=devices is not None)
+        node = _if_it_should_have_gpus(node, failing, knows_devices=devices is not None)
     if pods is None:
         return replace(node, spare=None, allocated_gpus=None, free_gpus=None)
-    if node.absent and not any(map(_agent_rank, placed)):
+    agent = trouble_of(failing[0]) if failing else ""
+    if node.absent and not agents:
         agent = "no driver or device plugin pod runs on it"
     working = [
         (pod.started, pod.scheduler)
@@ -191,32 +192,14 @@ def _counting_resources(
     )
 
 
-def _if_it_should_have_gpus(node: Node, agent: str, *, knows_devices: bool) -> Node:
+def _if_it_should_have_gpus(node: Node, failing: Sequence[Pod], *, knows_devices: bool) -> Node:
     """Five minutes after a device plugin dies, the kubelet sets even the capacity to 0."""
     sign, cards = sign_of_gpus(node.labels, node.taints), labelled_count(node.labels)
     was_offered = NVIDIA_GPU in node.allocatable
-    if sign is None and was_offered and agent:
+    # This can page, and a tenant can run a DaemonSet too.
+    if sign is None and was_offered and any(map(is_an_admins, failing)):
         sign = AbsentGpus("nvidia", f"its resource {NVIDIA_GPU}, now at 0", is_certain=False)
     # Unread, DRA may well offer them.
     if sign is None or not (knows_devices or (was_offered and cards)):
         return node
     return replace(node, absent=sign, gpus=cards, withdrawn_gpus=cards)
-
-
-def _agent_rank(pod: Pod) -> int:
-    """0 if it is no part of a GPU's software stack."""
-    if not _OF_GPUS.search(f"{pod.namespace}/{pod.name}"):
-        return 0
-    return next((rank for rank, word in enumerate(_AGENTS, 1) if word in pod.name), 0)
-
-
-def _failing_agent(pods: Sequence[Pod], catalogue: Catalogue) -> str:
-    # Never a tenant's job that happens to bear such a name.
-    agents = [
-        p for p in pods if p.unready_since and _agent_rank(p) and not catalogue.among(p.needs)
-    ]
-    for pod in sorted(agents, key=_agent_rank)[:1]:
-        role = "driver" if _agent_rank(pod) <= _AGENTS.index("installer") + 1 else "device plugin"
-        role = "container toolkit" if "toolkit" in pod.name else role
-        return f"its {role} pod {pod.namespace}/{pod.name} is not ready ({pod.trouble})"
-    return ""

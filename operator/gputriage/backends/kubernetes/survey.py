@@ -1,6 +1,7 @@
 """One look at a namespace, or at all of them. It reads each resource at most once, on demand."""
 
 import asyncio
+import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from datetime import datetime
@@ -13,7 +14,9 @@ from gputriage.backends.kubernetes.store import Store, View
 from gputriage.backends.wire import Row
 from gputriage.model.findings import Gap, UnreadableError
 from gputriage.model.reasons import Reason
-from gputriage.rules.wording import listing
+from gputriage.rules.wording import count, listing
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -64,7 +67,12 @@ class Survey:
                 raise
             self.gaps[view] = error.as_gap(str(view), essential=not is_refusal)
             return None
-        if found.malformed:
+        if found.malformed and view.is_namespaced and not namespace:
+            # A tenant's answer has this gap too, and the objects may be another's.
+            log.warning("could not understand the %s %s", view, listing(found.malformed))
+            objects = count(len(found.malformed), "object")
+            self.note_malformed(view, f"{objects}, named in gputriage's log")
+        elif found.malformed:
             self.note_malformed(view, listing(found.malformed))
         return found.items
 

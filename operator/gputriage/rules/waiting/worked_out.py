@@ -213,6 +213,19 @@ def _where_it_fits(case: Case) -> str:
     return f"there is room for it on {phrases.names_of(nodes)}" if nodes else "there is room for it"
 
 
+def _taken_on_trust(case: Case) -> list[str]:
+    """What it needs and no node with room lists. A pod bound by hand can make any name look so."""
+    return sorted(
+        {
+            name
+            for each in (case.outlook.kinds if case.outlook else ())
+            for name, _ in each.pod.needs
+            if "/" in name and each.open and all(n.size.get(name) is None for n in each.open)
+        }
+    )
+
+
 def _unchecked(case: Case) -> str:
     words = list(dict.fromkeys(each for pod in case.workload.pods or () for each in pod.unchecked))
+    words = words or [f"how much {name} the nodes have" for name in _taken_on_trust(case)]
     return f"; not checked: {listing(words, 3)}" if words else ""

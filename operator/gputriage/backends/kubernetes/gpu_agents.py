@@ -1,0 +1,39 @@
+"""The pods that make a node's GPUs usable: its driver, its device plugin and those between."""
+
+import re
+from collections.abc import Sequence
+
+from gputriage.backends.kubernetes.accelerators import Catalogue
+from gputriage.backends.kubernetes.pods import Pod
+
+_OF_GPUS = re.compile(r"gpu|nvidia|neuron|habana|gaudi|ascend|\bnpu|\btpu|hami|rocm")
+# Each needs those before it.
+_STACK = ("driver", "installer", "toolkit", "mig-manager", "plugin", "-dp-", "validator")
+_ADMINS_NAMESPACE = re.compile(
+    r"(?:kube|openshift|nvidia)-.+|.+-(?:system|operator(?:-resources)?|device-plugin)"
+)
+
+
+def is_an_admins(pod: Pod) -> bool:
+    return _ADMINS_NAMESPACE.fullmatch(pod.namespace) is not None
+
+
+def agents_among(pods: Sequence[Pod], catalogue: Catalogue) -> list[Pod]:
+    """Lowest in the stack first. Never a tenant's job with such a name, as a Spark driver has."""
+    found = (
+        pod
+        for pod in pods
+        if (pod.belongs_to_its_node or is_an_admins(pod)) and not catalogue.among(pod.needs)
+        if _OF_GPUS.search(f"{pod.namespace}/{pod.name}") and _part(pod)
+    )
+    return sorted(found, key=lambda pod: _STACK.index(_part(pod)))
+
+
+def _part(pod: Pod) -> str:
+    return next((word for word in _STACK if word in pod.name), "")
+
+
+def trouble_of(agent: Pod) -> str:
+    role = "driver" if _part(agent) in ("driver", "installer") else "device plugin"
+    role = "container toolkit" if "toolkit" in agent.name else role
+    return f"its {role} pod {agent.namespace}/{agent.name} is not ready ({agent.trouble})"
