@@ -55,6 +55,7 @@ _FORMS = [
         r"hooks\.slack\.com/services/(?P<secret>[\w/]{10,})",
     )
 ]
+_KEY_BODY = re.compile(r"[A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]+=+$")
 # One cheap search spares most lines all of the patterns above.
 _MAY_HOLD_SECRET = re.compile(
     r"pass|pwd|secret|token|credential|sig|cookie|key|@|authorization|bearer|login|curl|eyj|akia|asia"
@@ -78,6 +79,34 @@ def clean(text: str, limit: int = 1024, secrets: Iterable[str] = ()) -> str:
     if was_longer or len(text) > limit:
         return text[: limit - 1] + "…"
     return text
+
+
+def without_secrets(text: str, secrets: Iterable[str] = ()) -> str:
+    """Unlike `clean`, it keeps the length and the layout, which the rules read."""
+    return "\n".join(lines_without_secrets(text.split("\n"), secrets))
+
+
+def lines_without_secrets(lines: Iterable[str], secrets: Iterable[str] = ()) -> list[str]:
+    """A line with no secret in it stays just as it is. A private key goes from end to end."""
+    known = [secret for secret in secrets if len(secret) >= _SHORTEST_KNOWN_SECRET]
+    kept, is_in_a_key, before = [], False, ""
+    for line in lines:
+        plain = one_line(line)
+        masked = plain
+        for secret in known:
+            masked = masked.replace(secret, MASK)
+        masked = _redact(masked)
+        if is_in_a_key and _KEY_BODY.search(plain):
+            masked = _KEY_BODY.sub(MASK, masked)
+        elif before.endswith((":", "=")) and _redact(f"{before} {masked}") != f"{before} {masked}":
+            # Its name ended the line before.
+            masked = MASK
+        if "PRIVATE KEY-----" in plain:
+            is_in_a_key = plain.rfind("-----BEGIN") > plain.rfind("-----END")
+        indent = line[: len(line) - len(line.lstrip(" \t"))]
+        kept.append(line if masked == plain else indent + masked)
+        before = masked[-64:]
+    return kept
 
 
 def _redact(text: str) -> str:

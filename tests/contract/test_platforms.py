@@ -5,7 +5,6 @@ import contextlib
 import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from typing import get_args, get_type_hints
 
 import pytest
 
@@ -14,21 +13,12 @@ from gputriage.backends.base import Environment
 from gputriage.engine.reading import wrapped
 from gputriage.evidence.base import from_json, to_json
 from gputriage.evidence.jobs import JobState
-from gputriage.evidence.sources import Sources
+from gputriage.evidence.sources import evidence_types
 from gputriage.model.findings import UnreadableError
 from gputriage.simulator.server import PLANTED_SECRET
 from tests.support.platforms import BENCHES, GPU_LIMIT, World
 
-# By source, then by method: the type of its evidence.
-RETURNS = {
-    source: {
-        name: get_type_hints(method)["return"]
-        for name, method in vars(get_args(optional)[0]).items()
-        if asyncio.iscoroutinefunction(method)
-    }
-    for source, optional in get_type_hints(Sources).items()
-    if source != "hints"
-}
+RETURNS = evidence_types()
 
 
 @contextlib.asynccontextmanager

@@ -4,7 +4,7 @@ import contextlib
 
 from gputriage.backends.base import Environment
 from gputriage.backends.dlc.backend import DlcBackend
-from gputriage.cli.commands.diagnose import answer
+from gputriage.cli.batch import answer
 from gputriage.cli.manifests import manifests_of
 from gputriage.cli.simulated import dlc_backend, request
 from gputriage.engine import Engine

@@ -1,6 +1,11 @@
 """How a command ends."""
 
+from collections.abc import Sequence
 from enum import IntEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gputriage.model.request import DiagnosisRequest
 
 
 class ExitCode(IntEnum):
@@ -16,3 +21,10 @@ class CommandError(Exception):
     def __init__(self, message: str, code: ExitCode = ExitCode.BAD_INPUT) -> None:
         super().__init__(message)
         self.code = code
+
+
+def exit_code_of(answered: "Sequence[DiagnosisRequest]") -> ExitCode:
+    if not all(request.status.has_answer for request in answered):
+        return ExitCode.NO_ANSWER
+    is_met = any(r.status.verdict and r.spec.fails_on(r.status.verdict) for r in answered)
+    return ExitCode.FAILED if is_met else ExitCode.OK

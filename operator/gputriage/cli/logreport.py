@@ -1,6 +1,6 @@
 """Runs the failure and progress rules over local logs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from gputriage.cli.logfiles import pod_names, read_chunks
 from gputriage.cli.logresult import LogsResult, cleaned
@@ -13,11 +13,16 @@ from gputriage.rules.progress import Progress, ProgressScanner
 
 
 def analyse_files(files: Sequence[str]) -> LogsResult:
+    return analyse(dict(zip(pod_names(files), map(read_chunks, files), strict=True)))
+
+
+def analyse(logs: Mapping[str, Iterable[str]]) -> LogsResult:
+    """Each pod's log, in chunks of whole lines."""
     scanners: dict[str, FailureScanner] = {}
     progresses: dict[str, Progress] = {}
-    for name, file in zip(pod_names(files), files, strict=True):
+    for name, chunks in logs.items():
         failure, progress = FailureScanner(), ProgressScanner()
-        for chunk in read_chunks(file):
+        for chunk in chunks:
             failure.feed(chunk)
             progress.feed(chunk)
         scanners[name], progresses[name] = failure, progress.result()

@@ -2,28 +2,34 @@
 
 import gc
 import io
+import re
 import sys
 from typing import Annotated
 
 import typer
 
 from gputriage import __version__
+from gputriage.cli.commands.ask import ask
 from gputriage.cli.commands.demo import demo
 from gputriage.cli.commands.diagnose import diagnose
 from gputriage.cli.commands.logs import logs
+from gputriage.cli.commands.mcp import mcp
+from gputriage.cli.commands.replay import replay
 from gputriage.cli.commands.report import report
 from gputriage.cli.commands.run import run
 from gputriage.cli.commands.simulate import simulate
+from gputriage.cli.completion import complete_for_kubectl
 from gputriage.cli.exits import CommandError
-from gputriage.redaction import one_line
+
+_SHORT_FLAG_AND_SIGN = re.compile(r"^(-[fno])=(?=.)")
 
 
-def _new_app() -> typer.Typer:
+def _new_app(*, add_completion: bool = False) -> typer.Typer:
     return typer.Typer(
-        add_completion=False,
+        add_completion=add_completion,
         pretty_exceptions_enable=False,
-        no_args_is_help=True,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
 
 
@@ -33,12 +39,15 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-app = _new_app()
-for command in (run, diagnose, report, logs, demo, simulate):
+app = _new_app(add_completion=True)
+for command in (ask, logs, replay, report, diagnose, mcp, run, demo, simulate):
     app.command()(command)
 
+plugin = _new_app()
+plugin.command()(ask)
 
-@app.callback()
+
+@app.callback(no_args_is_help=True)
 def _root(
     version: Annotated[
         bool,
@@ -47,7 +56,10 @@ def _root(
         ),
     ] = False,
 ) -> None:
-    """Say whether a GPU pool is stuck or merely full."""
+    """Say whether a GPU pool is stuck or merely full, and why a job is queued, failed or hung.
+
+    Start with: gputriage ask job/NAME
+    """
 
 
 def collect_garbage_less_often() -> None:
@@ -61,8 +73,11 @@ def _start(program: typer.Typer, name: str) -> None:
         # Platforms' text can be in any script, whatever the locale.
         sys.stdout.reconfigure(errors="replace")
     try:
-        program(prog_name=name)
+        # kubectl takes -n=NS for -n NS.
+        program([_SHORT_FLAG_AND_SIGN.sub(r"\1", each) for each in sys.argv[1:]], prog_name=name)
     except CommandError as error:
+        from gputriage.redaction import one_line
+
         print(f"error: {one_line(str(error))[:2048]}", file=sys.stderr)
         sys.exit(error.code)
 
@@ -72,6 +87,8 @@ def main() -> None:
 
 
 def kubectl_triage() -> None:
-    plugin = _new_app()
-    plugin.command(no_args_is_help=True)(report)
     _start(plugin, "kubectl triage")
+
+
+def kubectl_complete() -> None:
+    complete_for_kubectl(app, ["ask", *(sys.argv[1:] or [""])])

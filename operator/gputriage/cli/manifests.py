@@ -1,4 +1,4 @@
-"""The backends, requests and Secrets in the files given to `diagnose`."""
+"""The backends, requests and Secrets in the files given with `-f`."""
 
 import base64
 from collections.abc import Iterable, Mapping, Sequence
@@ -48,6 +48,17 @@ def load_manifests(names: Sequence[str]) -> Manifests:
     manifests = manifests_of({file: read_documents(file) for file in files})
     if not manifests.requests:
         raise CommandError(f"{', '.join(names)}: holds no DiagnosisRequest; add one")
+    return manifests
+
+
+def load_backends(names: Sequence[str]) -> Manifests:
+    """Any requests in the files are checked, and then left alone."""
+    manifests = Manifests()
+    for file in (file for name in names for file in _expand(name)):
+        for number, document in enumerate(read_documents(file), start=1):
+            _add(manifests, document, file, number)
+    if not manifests.backends:
+        raise CommandError(f"{', '.join(names)}: holds no DiagnosisBackend, which -f is for")
     return manifests
 
 

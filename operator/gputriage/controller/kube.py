@@ -173,7 +173,12 @@ def _explain(status: int, content: bytes, path: str) -> str:
 async def connect(
     kubeconfig: str | None = None, context: str | None = None, namespace: str | None = None
 ) -> AsyncIterator[Kube]:
-    login = await log_in(kubeconfig, context)
+    async with connect_with(await log_in(kubeconfig, context), namespace) as kube:
+        yield kube
+
+
+@contextlib.asynccontextmanager
+async def connect_with(login: KubeLogin, namespace: str | None = None) -> AsyncIterator[Kube]:
     try:
         tls = login.tls()
     except OSError as error:

@@ -1,12 +1,12 @@
 """The one place that keeps a job's output from an asker who may not read its logs."""
 
-from gputriage.model.findings import Gap, OutputQuote
+from gputriage.model.findings import WITHHELD_OUTPUT, Gap, OutputQuote
 from gputriage.model.grant import Grant
 from gputriage.model.reasons import Reason
 from gputriage.model.status import Diagnosis
 
 _WITHHELD = Gap(
-    source="job output",
+    source=WITHHELD_OUTPUT,
     reason=Reason.ACCESS_DENIED,
     message="lines that may come from a job's output were read, and are withheld; the backend's "
     "administrator can grant them with logs: true under spec.access",

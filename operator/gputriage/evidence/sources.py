@@ -7,7 +7,9 @@ that the engine can share its result between requests.
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from functools import cache
+from inspect import iscoroutinefunction
+from typing import Any, Protocol, get_args, get_type_hints
 
 from gputriage.evidence.cluster import Activity, Capacity
 from gputriage.evidence.holders import HolderList
@@ -121,3 +123,22 @@ class Sources:
     def missing(self, name: str) -> UnreadableError:
         message = self.hints.get(name, f"this backend has no source of {name.replace('_', ' ')}")
         return UnreadableError(Reason.EVIDENCE_MISSING, message)
+
+
+@cache
+def evidence_types() -> Mapping[str, Mapping[str, Any]]:
+    """By source, and then by method: the type of what it returns."""
+    return {
+        source: {
+            name: get_type_hints(method)["return"]
+            for name, method in vars(get_args(optional)[0]).items()
+            if iscoroutinefunction(method)
+        }
+        for source, optional in get_type_hints(Sources).items()
+        if source != "hints"
+    }
+
+
+def evidence_type(method: str) -> Any:
+    """None for a method that no source has. No two sources share a method's name."""
+    return next((each[method] for each in evidence_types().values() if method in each), None)

@@ -39,6 +39,10 @@ class Finding(Model):
     """Where to look next."""
 
 
+# The source of the gap that says that a job's output was read, and is not shown.
+WITHHELD_OUTPUT = "job output"
+
+
 class Gap(Model):
     source: str
     """What could not be read."""

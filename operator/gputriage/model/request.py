@@ -1,5 +1,6 @@
 """The DiagnosisRequest resource."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 from functools import cache
 from typing import Annotated, Literal, Self, get_args
@@ -23,6 +24,10 @@ from gputriage.model.status import RequestStatus
 RERUN_ANNOTATION = f"{GROUP}/rerun"
 # On a child request: the name of the request that made it.
 PARENT_LABEL = WATCH_LABEL = f"{GROUP}/watch"
+# On the answer to a typed question: the words, who answered, and why the operator did not.
+ASKED_ANNOTATION = f"{GROUP}/asked"
+ANSWERED_BY_ANNOTATION = f"{GROUP}/answered-by"
+DECLINED_ANNOTATION = f"{GROUP}/operator-declined"
 LONGEST_JOB_ID = 640
 
 _SHORTEST_INTERVAL = Duration("10s")
@@ -210,4 +215,23 @@ class DiagnosisRequest(Model):
 
     @property
     def rerun_token(self) -> str | None:
-        return (self.metadata.annotations or {}).get(RERUN_ANNOTATION)
+        return self.annotation(RERUN_ANNOTATION)
+
+    @property
+    def awaits_a_rerun(self) -> bool:
+        is_handled = self.rerun_token in (None, self.status.last_handled_rerun)
+        return not (self.spec.suspend or is_handled)
+
+    @property
+    def is_stored(self) -> bool:
+        """It lives in a cluster, and was not made for one typed question."""
+        return bool(self.metadata.generation) and self.annotation(ASKED_ANNOTATION) is None
+
+    def annotation(self, key: str) -> str | None:
+        return (self.metadata.annotations or {}).get(key)
+
+    def annotated(self, annotations: Mapping[str, str]) -> Self:
+        merged = {**(self.metadata.annotations or {}), **annotations}
+        return self.model_copy(
+            update={"metadata": self.metadata.model_copy(update={"annotations": merged})}
+        )

@@ -97,6 +97,8 @@ class Question(ABC, Generic[T, R]):
     description: ClassVar[str]
     # The words for it that a shell can complete.
     words: ClassVar[tuple[str, ...]]
+    # The settings of its target that only a stored request can choose. None leaves one out.
+    fixed_when_asked: ClassVar[Mapping[str, Any]] = {}
     # The longest that its lists may be, by path, where that is not the usual 50.
     caps: ClassVar[Mapping[str, int]] = {}
     # Those of the lists that are cut last when a status is too large.

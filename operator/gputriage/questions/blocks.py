@@ -47,6 +47,8 @@ class Report:
     closing: Sequence[Block] = ()
     # What such an answer cannot show.
     caveat: str = ""
+    # To be typed next, after the findings' own steps.
+    commands: Sequence[str] = ()
 
 
 def section(label: str, lines: Sequence[str], at_most: int = 4, omitted: int = 0) -> list[Block]:
@@ -54,6 +56,13 @@ def section(label: str, lines: Sequence[str], at_most: int = 4, omitted: int = 0
     more = max(0, len(lines) - at_most) + omitted
     shown = [*lines[:at_most], *([f"and {more} more; see -o yaml"] if more else [])]
     return [Section(label, shown)] if lines else []
+
+
+def table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Block]:
+    """Without the columns that are empty throughout, and nothing if there are no rows."""
+    kept = [index for index in range(len(columns)) if any(row[index] for row in rows)]
+    cells = [[row[index] for index in kept] for row in rows]
+    return [Table([columns[index] for index in kept], cells)] if rows else []
 
 
 def figure(value: float | None, unit: str = "") -> str:

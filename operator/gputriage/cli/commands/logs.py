@@ -1,15 +1,11 @@
 """`gputriage logs`."""
 
-import json
 import sys
 from typing import Annotated
 
 import typer
-import yaml
 
-from gputriage.cli.output import Format, FormatOption, spinner, stdout_console
-from gputriage.cli.report.markdown import as_markdown
-from gputriage.cli.report.terminal import print_report
+from gputriage.cli.options import Format, FormatOption
 
 _UNREADABLE = (
     "warning: a quoted line has bytes that are not UTF-8, shown as \ufffd; "
@@ -26,22 +22,16 @@ def logs(
     ],
     output: FormatOption = Format.TEXT,
 ) -> None:
-    """Find the first cause of a failure, and the training's progress, in local logs.
+    """Find the first cause of a failure in local logs.
 
-    Exits with 0 whatever it finds, or 2 if a file cannot be read.
+    It also reads the training's progress. Exits with 0 whatever it finds, or 2 if a file cannot be read.
     """
     from gputriage.cli.logreport import analyse_files
+    from gputriage.cli.output import print_as, spinner
     from gputriage.cli.report.logs import compose
 
-    with spinner("Reading the logs"):
+    with spinner(lambda: "Reading the logs"):
         result = analyse_files(files)
     if any("\ufffd" in quote.text for finding in result.findings for quote in finding.evidence):
         print(_UNREADABLE, file=sys.stderr)
-    if output is Format.TEXT:
-        print_report(compose(result, len(files)), stdout_console())
-    elif output is Format.MARKDOWN:
-        sys.stdout.write(as_markdown(compose(result, len(files))))
-    elif output is Format.JSON:
-        print(json.dumps(result.to_json(), indent=2))
-    else:
-        yaml.safe_dump(result.to_json(), sys.stdout, sort_keys=False, allow_unicode=True)
+    print_as(output, [compose(result, len(files))], result.to_json())

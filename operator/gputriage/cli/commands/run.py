@@ -1,6 +1,5 @@
 """`gputriage run`."""
 
-import asyncio
 from enum import StrEnum, auto
 from typing import Annotated
 
@@ -48,6 +47,8 @@ def run(
 
     It logs in with the pod's service account, else with KUBECONFIG.
     """
+    import asyncio
+
     from gputriage.controller.logs import configure_logging
     from gputriage.controller.operator import run_operator
     from gputriage.controller.server import ListenError

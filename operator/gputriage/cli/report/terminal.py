@@ -7,9 +7,11 @@ from rich import table
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from gputriage.cli.report.pasting import is_a_command
 from gputriage.questions.blocks import Block, Footnote, Headline, Link, Section, Table
 from gputriage.redaction import clean
 
+_NARROWEST_TEXT = 20
 _STYLES = {
     **dict.fromkeys(("STUCK", "HUNG", "FAILED", "Critical"), "bold red"),
     **dict.fromkeys(("DEGRADED", "QUEUED", "Warning"), "yellow"),
@@ -29,7 +31,7 @@ def print_report(blocks: Sequence[Block], console: Console) -> None:
             console.print()
         run = list(group)
         if kind is Section:
-            _print(_sections([block for block in run if isinstance(block, Section)]), console)
+            _print_sections([block for block in run if isinstance(block, Section)], console)
             continue
         for block in run:
             if isinstance(block, Headline):
@@ -60,11 +62,15 @@ def _table(block: Table) -> table.Table:
     return rendered
 
 
-def _sections(sections: Sequence[Section]) -> table.Table:
-    grid = table.Table.grid(padding=(0, 2))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
+def _print_sections(sections: Sequence[Section], console: Console) -> None:
+    margin = max(len(section.label) for section in sections) + 2
     for section in sections:
-        for index, line in enumerate(section.lines):
-            grid.add_row(_text("" if index else section.label, "bold"), _text(line))
-    return grid
+        label = section.label
+        for line in section.lines:
+            text = _text(line)
+            # A command stays on one line, so that it can be pasted.
+            width = max(console.width - margin, _NARROWEST_TEXT)
+            for part in [text] if is_a_command(line) else text.wrap(console, width):
+                part.rstrip()
+                console.print(Text.assemble((label.ljust(margin), "bold"), part), soft_wrap=True)
+                label = ""

@@ -4,7 +4,7 @@ from gputriage.model.cluster_result import ClusterResult, PoolResult
 from gputriage.model.findings import Finding
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import RequestStatus
-from gputriage.questions.blocks import Block, Table, figure, section
+from gputriage.questions.blocks import Block, figure, section, table
 from gputriage.rules.wording import listing
 
 _MOST_POOLS = 12
@@ -22,7 +22,7 @@ def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]
     pool_notes = {f.subject: f for f in notes if f.reason in _NOTED_IN_THE_TABLE}
     failures = [f for f in notes if f.reason is Reason.WORKLOADS_FAILED]
     return [
-        _pool_table(cluster.pools, pool_notes, omitted.get("cluster.pools", 0)),
+        *_pool_table(cluster.pools, pool_notes, omitted.get("cluster.pools", 0)),
         *section("Stuck", [_unless_said(pool, status.summary) for pool in stuck]),
         *section("Merely full", [f.message for f in full], 2),
         *section("Impaired", [f.message for f in warnings if f.reason not in _MERELY_FULL], 2),
@@ -54,15 +54,15 @@ def _pool_row(pool: PoolResult, note: Finding | None) -> list[str]:
         _reason(pool, note),
         f"{figure(gpus.free)}/{figure(gpus.allocatable)}/{gpus.total}" if gpus else "?",
         figure(pool.pending.total if pool.pending else None),
-        figure(pool.utilization_percent, "%") if not gpus or gpus.total else "",
+        "" if pool.utilization_percent is None else figure(pool.utilization_percent, "%"),
     ]
 
 
-def _pool_table(pools: list[PoolResult], notes: dict[str, Finding], omitted: int) -> Table:
+def _pool_table(pools: list[PoolResult], notes: dict[str, Finding], omitted: int) -> list[Block]:
     rows = [_pool_row(pool, notes.get(f"pool/{pool.name}")) for pool in pools[:_MOST_POOLS]]
     if more := len(pools) - len(rows) + omitted:
         rows.append([f"and {more} more", "", "", "", "", ""])
-    return Table(["POOL", "VERDICT", "REASON", "FREE/USABLE/ALL", "PENDING", "UTIL"], rows)
+    return table(["POOL", "VERDICT", "REASON", "FREE/USABLE/ALL", "PENDING", "UTIL"], rows)
 
 
 def _offers(pool: PoolResult) -> str:
@@ -84,8 +84,11 @@ def _unhealthy_nodes(cluster: ClusterResult) -> list[str]:
 
 def _workload_figures(cluster: ClusterResult) -> list[str]:
     figures = []
-    if cluster.pending:
-        figures.append(f"inspected {cluster.pending.inspected} of {cluster.pending.total} pending")
+    if (pending := cluster.pending) and pending.total:
+        some = f", {pending.inspected} of them looked at closely"
+        figures.append(
+            f"{pending.total} pending{some if pending.inspected < pending.total else ''}"
+        )
     if cluster.utilization_percent is not None:
         figures.append(f"GPU utilisation {cluster.utilization_percent}% over the last hour")
     return ["; ".join(figures)] if figures else []

@@ -20,7 +20,7 @@ from gputriage.questions.job.judge.analysis import Analysis, by_state_alone, con
 from gputriage.questions.job.judge.health import analyse_health
 from gputriage.questions.job.judge.masking import without_other_jobs
 from gputriage.questions.job.judge.routes import Route, routes
-from gputriage.questions.job.report import closing_blocks, job_blocks
+from gputriage.questions.job.report import job_report
 from gputriage.questions.words import Words
 
 
@@ -55,7 +55,7 @@ class JobQuestion(Question[JobTarget, JobResult]):
         return diagnosis if run.grant.sees_every_project else without_other_jobs(diagnosis)
 
     def report(self, status: RequestStatus, result: JobResult) -> Report:
-        return Report(job_blocks(status, result), closing_blocks(result))
+        return job_report(status, result)
 
     def project(self, result: JobResult) -> str:
         return result.project or ""

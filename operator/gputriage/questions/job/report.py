@@ -1,76 +1,147 @@
 """The body of a job's report."""
 
-from datetime import timedelta
+import re
+from datetime import datetime, timedelta
+from math import inf
 
 from gputriage.model.base import format_time
-from gputriage.model.job_result import FailureResult, JobResult, QueueResult
-from gputriage.model.reasons import Reason
+from gputriage.model.job_result import (
+    FailureResult,
+    JobResult,
+    PoolRoom,
+    QueueResult,
+    QuotaCheck,
+    RunningWorkload,
+)
+from gputriage.model.reasons import Gate, Rating, Reason
 from gputriage.model.status import RequestStatus
-from gputriage.questions.blocks import Block, Link, Table, section
+from gputriage.questions.blocks import Block, Link, Report, section, table
 from gputriage.rules.wording import clause, count, listing, span
 
 _LONGEST_QUOTE = 300
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+# Upstream's scheduler adds this to nearly every refusal, and it repeats the counts before it.
+_PREEMPTION_TAIL = re.compile(r" (?:no new claims to deallocate, )?preemption: .*")
+_COUNTS_NODES = re.compile(r"\d+/\d+ nodes are")
+_HAVE_ROWS_OF_THEIR_OWN = (Reason.QUEUE_FACTS, Reason.IN_THE_WAY)
+_HELD_BY = {
+    Gate.CONTROLLER: "held by its controller",
+    Gate.ADMISSION: "refused by the API server",
+    Gate.QUEUE: "held in its queue",
+    Gate.SCHEDULER: "held by the scheduler",
+    Gate.AUTOSCALER: "held by the autoscaler",
+    Gate.KUBELET: "held on its node",
+}
 
 
-def job_blocks(status: RequestStatus, job: JobResult) -> list[Block]:
+def job_report(status: RequestStatus, job: JobResult) -> Report:
     said = (status.summary or "") + "".join(row.message for row in job.health)
     more = [
         f.message
         for f in status.findings
-        if clause(f.message) not in said and f.reason is not Reason.QUEUE_FACTS
+        if clause(f.message) not in said and f.reason not in _HAVE_ROWS_OF_THEIR_OWN
     ]
     quotes = [f"{q.source}: {_shortened(q.text)}" for f in status.findings for q in f.evidence]
-    return [
+    body = [
         *section("Job", [_identity(job)]),
-        *(_queue(job.queue) if job.queue else []),
+        *(_queue(job.queue, status, quotes) if job.queue else []),
         *(_failure(job.failure, status) if job.failure else []),
         *section("Also", more),
         *section("Evidence", list(dict.fromkeys(quotes))),
     ]
+    log_command = job.failure.log_command if job.failure else None
+    return Report(body, _closing(job), commands=[log_command] if log_command else [])
 
 
-def closing_blocks(job: JobResult) -> list[Block]:
-    blocks: list[Block] = [Link(job.links.overview), Link(job.links.monitor)] if job.links else []
-    if rows := [[row.dimension, row.rating, row.message] for row in job.health]:
-        blocks.append(Table(["DIMENSION", "RATING", "FINDING"], rows))
-    return blocks
+def _closing(job: JobResult) -> list[Block]:
+    links: list[Block] = [Link(job.links.overview), Link(job.links.monitor)] if job.links else []
+    rows = [
+        [
+            row.dimension,
+            "Unknown" if row.rating is Rating.NOT_APPLICABLE else row.rating,
+            row.message,
+        ]
+        for row in job.health
+        if row.reason != Reason.NOT_CHECKED
+    ]
+    return [*links, *table(["CHECK", "RATING", "FINDING"], rows)]
 
 
 def _shortened(text: str) -> str:
+    text = _PREEMPTION_TAIL.sub("", text)
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
 
 
 def _identity(job: JobResult) -> str:
-    parts = [job.id + (f" in {job.project}" if job.project else ""), job.phase]
+    label = job.id.removeprefix(f"{job.project}/")
+    if job.name and not job.id.endswith(job.name):
+        label = job.name if _UUID.fullmatch(job.id) else f"{job.name} ({job.id})"
+    parts = [label + (f" in {job.project}" if job.project else ""), job.phase]
     if demand := job.demand:
         sizes = ((demand.pods, "pod"), (demand.gpus, "GPU"))
         parts += [*(count(n, noun) for n, noun in sizes if n), demand.instance_type]
-    if job.pods and job.pods.total:
-        parts.append(f"read {job.pods.read} of {count(job.pods.total, 'pod')}")
+    # The total counts a platform's helper pods too.
+    if job.pods and 0 < job.pods.read < min(job.pods.total, (demand and demand.pods) or inf):
+        parts.append(f"{job.pods.read} of its pods read")
     return ", ".join(filter(None, parts))
 
 
-def _queue(queue: QueueResult) -> list[Block]:
+def _queue(queue: QueueResult, status: RequestStatus, quotes: list[str]) -> list[Block]:
     wait = [f"for {span(timedelta(seconds=queue.seconds))}"] if queue.seconds is not None else []
     wait += [f"since {format_time(queue.since)}"] if queue.since else []
-    wait += [f"in {queue.quota_id}"] if queue.quota_id else []
-    wait += [f"at the {queue.held_by.lower()} gate"] if queue.held_by else []
-    wait += [f"(class {queue.class_})"] if queue.class_ else []
-    checks = [
-        f"{check.name} {'passed' if check.passed else 'FAILED'}"
-        + (
-            f": {check.used} of {check.limit} {check.resource} used"
-            if check.used and check.limit
-            else ""
-        )
-        + (f", {check.gap} short" if check.gap else "")
-        for check in queue.checks
-    ]
+    wait += [f"in the quota {queue.quota_id}"] if queue.quota_id and not queue.pools else []
+    wait += [words for gate, words in _HELD_BY.items() if gate == queue.held_by]
+    are_nodes_quoted = any(map(_COUNTS_NODES.search, quotes))
+    nodes = [] if are_nodes_quoted else [f"{node.count} {node.reason}" for node in queue.nodes]
     return [
-        *section("Queued", [" ".join(wait)] if wait else []),
-        *section("Quota", checks),
-        *section("Nodes", [f"{node.count} {node.reason}" for node in queue.nodes]),
+        *section("Queued", [", ".join(wait)] if wait else []),
+        *section("Pool", [_room(pool) for pool in queue.pools or ()]),
+        *section("Line", _place(queue)),
+        *section("Quota", [_check(check) for check in queue.checks]),
+        *section("Nodes", nodes),
+        *_in_the_way(queue, status),
     ]
+
+
+def _room(pool: PoolRoom) -> str:
+    if pool.free is None:
+        return f"{pool.name}: {count(pool.total, 'GPU')}"
+    most = f", at most {pool.most_on_one_node} on one node" if pool.free else ""
+    return f"{pool.name}: {pool.free} of {count(pool.total, 'GPU')} free{most}"
+
+
+def _place(queue: QueueResult) -> list[str]:
+    if not (queue.position and queue.line_length):
+        return []
+    if queue.line_length == 1:
+        return ["nothing else waits"]
+    guess = ", going by priority and age" if queue.position_is_a_guess else ""
+    return [f"number {queue.position} of {queue.line_length}{guess}"]
+
+
+def _check(check: QuotaCheck) -> str:
+    line = f"{check.name} {'passed' if check.passed else 'FAILED'}"
+    if check.used and check.limit:
+        line += f": {check.used} of {check.limit} {check.resource} used"
+    return line + (f", {check.gap} short" if check.gap else "")
+
+
+def _in_the_way(queue: QueueResult, status: RequestStatus) -> list[Block]:
+    lines = [_running(each, status.as_of) for each in queue.in_the_way or ()]
+    omitted = (status.omitted or {}).get("job.queue.inTheWay", 0)
+    outcomes = [f.message for f in status.findings if f.reason is Reason.IN_THE_WAY]
+    return section("In the way", [*outcomes, *lines], at_most=9, omitted=omitted)
+
+
+def _running(workload: RunningWorkload, now: datetime | None) -> str:
+    name = f"{workload.project}/{workload.name}" if workload.name else "another project's"
+    holds = count(workload.gpus, "GPU") if workload.gpus else "no GPUs"
+    facts = [holds + (f" on {listing(workload.nodes, 3)}" if workload.nodes else "")]
+    if now and workload.since:
+        facts.append(f"running for {span(now - workload.since)}")
+    if now and workload.ends_by and workload.ends_by > now:
+        facts.append(f"ends within {span(workload.ends_by - now)}")
+    return f"{name}: {', '.join(facts)}"
 
 
 def _failure(failure: FailureResult, status: RequestStatus) -> list[Block]:
@@ -82,11 +153,12 @@ def _failure(failure: FailureResult, status: RequestStatus) -> list[Block]:
         for pod in failure.affected_pods
     ]
     total = len(pods) + (status.omitted or {}).get("job.failure.affectedPods", 0)
+    is_news = bool(pods) and pods != [failure.pod]
     timeline = [f"{entry.event} {entry.time:%H:%M:%S}" for entry in failure.timeline[-6:]]
     if timeline:
         timeline[-1] += f" UTC on {failure.timeline[-1].time:%Y-%m-%d}"
     return [
         *section("Cause", [", ".join(cause)]),
-        *section("Affected", [f"{count(total, 'pod')}: {listing(pods[:4])}"] if pods else []),
+        *section("Affected", [f"{count(total, 'pod')}: {listing(pods[:4])}"] if is_news else []),
         *section("Timeline", [" > ".join(timeline)] if timeline else []),
     ]

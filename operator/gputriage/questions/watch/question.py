@@ -35,6 +35,7 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
     usage = "jobs"
     description = "Which of a project's jobs have failed, hang or have waited too long."
     words = ("jobs",)
+    fixed_when_asked = {"once": True, "keep": None}
     caps = {"watch.problems": 125}
     # They are its memory.
     last_to_go = ("watch.problems",)

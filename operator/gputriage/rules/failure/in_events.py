@@ -20,7 +20,7 @@ _PLACED = re.compile(r"(?i)successfully assigned|pulling image")
 _NODE_BACK = re.compile(r"(?i)cancelling deletion of pod|status is now: nodeready")
 # A stored format: pods leave the text of `gputriage logs`, of any release, as termination messages.
 _OWN_REPORT = re.compile(r"(FAILED +(?P<reason>\w+) \(\w+, (?P<confidence>High|Low) confidence\))")
-_OWN_EVIDENCE = re.compile(r"Evidence +log \S{1,253}: (.+)")
+_OWN_EVIDENCE = re.compile(r"Evidence +log \S{1,253}:((?:.|\n +(?! |log \S+:))+)")
 
 
 @lru_cache(maxsize=512)
@@ -92,7 +92,9 @@ def in_own_report(message: str, source: str) -> Sighting | None:
     if report["confidence"] == "Low" and not signature.tentative:
         weight = min(weight, Weight.FALLOUT if signature.role is Role.SUSPECT else Weight.CLUE)
     evidence = _OWN_EVIDENCE.search(message, report.end(), _LONGEST)
-    return Sighting(signature, weight, (OutputQuote(source=source, text=(evidence or report)[1]),))
+    # A long quote was wrapped.
+    text = " ".join((evidence or report)[1].split())
+    return Sighting(signature, weight, (OutputQuote(source=source, text=text),))
 
 
 def strongest(sightings: Sequence[Sighting]) -> Sighting | None:

@@ -23,10 +23,10 @@ async def locate(sources: Sources, target: JobTarget, grant: Grant) -> Job:
         )
         matches = [job for job in named if grant.sees(job.project)]
         if len(matches) > 1:
-            choices = sorted(f"{job.id} ({job.phase}, in {job.project})" for job in matches)
+            choices = listing(sorted(f"{job.id} ({job.phase}, in {job.project})" for job in matches), 10)
             raise UnreadableError(
                 Reason.JOB_AMBIGUOUS,
-                f"{len(matches)} jobs are named {target.name}; set id to one of {listing(choices, 10)}",
+                f"{len(matches)} jobs are named {target.name}; ask by project, or by id: {choices}",
             )
         job_id = matches[0].id if matches else ""
     try:
@@ -40,7 +40,8 @@ async def locate(sources: Sources, target: JobTarget, grant: Grant) -> Job:
         wanted = f"the name {target.name}" if target.name else f"the id {target.id}"
         near = await _near_matches(sources, target.name, project, grant)
         hint = f"; did you mean {listing(near)}?" if near else ""
-        raise UnreadableError(Reason.JOB_NOT_FOUND, f"no job with {wanted} was found{hint}")
+        where = f" in {project}" if project and target.name else ""
+        raise UnreadableError(Reason.JOB_NOT_FOUND, f"no job with {wanted} was found{where}{hint}")
     return job
 
 

@@ -16,7 +16,7 @@ from gputriage.questions.job.judge.ratings import (
     rate_utilization,
 )
 from gputriage.rules.progress import read_progress
-from gputriage.rules.wording import clause, listing
+from gputriage.rules.wording import clause
 
 
 def rate_throughput(reports: Sequence[PodReport]) -> tuple[Rated, ProgressResult | None]:
@@ -99,6 +99,5 @@ def _headline(
             throughput.reason,
             f"{job.name} is {job.phase}: {throughput.message}",
         )
-    unread = [name for name, each in rated.items() if each.rating is Rating.NOT_APPLICABLE]
-    summary = f"{job.name} is {job.phase}, with no problem found; not rated: {listing(unread)}"
+    summary = f"{job.name} is {job.phase}, with no problem found, though {throughput.message}"
     return Verdict.HEALTHY, Reason.NO_BLOCKER, summary

@@ -1,0 +1,1 @@
+"""One question from the command line: what was typed, and the routes to its answer."""

@@ -1,0 +1,109 @@
+"""What was typed, and the requests that it may mean."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from gputriage.cli.exits import CommandError
+from gputriage.model.base import GROUP, Duration, Metadata
+from gputriage.model.grant import EVERY
+from gputriage.model.reasons import Verdict
+from gputriage.model.request import ASKED_ANNOTATION, DiagnosisRequest, RequestSpec
+from gputriage.model.validation import describe_error
+from gputriage.questions.base import Question
+from gputriage.questions.words import Words
+from gputriage.registry import QUESTIONS
+
+_STORED = re.compile(rf"(?:dr|diagnosisrequests?)(?:(?:\.\w+)?\.{re.escape(GROUP)})?")
+(_FAIL_ON,) = map(get_args, get_args(RequestSpec.model_fields["fail_on"].annotation))
+WHAT_TO_TYPE = "; ".join(question.usage for question in QUESTIONS)
+
+
+def words_of(typed: Sequence[str]) -> Words:
+    parts = "/".join(typed).split("/") if typed else [""]
+    if len(parts) > 2 or (typed and not all(parts)):
+        raise CommandError(
+            f"cannot read {' '.join(typed)!r}; ask about one thing, with -n for its namespace: "
+            + WHAT_TO_TYPE
+        )
+    return Words(parts[0].lower(), parts[1]) if len(parts) == 2 else Words(parts[0])
+
+
+def _flag(setting: str) -> str:
+    return f"--{setting.replace('_', '-')}"
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    words: Words
+    project: str | None = None
+    everywhere: bool = False
+    # Durations, by the field of a target that each is for.
+    settings: Mapping[str, str | None] = field(default_factory=dict)
+    fail_on: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for setting, value in self._given.items():
+            try:
+                Duration.parse(value)
+            except ValueError as error:
+                raise CommandError(f"{_flag(setting)} {error}") from None
+        if wrong := [each for each in self._verdicts if each not in _FAIL_ON]:
+            raise CommandError(f"--fail-on takes {', '.join(_FAIL_ON)}, and not {wrong[0]!r}")
+
+    @property
+    def _given(self) -> dict[str, str]:
+        return {setting: value for setting, value in self.settings.items() if value is not None}
+
+    @property
+    def _verdicts(self) -> list[str]:
+        return list(dict.fromkeys(v.strip().upper() for x in self.fail_on for v in x.split(",")))
+
+    @property
+    def stored_name(self) -> str | None:
+        """The stored request that the words may mean."""
+        if self.words.name:
+            return self.words.name if _STORED.fullmatch(self.words.kind) else None
+        return self.words.kind or None
+
+    @property
+    def question(self) -> Question[Any, Any] | None:
+        if _STORED.fullmatch(self.words.kind):
+            return None
+        return next((q for q in QUESTIONS if q.targets_for(self.words, "", is_native=True)), None)
+
+    @property
+    def idle_flags(self) -> list[str]:
+        """Those that were typed, and mean nothing to this question."""
+        fields = self.question.target_type.model_fields if self.question else {}
+        return [_flag(setting) for setting in self._given if setting not in fields]
+
+    def fails_on(self, verdict: Verdict) -> bool:
+        return RequestSpec.model_validate({"failOn": self._verdicts}).fails_on(verdict)
+
+    def requests(
+        self, backend: str, namespace: str | None, *, is_native: bool
+    ) -> list[DiagnosisRequest]:
+        """Likeliest first. `namespace` is the project, where no other was typed."""
+        question = self.question
+        assert question
+        project = self.project or (EVERY if self.everywhere else namespace or "")
+        fields = question.target_type.model_fields
+        settings = {setting: value for setting, value in self._given.items() if setting in fields}
+        asked = str(self.words) or question.words[0]
+        name = re.sub(r"[^a-z0-9]+", "-", asked.lower())[:40].strip("-") or question.key
+        metadata = Metadata(name=name, namespace=namespace, annotations={ASKED_ANNOTATION: asked})
+        shared = {"backend": backend, "failOn": self._verdicts}
+        try:
+            return [
+                DiagnosisRequest(
+                    metadata=metadata,
+                    spec=RequestSpec.model_validate(shared | {question.key: target | settings}),
+                )
+                for target in question.targets_for(self.words, project, is_native=is_native)
+            ]
+        except ValidationError as error:
+            raise CommandError(describe_error(error, RequestSpec)) from None

@@ -1,0 +1,57 @@
+"""Where a question is put: the cluster, the namespace and the backend that the flags name."""
+
+import contextlib
+import os
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gputriage.cli.report.pasting import Flags
+from gputriage.controller.kube import Kube, connect_with
+from gputriage.questions.words import DEFAULT_BACKEND
+from gputriage.transport.kube_login import KubeLogin, log_in
+
+
+@dataclass
+class Place:
+    kubeconfig: str | None = None
+    context: str | None = None
+    # As typed.
+    namespace: str | None = None
+    backend: str | None = None
+    files: Sequence[str] = ()
+    pool_label: str | None = None
+    _login: KubeLogin | None = field(default=None, init=False)
+
+    @property
+    def backend_name(self) -> str:
+        return self.backend or DEFAULT_BACKEND
+
+    @property
+    def flags(self) -> Flags:
+        cluster = {"--kubeconfig": self.kubeconfig, "--context": self.context}
+        ours = [("--pool-label", self.pool_label), *(("-f", each) for each in self.files)]
+        return Flags(
+            tuple(word for flag, value in cluster.items() if value for word in (flag, value)),
+            tuple(word for flag, value in ours if value for word in (flag, value)),
+        )
+
+    @property
+    def kubeconfig_in_use(self) -> str | None:
+        """As for kubectl, any kubeconfig comes before a pod's own account."""
+        usual = Path.home() / ".kube/config"
+        named = self.kubeconfig or os.environ.get("KUBECONFIG")
+        return named or (str(usual) if usual.is_file() else None)
+
+    async def log_in(self) -> KubeLogin:
+        """Once, since a credential plugin may prompt."""
+        self._login = self._login or await log_in(self.kubeconfig_in_use, self.context)
+        return self._login
+
+    async def namespace_in_use(self) -> str:
+        return self.namespace or (await self.log_in()).namespace
+
+    @contextlib.asynccontextmanager
+    async def kube(self) -> AsyncIterator[Kube]:
+        async with connect_with(await self.log_in(), self.namespace) as kube:
+            yield kube

@@ -1,0 +1,32 @@
+"""Reads a request from the cluster, once the operator has answered it."""
+
+import asyncio
+import time
+
+from pydantic import ValidationError
+
+from gputriage.cli.exits import CommandError
+from gputriage.controller.kube import REQUESTS, Kube
+from gputriage.model.request import DiagnosisRequest
+from gputriage.model.validation import describe_error
+
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.05, 0.3
+
+
+async def read_stored(kube: Kube, name: str, wait: float) -> DiagnosisRequest | None:
+    """As it stands after `wait` seconds, if it has no answer by then. None if it does not exist."""
+    deadline, pause = time.monotonic() + wait, _FIRST_PAUSE_SECONDS
+    while body := await kube.get(REQUESTS, name, kube.namespace):
+        try:
+            request = DiagnosisRequest.model_validate(body)
+        except ValidationError as error:
+            why = describe_error(error)
+            raise CommandError(
+                f"{name}: {why}; is this gputriage older than the operator?"
+            ) from None
+        is_current = request.status.observed_generation == request.metadata.generation
+        if (is_current and not request.awaits_a_rerun) or time.monotonic() >= deadline:
+            return request
+        await asyncio.sleep(pause)
+        pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
+    return None

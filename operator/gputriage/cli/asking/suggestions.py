@@ -1,0 +1,71 @@
+"""The names that a shell is offered."""
+
+import asyncio
+import contextlib
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from gputriage.backends.base import Environment
+from gputriage.cli.asking.locally import local_at
+from gputriage.cli.asking.place import Place
+from gputriage.registry import QUESTIONS
+
+# The flags so far, by their parameters' names.
+Typed = Mapping[str, Any]
+
+_PATIENCE_SECONDS = 3
+
+
+def questions(typed: Typed, incomplete: str) -> list[str]:
+    before = [each for each in typed.get("what") or () if each != incomplete]
+    if len(before) > 1 or "/" in "".join(before):
+        return []
+    names = _quietly(_workloads, typed)
+    if before:
+        return [name.partition("/")[2] for name in names if name.startswith(f"{before[0]}/")]
+    if "/" in incomplete:
+        return names
+    kinds = (f"{name.partition('/')[0]}/" for name in names)
+    return sorted({*kinds, *(word for question in QUESTIONS for word in question.words)})
+
+
+def namespaces(typed: Typed) -> list[str]:
+    async def read(place: Place) -> list[str]:
+        async with place.kube() as kube:
+            listed = json.loads(await kube.call("GET", "/api/v1/namespaces"))
+        return [each["metadata"]["name"] for each in listed["items"]]
+
+    return _quietly(read, typed)
+
+
+def contexts(typed: Typed) -> list[str]:
+    async def read(place: Place) -> list[str]:
+        from kubernetes.aio import config
+
+        listed, _ = config.list_kube_config_contexts(place.kubeconfig_in_use)
+        return [each["name"] for each in listed]
+
+    return _quietly(read, typed)
+
+
+async def _workloads(place: Place) -> list[str]:
+    local = await local_at(place)
+    spec = local.backend.spec
+    backend = local.open(spec, Environment(local.manifests.read_secret, spec.requests_per_second))
+    try:
+        source = backend.sources.names
+        return list(await source.list_names(await local.usual_project() or "")) if source else []
+    finally:
+        await backend.close()
+
+
+def _quietly(read: Callable[[Place], Awaitable[list[str]]], typed: Typed) -> list[str]:
+    async def in_time() -> list[str]:
+        return await asyncio.wait_for(read(place), _PATIENCE_SECONDS)
+
+    flags = (typed.get(name) for name in ("kubeconfig", "context", "namespace", "backend"))
+    place = Place(*flags, files=[each for each in typed.get("files") or () if each != "-"])
+    with contextlib.suppress(Exception):
+        return asyncio.run(in_time())
+    return []

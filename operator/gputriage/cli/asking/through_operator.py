@@ -1,0 +1,94 @@
+"""Asks the operator, which may see more than the user can, by a request that lives for a moment."""
+
+import asyncio
+import contextlib
+import secrets
+from collections.abc import Awaitable, Sequence
+
+from gputriage.cli.asking.inquiry import Inquiry
+from gputriage.cli.asking.stored import read_stored
+from gputriage.controller.kube import REQUESTS, Kube
+from gputriage.model.reasons import Reason
+from gputriage.model.request import ANSWERED_BY_ANNOTATION, DiagnosisRequest
+from gputriage.registry import PLATFORMS
+from gputriage.transport.kube_login import KubeError
+
+# For a request that we could not delete, as after kill -9.
+_TTL_SECONDS = 60
+_REFUSALS = {
+    403: "you may not create a DiagnosisRequest in this namespace",
+    404: "there is none, or the namespace does not exist",
+    400: "its CRD is too old for this question",
+    422: "its CRD is too old for this question",
+}
+# JobNotFound also hides a job that the backend's access rules keep from this namespace.
+_WORTH_A_LOCAL_TRY = (Reason.ACCESS_DENIED, Reason.BACKEND_NOT_FOUND, Reason.JOB_NOT_FOUND)
+
+
+class DeclinedError(Exception):
+    def __init__(self, why: str, answer: DiagnosisRequest | None = None) -> None:
+        super().__init__(why)
+        self.answer = answer
+
+
+async def ask_the_operator(
+    kube: Kube, inquiry: Inquiry, backend: str, wait: float
+) -> DiagnosisRequest:
+    # Few users may read a backend, so its platform is learnt from a first answer.
+    guesses = inquiry.requests(backend, kube.namespace, is_native=True)
+    answer = await _first_found(kube, guesses, wait)
+    if any(each.key == answer.status.platform and not each.is_native for each in PLATFORMS):
+        requests = inquiry.requests(backend, None, is_native=False)
+        if not requests:
+            raise DeclinedError(f"its backend {backend} has jobs alone; type job/NAME for one")
+        if requests[0].spec != guesses[0].spec:
+            answer = await _first_found(kube, requests, wait)
+    if answer.status.reason in _WORTH_A_LOCAL_TRY:
+        raise DeclinedError(answer.status.summary or "", answer)
+    return answer
+
+
+async def _first_found(
+    kube: Kube, requests: Sequence[DiagnosisRequest], wait: float
+) -> DiagnosisRequest:
+    answers = []
+    for request in requests:
+        answers.append(await _ask(kube, request, wait))
+        if answers[-1].status.reason != Reason.JOB_NOT_FOUND:
+            return answers[-1]
+    return answers[0]
+
+
+async def _ask(kube: Kube, request: DiagnosisRequest, wait: float) -> DiagnosisRequest:
+    # Named here, so that it can be deleted even if the reply to its creation is lost.
+    name = f"ask-{request.metadata.name}-{secrets.token_hex(4)}"
+    body = {
+        "apiVersion": request.api_version,
+        "kind": request.kind,
+        "metadata": {"name": name, "annotations": request.metadata.annotations},
+        "spec": request.spec.model_dump(mode="json", exclude_defaults=True)
+        | {"ttlSecondsAfterFinished": _TTL_SECONDS},
+    }
+    creation = asyncio.create_task(kube.create(REQUESTS, kube.namespace, body))
+    try:
+        await asyncio.shield(creation)
+        answered = await read_stored(kube, name, wait)
+    except KubeError as error:
+        if error.status in (None, 401):
+            raise
+        raise DeclinedError(_REFUSALS.get(error.status or 0, str(error))) from None
+    finally:
+        await _delete(kube, name, creation)
+    if not (answered and answered.status.verdict):
+        raise DeclinedError(f"it gave no answer in {wait:g}s")
+    return answered.annotated({ANSWERED_BY_ANNOTATION: "operator"})
+
+
+async def _delete(kube: Kube, name: str, creation: Awaitable[bool]) -> None:
+    try:
+        await creation
+    except KubeError as error:
+        if error.status in _REFUSALS:
+            return
+    with contextlib.suppress(KubeError):
+        await kube.call("DELETE", REQUESTS.path(kube.namespace, name))

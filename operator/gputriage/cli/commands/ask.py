@@ -1,0 +1,84 @@
+"""`gputriage ask`, also installed as `kubectl triage`."""
+
+from typing import Annotated
+
+import typer
+
+from gputriage.cli import completion
+from gputriage.cli.options import (
+    BackendFilesOption,
+    BackendOption,
+    ContextOption,
+    Format,
+    FormatOption,
+    KubeconfigOption,
+    NamespaceOption,
+    PoolLabelOption,
+    WaitOption,
+)
+
+
+def ask(
+    what: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WHAT]", hidden=True, autocompletion=completion.questions),
+    ] = None,
+    namespace: NamespaceOption = None,
+    all_namespaces: Annotated[
+        bool, typer.Option("--all-namespaces", "-A", help="Look in every namespace or project.")
+    ] = False,
+    project: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A Run:ai project or a DLC workspace id.")
+    ] = None,
+    output: FormatOption = Format.TEXT,
+    local: Annotated[
+        bool, typer.Option("--local", help="Use your own rights, and not the operator.")
+    ] = False,
+    save: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Keep the redacted evidence, for gputriage replay."),
+    ] = None,
+    fail_on: Annotated[
+        list[str] | None,
+        typer.Option(metavar="VERDICTS", help="Exit with 1 on these, such as STUCK,FAILED."),
+    ] = None,
+    pending_threshold: Annotated[
+        str | None,
+        typer.Option(metavar="DURATION", help="A wait counts after this long. Default: 15m."),
+    ] = None,
+    hang_threshold: Annotated[
+        str | None,
+        typer.Option(metavar="DURATION", help="Silence counts after this long. Default: 30m."),
+    ] = None,
+    pool_label: PoolLabelOption = None,
+    backend: BackendOption = None,
+    files: BackendFilesOption = None,
+    wait: WaitOption = 10,
+    context: ContextOption = None,
+    kubeconfig: KubeconfigOption = None,
+) -> None:
+    """Ask about the GPU pools, or about one workload.
+
+    \b
+    WHAT                  Tells
+    (nothing), pool/NAME  whether each pool is stuck or merely full
+    job/NAME, TYPE/NAME   why it is queued, why it failed, or whether it hangs
+    jobs                  which jobs here have failed, hang or wait too long
+    NAME, dr/NAME         the answer in a stored DiagnosisRequest
+
+    The operator answers if it will, and otherwise your own rights are used.
+    Exits with 0, or 1 if --fail-on is met, 2 on bad input, 3 if the verdict is UNKNOWN.
+    """
+    from gputriage.cli.asking.inquiry import Inquiry, words_of
+    from gputriage.cli.asking.place import Place
+    from gputriage.cli.asking.routes import answer_and_print
+
+    inquiry = Inquiry(
+        words_of(what or []),
+        project=project,
+        everywhere=all_namespaces,
+        settings={"pending_threshold": pending_threshold, "hang_threshold": hang_threshold},
+        fail_on=fail_on or (),
+    )
+    place = Place(kubeconfig, context, namespace, backend, files or (), pool_label)
+    raise typer.Exit(answer_and_print(inquiry, place, output, wait, local=local, save=save))

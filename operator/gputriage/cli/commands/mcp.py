@@ -1,0 +1,40 @@
+"""`gputriage mcp`."""
+
+from importlib.util import find_spec
+
+from gputriage.cli.exits import CommandError
+from gputriage.cli.options import (
+    BackendFilesOption,
+    BackendOption,
+    ContextOption,
+    KubeconfigOption,
+    NamespaceOption,
+    PoolLabelOption,
+)
+
+
+def mcp(
+    namespace: NamespaceOption = None,
+    pool_label: PoolLabelOption = None,
+    backend: BackendOption = None,
+    files: BackendFilesOption = None,
+    context: ContextOption = None,
+    kubeconfig: KubeconfigOption = None,
+) -> None:
+    """Serve the questions to an agent, as read-only MCP tools.
+
+    It speaks on standard input and output, and uses your own credentials.
+    """
+    if find_spec("mcp") is None:
+        raise CommandError(
+            "the MCP SDK is missing; install gputriage with its extra, gputriage[mcp]"
+        )
+    if "-" in (files or ()):
+        raise CommandError("standard input carries the protocol; give -f a file")
+
+    import asyncio
+
+    from gputriage.cli.asking.place import Place
+    from gputriage.cli.mcp_server import serve
+
+    asyncio.run(serve(Place(kubeconfig, context, namespace, backend, files or (), pool_label)))

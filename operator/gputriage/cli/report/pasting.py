@@ -1,0 +1,27 @@
+"""Makes a suggested command reach the same cluster and backend as the one that was typed."""
+
+import shlex
+from dataclasses import dataclass
+
+from gputriage.questions.words import PLUGIN
+
+_KUBECTL = "kubectl "
+
+
+def is_a_command(line: str) -> bool:
+    return line.startswith(_KUBECTL)
+
+
+@dataclass(frozen=True)
+class Flags:
+    kubectls: tuple[str, ...] = ()
+    # Those that only the plugin takes.
+    ours: tuple[str, ...] = ()
+
+    def added_to(self, line: str) -> str:
+        # kubectl takes no flag before a plugin's name, and other lines may end in a pipe.
+        if line.startswith(PLUGIN):
+            return f"{line} {shlex.join([*self.kubectls, *self.ours])}".rstrip()
+        if is_a_command(line) and self.kubectls:
+            return f"{_KUBECTL}{shlex.join(self.kubectls)} {line.removeprefix(_KUBECTL)}"
+        return line

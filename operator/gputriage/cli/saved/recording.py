@@ -1,0 +1,103 @@
+"""Notes every read that an answer makes."""
+
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from gputriage import __version__
+from gputriage.backends.base import Backend, Environment
+from gputriage.cli.saved.contents import Failure, Read, Saved, in_short
+from gputriage.engine.core import OpenBackend
+from gputriage.engine.reading import wrapped
+from gputriage.evidence.base import to_json
+from gputriage.evidence.sources import Sources, evidence_type, evidence_types
+from gputriage.model.backend import BackendSpec, DiagnosisBackend
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason
+from gputriage.model.request import DiagnosisRequest
+from gputriage.model.status import RequestStatus
+from gputriage.redaction import lines_without_secrets, without_secrets
+
+_UNFINISHED = Failure(reason=Reason.BACKEND_UNREACHABLE, message="the read did not finish in time")
+
+
+@dataclass(frozen=True)
+class _Recorded:
+    inner: Backend
+    sources: Sources
+
+    @property
+    def secrets(self) -> Collection[str]:
+        return self.inner.secrets
+
+    async def probe(self) -> str:
+        return await self.inner.probe()
+
+    async def close(self) -> None:
+        await self.inner.close()
+
+
+class Recorder:
+    """Stands between the engine and one backend. Time stands still at `now`, as in a replay."""
+
+    def __init__(self, backend: DiagnosisBackend, open_backend: OpenBackend, now: datetime) -> None:
+        self.now = now
+        self._spec, self._open_backend = backend.spec, open_backend
+        self._opened: Backend | None = None
+        self._reads: dict[str, Read] = {}
+
+    def open(self, spec: BackendSpec, environment: Environment) -> Backend:
+        opened = self._open_backend(spec, environment)
+        # What another backend lends to this one arrives through this one's sources.
+        if spec != self._spec:
+            return opened
+        self._opened = opened
+        return _Recorded(opened, wrapped(opened.sources, self._record))
+
+    async def _record(self, call: Any, read: Callable[[], Awaitable[Any]]) -> Any:
+        method, *arguments = call
+        noted = Read(method=method, arguments=[in_short(each) for each in arguments])
+
+        def note(**outcome: object) -> None:
+            self._reads[noted.key] = noted.model_copy(update=outcome)
+
+        note(failure=_UNFINISHED)
+        try:
+            evidence = await read()
+        except UnreadableError as error:
+            note(failure=Failure(reason=error.reason, message=error.message))
+            raise
+        except Exception as error:
+            message = f"gputriage failed with {type(error).__name__} while it read"
+            note(failure=Failure(reason=Reason.INTERNAL_ERROR, message=message))
+            raise
+        note(evidence=to_json(evidence, evidence_type(method)))
+        return evidence
+
+    def saved(self, request: DiagnosisRequest) -> Saved:
+        sources = self._opened.sources if self._opened else Sources()
+        secrets = self._opened.secrets if self._opened else ()
+        reads = [self._reads[key].model_dump(mode="json") for key in sorted(self._reads)]
+        return Saved(
+            saved_by=__version__,
+            saved_at=self.now,
+            platform=self._spec.platform,
+            request=request.model_copy(update={"status": RequestStatus()}),
+            sources=[name for name in evidence_types() if getattr(sources, name)],
+            hints=dict(sources.hints),
+            reads=[Read.model_validate(_redacted(each, secrets)) for each in reads],
+        )
+
+
+def _redacted(value: Any, secrets: Collection[str]) -> Any:
+    match value:
+        case str():
+            return without_secrets(value, secrets)
+        case dict():
+            return {key: _redacted(each, secrets) for key, each in value.items()}
+        case list() if all(isinstance(each, str) for each in value):
+            return lines_without_secrets(value, secrets)
+        case list():
+            return [_redacted(each, secrets) for each in value]
+    return value
