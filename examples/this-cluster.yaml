@@ -3,14 +3,12 @@
 apiVersion: gputriage.dev/v1alpha1
 kind: DiagnosisBackend
 metadata:
-  name: this-cluster
+  name: default
 spec:
-  # To judge pools apart, name their label: {poolLabel: cloud.google.com/gke-nodepool}
-  kubernetes: {}
+  kubernetes: {poolLabel: auto}
 ---
 apiVersion: gputriage.dev/v1alpha1
 kind: DiagnosisRequest
 metadata:
   name: this-cluster
-spec:
-  backend: this-cluster
+spec: {}

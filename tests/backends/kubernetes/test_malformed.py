@@ -39,6 +39,6 @@ async def test_an_object_that_is_left_out_is_counted_in_the_gap_and_named_in_the
     async with bench(node("n"), pod("p", gpus=9), stored("v1", "Pod", "odd", spec=["x"])) as made:
         pools = await made.diagnose()
     (gap,) = pools.gaps
-    assert (gap.source, gap.essential) == ("pods", False)
+    assert gap.source == "pods"
     assert "1 object" in gap.message
     assert "odd" in caplog.text

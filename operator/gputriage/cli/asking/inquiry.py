@@ -41,14 +41,15 @@ class Inquiry:
     words: Words
     project: str | None = None
     everywhere: bool = False
-    # Durations, by the field of a target that each is for.
+    # By the field of a target that each is for.
     settings: Mapping[str, str | None] = field(default_factory=dict)
     fail_on: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for setting, value in self._given.items():
             try:
-                Duration.parse(value)
+                if setting.endswith("_threshold"):
+                    Duration.parse(value)
             except ValueError as error:
                 raise CommandError(f"{_flag(setting)} {error}") from None
         if wrong := [each for each in self._verdicts if each not in _FAIL_ON]:

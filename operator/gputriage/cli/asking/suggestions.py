@@ -64,8 +64,10 @@ def _quietly(read: Callable[[Place], Awaitable[list[str]]], typed: Typed) -> lis
     async def in_time() -> list[str]:
         return await asyncio.wait_for(read(place), _PATIENCE_SECONDS)
 
-    flags = (typed.get(name) for name in ("kubeconfig", "context", "namespace", "backend"))
-    place = Place(*flags, files=[each for each in typed.get("files") or () if each != "-"])
+    flags: dict[str, Any] = {
+        name: typed.get(name) for name in ("kubeconfig", "context", "namespace", "backend")
+    }
+    place = Place(**flags, files=[each for each in typed.get("files") or () if each != "-"])
     with contextlib.suppress(Exception):
         return asyncio.run(in_time())
     return []

@@ -50,6 +50,10 @@ def ask(
         str | None,
         typer.Option(metavar="DURATION", help="Silence counts after this long. Default: 30m."),
     ] = None,
+    scenario: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Also judge a job's Queuing, Failure or Health."),
+    ] = None,
     pool_label: PoolLabelOption = None,
     backend: BackendOption = None,
     files: BackendFilesOption = None,
@@ -77,7 +81,11 @@ def ask(
         words_of(what or []),
         project=project,
         everywhere=all_namespaces,
-        settings={"pending_threshold": pending_threshold, "hang_threshold": hang_threshold},
+        settings={
+            "pending_threshold": pending_threshold,
+            "hang_threshold": hang_threshold,
+            "scenario": scenario and scenario.capitalize(),
+        },
         fail_on=fail_on or (),
     )
     place = Place(kubeconfig, context, namespace, backend, files or (), pool_label)

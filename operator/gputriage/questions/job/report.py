@@ -22,7 +22,7 @@ _LONGEST_QUOTE = 300
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # Upstream's scheduler adds this to nearly every refusal, and it repeats the counts before it.
 _PREEMPTION_TAIL = re.compile(r" (?:no new claims to deallocate, )?preemption: .*")
-_COUNTS_NODES = re.compile(r"\d+/\d+ nodes are")
+_COUNTS_NODES = re.compile(r"\d+/\d+ nodes are|nodes that cannot take it")
 _HAVE_ROWS_OF_THEIR_OWN = (Reason.QUEUE_FACTS, Reason.IN_THE_WAY)
 _HELD_BY = {
     Gate.CONTROLLER: "held by its controller",
@@ -44,7 +44,7 @@ def job_report(status: RequestStatus, job: JobResult) -> Report:
     quotes = [f"{q.source}: {_shortened(q.text)}" for f in status.findings for q in f.evidence]
     body = [
         *section("Job", [_identity(job)]),
-        *(_queue(job.queue, status, quotes) if job.queue else []),
+        *(_queue(job.queue, status, [*quotes, *more]) if job.queue else []),
         *(_failure(job.failure, status) if job.failure else []),
         *section("Also", more),
         *section("Evidence", list(dict.fromkeys(quotes))),
@@ -86,13 +86,13 @@ def _identity(job: JobResult) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _queue(queue: QueueResult, status: RequestStatus, quotes: list[str]) -> list[Block]:
+def _queue(queue: QueueResult, status: RequestStatus, said: list[str]) -> list[Block]:
     wait = [f"for {span(timedelta(seconds=queue.seconds))}"] if queue.seconds is not None else []
     wait += [f"since {format_time(queue.since)}"] if queue.since else []
     wait += [f"in the quota {queue.quota_id}"] if queue.quota_id and not queue.pools else []
     wait += [words for gate, words in _HELD_BY.items() if gate == queue.held_by]
-    are_nodes_quoted = any(map(_COUNTS_NODES.search, quotes))
-    nodes = [] if are_nodes_quoted else [f"{node.count} {node.reason}" for node in queue.nodes]
+    are_nodes_counted = any(map(_COUNTS_NODES.search, said))
+    nodes = [] if are_nodes_counted else [f"{node.count} {node.reason}" for node in queue.nodes]
     return [
         *section("Queued", [", ".join(wait)] if wait else []),
         *section("Pool", [_room(pool) for pool in queue.pools or ()]),

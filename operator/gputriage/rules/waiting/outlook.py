@@ -113,7 +113,8 @@ class Outlook:
 
     @cached_property
     def impossible_gang(self) -> Shortfall | None:
-        if self.least.total() < 2 or self.impossible_pod:
+        is_one_pod = self.least.total() < 2 and not self._standing.is_partly_placed
+        if is_one_pod or self.impossible_pod:
             return None
         return shortfall(self.least, lambda each: each.eligible, self.emptied)
 

@@ -114,7 +114,7 @@ def _may_use(node: Node, request: PodRequest) -> bool:
 async def _kept_room(survey: Survey) -> list[tuple[Node, set[str]]]:
     """Each node, with the pods that have preempted others there, or wait there for a volume."""
     kept = defaultdict(set)
-    for pod in await survey.read(PODS) or ():
+    for pod in await survey.read(PODS, "") or await survey.read(PODS) or ():
         if pod.is_waiting:
             for name in filter(None, (_nominated(pod), *await nodes_chosen_for(pod, survey))):
                 kept[name].add(pod.uid)

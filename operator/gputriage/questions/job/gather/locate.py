@@ -23,7 +23,9 @@ async def locate(sources: Sources, target: JobTarget, grant: Grant) -> Job:
         )
         matches = [job for job in named if grant.sees(job.project)]
         if len(matches) > 1:
-            choices = listing(sorted(f"{job.id} ({job.phase}, in {job.project})" for job in matches), 10)
+            choices = listing(
+                sorted(f"{job.id} ({job.phase}, in {job.project})" for job in matches), 10
+            )
             raise UnreadableError(
                 Reason.JOB_AMBIGUOUS,
                 f"{len(matches)} jobs are named {target.name}; ask by project, or by id: {choices}",

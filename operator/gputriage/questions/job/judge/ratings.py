@@ -97,7 +97,7 @@ def rate_restarts(job: Job, evidence: HealthEvidence) -> Rated:
         for r in restarts.records[-3:]
         if r.trigger
     )
-    step = "Ask again with scenario: Failure for the cause of the earlier attempts"
+    step = "For why the earlier attempts ended, ask again with --scenario Failure (scenario, in a spec)"
     if restarts.budget and restarts.used / restarts.budget > _BUDGET_CRITICAL:
         return Rated(Rating.CRITICAL, Reason.RESTART_BUDGET_LOW, message, quotes, step)
     if job.crash_looping:
