@@ -123,4 +123,4 @@ def test_kubectl_triage_prints_the_report(stage, runai):
     assert found.stdout.startswith("STUCK  lab: FreeGpusNotScheduled")
     missing = subprocess.run([*plugin, "nope"], capture_output=True, text=True)
     assert missing.returncode == 2
-    assert missing.stderr == "error: the namespace default has no DiagnosisRequest named nope\n"
+    assert "has no DiagnosisRequest named nope. For a workload, type job/nope" in missing.stderr

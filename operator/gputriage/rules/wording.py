@@ -20,9 +20,11 @@ def listing(items: Sequence[str], at_most: int = 5) -> str:
 
 
 def span(length: timedelta) -> str:
-    """As in Go, to the two largest units: 90s is 1m30s."""
+    """To the two largest units: 90s is 1m30s. As in kubectl, days are used from the third on."""
     minutes, seconds = divmod(max(0, round(length.total_seconds())), 60)
     hours, minutes = divmod(minutes, 60)
+    if hours >= 48:
+        return f"{hours // 24}d" + (f"{hours % 24}h" if hours % 24 else "")
     parts = [(hours, "h"), (minutes, "m")] if hours else [(minutes, "m"), (seconds, "s")]
     return "".join(f"{n}{unit}" for n, unit in parts if n) or "0s"
 

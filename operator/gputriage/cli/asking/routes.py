@@ -13,7 +13,7 @@ from gputriage.cli.asking.inquiry import WHAT_TO_TYPE, Inquiry
 from gputriage.cli.asking.locally import first_found, local_at
 from gputriage.cli.asking.place import Place
 from gputriage.cli.asking.stored import read_stored
-from gputriage.cli.asking.through_operator import DeclinedError, ask_the_operator
+from gputriage.cli.asking.through_operator import NO_OPERATOR, DeclinedError, ask_the_operator
 from gputriage.cli.exits import CommandError, ExitCode, exit_code_of
 from gputriage.cli.options import Format
 from gputriage.cli.output import print_answer, print_requests, spinner
@@ -138,6 +138,8 @@ class _Asking:
             raise CommandError(f"the operator did not answer ({declined}), and {error}") from None
         if theirs and theirs.status.reason == Reason.JOB_NOT_FOUND and not ours.status.has_answer:
             return theirs
+        if str(declined) == NO_OPERATOR:
+            return ours
         return ours.annotated({DECLINED_ANNOTATION: clean(str(declined))})
 
     async def locally(self) -> DiagnosisRequest:

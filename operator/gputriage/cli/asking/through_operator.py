@@ -15,9 +15,10 @@ from gputriage.transport.kube_login import KubeError
 
 # For a request that we could not delete, as after kill -9.
 _TTL_SECONDS = 60
+NO_OPERATOR = "there is none, or the namespace does not exist"
 _REFUSALS = {
     403: "you may not create a DiagnosisRequest in this namespace",
-    404: "there is none, or the namespace does not exist",
+    404: NO_OPERATOR,
     400: "its CRD is too old for this question",
     422: "its CRD is too old for this question",
 }

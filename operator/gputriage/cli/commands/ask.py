@@ -21,7 +21,7 @@ from gputriage.cli.options import (
 def ask(
     what: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WHAT]", hidden=True, autocompletion=completion.questions),
+        typer.Argument(metavar="WHAT", hidden=True, autocompletion=completion.questions),
     ] = None,
     namespace: NamespaceOption = None,
     all_namespaces: Annotated[

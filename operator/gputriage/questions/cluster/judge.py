@@ -103,6 +103,8 @@ def headline(pools: Sequence[PoolResult]) -> tuple[Verdict, str, str]:
     worst = pools[0]
     if worst.verdict is Verdict.HEALTHY:
         busy = [pool for pool in pools if pool.pending and pool.pending.total]
+        if busy and len(pools) == 1:
+            return worst.verdict, worst.reason, worst.message
         why = f"; {busy[0].message}" if busy else ""
         return worst.verdict, worst.reason, f"no blocker in {count(len(pools), 'pool')}{why}"
     return worst.verdict, worst.reason, worst.message

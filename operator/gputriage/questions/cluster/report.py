@@ -87,7 +87,7 @@ def _workload_figures(cluster: ClusterResult) -> list[str]:
     if (pending := cluster.pending) and pending.total:
         some = f", {pending.inspected} of them looked at closely"
         figures.append(
-            f"{pending.total} pending{some if pending.inspected < pending.total else ''}"
+            f"{pending.total} pending{some if 0 < pending.inspected < pending.total else ''}"
         )
     if cluster.utilization_percent is not None:
         figures.append(f"GPU utilisation {cluster.utilization_percent}% over the last hour")

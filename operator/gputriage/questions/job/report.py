@@ -91,7 +91,8 @@ def _queue(queue: QueueResult, status: RequestStatus, said: list[str]) -> list[B
     wait += [f"since {format_time(queue.since)}"] if queue.since else []
     wait += [f"in the quota {queue.quota_id}"] if queue.quota_id and not queue.pools else []
     wait += [words for gate, words in _HELD_BY.items() if gate == queue.held_by]
-    are_nodes_counted = any(map(_COUNTS_NODES.search, said))
+    says_no_more_than_the_pool = bool(queue.in_the_way) and len(queue.nodes) == 1
+    are_nodes_counted = says_no_more_than_the_pool or any(map(_COUNTS_NODES.search, said))
     nodes = [] if are_nodes_counted else [f"{node.count} {node.reason}" for node in queue.nodes]
     return [
         *section("Queued", [", ".join(wait)] if wait else []),

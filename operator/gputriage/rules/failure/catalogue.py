@@ -45,6 +45,7 @@ class Code(StrEnum):
     COLLECTIVE_TIMEOUT = "CollectiveTimeout"
     CONTAINER_KILLED = "ContainerKilled"
     ERROR_LOGGED = "ErrorLogged"
+    EVICTED = "Evicted"
     FABRIC_LINK_DOWN = "FabricLinkDown"
     FILE_MISSING = "FileMissing"
     HOST_UNREACHABLE = "HostUnreachable"

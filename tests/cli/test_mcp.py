@@ -1,0 +1,50 @@
+"""The official client, against `gputriage mcp` as a process."""
+
+import os
+import sys
+
+from mcp import Client, StdioServerParameters
+
+from gputriage.registry import QUESTIONS
+from gputriage.simulator.server import PLANTED_SECRET
+from tests.support.platforms import BENCHES
+
+OOM = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB"
+
+
+async def test_a_client_lists_the_tools_and_gets_verdicts():
+    async with BENCHES["kubernetes"].lab() as bench:
+        command = ["-m", "gputriage", "mcp", "-n", "team", "--pool-label", "pool"]
+        env = {"KUBECONFIG": os.environ["KUBECONFIG"]}
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=command, env=env)
+        ) as client:
+            tools = (await client.list_tools()).tools
+            job = await client.call_tool("diagnose_job", {"name": "job/broken"})
+            pools = await client.call_tool("diagnose_cluster", {})
+            jobs = await client.call_tool("diagnose_watch", {"once": False})
+            log = await client.call_tool("diagnose_log", {"text": f"step 1\n{OOM}"})
+            refused = [
+                await client.call_tool("diagnose_job", {}),
+                await client.call_tool("diagnose_job", {"name": "a", "url": "http://127.0.0.1:1"}),
+                await client.call_tool("diagnose_log", {"path": "train.log"}),
+                await client.call_tool("delete_job", {}),
+            ]
+        assert {call.split()[0] for call in bench.simulator.calls} == {"GET"}
+
+    assert [each.name for each in tools] == [
+        *(f"diagnose_{q.key}" for q in QUESTIONS),
+        "diagnose_log",
+    ]
+    assert all(each.annotations.read_only_hint for each in tools)
+    arguments = {name.lower() for each in tools for name in each.input_schema["properties"]}
+    assert not [name for name in arguments if name.endswith(("url", "path", "file", "backend"))]
+
+    assert job.structured_content["verdict"] == "FAILED"
+    assert "KeyError: 'label'" in job.content[0].text
+    assert pools.structured_content["cluster"]["pools"][0]["name"] == "a"
+    assert "broken" in [each["name"] for each in jobs.structured_content["watch"]["problems"]]
+    assert log.structured_content["failure"]["category"] == "OutOfMemory"
+    assert PLANTED_SECRET not in repr([job, pools, jobs])
+    assert all(each.is_error for each in refused)
+    assert "set either id or name" in refused[0].content[0].text

@@ -1,0 +1,114 @@
+"""`kubectl triage` as a tenant types it, with an operator and without."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from hack.processes import eventually
+from tests.support.kubernetes import BACKEND, Objects, failed
+from tests.support.scheduler import start_as_a_kubelet
+from tests.support.showcase import typed
+
+pytestmark = pytest.mark.loopback
+
+OOM = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB"
+READS = {"apiGroups": ["", "batch"], "resources": ["pods", "pods/log", "events", "jobs"]}
+ASKS = {"apiGroups": ["gputriage.dev"], "resources": ["diagnosisrequests"]}
+
+
+def tenant(objects, *rules):
+    """A kubeconfig with rights in one namespace, which its context names."""
+    cluster, namespace = objects.cluster, objects.namespace
+    verbs = {"verbs": ["get", "list", "create", "delete"]}
+    role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "Role", "metadata": {"name": "r"}}
+    cluster.apply(role | {"rules": [rule | verbs for rule in rules]}, namespace=namespace)
+    cluster.kubectl("create", "serviceaccount", "me", "-n", namespace)
+    account = f"--serviceaccount={namespace}:me"
+    cluster.kubectl("create", "rolebinding", "r", "--role=r", account, "-n", namespace)
+    token = cluster.kubectl("create", "token", "me", "-n", namespace).strip()
+    path = cluster.kubeconfig_for(namespace, {"token": token})
+    config = json.loads(path.read_text())
+    config["contexts"][0]["context"]["namespace"] = namespace
+    path.write_text(json.dumps(config))
+    return path
+
+
+def requests_in(objects):
+    return objects.cluster.get("dr", "-n", objects.namespace)["items"]
+
+
+@pytest.fixture
+def team(objects, kubelet):
+    objects.node("gpu-1")
+    objects.pod("broken", None, failed(), nodeName="gpu-1")
+    kubelet.logs["broken"] = [OOM]
+    return objects
+
+
+def test_the_operator_shows_what_is_in_the_way_and_names_no_other_tenant(stage, team):
+    rivals = Objects(stage.cluster, stage.namespace(f"rival-{team.namespace[-6:]}"))
+    stage.stack.callback(rivals.clear)
+    start_as_a_kubelet(rivals, rivals.pod("secret-model", gpus=5, nodeName="gpu-1"), 60)
+    start_as_a_kubelet(team, team.pod("mine", gpus=3, nodeName="gpu-1"), 60)
+    team.pod("waits", gpus=8)
+    rule = {"namespaces": ["*"], "ownProject": True}
+    stage.apply(BACKEND | {"spec": BACKEND["spec"] | {"access": [rule]}})
+    stage.start_operator()
+    me = tenant(team, READS, ASKS)
+
+    printed = typed("kubectl triage pod/waits -o json", me).stdout
+    running = json.loads(printed)["status"]["job"]["queue"]["inTheWay"]
+    assert {(each.get("name"), each["gpus"]) for each in running} == {("mine", 3), (None, 5)}
+    assert "secret-model" not in printed
+    assert rivals.namespace not in printed
+
+    withheld = typed("kubectl triage po broken", me).stdout
+    assert "Answered by the operator" in withheld
+    assert "Tried to allocate" not in withheld
+    assert "add --local" in " ".join(withheld.split())
+    assert "Tried to allocate" in typed("kubectl triage po broken --local", me).stdout
+
+    theirs = typed(f"kubectl triage pod/secret-model --project {rivals.namespace}", me)
+    assert theirs.returncode == 3
+    assert requests_in(team) == []
+
+
+def test_with_rights_in_one_namespace_and_none_to_ask_the_answer_is_local(team):
+    team.pod("waits", gpus=9)
+    me = tenant(team, READS)
+    broken = typed("kubectl triage pod/broken --fail-on failed", me)
+    assert broken.returncode == 1
+    assert "GPU memory ran out" in broken.stdout
+    assert "you may not create a DiagnosisRequest" in " ".join(broken.stdout.split())
+    waits = typed("kubectl triage pod/waits", me).stdout
+    assert waits.startswith("QUEUED")
+    assert "Not read" in waits
+
+    assert typed("kubectl __complete triage pod/br", me).stdout.split()[0] == "pod/broken"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_question_leaves_no_request(team, stop):
+    command = [sys.executable, "-m", "gputriage", "ask", "jobs", "-n", team.namespace, "--wait=60"]
+    env = os.environ | {"KUBECONFIG": str(team.cluster.kubeconfig)}
+    # A shell that started the tests in the background has left Ctrl-C ignored.
+    hears_ctrl_c = ["env", "--default-signal=INT"] if sys.platform == "linux" else []
+    with subprocess.Popen([*hears_ctrl_c, *command], env=env, stderr=subprocess.PIPE) as asking:
+        eventually(lambda: requests_in(team))
+        asking.send_signal(stop)
+        assert b"Traceback" not in asking.communicate()[1]
+    assert asking.returncode == 128 + stop
+    assert requests_in(team) == []
+
+
+def test_an_operator_that_is_down_is_not_waited_for_long(team):
+    done = typed(
+        f"kubectl triage pod/broken -n {team.namespace} --wait 0.2", team.cluster.kubeconfig
+    )
+    assert "GPU memory ran out" in done.stdout
+    assert "it gave no answer in 0.2s" in " ".join(done.stdout.split())
+    assert requests_in(team) == []
