@@ -44,7 +44,7 @@ class Kubelet(Simulator):
         if "sinceTime" in request.query and pod in self.silent:
             lines = []
         return web.Response(
-            text="".join(f"{x}\n" for x in lines[-int(request.query["tailLines"]) :])
+            text="".join(f"{x}\n" for x in lines[-int(request.query.get("tailLines", 0)) :])
         )
 
 

@@ -1,0 +1,106 @@
+"""`kubectl triage` with no operator, against the kubectl commands that it stands in for."""
+
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.rig import Row
+from hack.cluster import ROOT, LoopbackCluster
+from tests.support.kubernetes import Objects
+from tests.support.showcase import showcase, typed
+
+_RELEASE = "3b877ac"
+_ROUNDS = 7
+_NODES, _PODS = 250, 5000
+_FAILED = "kubectl triage job/bert-tune -n nlp"
+_QUEUED = "kubectl triage job/llama-sft -n nlp"
+# The scheduler and the API server make calls of their own, so only the kinds of a job count.
+_READS = re.compile(
+    r'^apiserver_request_total\{[^}]*resource="(?:pods|jobs|events|nodes)"'
+    r'[^}]*verb="(?:GET|LIST|CONNECT)"[^}]*\} (\d+)',
+    re.MULTILINE,
+)
+
+
+def run() -> Iterator[Row]:
+    yield _help()
+    with showcase() as cluster:
+
+        def typing(*lines: str) -> Callable[[], None]:
+            return partial(_type, cluster, lines)
+
+        by_hand = ("kubectl describe pod bert-tune-1 -n nlp", "kubectl logs bert-tune-1 -n nlp")
+        work = "A failed job, against `kubectl describe pod` and `kubectl logs`"
+        yield _ratio(work, typing(_FAILED), typing(*by_hand), 7)
+
+        few = _reads(cluster, typing(_FAILED))
+        _fill(cluster)
+        many = _reads(cluster, typing(_FAILED))
+        work = f"Its reads in a cluster of 6 pods, and of {_PODS:,}"
+        yield Row(work, f"{few} and {many}", "the same", few == many)
+
+        work = f"A queued job among {_PODS:,} pods, against `kubectl get pods -A -o json`"
+        yield _ratio(work, typing(_QUEUED), typing("kubectl get pods -A -o json"), 0.5)
+
+
+def _type(cluster: LoopbackCluster, lines: tuple[str, ...]) -> None:
+    for line in lines:
+        done = typed(line, cluster.kubeconfig)
+        assert done.returncode == 0, done.stderr
+
+
+def _ratio(work: str, ours: Callable[[], object], theirs: Callable[[], object], most: float) -> Row:
+    """The two take turns, so that a busy moment costs both. The first round warms the caches."""
+    rounds = [(_seconds(ours), _seconds(theirs)) for _ in range(_ROUNDS + 1)][1:]
+    mine, other = map(statistics.median, zip(*rounds, strict=True))
+    measured = f"{mine / other:.2f} times ({mine:.2f} s against {other:.2f} s)"
+    return Row(work, measured, f"{most} times", mine / other <= most)
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    started = time.monotonic()
+    work()
+    return time.monotonic() - started
+
+
+def _reads(cluster: LoopbackCluster, work: Callable[[], None]) -> int:
+    def total() -> int:
+        return sum(map(int, _READS.findall(cluster.fetch("/metrics"))))
+
+    before = total()
+    work()
+    return total() - before
+
+
+def _fill(cluster: LoopbackCluster) -> None:
+    """Every GPU of the new nodes is taken, so that the queued job still waits."""
+    objects = Objects(cluster, "vision")
+    objects.many(lambda index: objects.node(f"n-{index}", unschedulable=True), _NODES)
+
+    def make_pod(index: int) -> None:
+        objects.pod(f"p-{index}", gpus=int(index < 8 * _NODES), nodeName=f"n-{index % _NODES}")
+
+    def open_node(index: int) -> None:
+        objects.call("PATCH", f"/api/v1/nodes/n-{index}", {"spec": {"unschedulable": False}})
+
+    objects.many(make_pod, _PODS)
+    objects.many(open_node, _NODES)
+
+
+def _help() -> Row:
+    def help_of(source: Path) -> Callable[[], object]:
+        command = [sys.executable, "-m", "gputriage", "--help"]
+        env = os.environ | {"PYTHONPATH": str(source / "operator")}
+        return partial(subprocess.run, command, env=env, check=True, capture_output=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", _RELEASE, "operator"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        return _ratio(f"`--help`, against that of {_RELEASE}", help_of(ROOT), help_of(Path(folder)), 0.5)
