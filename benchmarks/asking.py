@@ -1,6 +1,5 @@
 """`kubectl triage` with no operator, against the kubectl commands that it stands in for."""
 
-import os
 import re
 import statistics
 import subprocess
@@ -14,6 +13,7 @@ from pathlib import Path
 from benchmarks.rig import Row
 from hack.cluster import ROOT, LoopbackCluster
 from tests.support.kubernetes import Objects
+from tests.support.scheduler import start_as_a_kubelet
 from tests.support.showcase import showcase, typed
 
 _RELEASE = "3b877ac"
@@ -21,6 +21,14 @@ _ROUNDS = 7
 _NODES, _PODS = 250, 5000
 _FAILED = "kubectl triage job/bert-tune -n nlp"
 _QUEUED = "kubectl triage job/llama-sft -n nlp"
+# What a distributed training pod has, beside its request.
+_VARIABLES = ("MASTER_ADDR", "MASTER_PORT", "WORLD_SIZE", "RANK", "NCCL_DEBUG", "PYTHONUNBUFFERED")
+_VOLUMES = [{"name": name, "emptyDir": {}} for name in ("data", "checkpoints", "shm")]
+_OF_A_TRAINER = {
+    "command": ["torchrun", "--nnodes=2", "train.py", "--config=/data/run.yaml"],
+    "env": [{"name": name, "value": "1"} for name in _VARIABLES],
+    "volumeMounts": [{"name": each["name"], "mountPath": f"/{each['name']}"} for each in _VOLUMES],
+}
 # The scheduler and the API server make calls of their own, so only the kinds of a job count.
 _READS = re.compile(
     r'^apiserver_request_total\{[^}]*resource="(?:pods|jobs|events|nodes)"'
@@ -85,7 +93,9 @@ def _fill(cluster: LoopbackCluster) -> None:
     objects.many(lambda index: objects.node(f"n-{index}", unschedulable=True), _NODES)
 
     def make_pod(index: int) -> None:
-        objects.pod(f"p-{index}", gpus=int(index < 8 * _NODES), nodeName=f"n-{index % _NODES}")
+        spec = objects.pod_spec(gpus=int(index < 8 * _NODES), nodeName=f"n-{index % _NODES}")
+        spec["containers"][0] |= _OF_A_TRAINER
+        start_as_a_kubelet(objects, objects.pod(f"p-{index}", volumes=_VOLUMES, **spec), 60)
 
     def open_node(index: int) -> None:
         objects.call("PATCH", f"/api/v1/nodes/n-{index}", {"spec": {"unschedulable": False}})
@@ -97,10 +107,13 @@ def _fill(cluster: LoopbackCluster) -> None:
 def _help() -> Row:
     def help_of(source: Path) -> Callable[[], object]:
         command = [sys.executable, "-m", "gputriage", "--help"]
-        env = os.environ | {"PYTHONPATH": str(source / "operator")}
+        # Nothing is inherited, so that both keep their compiled modules.
+        env = {"PYTHONPATH": str(source / "operator")}
         return partial(subprocess.run, command, env=env, check=True, capture_output=True)
 
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", _RELEASE, "operator"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        return _ratio(f"`--help`, against that of {_RELEASE}", help_of(ROOT), help_of(Path(folder)), 0.5)
+        return _ratio(
+            f"`--help`, against that of {_RELEASE}", help_of(ROOT), help_of(Path(folder)), 0.5
+        )

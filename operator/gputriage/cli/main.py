@@ -80,6 +80,9 @@ def _start(program: typer.Typer, name: str) -> None:
 
         print(f"error: {one_line(str(error))[:2048]}", file=sys.stderr)
         sys.exit(error.code)
+    finally:
+        # Python would scan every object once more on its way out, for a tenth of a second.
+        gc.freeze()
 
 
 def main() -> None:

@@ -32,6 +32,7 @@ class Model(BaseModel):
         serialize_by_alias=True,
         use_attribute_docstrings=True,
         frozen=True,
+        defer_build=True,
     )
 
     def to_json(self) -> dict[str, Any]:

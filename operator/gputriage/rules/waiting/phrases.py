@@ -7,7 +7,7 @@ from gputriage.evidence.cluster import Node
 from gputriage.evidence.messages import Message
 from gputriage.evidence.placement import LabelRule, PodRequest, Taint, Unit
 from gputriage.model.quantity import format_like
-from gputriage.rules.wording import count, listing
+from gputriage.rules.wording import agree, count, listing
 
 _UNITS = {Unit.CARD: "GPU", Unit.SLICE: "GPU slice", Unit.SHARE: "GPU share"}
 _IN_BYTES = ("memory", "ephemeral-storage", "hugepages-")
@@ -60,6 +60,11 @@ def unit_noun(unit: Unit) -> str:
 
 def pools_of(nodes: Iterable[Node]) -> str:
     return listing(sorted({node.pool for node in nodes}), 3)
+
+
+def pools_that(nodes: Sequence[Node], singular: str, plural: str) -> str:
+    """Their pools, as the subject of a verb."""
+    return f"{pools_of(nodes)} {agree(len({node.pool for node in nodes}), singular, plural)}"
 
 
 def names_of(nodes: Sequence[Node]) -> str:

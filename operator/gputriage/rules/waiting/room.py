@@ -9,7 +9,7 @@ from gputriage.model.reasons import PendingClass, Reason
 from gputriage.rules.waiting import phrases, placement
 from gputriage.rules.waiting.obstacles import Obstacle
 from gputriage.rules.waiting.outlook import Outlook, Prospects, shortfall, total_need
-from gputriage.rules.waiting.phrases import amount, figure, pools_of
+from gputriage.rules.waiting.phrases import amount, figure, pools_of, pools_that
 from gputriage.rules.waiting.placement import Hindrance, Room
 from gputriage.rules.wording import agree, count, listing
 
@@ -101,16 +101,18 @@ def _for_one_pod(prospects: Prospects) -> tuple[Reason, str]:
     resource = next(name for name in short[nodes[0].name] if name in gpus)
     total = sum(node.allocatable.get(resource, 0) for node in nodes)
     free = [_free(node, resource) for node in nodes]
-    wanted, pools = amount(pod, resource, needs[resource]), pools_of(nodes)
+    wanted = amount(pod, resource, needs[resource])
     if not sum(free):
         in_use = (
             "the only one there is in use"
             if total == 1
             else f"all {total:g} that it may use are in use"
         )
-        return Reason.POOL_FULL, f"it needs {wanted}, and {pools} is full: {in_use}"
+        pools_are = pools_that(nodes, "is", "are")
+        return Reason.POOL_FULL, f"it needs {wanted}, and {pools_are} full: {in_use}"
+    pools_have = pools_that(nodes, "has", "have")
     return Reason.POOL_FULL, (
-        f"it needs {wanted} on one node, and {pools} has {sum(free):g} of {total:g} free, "
+        f"it needs {wanted} on one node, and {pools_have} {sum(free):g} of {total:g} free, "
         f"at most {max(free):g} on one node; the rest are in use"
     )
 
@@ -124,7 +126,7 @@ def _for_the_gang(outlook: Outlook, prospects: Prospects) -> tuple[Reason, str]:
     for name in [resource] if resource else [each.resource for each in pod.accelerators[:1]]:
         free = figure(name, sum(_free(node, name) for node in prospects.usable))
         message += f" with {amount(pod, name, total_need(pods, name))} in all"
-        message += f", and {pools_of(prospects.usable)} has only {free} free"
+        message += f", and {pools_that(prospects.usable, 'has', 'have')} only {free} free"
     if places < pods[prospects]:
         message += f", with room for {places:g} of its pods of {phrases.main_request(pod)}"
     return Reason.POOL_FULL, message

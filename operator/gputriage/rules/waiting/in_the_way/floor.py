@@ -40,14 +40,16 @@ class Floor:
 
     def _room(self, node: Node, pod: PodRequest, ended: Ended) -> Room:
         gone = [holder for holder in self.on_node[node.name] if holder.id in ended]
-        freed_ports = Counter(port for each in gone for port in each.ports.get(node.name, ()))
-        if pod.ports and taken_ports(Counter(node.ports) - freed_ports, pod):
-            return {}
-        room = {
-            name: None if left is None else left + sum(_held(h, node, name) for h in gone)
-            for name, left in (node.spare or {}).items()
-            if name in dict(pod.needs)
-        }
+        if pod.ports:
+            freed = Counter(port for each in gone for port in each.ports.get(node.name, ()))
+            if taken_ports(Counter(node.ports) - freed, pod):
+                return {}
+        needs = dict(pod.needs)
+        room = {name: left for name, left in (node.spare or {}).items() if name in needs}
+        for holder in gone:
+            for name, amount in (holder.nodes or {})[node.name].items():
+                if (left := room.get(name)) is not None:
+                    room[name] = left + amount
         return room if node.size else room | {GPU: self._free_devices(node, gone)}
 
     def _free_devices(self, node: Node, gone: Sequence[Holder]) -> int:
