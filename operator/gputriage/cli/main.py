@@ -90,6 +90,8 @@ def main() -> None:
 
 
 def kubectl_triage() -> None:
+    # It asks one question and ends, so no cycle is worth looking for.
+    gc.disable()
     _start(plugin, "kubectl triage")
 
 

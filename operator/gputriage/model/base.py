@@ -11,12 +11,15 @@ from pydantic import (
     ConfigDict,
     Field,
     GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
     PlainSerializer,
     model_validator,
 )
 from pydantic.alias_generators import to_camel
 from pydantic.config import JsonDict
 from pydantic_core import CoreSchema, core_schema
+
+from gputriage.model.field_docs import field_docs
 
 GROUP = "gputriage.dev"
 VERSION = "v1alpha1"
@@ -30,13 +33,24 @@ class Model(BaseModel):
         alias_generator=to_camel,
         validate_by_name=True,
         serialize_by_alias=True,
-        use_attribute_docstrings=True,
         frozen=True,
         defer_build=True,
     )
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, source: CoreSchema, handler: GetJsonSchemaHandler, /
+    ) -> dict[str, Any]:
+        schema = handler(source)
+        properties = handler.resolve_ref_schema(schema)["properties"]
+        for model in reversed(cls.__mro__):
+            for name, text in field_docs(model) if issubclass(model, Model) else ():
+                # Some fields are kept out of the schema.
+                properties.get(cls.model_fields[name].alias, {})["description"] = text
+        return schema
 
 
 class SpecModel(Model):
