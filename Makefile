@@ -9,7 +9,7 @@ BUILDER ?= docker
 IMAGE ?= gputriage
 VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' operator/gputriage/__init__.py)
 
-.PHONY: help demo demo-up test test-kind bench lint generate image lock tools clean
+.PHONY: help demo demo-up test test-kind bench lint generate picture image lock tools clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -46,6 +46,9 @@ bench: tools ## Measure speed and memory, in about 25 minutes. ARGS names single
 
 generate: tools ## Rewrite the generated files
 	$(BIN)/python -m hack.generate
+
+picture: tools ## Rewrite the README's answers and their picture, from a real cluster
+	$(BIN)/python -m hack.picture
 
 image: ## Build the image, as IMAGE:VERSION
 	$(BUILDER) build --tag $(IMAGE):$(VERSION) .

@@ -1,6 +1,11 @@
 """`gputriage logs`: its speed, how that grows with the input, and its memory.
 
-Set RESTART_AGENT to a folder that holds nvidia-resiliency-ext to time that in the same run.
+To time NVIDIA's rule-based restart agent on the same files in the same run:
+
+    pip install --target PEER --no-deps --only-binary :all: --python-version 3.12 \\
+        --platform manylinux_2_39_x86_64 nvidia-resiliency-ext==0.7.1
+    pip install --target PEER httpx
+    RESTART_AGENT=PEER python -m benchmarks logs
 """
 
 import os

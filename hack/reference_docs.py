@@ -15,7 +15,7 @@ are spelled as in Go: `90s`, `1h30m`. [Requests](requests.md) shows the fields i
 
 
 def reference_page(definitions: Mapping[str, str]) -> str:
-    lines = [_INTRO]
+    lines, shapes = [_INTRO], dict[str, str]()
     for text in definitions.values():
         crd = yaml.safe_load(text)["spec"]
         schema = crd["versions"][0]["schema"]["openAPIV3Schema"]
@@ -25,11 +25,12 @@ def reference_page(definitions: Mapping[str, str]) -> str:
         ]
         for part in ("spec", "status"):
             lines += [f"### {part}\n", "| Field | Type | Meaning |", "|---|---|---|"]
-            lines += [*_rows(schema["properties"][part], "", is_input=part == "spec"), ""]
+            lines += [*_rows(schema["properties"][part], "", shapes, is_input=part == "spec"), ""]
     return "\n".join(lines)
 
 
-def _rows(schema: Any, prefix: str, *, is_input: bool) -> Iterator[str]:
+def _rows(schema: Any, prefix: str, shapes: dict[str, str], *, is_input: bool) -> Iterator[str]:
+    """`shapes` holds where each set of fields was first listed, so that none is listed twice."""
     for name, field in schema.get("properties", {}).items():
         element = field.get("items", field)
         kind = element["type"] if element is field else f"list of {element['type']}s"
@@ -40,7 +41,11 @@ def _rows(schema: Any, prefix: str, *, is_input: bool) -> Iterator[str]:
             notes.append(f"Default: `{yaml.safe_dump(field['default']).splitlines()[0]}`.")
         elif is_input and name in schema.get("required", ()):
             notes.append("Required.")
+        shape = str(element.get("properties", ""))
+        if is_listed := shape in shapes:
+            notes.append(f"As `{shapes[shape]}` above.")
         meaning = " ".join(notes).replace("*", r"\*")
         yield f"| `{prefix}{name}` | {kind} | {meaning} |"
-        path = f"{prefix}{name}{'' if element is field else '[]'}."
-        yield from _rows(element, path, is_input=is_input)
+        if shape and not is_listed:
+            shapes[shape] = path = f"{prefix}{name}{'' if element is field else '[]'}"
+            yield from _rows(element, f"{path}.", shapes, is_input=is_input)

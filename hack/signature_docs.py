@@ -8,8 +8,8 @@ _INTRODUCTION = """\
 
 # Failure signatures
 
-A failed job's `reason` is one of these codes. [Logs](logs.md) says how one is chosen, and how to
-add one.
+A failed job's `reason` is one of these codes. [Logs](logs.md) says how one is chosen. The answer
+itself gives the next step.
 
 | Role | Meaning | Confidence |
 |---|---|---|
@@ -32,7 +32,6 @@ def _row(signature: Signature) -> str:
         f"`{signature.reason}`",
         f"{signature.role}, tentative" if is_guess else signature.role,
         f"{signature.meaning[0].upper()}{signature.meaning[1:]}.",
-        signature.next or "Ask the platform administrator.",
     )
     return f"| {' | '.join(cells)} |"
 
@@ -42,6 +41,6 @@ def signatures_page() -> str:
     reported = [each for each in signatures() if each.role is not Role.NOISE]
     for category in FailureCategory:
         rows = sorted(_row(each) for each in reported if each.category is category)
-        table = ["| Reason | Role | Meaning | Next step |", "|---|---|---|---|", *rows]
+        table = ["| Reason | Role | Meaning |", "|---|---|---|", *rows]
         parts.append(f"## {category}\n\n" + "\n".join(table) + "\n")
     return "\n".join(parts)

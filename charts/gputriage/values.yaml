@@ -68,7 +68,7 @@ serviceAccount:
 
 rbac:
   create: true
-  # Grant the reads that a Kubernetes backend needs: nodes, pods, their logs, events and jobs.
+  # Grant the reads that a Kubernetes backend needs: nodes, pods, logs, workloads and queues.
   # They are also granted when `backends` holds one.
   kubernetesBackend: false
   # The only Secrets that the operator may read. Empty means any in this namespace.

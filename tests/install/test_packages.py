@@ -8,6 +8,8 @@ import sys
 import pytest
 
 from hack.cluster import ROOT
+from tests.support.readme import shown, timeless
+from tests.support.showcase import showcase, typed
 
 pytestmark = pytest.mark.timeout(480)
 
@@ -49,28 +51,30 @@ def commit(source):
     return f"git+{source.as_uri()}"
 
 
-def test_a_wheel_and_a_git_url_each_run_the_demo(source, tmp_path):
+def test_a_wheel_gives_the_answers_in_the_readme_and_a_git_url_runs_the_demo(source, tmp_path):
     """They share one environment, because installing the dependencies is most of the time."""
     programs = tmp_path / "env/bin"
     run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
     pip = (sys.executable, "-m", "pip", "--python", programs / "python")
 
-    for requirement in (commit(source), build_wheel(source)):
+    def install(requirement):
         assert not (programs / "gputriage").exists()
-        run(
-            *pip,
-            "install",
-            "--no-compile",
-            "-c",
-            ROOT / "constraints.txt",
-            requirement,
-            cwd=tmp_path,
-        )
-        shutil.rmtree(source, ignore_errors=True)
+        constraints = ROOT / "constraints.txt"
+        run(*pip, "install", "--no-compile", "-c", constraints, requirement, cwd=tmp_path)
 
-        assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
-        assert "--namespace" in run(programs / "kubectl-triage", "--help", cwd=tmp_path)
-        # The demo does not load the operator, which has dependencies of its own.
-        run(programs / "python", "-c", "import gputriage.controller.operator", cwd=tmp_path)
-        run(*pip, "uninstall", "--yes", "gputriage", cwd=tmp_path)
+    url, wheel = commit(source), build_wheel(source)
+    install(url)
+    shutil.rmtree(source)
+    assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
+    run(*pip, "uninstall", "--yes", "gputriage", cwd=tmp_path)
+
+    install(wheel)
+    assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
+    # The demo does not load the operator, which has dependencies of its own.
+    run(programs / "python", "-c", "import gputriage.controller.operator", cwd=tmp_path)
+    assert len(shown()) == 3
+    with showcase() as cluster:
+        for line, answer in shown().items():
+            done = typed(line, cluster.kubeconfig, programs, cwd=tmp_path)
+            assert (done.returncode, timeless(done.stdout)) == (0, timeless(answer)), done.stderr
     shutil.rmtree(tmp_path / "env")

@@ -58,11 +58,12 @@ def showcase():
         yield cluster
 
 
-def typed(line, kubeconfig, programs=Path(sys.executable).parent, cwd=None):
+def typed(line, kubeconfig, programs=Path(sys.executable).parent, cwd=None, **variables):
     """Runs a line as a user would, with kubectl finding the plugin among `programs`."""
     path = os.pathsep.join([str(programs), str(Path(program("kubectl")).parent)])
     home = str(Path(kubeconfig).parent)
     env = {"PATH": path, "KUBECONFIG": str(kubeconfig), "HOME": home, "LC_ALL": "C.UTF-8"}
+    env |= variables
     done = subprocess.run(shlex.split(line), env=env, cwd=cwd, capture_output=True, text=True)
     assert "Traceback" not in done.stderr, done.stderr
     return done

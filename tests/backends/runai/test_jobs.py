@@ -67,7 +67,7 @@ async def test_an_eviction_is_tied_to_its_node_and_gets_no_advice():
     assert (result.verdict, result.job.failure.category) == ("FAILED", "Resource")
     assert "train-3 (NodeNotReady)" in result.findings[1].message
     assert [f.next for f in result.findings if f.next] == [
-        "Refer questions of quota and allocation to the platform administrator"
+        "Tell the platform administrator that its node went down"
     ]
 
 

@@ -18,14 +18,15 @@ def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]
     not_stuck = {f"pool/{p.name}" for p in cluster.pools if p.verdict is not Verdict.STUCK}
     warnings = [f for f in status.findings if f.severity is Severity.WARNING]
     full = [f for f in warnings if f.reason in _MERELY_FULL and f.subject in not_stuck]
+    impaired = [f for f in warnings if f.reason not in _MERELY_FULL]
     notes = [f for f in status.findings if f.severity is Severity.INFO]
     pool_notes = {f.subject: f for f in notes if f.reason in _NOTED_IN_THE_TABLE}
     failures = [f for f in notes if f.reason is Reason.WORKLOADS_FAILED]
     return [
         *_pool_table(cluster.pools, pool_notes, omitted.get("cluster.pools", 0)),
         *section("Stuck", [_unless_said(pool, status.summary) for pool in stuck]),
-        *section("Merely full", [f.message for f in full], 2),
-        *section("Impaired", [f.message for f in warnings if f.reason not in _MERELY_FULL], 2),
+        *section("Merely full", _not_said(full, status.summary), 2),
+        *section("Impaired", _not_said(impaired, status.summary), 2),
         *section("Offers", [_offers(pool) for pool in cluster.pools if pool.offers], 4),
         *section("Nodes", _unhealthy_nodes(cluster)),
         *section("Failures", [f.message for f in failures]),
@@ -38,6 +39,10 @@ def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]
 
 def _unless_said(pool: PoolResult, summary: str | None) -> str:
     return f"{pool.name}, as above" if pool.message == summary else pool.message
+
+
+def _not_said(findings: list[Finding], summary: str | None) -> list[str]:
+    return [each.message for each in findings if each.message != summary]
 
 
 def _reason(pool: PoolResult, note: Finding | None) -> str:
