@@ -1,0 +1,1 @@
+"""Finds the ranks that the others of a job wait for."""
