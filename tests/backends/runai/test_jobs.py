@@ -48,7 +48,8 @@ async def test_an_initialising_workload_names_what_it_waits_on():
 
 
 async def test_a_running_workload_states_that_it_has_no_logs():
-    result = await diagnose(one(phase="Running", minutes=90, utilization=93), job={"name": "job"})
+    scenario = one(phase="Running", minutes=90, node="gpu-1", utilization=93)
+    result = await diagnose(scenario, job={"name": "job"})
     assert result.verdict == "HEALTHY"
     ratings = {row.dimension: row.rating for row in result.job.health}
     assert (len(ratings), ratings["Hang"], ratings["Utilization"]) == (5, "NotApplicable", "OK")
@@ -108,13 +109,14 @@ async def test_a_watch_is_not_stuck_on_evidence_that_it_could_not_read():
     assert result.gaps
 
 
-async def test_a_watch_over_healthy_workloads_costs_only_its_lists():
+async def test_a_watch_over_healthy_workloads_costs_its_lists_and_a_few_hang_checks():
     workloads = [{"name": f"job-{i}", "phase": "Running", "minutes": 90} for i in range(1000)]
     async with bench({"nodes": NODES, "workloads": workloads}) as busy:
         result = await busy.diagnose(watch={})
     assert (result.verdict, result.watch.running) == ("HEALTHY", 1000)
-    assert len(busy.simulator.calls) < 10
-    assert "hangs are not detected" in result.gaps[0].message
+    checked = result.watch.hang_check.covered
+    assert 0 < checked <= 100
+    assert len(busy.simulator.calls) < 10 + 3 * checked
 
 
 @pytest.mark.parametrize("version", ["2.20", "2.24"])

@@ -14,3 +14,14 @@ dlc.forgotten:
   findings.job/dlc2177d92111be7 NoReasonReported.subject: null
 dlc.watch:
   watch.problems.forgotten.reason: FreeGpusNotScheduled
+
+# Run:ai was said to have no logs, so no hang was checked.
+runai.watch:
+  gaps.0.source: null
+  gaps.0.reason: null
+runai.pretrain:
+  job.health.1.rating: OK
+  job.health.1.reason: NoBlocker
+  job.pods.read: 4
+  gaps.0.source: null
+  gaps.0.reason: null

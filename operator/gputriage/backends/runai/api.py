@@ -40,9 +40,10 @@ def filter_by(**terms: str) -> Query:
 class RunaiApi:
     def __init__(self, spec: RunaiSpec, environment: Environment) -> None:
         self._base = spec.url.rstrip("/")
+        self.tls = trusting(spec.ca_bundle) if spec.ca_bundle else None
         self._transport = Transport(
             requests_per_second=environment.requests_per_second,
-            tls=trusting(spec.ca_bundle) if spec.ca_bundle else None,
+            tls=self.tls,
             token_url=URL(f"{self._base}/{TOKEN_PATH}"),
             limits=environment.limits,
             calls=environment.calls,
@@ -55,6 +56,9 @@ class RunaiApi:
 
     async def close(self) -> None:
         await self._transport.close()
+
+    async def token(self) -> str:
+        return await self._login.token()
 
     async def get(self, path: str, resource: str, query: Query | None = None) -> Reply:
         """`resource` is what a role must be able to read, for the message if it cannot."""

@@ -7,6 +7,8 @@ from gputriage.backends.runai.activity import RunaiActivity
 from gputriage.backends.runai.api import RunaiApi
 from gputriage.backends.runai.capacity import RunaiCapacity
 from gputriage.backends.runai.cluster import ClusterFinder
+from gputriage.backends.runai.cluster_api import ClusterApi
+from gputriage.backends.runai.cluster_logs import ClusterLogs
 from gputriage.backends.runai.jobs import RunaiJobs
 from gputriage.backends.runai.logs import LogsBackend
 from gputriage.backends.runai.projects import RunaiProjects
@@ -19,6 +21,7 @@ class RunaiBackend:
     def __init__(self, spec: RunaiSpec, environment: Environment) -> None:
         api, clock = RunaiApi(spec, environment), environment.clock
         self._api, self._cluster = api, ClusterFinder(api, spec.cluster_id)
+        self._cluster_api = ClusterApi(spec, api, environment)
         capacity = RunaiCapacity(api, self._cluster, clock)
         waiting, projects = (
             RunaiWaiting(api, self._cluster, clock),
@@ -36,9 +39,8 @@ class RunaiBackend:
             projects=projects,
             jobs=jobs,
             events=jobs,
-            logs=logs,
+            logs=logs or ClusterLogs(self._cluster_api, self._cluster),
             utilization=jobs,
-            hints={"logs": "Run:ai's API has no logs; name a kubernetes backend in logsBackend"},
         )
 
     @property
@@ -46,6 +48,7 @@ class RunaiBackend:
         return self._api.secrets
 
     async def close(self) -> None:
+        await self._cluster_api.close()
         await self._api.close()
 
     async def probe(self) -> str:

@@ -17,6 +17,8 @@ class Cluster:
     id: str
     name: str
     platform_issues: tuple[str, ...]
+    # Where its cluster API is, as the control plane has it. Unchecked, and perhaps empty.
+    domain: str
 
     @property
     def path(self) -> str:
@@ -44,7 +46,12 @@ class ClusterFinder:
             raise reply.malformed("no list of clusters")
         row = _choose(body, self._wanted_id)
         _require_connection(row)
-        return Cluster(wire.text(row, "uuid"), wire.text(row, "name"), _platform_issues(row))
+        return Cluster(
+            wire.text(row, "uuid"),
+            wire.text(row, "name"),
+            _platform_issues(row),
+            wire.text(row, "domain"),
+        )
 
 
 def _choose(clusters: list[Row], wanted_id: str) -> Row:

@@ -25,8 +25,12 @@ def vendor_words(reply: Reply) -> str:
     return f": {words}" if 0 < len(words) <= _LONGEST_QUOTE else ""
 
 
+def answer_of(reply: Reply) -> str:
+    return f"{reply.call} answered HTTP {reply.status}{vendor_words(reply)}"
+
+
 def refusal(reply: Reply, resource: str) -> UnreadableError:
-    answer = f"{reply.call} answered HTTP {reply.status}{vendor_words(reply)}"
+    answer = answer_of(reply)
     match reply.status:
         case 400:
             return BadRequestError(Reason.BACKEND_UNREACHABLE, answer)

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from gputriage.backends import wire
+from gputriage.backends.runai.log_paths import log_path
 from gputriage.backends.wire import Row
 from gputriage.evidence.jobs import Job, JobPod, JobState
 from gputriage.model.job_result import Demand, TimelineEntry
@@ -83,7 +84,16 @@ def with_pods(row: Row, pod_rows: list[Row]) -> Job:
             )
         elif cause[0] not in result.reason_message:
             result = replace(result, reason_message=f"{result.reason_message} {cause[0]}".strip())
-    return replace(result, pods=tuple(pods))
+    return replace(result, pods=tuple(pods), handle=_handle(row, pod_rows))
+
+
+def _handle(row: Row, pod_rows: list[Row]) -> dict[str, str]:
+    handle = {"type": wire.text(row, "type")}
+    if path := log_path(row):
+        handle["log_path"] = path
+    if pod_rows and all(wire.moment(pod, "deletedAt") for pod in pod_rows):
+        handle["pods_deleted"] = "true"
+    return handle
 
 
 def _rank_order(name: str) -> tuple[bool, bool, int, str]:

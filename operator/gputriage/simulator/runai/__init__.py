@@ -1,4 +1,4 @@
-"""A simulated Run:ai control plane, 2.20 to 3.0."""
+"""A simulated Run:ai control plane and cluster API, 2.20 to 3.0."""
 
 from gputriage.simulator.runai.scenario import SCENARIO_NAMES, Scenario, large, load_scenario
 from gputriage.simulator.runai.server import RunaiSimulator

@@ -26,11 +26,12 @@ class Rows:
         self._cluster_id = self._cluster.id
         self._times = {"createdAt": ago(_LONG_AGO), "updatedAt": ago(_LONG_AGO)}
 
-    def cluster(self, cluster: Cluster, version: str) -> Row:
+    def cluster(self, cluster: Cluster, version: str, own_address: str) -> Row:
         return {
             "uuid": cluster.id,
             "tenantId": 1,
             "name": cluster.name,
+            "domain": own_address if cluster.domain is None else cluster.domain or None,
             "version": f"{version}.0",
             "status": {"state": cluster.state},
             **self._times,

@@ -26,6 +26,8 @@ class Part(BaseModel):
 class Cluster(Part):
     name: str = "lab"
     state: str = "Connected"
+    # Where its cluster API is. None is the simulator's own address, and "" leaves it out.
+    domain: str | None = None
 
     @property
     def id(self) -> str:
@@ -59,6 +61,15 @@ class Event(Part):
     repeats: int = 0
 
 
+class Log(Part):
+    """Lines that one pod wrote together."""
+
+    lines: list[str]
+    pod: int = 0
+    # None is the moment of each call, for a pod that goes on writing.
+    minutes: float | None = None
+
+
 class Workload(Part):
     name: str
     project: str = "nlp"
@@ -76,6 +87,8 @@ class Workload(Part):
     tolerates: list[str] = []
     events: list[Event] = []
     utilization: float | None = None
+    # Oldest first. With None, the cluster API finds none of its pods.
+    logs: list[Log] | None = None
     # Further fields of its row, as the API spells them.
     fields: dict[str, Any] = {}
 

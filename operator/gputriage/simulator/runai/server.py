@@ -8,6 +8,7 @@ from typing import Any
 
 from aiohttp import web
 
+from gputriage.simulator.runai import logs
 from gputriage.simulator.runai.listing import bad_request, page, select
 from gputriage.simulator.runai.rows import Row, Rows
 from gputriage.simulator.runai.scenario import Node, Quota, Scenario, Workload, load_scenario
@@ -75,6 +76,11 @@ class RunaiSimulator(Simulator):
             "workloads/{id}/metrics": self._metrics,
         }
         reads = [web.get(f"/api/v1/{path}", self._guard(view)) for path, view in views.items()]
+        on_cluster: dict[str, View] = {
+            "/cluster-api/status": lambda _: web.json_response({"version": "1.0", "features": {}}),
+            logs.PATH: lambda request: logs.download(request, self.scenario, self.epoch),
+        }
+        reads += [web.get(path, self._guard(view)) for path, view in on_cluster.items()]
         return [web.post("/api/v1/token", self._token), *reads]
 
     def _guard(self, view: View) -> Any:
@@ -113,9 +119,10 @@ class RunaiSimulator(Simulator):
             body["expiresIn"] = self.tokens.lifetime
         return web.json_response(body)
 
-    def _clusters(self, _: web.Request) -> web.Response:
+    def _clusters(self, request: web.Request) -> web.Response:
+        own_address = f"{request.scheme}://{request.host}"
         return web.json_response(
-            [self._rows.cluster(c, self.version) for c in self.scenario.clusters]
+            [self._rows.cluster(c, self.version, own_address) for c in self.scenario.clusters]
         )
 
     def _pools(self, request: web.Request) -> web.Response:

@@ -23,5 +23,13 @@ nodes:
   - {name: cpu-2, pool: cpu-pool, gpus: 0}
   - {name: cpu-3, pool: cpu-pool, gpus: 0}
 workloads:
-  - {name: pretrain, type: Distributed, phase: Running, minutes: 600, pods: [8, 8, 8, 8], node: gpu-1}
+  - name: pretrain
+    type: Distributed
+    phase: Running
+    minutes: 600
+    pods: [8, 8, 8, 8]
+    node: gpu-1
+    fields: {distributedFramework: PyTorch}
+    logs:
+      - lines: [Saved a checkpoint to /checkpoints/pretrain]
   - {name: embedder, project: search, type: Inference, phase: Running, pools: [infer-pool], node: infer-1}

@@ -30,7 +30,15 @@ quotas:
   - {project: nlp, deserved: 32, allocated: 32}
   - {project: vision, pool: train-pool, deserved: 16, limit: 24, allocated: 12}
 workloads:
-  - {name: pretrain, type: Distributed, phase: Running, minutes: 600, pods: [8, 8, 8, 8], node: gpu-1}
+  - name: pretrain
+    type: Distributed
+    phase: Running
+    minutes: 600
+    pods: [8, 8, 8, 8]
+    node: gpu-1
+    fields: {distributedFramework: PyTorch}
+    logs:
+      - lines: [Saved a checkpoint to /checkpoints/pretrain]
   - {name: sft-large, minutes: 35, pods: [8], events: [{minutes: 35}]}
   - {name: sft-medium, minutes: 22, pods: [4], events: [{minutes: 22}]}
   - {name: sft-small, minutes: 18, pods: [2], events: [{minutes: 18}]}

@@ -1,0 +1,59 @@
+"""The cluster API's download of a pod's log. Its errors are plain text."""
+
+from datetime import UTC, datetime, timedelta
+
+from aiohttp import web
+
+from gputriage.simulator.runai.scenario import Scenario, Workload
+
+PATH = "/cluster-api/api/v1/{project}/workloads/{type}/{framework}/{name}/logs/download"
+
+# The frameworks that the server takes with each type.
+_FRAMEWORKS = {
+    "workspace": {"runai"},
+    "training": {"runai"},
+    "distributed": {"pytorch", "tf", "mpi", "xgboost", "jax", "any"},
+    "inference": {"knative"},
+    "distributedinference": {"lws"},
+    "external": {"external"},
+}
+
+
+def download(request: web.Request, scenario: Scenario, epoch: datetime) -> web.Response:
+    workload, query = _locate(request, scenario), request.query
+    pods = [f"{workload.name}-{index}" for index in range(len(workload.pods))]
+    pod = query.get("pod", f"{workload.name}-0")
+    if workload.logs is None or workload.pods_deleted is not None or pod not in pods:
+        raise web.HTTPNotFound(text="no such pod\n")
+    try:
+        tail = int(query.get("tailLines", "-1"))
+        since = datetime.fromisoformat(query.get("sinceTime", "1970-01-01T00:00:00Z"))
+    except ValueError:
+        raise web.HTTPBadRequest(text="bad tailLines or sinceTime\n") from None
+
+    written = [
+        (datetime.now(UTC) if part.minutes is None else epoch - timedelta(minutes=part.minutes), x)
+        for part in workload.logs
+        if part.pod == pods.index(pod)
+        for x in part.lines
+    ]
+    last = written if tail < 0 else written[max(0, len(written) - tail) :]
+    stamp = "%Y-%m-%dT%H:%M:%S.%f000Z " if query.get("timestamps") == "true" else ""
+    text = "".join(f"{time.strftime(stamp)}{line}\n" for time, line in last if time >= since)
+    return web.Response(body=text.encode(), content_type="application/octet-stream")
+
+
+def _locate(request: web.Request, scenario: Scenario) -> Workload:
+    asked = request.match_info
+    if asked["framework"] not in _FRAMEWORKS.get(asked["type"], ()):
+        raise web.HTTPBadRequest(text="that framework does not go with that type\n")
+    for workload in scenario.workloads:
+        kind, name = workload.type.lower(), workload.name
+        if kind not in _FRAMEWORKS:
+            kind, name = "external", f"ew-{kind}-{name}"
+        if (workload.project, kind, name) == (asked["project"], asked["type"], asked["name"]):
+            framework = str(workload.fields.get("distributedFramework")).lower()
+            if kind == "distributed" and asked["framework"] not in (framework, "any"):
+                raise web.HTTPNotFound(text="the workload has another framework\n")
+            return workload
+    raise web.HTTPInternalServerError(text="no such workload\n")
