@@ -76,8 +76,8 @@ spec:
                     maxLength: 253
                     pattern: ^$|^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                     type: string
-                    description: A kubernetes backend that supplies pod logs and exit codes, which Run:ai's
-                      API lacks.
+                    description: A kubernetes backend that supplies pod logs and exit codes. If empty,
+                      logs come from Run:ai's cluster API.
                   allowInsecure:
                     default: false
                     description: Allow http:// to a host other than loopback. Certificates are always

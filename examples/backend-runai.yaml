@@ -15,5 +15,7 @@ spec:
   runai:
     url: https://runai.example.com
     secretName: runai
+    # Logs come from Run:ai's cluster API. If that is out of reach, name a kubernetes backend:
+    # logsBackend: kubernetes
   access:
     - {namespaces: [platform], cluster: true}

@@ -43,7 +43,8 @@ class RunaiSpec(SpecModel):
     ca_bundle: str = Field(default="", max_length=512 * 1024)
     """PEM certificates to trust besides the system's, for a private CA."""
     logs_backend: ResourceName | Literal[""] = ""
-    """A kubernetes backend that supplies pod logs and exit codes, which Run:ai's API lacks."""
+    """A kubernetes backend that supplies pod logs and exit codes. If empty, logs come from Run:ai's
+    cluster API."""
     allow_insecure: bool = False
     """Allow http:// to a host other than loopback. Certificates are always verified."""
 
