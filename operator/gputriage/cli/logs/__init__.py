@@ -1,0 +1,1 @@
+"""Reads the files that are given to `gputriage logs`."""
