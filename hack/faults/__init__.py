@@ -1,0 +1,1 @@
+"""Real torchrun jobs with injected faults. `record` says how to run them."""
