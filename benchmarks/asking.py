@@ -4,19 +4,17 @@ import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.rig import Row
+from benchmarks.rig import RELEASE, Row, released_source
 from hack.cluster import ROOT, LoopbackCluster
 from tests.support.kubernetes import Objects
 from tests.support.scheduler import start_as_a_kubelet
 from tests.support.showcase import showcase, typed
 
-_RELEASE = "3b877ac"
 _ROUNDS = 7
 _NODES, _PODS = 250, 5000
 _FAILED = "kubectl triage job/bert-tune -n nlp"
@@ -111,9 +109,5 @@ def _help() -> Row:
         env = {"PYTHONPATH": str(source / "operator")}
         return partial(subprocess.run, command, env=env, check=True, capture_output=True)
 
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", _RELEASE, "operator"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        return _ratio(
-            f"`--help`, against that of {_RELEASE}", help_of(ROOT), help_of(Path(folder)), 0.5
-        )
+    with released_source() as release:
+        return _ratio(f"`--help`, against that of {RELEASE}", help_of(ROOT), help_of(release), 0.5)

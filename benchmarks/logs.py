@@ -15,12 +15,15 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from itertools import repeat
 from pathlib import Path
 
-from benchmarks.rig import Row
+from benchmarks.rig import RELEASE, Row, released_source
 from gputriage.cli.logreport import analyse_files
 from gputriage.evidence.jobs import JobPod, PodReport
 from gputriage.rules.failure import first_cause
+from hack.cluster import ROOT
 
 LINES = 100_000
 ENDING = """\
@@ -30,6 +33,19 @@ ENDING = """\
 [rank3]: torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB.
 """
 TIMEOUT = "[rank9]:[E314 10:32:03.2 ProcessGroupNCCL.cpp:616] Watchdog caught collective operation timeout"
+WATCHDOG = (
+    "[rank{rank}]:[E314 10:32:03.{n:09} ProcessGroupNCCL.cpp:616] [Rank {rank}] Watchdog caught collective "
+    "operation timeout: WorkNCCL(SeqNum=8812, OpType=ALLREDUCE, NumelIn=512) ran for 6{n:05} milliseconds\n"
+)
+TIMED = """
+import sys, time
+from gputriage.cli.logreport import analyse_files
+def once():
+    start = time.process_time()
+    assert analyse_files(sys.argv[1:]).failure.category == "OutOfMemory"
+    return time.process_time() - start
+print(min(once() for _ in range(3)))
+"""
 # Prints its own peak memory in MiB. getrusage would count its parent's too.
 MEASURED = """
 import re
@@ -81,20 +97,48 @@ def time_peer(folder: str, path: Path) -> float:
     return best_of(2, lambda: RestartAgent().run(request))
 
 
-def time_job(pods: int) -> float:
-    log = (*training_lines(99), TIMEOUT)
-    reports = [PodReport(JobPod(f"worker-{n}", "Failed", n), log) for n in range(pods)]
-    return best_of(3, lambda: first_cause("", "", (), reports))
+def time_hang(pods: int) -> tuple[float, float]:
+    """A first cause among the pods, and then the one pod that the others timed out on."""
+
+    def reports(ending: str) -> list[PodReport]:
+        endings = [ending if n == 700 else WATCHDOG.format(rank=n, n=0) for n in range(pods)]
+        return [
+            PodReport(JobPod(f"worker-{n}", "Failed", n), (*steps, *endings[n].splitlines()))
+            for n in range(pods)
+        ]
+
+    steps = list(training_lines(99))
+    crashed, hung = reports(ENDING), reports("")
+    assert first_cause("", "", (), hung).rank == 700
+    return (
+        best_of(3, lambda: first_cause("", "", (), crashed)),
+        best_of(3, lambda: first_cause("", "", (), hung)),
+    )
 
 
-def peak_mebibytes(size: float) -> int:
+def newest_first(size: float) -> Iterator[bytes]:
+    lines = list(training_lines(10_000))[::-1]
+    blocks = round(size / len("".join(lines)))
+    for block in range(blocks + 1):
+        stamp = f"{datetime.fromtimestamp(2e9 - block, UTC):%FT%T}"
+        own = lines if block else ENDING.splitlines(keepends=True)[::-1]
+        yield "".join(
+            f'{stamp}.{len(own) - n:06}Z {{pod="w-0"}} {line}' for n, line in enumerate(own)
+        ).encode()
+
+
+def oldest_first(size: float) -> Iterator[bytes]:
     block = "".join(training_lines(10_000)).encode()
+    yield from repeat(block, round(size / len(block)))
+    yield ENDING.encode()
+
+
+def peak_mebibytes(blocks: Iterator[bytes]) -> int:
     command = [sys.executable, "-c", MEASURED]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         assert child.stdin is not None
-        for _ in range(round(size / len(block))):
-            child.stdin.write(block)
-        return int(child.communicate(ENDING.encode())[0])
+        child.stdin.writelines(blocks)
+        return int(child.communicate()[0])
 
 
 def _against_the_peer(path: Path) -> Iterator[Row]:
@@ -110,7 +154,7 @@ def _against_the_peer(path: Path) -> Iterator[Row]:
         if folder := os.environ.get("RESTART_AGENT"):
             ratio = time_peer(folder, path) / ours
             yield Row(
-                work, f"{ours:.3f} s, {ratio:.0f}x the restart agent's speed", "10x", ratio >= 10
+                work, f"{ours:.3f} s, {ratio:.0f}x the restart agent's speed", "50x", ratio >= 50
             )
         else:
             yield Row(work, f"{ours:.3f} s; RESTART_AGENT is not set")
@@ -128,11 +172,31 @@ def _growth(path: Path) -> Iterator[Row]:
         yield Row(f"Ten times {name}", measured, "about 10x", ratio <= 13)
 
 
+def _against_the_release(path: Path) -> Iterator[Row]:
+    def seconds(source: Path) -> float:
+        environment = {**os.environ, "PYTHONPATH": str(source / "operator")}
+        return float(subprocess.check_output([sys.executable, "-c", TIMED, path], env=environment))
+
+    floods = {
+        "timeouts of 64 ranks": "".join(WATCHDOG.format(rank=n % 64, n=n) for n in range(LINES)),
+        "the same traceback": ENDING.replace("<module>", "fit") * (LINES // 4),
+    }
+    with released_source() as release:
+        for name, text in floods.items():
+            path.write_text(text + ENDING, encoding="utf-8")
+            ratio = seconds(release) / (ours := seconds(ROOT))
+            measured = f"{ours:.2f} s, {ratio:.1f}x the speed of {RELEASE}"
+            yield Row(f"{LINES:,} lines of {name}", measured, "5x", ratio >= 5)
+
+
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        yield from _against_the_peer(Path(folder, "worker-0.log"))
-        yield from _growth(Path(folder, "worker-0.log"))
-    small, large = peak_mebibytes(2e7), peak_mebibytes(1e9)
-    measured = f"{large} MiB, and {small} MiB on 20 MB"
-    yield Row("Peak memory on a log of 1 GB", measured, "flat", large <= 1.25 * small)
-    yield Row("The first cause among 1,024 pods of 100 lines", f"{time_job(1024):.2f} s")
+        for part in (_against_the_peer, _against_the_release, _growth):
+            yield from part(Path(folder, "worker-0.log"))
+    cause, suspects = time_hang(1024)
+    measured = f"{suspects:.2f} s, {suspects / cause:.1f}x the time of a first cause"
+    yield Row("The suspects among 1,024 ranks", measured, "2x", suspects < 2 * cause)
+    for name, order in (("oldest first", oldest_first), ("newest first", newest_first)):
+        small, large = peak_mebibytes(order(2e7)), peak_mebibytes(order(1e9))
+        measured = f"{large} MiB, and {small} MiB on 20 MB"
+        yield Row(f"Peak memory on 1 GB, {name}", measured, "flat", large <= 1.25 * small)

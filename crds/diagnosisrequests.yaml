@@ -665,6 +665,9 @@ spec:
                       pod:
                         type: string
                         description: The pod in which it began, if it began in one.
+                      rank:
+                        type: integer
+                        description: The global rank in which it began, if the logs tell.
                       node:
                         type: string
                         description: That pod's node.
@@ -715,6 +718,59 @@ spec:
                     - confidence
                     type: object
                     description: Why it failed.
+                  suspects:
+                    items:
+                      properties:
+                        pod:
+                          type: string
+                          description: Its pod.
+                        rank:
+                          type: integer
+                          description: Its global rank.
+                        node:
+                          type: string
+                          description: Its pod's node.
+                        why:
+                          description: What sets it apart from the rest.
+                          type: string
+                      required:
+                      - why
+                      type: object
+                    type: array
+                    description: The ranks that a hang waits for. Absent where the evidence singles nobody
+                      out.
+                  ranks:
+                    items:
+                      properties:
+                        ranks:
+                          type: string
+                          description: Their global ranks, such as 0-2, 4.
+                        pods:
+                          description: Their first pods, and a count of the rest.
+                          type: string
+                        nodes:
+                          type: string
+                          description: Likewise their nodes.
+                        step:
+                          type: integer
+                          description: The last step that they printed.
+                        lastOutput:
+                          format: date-time
+                          type: string
+                          description: When the last of them last printed, before any error.
+                        state:
+                          description: How their logs end.
+                          type: string
+                        suspect:
+                          description: Whether they are suspects.
+                          type: boolean
+                      required:
+                      - pods
+                      - state
+                      - suspect
+                      type: object
+                    type: array
+                    description: In a hang, the ranks that were read, grouped by how their logs end.
                   progress:
                     properties:
                       step:

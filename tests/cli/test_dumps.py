@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gputriage.cli import logdumps as dumps
 from gputriage.cli.exits import CommandError
-from gputriage.cli.logs import dumps
-from gputriage.cli.logs.dumps import (
+from gputriage.cli.logdumps import (
     is_flight_record,
     is_stack_dump,
     read_flight_record,

@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import json
+import lzma
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +10,12 @@ import pytest
 import yaml
 
 from gputriage.cli.exits import CommandError
-from gputriage.cli.logfiles import pod_names, read_chunks
+from gputriage.cli.logfiles import pieces_of
+from gputriage.cli.lognames import pod_names
+from gputriage.cli.logpaths import files_in
 from gputriage.cli.logreport import analyse_files
 from gputriage.rules.failure.in_events import in_own_report
+from gputriage.rules.streams.splitting import whole_lines
 from tests.rules.failure.evidence import OOM, STEPS, TIMEOUT, raised
 from tests.support.cli import gputriage
 
@@ -24,6 +29,10 @@ def saved(folder, **logs):
     return [str(folder / f"{name}.log") for name in logs]
 
 
+def read_chunks(name):
+    return (chunk for found in files_in(name) for chunk in whole_lines(pieces_of(found.file)))
+
+
 def test_json_is_shaped_like_a_status(tmp_path):
     done = gputriage("logs", *saved(tmp_path, a=f"{STEPS}\n{TIMEOUT}", b=raised(OOM)), "-o", "json")
     result = json.loads(done.stdout)
@@ -33,7 +42,7 @@ def test_json_is_shaped_like_a_status(tmp_path):
         >= {"category": "OutOfMemory", "confidence": "High", "pod": "b"}.items()
     )
     assert result["progress"].items() >= {"step": 20, "loss": "2.29"}.items()
-    assert result["findings"][0]["evidence"] == [{"source": "log b", "text": OOM}]
+    assert result["findings"][0]["evidence"][0] == {"source": "log b", "text": OOM}
 
 
 @pytest.mark.parametrize("output", ["text", "markdown", "yaml"])
@@ -58,15 +67,17 @@ def test_no_format_shows_a_secret_or_a_control_character(output):
         b"caf\xe9 \xff\xfe\n" + LOG.rstrip().encode(),
         gzip.compress(LOG.encode("utf-16")),
         gzip.compress(LOG.encode())[:-8],
+        bz2.compress(LOG.encode(), 1),
+        lzma.compress(LOG.encode()),
         gzip.compress(LOG[:50].encode()) + gzip.compress(LOG[50:].encode()),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_log_reads_the_same_however_it_was_saved(tmp_path, data):
     assert analyse_files(saved(tmp_path, a=data)) == analyse_files(saved(tmp_path, a=LOG))
 
 
-@pytest.mark.parametrize("log", ["", STEPS, f"{raised(OOM)}\n{STEPS}", "WARNING: No route to host"])
+@pytest.mark.parametrize("log", [STEPS, f"{raised(OOM)}\n{STEPS}", "WARNING: No route to host"])
 def test_a_log_without_a_failure_has_none(tmp_path, log):
     assert analyse_files(saved(tmp_path, a=log)).to_json().keys() <= {"progress", "findings"}
 
@@ -92,6 +103,10 @@ def test_a_huge_line_comes_in_bounded_pieces_and_keeps_its_end(tmp_path):
 
 
 def test_pod_names():
+    assert pod_names(["j/7.out", "j/7.err", "k/stdout.log", "k/stderr.log", "8.out"]) == [
+        *"77kk",
+        "8.out",
+    ]
     files = ["x/w-0.log.gz", "a/0/out.txt", "b/0/out.txt", "m.log", "m.txt", "-"]
     assert pod_names(files) == ["w-0", "a/0/out", "b/0/out", "m.log", "m.txt", "stdin"]
 
@@ -99,9 +114,8 @@ def test_pod_names():
 def test_bad_input_is_named(tmp_path):
     damaged, archive = saved(tmp_path, a=b"\x1f\x8bnot gzip at all", b=b"PK\x03\x04")
     for files, words in [
-        ([damaged], "a.log: is a damaged gzip"),
-        ([archive], "b.log: is a zip archive"),
-        ([str(tmp_path)], "directory"),
+        ([damaged], "a.log: is a damaged"),
+        ([archive], "b.log: is a damaged archive"),
         (["-", "-"], "given twice"),
     ]:
         with pytest.raises(CommandError, match=words):

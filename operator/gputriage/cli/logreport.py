@@ -1,49 +1,134 @@
-"""Runs the failure and progress rules over local logs."""
+"""Runs the failure, hang and progress rules over local logs and dumps."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from gputriage.cli.logfiles import pod_names, read_chunks
+from gputriage.cli.logreading import Reading
 from gputriage.cli.logresult import LogsResult, cleaned
+from gputriage.evidence.jobs import JobPod
 from gputriage.model.findings import Finding, OutputQuote
 from gputriage.model.job_result import FailureResult, ProgressResult
-from gputriage.model.reasons import SEVERITY_OF, Rating
-from gputriage.rules.failure import FailureScanner, cause_in_logs
-from gputriage.rules.failure.advice import failure_finding
-from gputriage.rules.progress import Progress, ProgressScanner
+from gputriage.model.reasons import SEVERITY_OF, Rating, Reason, Severity
+from gputriage.rules.failure.advice import failure_finding, stacks_step
+from gputriage.rules.failure.analysis import LogsReading, read_logs
+from gputriage.rules.failure.pod_log import PodLog
+from gputriage.rules.hang.in_flight_records import read_flight_records
+from gputriage.rules.hang.in_stacks import read_stack_dumps
+from gputriage.rules.hang.lead import Lead
+from gputriage.rules.progress import Progress
+from gputriage.rules.streams import Setting, Stream
+
+_POD_NAME = re.compile(r"(?:master|worker|launcher|head)-?\d{0,5}(?:-[a-z0-9]{5})?$")
 
 
 def analyse_files(files: Sequence[str]) -> LogsResult:
-    return analyse(dict(zip(pod_names(files), map(read_chunks, files), strict=True)))
+    reading = Reading()
+    reading.read_paths(files)
+    return _judge(reading)
 
 
 def analyse(logs: Mapping[str, Iterable[str]]) -> LogsResult:
-    """Each pod's log, in chunks of whole lines."""
-    scanners: dict[str, FailureScanner] = {}
-    progresses: dict[str, Progress] = {}
-    for name, chunks in logs.items():
-        failure, progress = FailureScanner(), ProgressScanner()
-        for chunk in chunks:
-            failure.feed(chunk)
-            progress.feed(chunk)
-        scanners[name], progresses[name] = failure, progress.result()
+    """Each log's text, in pieces, by its name."""
+    reading = Reading()
+    for name, pieces in logs.items():
+        reading.read_text(Stream(name), pieces)
+    return _judge(reading)
 
+
+def _judge(reading: Reading) -> LogsResult:
+    pods = reading.pods()
+    setting = _setting(pods)
+    dumps = [read_flight_records(reading.flight_records), read_stack_dumps(reading.stacks)]
+    found = read_logs(pods, setting, dumps)
     findings, failed = [], None
-    if cause := cause_in_logs(scanners):
+    if cause := found.cause:
         pod = cause.pod.name if cause.pod else None
-        failed = FailureResult(category=cause.category, confidence=cause.confidence, pod=pod)
-        findings.append(failure_finding(cause, f"pod/{pod}" if pod else "job"))
-    name, best = max(sorted(progresses.items()), key=lambda entry: _how_telling(entry[1]))
-    if severity := SEVERITY_OF.get(best.rating):
-        findings.append(
-            Finding(
-                reason=best.reason,
-                severity=severity,
-                subject=f"pod/{name}",
-                message=best.message,
-                evidence=[OutputQuote(source=f"log {name}", text=text) for text in best.quotes],
-            )
+        failed = FailureResult(
+            category=cause.category, confidence=cause.confidence, pod=pod, rank=cause.rank
         )
-    return cleaned(LogsResult(failure=failed, progress=best.result, findings=findings))
+        subject = f"pod/{pod}" if pod else "job"
+        findings.append(failure_finding(cause, subject, setting=setting, may_quote=True))
+    else:
+        findings += _of_a_hang(found, dumps, setting)
+    progresses = sorted(reading.progresses(), key=lambda entry: entry[0])
+    name, best = max(progresses, key=lambda entry: _how_telling(entry[1]), default=("", None))
+    findings += _of_progress(name, best) if best else []
+    findings += _of_what_was_set_aside(found)
+    hang = cause.hang if cause else found.hang
+    is_shown = hang is not None and (cause is not None or bool(hang.lead.culprits))
+    return cleaned(
+        LogsResult(
+            failure=failed,
+            suspects=(hang.suspects({}) or None) if hang else None,
+            ranks=(hang.groups({}) or None) if hang and is_shown else None,
+            progress=best.result if best else None,
+            findings=findings,
+            skipped=reading.skipped,
+            log_count=sum(log is not None for log in pods.values()),
+            dump_count=len(reading.flight_records) + len(reading.stacks),
+        )
+    )
+
+
+def _setting(pods: Mapping[JobPod, PodLog | None]) -> Setting:
+    logs = [log for log in pods.values() if log]
+    if any(scanner.roster.is_on_slurm for log in logs for scanner in log.current()):
+        return Setting.SLURM
+    if setting := next((log.setting for log in logs if log.setting), None):
+        return setting
+    if any(pod.name.startswith("slurm-") for pod in pods):
+        return Setting.SLURM
+    is_kubernetes = any(_POD_NAME.search(pod.name) for pod in pods)
+    return Setting.KUBERNETES if is_kubernetes else Setting.TERMINAL
+
+
+def _of_a_hang(found: LogsReading, dumps: Sequence[Lead], setting: Setting) -> list[Finding]:
+    """People take dumps of a job that hangs. Logs alone cannot show that it has stopped."""
+    hang, has_dumps = found.hang, any(lead != Lead() for lead in dumps)
+    if hang is None or not (hang.lead.culprits or has_dumps):
+        return []
+    opening = "The dumps show a wait, and" if has_dumps else "No error was found. If the job hangs,"
+    is_proved = any(lead.culprits for lead in dumps)
+    pod = next((JobPod(each.pod) for each in hang.lead.culprits if each.pod), None)
+    step = "Find what that rank was doing at its last frame or line, and check its node."
+    return [
+        Finding(
+            reason=Reason.HUNG if is_proved else Reason.HANG_SUSPECTED,
+            severity=Severity.CRITICAL if is_proved else Severity.WARNING,
+            subject=f"pod/{pod.name}" if pod else "job",
+            message=f"{opening} {hang.sentence()}",
+            evidence=list(hang.quotes()),
+            next=step if is_proved else stacks_step(pod, setting),
+        )
+    ]
+
+
+def _of_progress(name: str, progress: Progress) -> list[Finding]:
+    if not (severity := SEVERITY_OF.get(progress.rating)):
+        return []
+    return [
+        Finding(
+            reason=progress.reason,
+            severity=severity,
+            subject=f"pod/{name}",
+            message=progress.message,
+            evidence=[OutputQuote(source=f"log {name}", text=text) for text in progress.quotes],
+        )
+    ]
+
+
+def _of_what_was_set_aside(found: LogsReading) -> list[Finding]:
+    if not (error := found.set_aside):
+        return []
+    return [
+        Finding(
+            reason=Reason.ERROR_SET_ASIDE,
+            severity=Severity.INFO,
+            subject="job",
+            message=f"An error was set aside, as the job went on after it ({error.signature.reason}).",
+            evidence=list(error.quotes[:1]),
+        )
+    ]
 
 
 def _how_telling(progress: Progress) -> tuple[object, ...]:

@@ -1,29 +1,36 @@
 """The answer of `gputriage logs`, and its cleaning of secrets and control characters."""
 
+from typing import Any
+
+from pydantic import Field
+
 from gputriage.model.base import Model
-from gputriage.model.findings import Finding, Quote
-from gputriage.model.job_result import FailureResult, ProgressResult
+from gputriage.model.findings import Finding
+from gputriage.model.job_result import FailureResult, ProgressResult, RankGroup, Suspect
 from gputriage.redaction import clean
 
 
 class LogsResult(Model):
     failure: FailureResult | None = None
+    suspects: list[Suspect] | None = None
+    ranks: list[RankGroup] | None = None
     progress: ProgressResult | None = None
     findings: list[Finding] = []
+    # For the text and for standard error alone.
+    skipped: list[str] = Field(default=[], exclude=True)
+    log_count: int = Field(default=0, exclude=True)
+    dump_count: int = Field(default=0, exclude=True)
 
 
 def cleaned(result: LogsResult) -> LogsResult:
-    failure, progress = result.failure, result.progress
-    if failure and failure.pod:
-        failure = failure.model_copy(update={"pod": clean(failure.pod)})
-    if progress:
-        texts = {name: clean(value) for name, value in progress if isinstance(value, str)}
-        progress = progress.model_copy(update=texts)
-    findings = list(map(_cleaned_finding, result.findings))
-    return LogsResult(failure=failure, progress=progress, findings=findings)
+    counts = {"log_count": result.log_count, "dump_count": result.dump_count}
+    shown = LogsResult.model_validate(_cleaned(result.to_json()))
+    return shown.model_copy(update={**counts, "skipped": _cleaned(result.skipped)})
 
 
-def _cleaned_finding(finding: Finding) -> Finding:
-    evidence = [Quote(source=clean(q.source), text=clean(q.text)) for q in finding.evidence]
-    texts = {"subject": clean(finding.subject), "message": clean(finding.message)}
-    return finding.model_copy(update={**texts, "evidence": evidence})
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _cleaned(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(each) for each in value]
+    return clean(value) if isinstance(value, str) else value

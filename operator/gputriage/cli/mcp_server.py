@@ -79,7 +79,7 @@ def _refusal(why: str) -> types.CallToolResult:
 async def _about_a_log(arguments: dict[str, Any]) -> types.CallToolResult:
     text = _Log.model_validate(arguments).text
     result = await asyncio.to_thread(analyse, {"text": [text.removesuffix("\n") + "\n"]})
-    return _result(logs.compose(result, 1), result.to_json())
+    return _result(logs.compose(result), result.to_json())
 
 
 async def _about_the_platform(

@@ -53,6 +53,8 @@ class JobPod:
     is_helper: bool = False
     # What a user types to read its whole log.
     log_command: str = ""
+    # What goes before a command to run it there.
+    exec_command: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +146,8 @@ class PodReport:
     # The end of its log, oldest first. None if it was not read.
     log: tuple[str, ...] | None = None
     events: tuple[Message, ...] = ()
+    # The log has more lines before these.
+    is_cut: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -127,6 +127,8 @@ class FailureResult(Model):
     """High if a cause was seen, Low otherwise."""
     pod: str | None = None
     """The pod in which it began, if it began in one."""
+    rank: int | None = None
+    """The global rank in which it began, if the logs tell."""
     node: str | None = None
     """That pod's node."""
     exit_code: int | None = None
@@ -137,6 +139,34 @@ class FailureResult(Model):
     """Pods that failed or were evicted."""
     timeline: list[TimelineEntry] = []
     """The job's states, oldest first."""
+
+
+class Suspect(Model):
+    pod: str | None = None
+    """Its pod."""
+    rank: int | None = None
+    """Its global rank."""
+    node: str | None = None
+    """Its pod's node."""
+    why: str
+    """What sets it apart from the rest."""
+
+
+class RankGroup(Model):
+    ranks: str | None = None
+    """Their global ranks, such as 0-2, 4."""
+    pods: str
+    """Their first pods, and a count of the rest."""
+    nodes: str | None = None
+    """Likewise their nodes."""
+    step: int | None = None
+    """The last step that they printed."""
+    last_output: Timestamp | None = None
+    """When the last of them last printed, before any error."""
+    state: str
+    """How their logs end."""
+    suspect: bool
+    """Whether they are suspects."""
 
 
 class ProgressResult(Model):
@@ -194,6 +224,10 @@ class JobResult(Model):
     """Why it waits, or waited."""
     failure: FailureResult | None = None
     """Why it failed."""
+    suspects: list[Suspect] | None = None
+    """The ranks that a hang waits for. Absent where the evidence singles nobody out."""
+    ranks: list[RankGroup] | None = None
+    """In a hang, the ranks that were read, grouped by how their logs end."""
     progress: ProgressResult | None = None
     """How far training has come."""
     health: list[HealthRow] = []

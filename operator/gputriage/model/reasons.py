@@ -180,6 +180,7 @@ class Reason(StrEnum):
     WORKLOADS_FAILED = "WorkloadsFailed"
     WORKLOADS_STARTING = "WorkloadsStarting"
     PLATFORM_ISSUES = "PlatformIssues"
+    ERROR_SET_ASIDE = "ErrorSetAside"
 
     # Reads are failing
     BACKEND_UNREACHABLE = "BackendUnreachable"

@@ -15,8 +15,9 @@ _PREFIXES = (
     # TorchX, then PyTorch and torchrun --tee.
     r"[A-Za-z][-\w.]{0,63}/\d{1,5}(?= \[)",
     r"\[(?:rank|default|trainer|worker) ?\d{1,6}\]:",
-    # mpirun --tag-output and horovodrun.
-    r"\[\d{1,10}(?:,\d{1,6})?\] ?<std(?:out|err)>:",
+    # Open MPI 4 and 5, horovodrun, and mpiexec -l.
+    r"\[(?:[-\w.@]{1,300},)?\d{1,6}\](?:\[[-\w.]{1,253}:\d{1,8}\])? ?<std(?:out|err)>:",
+    r"\[\d{1,5}\](?= |$)",
     # Ray and vLLM workers.
     r"\((?:[^()]{0,80} )?pid=\d{1,8}(?:, ip=[^()\s]{1,45})?\)",
     r"\((?:raylet|autoscaler)[^()]{0,60}\)",

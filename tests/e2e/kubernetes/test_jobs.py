@@ -1,4 +1,5 @@
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import yaml
@@ -161,3 +162,28 @@ def test_a_tenant_sees_only_its_own_jobs_and_logs_only_by_grant(stage, objects, 
     assert (tenant["reason"], tenant["summary"]) == (admin["reason"], admin["summary"])
     assert "Tried to allocate" in json.dumps(admin)
     assert "Tried to allocate" not in json.dumps([tenant, stage.events("r", team)])
+
+
+def test_a_hung_job_shows_its_odd_rank(stage, objects, kubelet):
+    objects.node("gpu-1")
+    job = objects.job("hung", parallelism=3)
+    then = datetime.now(UTC) - timedelta(minutes=49)
+    for rank in range(3):
+        name = f"hung-{rank}"
+        objects.pod(name, job, running(), nodeName="gpu-1")
+        lines = [f"rank {rank} of 3", *STEPS[: 29 if rank == 1 else 30]]
+        kubelet.logs[name] = [f"{then:%FT%T.%f}000Z {line}" for line in lines]
+        kubelet.silent.add(name)
+    asked = request("hung", job={"name": "hung", "project": objects.namespace})
+    status = diagnose(stage, asked)["hung"]
+    assert status["verdict"] == "HUNG"
+    assert "no output for 49m" in status["summary"]
+    why = "stopped at step 29, while 2 other ranks reached step 30"
+    assert status["job"]["suspects"] == [{"pod": "hung-1", "rank": 1, "node": "gpu-1", "why": why}]
+    assert [(row["ranks"], row["step"]) for row in status["job"]["ranks"]] == [
+        ("1", 29),
+        ("0, 2", 30),
+    ]
+    assert status["findings"][0]["next"].startswith(
+        f"kubectl exec hung-1 -n {objects.namespace} -- "
+    )

@@ -13,6 +13,7 @@ from gputriage.evidence.jobs import (
     SanityPhase,
     Usage,
 )
+from gputriage.questions.job.judge.buffered_bar import held_back_for
 from gputriage.questions.job.judge.health import analyse_health
 from gputriage.questions.job.judge.health_evidence import (
     NCCL_PATIENCE,
@@ -67,6 +68,30 @@ def rating(analysis, dimension):
 def test_hangs(given, verdict, reason):
     analysis = health(**given)
     assert (analysis.verdict, analysis.reason, len(analysis.health)) == (verdict, reason, 5)
+
+
+def test_the_silence_has_its_real_length_where_the_lines_have_times():
+    stamped = tuple(f"{ago(49):%FT%T}.000000000Z {line}" for line in STEPS)
+    for log, words in ((stamped, "no output for 49m,"), (STEPS, "no output for at least 30m,")):
+        assert words in health(log, spoke=False, last_words=(PodReport(POD, log),)).summary
+
+
+def bar(seconds, total=9000):
+    draws = (
+        f"\r  1%|▏         | {n}/{total} [10:00<37:20:00, {seconds:5.2f}s/it]" for n in range(301)
+    )
+    return ("".join(draws),)
+
+
+def test_a_bar_that_the_runtime_holds_back_is_no_silence():
+    held = held_back_for([PodReport(POD, bar(15))])
+    assert timedelta(minutes=70) < held < timedelta(minutes=100)
+    waiting = health(bar(15), logged_within={THRESHOLD: False, held: True})
+    assert (waiting.verdict, rating(waiting, "Hang")[0]) == ("HEALTHY", "NotApplicable")
+    assert health(bar(15), logged_within={THRESHOLD: False, held: False}).verdict == "HUNG"
+    assert health(bar(15), spoke=False, usage=usage(0)).verdict == "HUNG"
+    assert health(bar(1), spoke=False).verdict == "HUNG"
+    assert health(bar(15, total=300), spoke=False).verdict == "HUNG"
 
 
 @pytest.mark.parametrize(

@@ -249,3 +249,23 @@ def test_two_clues_that_agree_make_a_cause():
     xid = "NVRM: Xid (PCI:0000:3b:00): 13, pid=310, Out Of Range Address"
     assert answer(pod("a", log))[:2] == ("CudaDeviceFault", "Low")
     assert answer(pod("a", log, events=[xid]))[:2] == ("KernelFaultXid", "High")
+
+
+def test_the_quotes_lead_to_the_users_own_code():
+    library = '  File "/venv/lib/python3.11/site-packages/a/b.py", line 3, in f\n    assert len(rows) == 2'
+    log = raised("AssertionError").replace("    run()", f"    run()\n{library}")
+    quotes = [each.text for each in cause_of(pod("a", log)).quotes]
+    assert quotes == ["AssertionError", 'File "train.py", line 8, in run', "assert len(rows) == 2"]
+
+
+def test_nccls_last_error_is_quoted():
+    error = "torch.distributed.DistBackendError: NCCL error in: a.cpp:1, unhandled system error"
+    log = raised(
+        f"{error}\nncclSystemError: System call failed.\nLast error:\nsomething of its own"
+    )
+    assert "Last error: something of its own" in [q.text for q in cause_of(pod("a", log)).quotes]
+
+
+def test_a_flood_of_errors_hides_none_that_differs_only_in_its_figures():
+    xids = [f"NVRM: Xid (PCI:0000:3b:00): {xid}, pid=310, Ch 08" for xid in [31] * 50 + [79]]
+    assert cause_of(pod("a", *xids)).category == "Hardware"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from gputriage.cli.logs.dumps import read_flight_record
+from gputriage.cli.logdumps import read_flight_record
 from gputriage.rules.hang.in_flight_records import read_flight_records
 from gputriage.rules.hang.lead import Lead
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from gputriage.cli.logs.dumps import read_stacks
+from gputriage.cli.logdumps import read_stacks
 from gputriage.evidence.dumps import Frame, Stack
 from gputriage.model.findings import OutputQuote
 from gputriage.rules.hang.in_stacks import read_stack_dumps

@@ -81,12 +81,14 @@ def pod_facts(row: Row) -> PodFacts:
     metadata, status = row.get("metadata"), row.get("status")
     uid, container = wire.text(metadata, "uid"), _telling_container(row)
     name, namespace = (wire.text(metadata, key) for key in ("name", "namespace"))
-    log_command = f"kubectl logs {name} -n {namespace}"
+    target = f"{name} -n {namespace}"
     if len(wire.rows(row, "spec", "containers") + wire.rows(row, "spec", "initContainers")) > 1:
-        log_command += f" -c {wire.text(container, 'name')}"
+        target += f" -c {wire.text(container, 'name')}"
+    log_command = f"kubectl logs {target}"
     base = JobPod(
         name=name,
         log_command=log_command if wire.text(row, "spec", "nodeName") else "",
+        exec_command=f"kubectl exec {target} --",
         status=wire.text(status, "phase") or "Pending",
         node=wire.text(row, "spec", "nodeName") or None,
         handle={

@@ -31,6 +31,7 @@ class KubernetesOutput:
             raise UnreadableError(Reason.EVIDENCE_MISSING, f"the pod {pod.name} {why}")
         # No limitBytes: it keeps the start of the tail, and the cause is at its end.
         query: dict[str, str | int] = {"container": pod.handle["container"], "tailLines": lines}
+        query |= {"timestamps": "true"}
         query |= {"previous": "true"} if "previous" in pod.handle else {}
         query |= {"sinceTime": format_time(since)} if since else {}
         path = f"{in_namespace('/api/v1', pod.handle['namespace'], 'pods')}/{wire.segment(pod.name)}/log"

@@ -7,6 +7,7 @@ import typer
 
 from gputriage.cli.options import Format, FormatOption
 
+_MOST_WARNINGS = 5
 _UNREADABLE = (
     "warning: a quoted line has bytes that are not UTF-8, shown as \ufffd; "
     "convert the log, as with iconv -f GB18030 -t UTF-8"
@@ -17,12 +18,12 @@ def logs(
     files: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILE...", help="One log a pod, plain or gzip. - is standard input."
+            metavar="PATH...", help="Logs, dumps, folders or archives. - is standard input."
         ),
     ],
     output: FormatOption = Format.TEXT,
 ) -> None:
-    """Find the first cause of a failure in local logs.
+    """Find the first cause of a failure, or the rank behind a hang, in local logs.
 
     It also reads the training's progress. Exits with 0 whatever it finds, or 2 if a file cannot be read.
     """
@@ -32,6 +33,10 @@ def logs(
 
     with spinner(lambda: "Reading the logs"):
         result = analyse_files(files)
+    for why in result.skipped[:_MOST_WARNINGS]:
+        print(f"warning: {why}", file=sys.stderr)
+    if (more := len(result.skipped) - _MOST_WARNINGS) > 0:
+        print(f"warning: {more} more were left out", file=sys.stderr)
     if any("\ufffd" in quote.text for finding in result.findings for quote in finding.evidence):
         print(_UNREADABLE, file=sys.stderr)
-    print_as(output, [compose(result, len(files))], result.to_json())
+    print_as(output, [compose(result)], result.to_json())

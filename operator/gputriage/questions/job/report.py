@@ -16,6 +16,7 @@ from gputriage.model.job_result import (
 from gputriage.model.reasons import Gate, Rating, Reason
 from gputriage.model.status import RequestStatus
 from gputriage.questions.blocks import Block, Link, Report, section, table
+from gputriage.questions.rank_table import rank_table
 from gputriage.rules.wording import clause, count, listing, span
 
 _LONGEST_QUOTE = 300
@@ -46,6 +47,7 @@ def job_report(status: RequestStatus, job: JobResult) -> Report:
         *section("Job", [_identity(job)]),
         *(_queue(job.queue, status, [*quotes, *more]) if job.queue else []),
         *(_failure(job.failure, status) if job.failure else []),
+        *rank_table(job.ranks, job.suspects),
         *section("Also", more),
         *section("Evidence", list(dict.fromkeys(quotes))),
     ]
@@ -147,8 +149,13 @@ def _running(workload: RunningWorkload, now: datetime | None) -> str:
 
 def _failure(failure: FailureResult, status: RequestStatus) -> list[Block]:
     cause = [f"{failure.category}, {failure.confidence} confidence"]
-    named = (("pod", failure.pod), ("node", failure.node), ("exit code", failure.exit_code))
-    cause += [f"{label} {value}" for label, value in named if value is not None]
+    named = {
+        "pod": failure.pod,
+        "rank": failure.rank,
+        "node": failure.node,
+        "exit code": failure.exit_code,
+    }
+    cause += [f"{label} {value}" for label, value in named.items() if value is not None]
     pods = [
         pod.name + (f" ({pod.sub_status})" if pod.sub_status else "")
         for pod in failure.affected_pods

@@ -10,8 +10,8 @@ from gputriage.evidence.jobs import JobPod
 from gputriage.model.findings import Quote
 from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure.catalogue import Code, named
+from gputriage.rules.failure.in_log import letters
 from gputriage.rules.failure.in_pod import PodReading
-from gputriage.rules.failure.lines import read_line
 from gputriage.rules.failure.sighting import Sighting, Weight
 
 # Pods that one fault hits at once still take different times to exit.
@@ -33,6 +33,8 @@ class Origin:
     pods: tuple[JobPod, ...] = ()
     # A suspect whose peers could not all be cleared.
     is_unconfirmed: bool = False
+    # What singles its rank out, in place of the signature's meaning.
+    why: str = ""
 
 
 class _Failure(NamedTuple):
@@ -43,10 +45,13 @@ class _Failure(NamedTuple):
 
 def find_origin(readings: Sequence[PodReading]) -> Origin | None:
     origin = _rank(readings)
+    if origin and origin.sighting.is_of_a_peer:
+        return replace(origin, pods=())
     if origin is None or len(origin.pods) != 1:
         return origin
     # A launcher's log holds its workers' output, and says on which of them a process ran.
     hosts = {a or b for a, b in _HOST.findall(origin.sighting.quotes[0].text)}
+    hosts.add(origin.sighting.task)
     worker = min((r.pod for r in readings if r.pod.name in hosts), key=repr, default=None)
     return replace(origin, pods=(worker,)) if worker else origin
 
@@ -100,12 +105,7 @@ def _hung_after_its_cause(reading: PodReading) -> bool:
 def _are_alike(one: Sighting, other: Sighting) -> bool:
     if one.signature is not other.signature or one.weight != other.weight:
         return False
-    return one.signature.reason not in _VAGUE or _letters(one) == _letters(other)
-
-
-def _letters(sighting: Sighting) -> str:
-    """Its line without what differs from rank to rank."""
-    return "".join(filter(str.isalpha, read_line(sighting.quotes[0].text).message))
+    return one.signature.reason not in _VAGUE or letters(one) == letters(other)
 
 
 def _without_teardown(
@@ -149,7 +149,7 @@ def _died_first(
 
 
 def _behind_symptoms(readings: Sequence[PodReading]) -> Origin:
-    """Some pods waited on a peer. The one to look at is the one that did not."""
+    """Some pods waited on a peer. The platform's times can show that another ended first."""
     waiting = [r for r in readings if r.symptom]
     has_ranks = any(r.pod.rank is not None for r in readings)
     quiet = [r for r in readings if not r.symptom and (r.pod.rank is not None or not has_ranks)]
@@ -163,21 +163,8 @@ def _behind_symptoms(readings: Sequence[PodReading]) -> Origin:
         return replace(origin, is_unconfirmed=dead is not None)
     if dead:
         return Origin(origin.sighting, (dead.pod,))
-    if len(quiet) == 1 and (silence := _of_the_quiet_one(quiet[0])):
-        return Origin(
-            replace(silence, quotes=(*silence.quotes, origin.sighting.quotes[0])), (quiet[0].pod,)
-        )
     # Whichever pod reported a symptom first, it is not the one to blame.
     return Origin(origin.sighting)
-
-
-def _of_the_quiet_one(reading: PodReading) -> Sighting | None:
-    best, last_line = reading.best, reading.log.last_line if reading.log else None
-    if best and best.signature.category is not FailureCategory.UNKNOWN:
-        return best
-    if best and best.signature.reason == Code.TERMINATED and not reading.pod.finished:
-        return best
-    return Sighting(named(Code.PEER_STALLED), Weight.FALLOUT, (last_line,)) if last_line else None
 
 
 def _last_words(reading: PodReading) -> Sighting:

@@ -3,19 +3,28 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from gputriage.evidence.jobs import JobPod, PodReport
 from gputriage.evidence.messages import Message
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.rules.failure.across_pods import Origin, find_origin
+from gputriage.rules.failure.behind_symptoms import at_the_culprit, cancelled
 from gputriage.rules.failure.catalogue import Code, named
 from gputriage.rules.failure.cause import Cause, describe
 from gputriage.rules.failure.in_events import is_program_output, sight, sight_events, strongest
-from gputriage.rules.failure.in_log import read_log
+from gputriage.rules.failure.in_log import read_text
 from gputriage.rules.failure.in_pod import PodReading, read_pod
+from gputriage.rules.failure.pod_log import PodLog
+from gputriage.rules.failure.roll_call import call_the_roll
 from gputriage.rules.failure.scanner import FailureScanner
-from gputriage.rules.failure.sighting import Sighting, Weight
+from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
+from gputriage.rules.failure.survival import JobLife, life_of
+from gputriage.rules.hang.in_logs import read_roll
+from gputriage.rules.hang.lead import Lead
+from gputriage.rules.hang.outcome import Hang
 from gputriage.rules.messages.names import without_name
+from gputriage.rules.streams import Setting, Stream
 
 _NAME = re.compile(r"[-\w]+")
 
@@ -33,11 +42,13 @@ def first_cause(
     pods: Sequence[PodReport],
     job_name: str = "",
 ) -> Cause:
-    readings = [_read(report, job_name) for report in pods if not report.pod.earlier]
-    origin = find_origin(readings)
+    current = [report for report in pods if not report.pod.earlier]
+    readings, life = _read(current, job_name)
+    origin, hang = _in_pods(readings, life)
     stated = _in_reason(reason_code, reason_message, job_name)
     if stated and is_decisive(reason_code):
         return describe(_place(stated, origin, readings, is_final=True))
+    in_pods = origin
     if stated and _outweighs(stated, origin):
         origin = _place(stated, origin, readings)
     event = _in_job_events(job_events, readings, job_name)
@@ -45,30 +56,96 @@ def first_cause(
     if event and _outweighs(replace(event, weight=min(event.weight, Weight.GENERAL)), origin):
         origin = _place(event, origin, readings)
     if origin is None or describe(origin).only_fallout:
-        before = find_origin([_read(report, job_name) for report in pods if report.pod.earlier])
+        before = find_origin(_read([each for each in pods if each.pod.earlier], job_name)[0])
         if before and (origin is None or not describe(before).only_fallout):
             origin = before
-    return describe(origin or _nothing_found(reason_code, reason_message, readings))
+    origin = origin or _nothing_found(reason_code, reason_message, readings)
+    return describe(origin, hang if origin is in_pods else None)
 
 
 def cause_in_logs(logs: Mapping[str, FailureScanner]) -> Cause | None:
     """For logs alone, by pod name. None if they show no failure at all."""
-    readings = [read_pod(JobPod(name), scanner, ()) for name, scanner in logs.items()]
-    has_failed = any(
-        sighting.weight not in (Weight.SURVIVED, Weight.WARNING)
-        for reading in readings
-        for sighting in (reading.log.sightings if reading.log else ())
+    pods = {JobPod(name): PodLog({Stream(name): scanner}) for name, scanner in logs.items()}
+    return read_logs(pods).cause
+
+
+class LogsReading(NamedTuple):
+    cause: Cause | None
+    # With no cause: who the others seem to wait for, and the gravest error that was set aside.
+    hang: Hang | None = None
+    set_aside: Sighting | None = None
+
+
+def read_logs(
+    logs: Mapping[JobPod, PodLog | None],
+    setting: Setting = Setting.KUBERNETES,
+    dumps: Sequence[Lead] = (),
+) -> LogsReading:
+    """For logs alone, which need not be those of a job that failed."""
+    life = life_of([s for log in logs.values() if log for s in log.current()], has_failed=False)
+    readings = [read_pod(pod, log, life) for pod, log in logs.items()]
+    seen = [each for reading in readings if reading.log for each in reading.log.sightings]
+    if any(each.weight not in (Weight.SURVIVED, Weight.WARNING) for each in seen):
+        origin, hang = _in_pods(readings, life, dumps)
+        if origin:
+            return LogsReading(describe(origin, hang, setting))
+    errors = [each for each in seen if each.is_an_error]
+    gravest = max(errors, key=lambda each: (weight_of(each.signature), each.is_fatal), default=None)
+    is_over = life.is_done and not any(lead.culprits for lead in dumps)
+    return LogsReading(None, None if is_over else _hang_of(readings, life, dumps), gravest)
+
+
+def hang_in(pods: Sequence[PodReport]) -> Hang:
+    """For a job that still runs."""
+    return _hang_of(*_read([report for report in pods if not report.pod.earlier], ""))
+
+
+def _hang_of(readings: Sequence[PodReading], life: JobLife, dumps: Sequence[Lead] = ()) -> Hang:
+    """A dump sees more than a log, so its word comes first."""
+    roll = call_the_roll(readings, life)
+    leads = [*dumps, read_roll(roll)]
+    lead = next((e for e in leads if e.culprits), None) or next(
+        (e for e in leads if e.doubt), Lead()
     )
-    origin = find_origin(readings) if has_failed else None
-    return describe(origin) if origin else None
+    pods: dict[int | None, str] = {
+        each.rank: each.pod for each in roll.processes if each.rank is not None
+    }
+    placed = (replace(each, pod=pods.get(each.rank, each.pod)) for each in lead.culprits)
+    return Hang(roll, replace(lead, culprits=tuple(placed)))
 
 
-def _read(report: PodReport, job_name: str) -> PodReading:
-    scanner = None
-    if report.log is not None:
-        scanner = FailureScanner()
-        scanner.feed("\n".join(line.removesuffix("\n") for line in report.log))
-    return read_pod(report.pod, scanner, report.events, job_name)
+def _in_pods(
+    readings: Sequence[PodReading], life: JobLife, dumps: Sequence[Lead] = ()
+) -> tuple[Origin | None, Hang | None]:
+    origin = find_origin(readings)
+    if origin is None or (
+        origin.sighting.weight > Weight.FALLOUT and not origin.sighting.is_of_a_peer
+    ):
+        return origin, None
+    hang = _hang_of(readings, life, dumps)
+    if any(lead.culprits for lead in dumps):
+        return at_the_culprit(origin, hang.lead, hang.roll, readings), hang
+    if stopped := cancelled(readings, hang.roll):
+        return stopped, None
+    if not any(process.wait for process in hang.roll.processes):
+        return origin, None
+    if origin.sighting.is_of_a_peer:
+        # The rank that printed it ended first, and is the only one that shows no wait.
+        is_named = any(each.wait and each.wait.accuses for each in hang.roll.processes)
+        return origin, hang if is_named else None
+    origin = at_the_culprit(origin, hang.lead, hang.roll, readings)
+    blamed, suspected = {pod.name for pod in origin.pods}, {each.pod for each in hang.lead.culprits}
+    return origin, None if blamed and not blamed & suspected else hang
+
+
+def _read(reports: Sequence[PodReport], job_name: str) -> tuple[list[PodReading], JobLife]:
+    logs = [
+        None if each.log is None else PodLog.of_lines(each.pod.name, each.log, each.is_cut)
+        for each in reports
+    ]
+    life = life_of([scanner for log in logs if log for scanner in log.current()], has_failed=True)
+    pairs = zip(reports, logs, strict=True)
+    return [read_pod(each.pod, log, life, each.events, job_name) for each, log in pairs], life
 
 
 def _in_reason(code: str, message: str, job_name: str) -> Sighting | None:
@@ -76,9 +153,8 @@ def _in_reason(code: str, message: str, job_name: str) -> Sighting | None:
         stated = sight("job", code, message, job_name=job_name)
         if stated and stated.weight > Weight.WRAPPER:
             return stated
-    scanner = FailureScanner()
-    scanner.feed(message if is_program_output(message) else without_name(message, job_name))
-    return strongest([*filter(None, [sight("job", code)]), *read_log(scanner, "job").sightings])
+    text = message if is_program_output(message) else without_name(message, job_name)
+    return strongest([*filter(None, [sight("job", code)]), *read_text(text, "job").sightings])
 
 
 def _in_job_events(
@@ -111,7 +187,7 @@ def _place(
     category = sighting.signature.category
     if origin and origin.sighting.signature.category is category and origin.pods:
         quotes = (*sighting.quotes, *origin.sighting.quotes)
-        return Origin(replace(sighting, quotes=quotes), origin.pods)
+        return Origin(replace(sighting, quotes=quotes, rank=origin.sighting.rank), origin.pods)
     words = set(_NAME.findall(sighting.quotes[0].text))
     pods = sorted((r.pod for r in readings if r.pod.name in words), key=lambda pod: pod.name)
     if pods or is_final:

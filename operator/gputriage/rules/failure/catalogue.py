@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -48,21 +48,27 @@ class Code(StrEnum):
     EVICTED = "Evicted"
     FABRIC_LINK_DOWN = "FabricLinkDown"
     FILE_MISSING = "FileMissing"
+    FINISHED_EARLY = "FinishedEarly"
     HOST_UNREACHABLE = "HostUnreachable"
     MODEL_NOT_FOUND = "ModelNotFound"
+    MODULE_MISSING = "ModuleMissing"
     NATIVE_CRASH = "NativeCrash"
     NODE_LOST = "NodeLost"
     OPERATION_FAILED = "OperationFailed"
+    PEER_DISCONNECTED = "PeerDisconnected"
     PEER_STALLED = "PeerStalled"
     PLACEMENT_IMPOSSIBLE = "PlacementImpossible"
     POD_ENDED_FIRST = "PodEndedFirst"
+    RANKS_OUT_OF_STEP = "RanksOutOfStep"
     RDMA_TRANSFER_FAILED = "RdmaTransferFailed"
+    RENDEZVOUS_TIMEOUT = "RendezvousTimeout"
     TERMINATED = "Terminated"
     UNCAUGHT_EXCEPTION = "UncaughtException"
     UNSCHEDULABLE = "Unschedulable"
     WORKER_KILLED = "WorkerKilled"
 
 
+_ZEROED = str.maketrans("123456789", "0" * 9)
 _PRECEDENCE = {role: index for index, role in enumerate(Role)}
 _ABOUT_NAMES = (FailureCategory.RUNTIME, FailureCategory.UNKNOWN)
 # The name in such an error can be that of any other error.
@@ -103,6 +109,17 @@ class Signature:
     decisive: bool = False
     example: str = ""
     counterexample: str = ""
+    # Phrases that a rank prints of what another sent it, so they blame no pod.
+    of_a_peer: tuple[Phrase, ...] = ()
+    # In place of `next`, for a job that did not run in pods.
+    next_on_slurm: str | None = None
+    next_in_a_terminal: str | None = None
+
+    @property
+    def is_a_wait(self) -> bool:
+        """It shows that another process failed, stalled or could not be reached."""
+        is_symptom = self.role in (Role.FALLOUT, Role.SUSPECT)
+        return is_symptom and self.category is FailureCategory.NETWORK
 
 
 class Match(NamedTuple):
@@ -121,7 +138,7 @@ def signatures() -> Sequence[Signature]:
 
 
 def _signature(row: dict[str, Any]) -> Signature:
-    for name in row.keys() & {"match", "platform", "raised", "unless"}:
+    for name in row.keys() & {"match", "platform", "raised", "unless", "of_a_peer"}:
         row[name] = tuple(parse_phrases(row[name]))
     for name in row.keys() & {"exit_codes", "explains"}:
         row[name] = tuple(row[name])
@@ -158,6 +175,22 @@ def _raised_index() -> PhraseIndex[Signature]:
     return _index(lambda signature: signature.raised)
 
 
+@cache
+def _index_of_figures() -> PhraseIndex[Signature]:
+    def with_figures(signature: Signature) -> list[Phrase]:
+        phrases = (*signature.match, *signature.unless)
+        zeroed = (Phrase(tuple(p.translate(_ZEROED) for p in each.pieces)) for each in phrases)
+        return [each for each in zeroed if any("0" in piece for piece in each.pieces)]
+
+    return _index(with_figures)
+
+
+def turns_on_figures(line: str) -> bool:
+    """Whether the same line with other digits could match another signature."""
+    return any(_index_of_figures().find(frame(line.translate(_ZEROED))))
+
+
+@lru_cache(maxsize=128)
 def match_log(line: str) -> Match | None:
     return _best(_log_index(), line)
 

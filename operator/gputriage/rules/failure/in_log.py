@@ -1,21 +1,36 @@
-"""Weighs what the scanner kept of one log, and puts the likeliest first cause first."""
+"""Joins a pod's streams, and puts the likeliest first cause first."""
 
-from dataclasses import dataclass
-from itertools import compress
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+from typing import NamedTuple
 
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.reasons import FailureCategory
-from gputriage.rules.failure.catalogue import Code, Role
-from gputriage.rules.failure.scanner import STEPS_TO_SURVIVE, FailureScanner, Hit
+from gputriage.rules.failure.catalogue import Code, named
+from gputriage.rules.failure.hit import Hit
+from gputriage.rules.failure.in_stream import weigh
+from gputriage.rules.failure.lines import read_line
+from gputriage.rules.failure.phrases import frame
+from gputriage.rules.failure.pod_log import PodLog
+from gputriage.rules.failure.ranks import TaskRanks
+from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
+from gputriage.rules.failure.survival import JobLife, is_fatal, life_of
 
-# A rank that catches one of these and skips its batch leaves its peers waiting.
-_GRAVE = (FailureCategory.OUT_OF_MEMORY, FailureCategory.HARDWARE, FailureCategory.STORAGE)
-_MESSAGE_LINES = 6
-_PASSING = (FailureCategory.NETWORK, FailureCategory.SYSTEM)
-_FABRIC = (Code.FABRIC_LINK_DOWN, Code.RDMA_TRANSFER_FAILED, Code.HOST_UNREACHABLE, Code.NODE_LOST)
-_NO_OUTPUT = (Code.FILE_MISSING, Code.MODEL_NOT_FOUND)
-_SIGNALS = (Code.WORKER_KILLED, Code.NATIVE_CRASH, Code.BUS_ERROR)
+_ABORTED = ("exitcode: -6", "Fatal Python error: Aborted", "Aborted (core dumped)", "(Aborted)")
+# Ranks that one fault hits at once still take different times to print it.
+_SAME_MOMENT_SECONDS = 10
+
+
+class Task(NamedTuple):
+    name: str
+    scanners: Sequence[FailureScanner]
+    ranks: TaskRanks
+    # It need not be a rank of the job.
+    is_bystander: bool
+    # Only its end was read.
+    is_cut: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,156 +39,133 @@ class LogReading:
     sightings: tuple[Sighting, ...] = ()
     # Those that the program may have outlived, for it showed life after them.
     doubtful: tuple[Sighting, ...] = ()
-    # When the first of them was printed.
-    clock: float | None = None
     last_line: Quote | None = None
     # The last exception, if only training steps and wrappers come after it.
     before_last_steps: Sighting | None = None
+    tasks: tuple[Task, ...] = ()
+
+    @property
+    def clock(self) -> float | None:
+        """When the first of them was printed."""
+        return self.sightings[0].clock if self.sightings else None
 
 
-def read_log(scanner: FailureScanner, source: str) -> LogReading:
-    hits = scanner.hits
-    weighed = [(hit, _weigh(hit, hits, scanner)) for hit in hits]
+class _Entry(NamedTuple):
+    hit: Hit
+    sighting: Sighting
+    is_no_root: bool
+    has_steps_after: bool
 
-    def order(entry: tuple[Hit, Weight]) -> tuple[int, ...]:
-        hit, weight = entry
-        if weight < Weight.FALLOUT:
-            return (-weight, hit.signature.category is FailureCategory.UNKNOWN, -hit.number)
-        # Within one pod, a suspect and a clue are as good as each other.
-        tier = Weight.CLUE if weight is Weight.SUSPECT else weight
-        is_other_rank = bool(hit.stream) and scanner.root_rank not in (None, hit.stream)
-        return (-tier, is_other_rank, hit.number)
 
-    weighed.sort(key=order)
-    sightings = [_sighting(hit, weight, source) for hit, weight in weighed]
-    stepped_after = [hit.steps < scanner.steps for hit, _ in weighed]
-    raised = [h for h in hits if h.is_exception and weight_of(h.signature) >= Weight.FALLOUT]
-    last = raised[-1] if raised and not raised[-1].is_mild else None
+def read_text(text: str, source: str) -> LogReading:
+    """For output that a platform passes on in a message."""
+    log = PodLog.of_lines("", [text])
+    return read_log(log, source, life_of(log.current(), has_failed=True))
+
+
+def read_log(log: PodLog, source: str, life: JobLife) -> LogReading:
+    are_ranks = not any(scanner.launcher.is_seen for scanner in log.scanners.values())
+    tasks = [
+        Task(name, each, TaskRanks(name, each, are_ranks), name in log.bystanders, log.is_cut)
+        for name, each in log.tasks().items()
+    ]
+    entries = [entry for task in tasks for entry in _entries(task, source, life)]
+    is_merged = len(log.scanners) > 1
+    entries.sort(key=lambda entry: _order(entry, is_merged))
+    sightings = _with_one_rank([entry.sighting for entry in entries])
+    raised = [
+        e for e in entries if e.hit.is_exception and weight_of(e.hit.signature) >= Weight.FALLOUT
+    ]
+    last = max(raised, key=lambda entry: entry.hit.number, default=None)
+    last_line = next((s.last_line for task in tasks for s in task.scanners if s.last_line), "")
     return LogReading(
         sightings=tuple(sightings),
-        doubtful=tuple(compress(sightings, stepped_after)),
-        clock=weighed[0][0].clock if weighed else None,
-        last_line=OutputQuote(source=source, text=scanner.last_line) if scanner.last_line else None,
-        before_last_steps=_sighting(last, Weight.WARNING, source) if last else None,
+        doubtful=tuple(s for s, e in zip(sightings, entries, strict=True) if e.has_steps_after),
+        last_line=OutputQuote(source=source, text=last_line) if last_line else None,
+        before_last_steps=(
+            replace(last.sighting, weight=Weight.WARNING) if last and not last.hit.is_mild else None
+        ),
+        tasks=tuple(tasks),
     )
 
 
-def _sighting(hit: Hit, weight: Weight, source: str) -> Sighting:
-    texts = (hit.text, hit.frame) if hit.frame and weight is Weight.GENERAL else (hit.text,)
-    quotes = tuple(OutputQuote(source=source, text=text.strip()[:4000]) for text in texts)
-    return Sighting(hit.signature, weight, quotes)
+def letters(sighting: Sighting) -> str:
+    """Its line without what differs from rank to rank."""
+    return "".join(filter(str.isalpha, read_line(sighting.quotes[0].text).message))
 
 
-def _weigh(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> Weight:
-    signature, weight = hit.signature, weight_of(hit.signature)
-    if scanner.steps - hit.steps >= STEPS_TO_SURVIVE:
-        return Weight.SURVIVED
-    if signature.role is Role.CONTEXT:
-        return Weight.WARNING
-    if hit.is_mild:
-        return _weigh_mild(hit, is_last_word=hit.episode == scanner.episode)
-    if signature.tentative and not hit.is_exception:
-        return Weight.WRAPPER
-    if weight <= Weight.FALLOUT:
-        return weight
-    if _was_outlived(hit, hits, scanner):
-        return Weight.WARNING
-    if hit.is_in_thread and signature.category not in _GRAVE:
-        # A thread's death does not end its process.
-        return Weight.CLUE if hit.episode == scanner.episode else Weight.WARNING
-    if _then_waited_on_peers(hit, hits):
-        return min(weight, Weight.CLUE)
-    if weight is Weight.GENERAL and hit.is_exception:
-        return _weigh_general_exception(hit, hits, scanner.root_rank)
-    return weight
+def _entries(task: Task, source: str, life: JobLife) -> list[_Entry]:
+    entries = [
+        _Entry(
+            hit,
+            _sighting(hit, weight, task, source),
+            task.ranks.is_no_root(hit),
+            hit.steps < scanner.steps,
+        )
+        for scanner in task.scanners
+        for hit, weight in weigh(scanner, task.ranks, life)
+    ]
+    return [_as_crash(entry, entries, task.ranks) for entry in entries]
 
 
-def _weigh_mild(hit: Hit, is_last_word: bool) -> Weight:
-    weight, category = weight_of(hit.signature), hit.signature.category
-    if weight <= Weight.FALLOUT or hit.signature.tentative:
-        return Weight.SURVIVED
-    if is_last_word and weight is Weight.CAUSE and category in _GRAVE:
-        return Weight.CLUE
-    # A network fault passes, where a wrong driver stays wrong.
-    has_passed = not is_last_word and category is FailureCategory.NETWORK
-    return Weight.SURVIVED if has_passed else Weight.WARNING
-
-
-def _then_waited_on_peers(hit: Hit, hits: list[Hit]) -> bool:
-    """Its own process went on working, and then ended like every other."""
-    return hit.signature.category not in _GRAVE and any(
-        each.episode > hit.episode
-        and (each.stream == hit.stream or (not hit.stream and each.steps > hit.steps))
-        and _is_symptom(each)
-        for each in hits
+def _sighting(hit: Hit, weight: Weight, task: Task, source: str) -> Sighting:
+    shows_frame = hit.is_own_frame or weight is Weight.GENERAL
+    texts = (hit.text, hit.frame if shows_frame else "", hit.detail)
+    framed = frame(hit.text) if hit.signature.of_a_peer else ""
+    return Sighting(
+        hit.signature,
+        weight,
+        tuple(OutputQuote(source=source, text=text.strip()[:4000]) for text in texts if text),
+        rank=task.ranks.subject_of(hit),
+        task=task.name,
+        clock=hit.clock,
+        frame=hit.frame if hit.is_own_frame else "",
+        is_fatal=is_fatal(hit),
+        is_an_error=hit.is_exception or is_fatal(hit) or (hit.is_error and not hit.is_mild),
+        is_of_a_peer=any(each.position(framed) >= 0 for each in hit.signature.of_a_peer),
     )
 
 
-def _is_symptom(hit: Hit) -> bool:
-    signature = hit.signature
-    is_firm = (hit.is_exception or hit.is_error) and not hit.is_mild
-    return is_firm and signature.role is Role.FALLOUT and not signature.tentative
+def _as_crash(entry: _Entry, entries: Sequence[_Entry], ranks: TaskRanks) -> _Entry:
+    """PyTorch aborts a rank whose wait timed out. Any other abort is a crash of its own."""
+    sighting = entry.sighting
+    if sighting.weight is not Weight.WRAPPER or not any(s in entry.hit.text for s in _ABORTED):
+        return entry
+    rank = ranks.roots[0] if len(ranks.roots) == 1 else sighting.rank
+    is_explained = any(
+        other.sighting.weight >= Weight.FALLOUT
+        and not other.hit.is_a_launchers
+        and (rank is None or other.hit.rank in (None, rank))
+        for other in entries
+    )
+    crash = replace(sighting, signature=named(Code.NATIVE_CRASH), weight=Weight.CLUE, rank=rank)
+    return entry if is_explained else entry._replace(sighting=crash)
 
 
-def _was_outlived(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
-    """Whether its process went on to do something else."""
-    if hit.signature.category is FailureCategory.HARDWARE:
+def _order(entry: _Entry, is_merged: bool) -> tuple[float, ...]:
+    hit, weight = entry.hit, entry.sighting.weight
+    if weight < Weight.FALLOUT:
+        return (-weight, hit.signature.category is FailureCategory.UNKNOWN, -hit.number)
+    # Within one pod, a suspect and a clue are as good as each other.
+    tier = Weight.CLUE if weight is Weight.SUSPECT else weight
+    time = (hit.clock or inf, inf if hit.moment is None else hit.moment) if is_merged else ()
+    return (-tier, entry.is_no_root, *time, hit.number)
+
+
+def _with_one_rank(sightings: list[Sighting]) -> list[Sighting]:
+    """An error that several ranks print at once is no single rank's."""
+    if not sightings:
+        return sightings
+    first = sightings[0]
+    ranks = {each.rank for each in sightings if each is first or _are_alike(each, first)} - {None}
+    if len(ranks) > 1:
+        return [replace(first, rank=None, task=""), *sightings[1:]]
+    return [replace(first, rank=next(iter(ranks), None)), *sightings[1:]]
+
+
+def _are_alike(one: Sighting, other: Sighting) -> bool:
+    if (one.signature, one.weight) != (other.signature, other.weight):
         return False
-    later = [each for each in hits if each.number > hit.number and not each.is_mild]
-    if not hit.is_exception and _was_only_a_remark(hit, hits, scanner):
-        return True
-    if hit.is_exception and hit.signature.category in _GRAVE and hit.steps == scanner.steps:
-        # A script's next command misses the file that the crashed one was to write.
-        later = [each for each in later if each.signature.reason not in _NO_OUTPUT]
-    return any(
-        each.episode > hit.episode
-        and each.is_exception
-        and each.origin is None
-        and (each.stream == hit.stream or not hit.stream)
-        and weight_of(each.signature) >= Weight.CLUE
-        for each in later
-    )
-
-
-def _was_only_a_remark(hit: Hit, hits: list[Hit], scanner: FailureScanner) -> bool:
-    """For a line that is no exception: a program can print one and go on."""
-    signature = hit.signature
-    raised = [each for each in hits if each.is_exception and not each.is_mild]
-    if any(0 < hit.number - each.number <= _MESSAGE_LINES for each in raised):
-        # It is the rest of that exception's message.
+    if one.clock and other.clock and abs(one.clock - other.clock) > _SAME_MOMENT_SECONDS:
         return False
-    later = [weight_of(each.signature) for each in raised if each.number > hit.number]
-    # A collective can only time out in a job that got past its start-up.
-    timed_out = any(
-        e.number > hit.number and e.signature.reason == Code.COLLECTIVE_TIMEOUT for e in hits
-    )
-    went_on = timed_out or hit.episode < scanner.episode
-    if signature.role is Role.GENERAL:
-        # A script goes on after a failed command unless it is told not to.
-        return went_on or any(weight > Weight.WRAPPER for weight in later)
-    then_raised = any(weight >= Weight.GENERAL for weight in later)
-    if signature.category in _PASSING:
-        # A request that failed for good would be the exception itself, or would explain it.
-        if signature.reason in _FABRIC:
-            return hit.steps < scanner.steps
-        return went_on or (then_raised and signature.role is Role.CAUSE)
-    is_setting = signature.category is FailureCategory.CONFIGURATION and not hit.is_error
-    return is_setting and (went_on or then_raised)
-
-
-def _weigh_general_exception(hit: Hit, hits: list[Hit], root_rank: str | None) -> Weight:
-    is_other_rank = bool(hit.stream) and root_rank not in (None, hit.stream)
-    if is_other_rank and any(each.signature.reason in _SIGNALS for each in hits):
-        # torchrun saw another rank die of a signal first.
-        return Weight.WRAPPER
-    if hit.origin and hit.origin.role is Role.FALLOUT and not hit.origin.tentative:
-        # It only passes on the symptom that began its chain.
-        return Weight.WRAPPER
-    # An error while cleaning up is not what ended the process.
-    is_cleanup = any(
-        each.number < hit.number
-        and (each.stream, each.episode) == (hit.stream, hit.episode)
-        and _is_symptom(each)
-        for each in hits
-    )
-    return Weight.CLUE if is_cleanup else Weight.GENERAL
+    return one.weight is not Weight.GENERAL or letters(one) == letters(other)

@@ -14,9 +14,10 @@ from gputriage.rules.failure.in_events import (
     sight_events,
     strongest,
 )
-from gputriage.rules.failure.in_log import LogReading, read_log
-from gputriage.rules.failure.scanner import FailureScanner
+from gputriage.rules.failure.in_log import LogReading, read_log, read_text
+from gputriage.rules.failure.pod_log import PodLog
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
+from gputriage.rules.failure.survival import JobLife
 
 _KILLS = (Code.CONTAINER_KILLED, Code.WORKER_KILLED)
 
@@ -40,9 +41,13 @@ class PodReading:
 
 
 def read_pod(
-    pod: JobPod, scanner: FailureScanner | None, events: Sequence[Message], job_name: str = ""
+    pod: JobPod,
+    streams: PodLog | None,
+    life: JobLife,
+    events: Sequence[Message] = (),
+    job_name: str = "",
 ) -> PodReading:
-    log = read_log(scanner, f"log {pod.name}") if scanner else None
+    log = read_log(streams, f"log {pod.name}", life) if streams else None
     if pod.status == "Succeeded":
         return PodReading(pod, None, None, log)
     ending = _in_exit_code(pod)
@@ -62,7 +67,8 @@ def read_pod(
         # Twice: a missing module leads to a failed install, and that to the network.
         best = _explain(_explain(best, [*printed, *said]), [*printed, *said])
     if best and own and own.weight >= Weight.CLUE and own.quotes[0] not in best.quotes:
-        best = replace(best, quotes=(*best.quotes, own.quotes[0]))
+        rank = own.rank if best.rank is None else best.rank
+        best = replace(best, quotes=(*best.quotes, own.quotes[0]), rank=rank)
     return PodReading(pod, best, next((each for each in printed if each.waits_on_peer), None), log)
 
 
@@ -100,9 +106,7 @@ def _in_message(pod: JobPod) -> Sequence[Sighting]:
         return (reported,)
     if not is_program_output(pod.message) and (sighting := sight(source, "", pod.message)):
         return (sighting,)
-    scanner = FailureScanner()
-    scanner.feed(pod.message)
-    return read_log(scanner, source).sightings
+    return read_text(pod.message, source).sightings
 
 
 def _in_status(pod: JobPod) -> list[Sighting]:
@@ -134,5 +138,7 @@ def _explain(best: Sighting, others: Sequence[Sighting]) -> Sighting:
             weight = Weight.CAUSE if is_context else max(weight_of(other.signature), best.weight)
             # Two clues that agree make a cause.
             weight = Weight.GENERAL if weight is Weight.CLUE else weight
-            return Sighting(other.signature, weight, (other.quotes[0], best.quotes[0]))
+            quotes = (other.quotes[0], best.quotes[0])
+            rank = best.rank if other.rank is None else other.rank
+            return replace(best, signature=other.signature, weight=weight, quotes=quotes, rank=rank)
     return best

@@ -1,7 +1,8 @@
-"""What one log line is, apart from what it says: its level, its time, an exception, a step."""
+"""What one log line is, apart from what it says: its process, its level, an exception."""
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from gputriage.rules.loglines import split_prefix
@@ -47,27 +48,14 @@ _ADVICE = re.compile(
     r"\b(?:if (?:you|this|it|the|there)|in case|to (?:avoid|prevent)|(?:may|might|can|could) "
     r"(?:cause|lead|result)|(?:tip|hint|note):)"
 )
-_STEP = re.compile(
-    r"loss\w{0,12}['\"]?[ :=]{1,4}['\"]?(?:tensor\()?-?\d{1,6}\.\d{1,12}"
-    r"|\b(?:global_step|step|iter|iteration)[ :=\[]{1,12}\d{1,12}(?=.{0,200}(?:loss|lr|/s|time|reward))"
-    r"|\d{1,12}/\d{1,12} \[[\d:]{5,10}<[\d:]{5,10}, {1,3}[\d.]{1,10}(?:it/s|s/it)"
-)
-_STARTING_UP = re.compile(
-    r"\b(?:loading|loaded|resuming|resumed|succeeded|successfully|connected to|init complete"
-    r"|(?:running|start|starting|begin) (?:training|epoch)|resolved after)\b"
-    # A download that got through.
-    r"|100%\|[^\[]{1,120}\[[^\]]{1,40}b/s\]"
-)
-# Every line that `step_mark` or `shows_life` accepts holds one of these.
-LIFE_WORDS = re.compile(
-    rb"lo(?:ss|ad)|step|iter|it/s|s/it|resum|succe|connected to|init complete|training|epoch"
-    rb"|resolved after|b/s\]"
-)
-_TIME = re.compile(
-    r"(?:[IWEF]|\d{4}[-/]| )(\d\d?)[-/]?(\d\d)[ T_](\d\d):(\d\d):(\d\d(?:\.\d{1,9})?)"
-)
 _JSON_ERROR = re.compile(r'(?i)"(?:level|levelname|severity)": ?"(?:error|critical|fatal)"')
-_RANK = re.compile(r"\[rank ?(\d{1,6})\]|(\d{1,6})\] ?<std|pid=(\d{1,8})|\[default(\d{1,4})\]")
+_PROCESS = re.compile(r"\[(?:rank|default|trainer|worker) ?\d{1,6}\]|\d{1,6}\] ?<std|pid=\d{1,8}")
+_RANK = re.compile(r".*\[rank ?(\d{1,6})\]")
+# Ranks that write at once: one begins in the middle of another's line, or among its carets.
+_GLUED = re.compile(r"(?<=[^\s:\]m])(?=\[rank\d{1,6}\]:[ \[])")
+_AMONG_CARETS = re.compile(
+    r"[ ^~]{0,400}((?:\w{1,60}\.){0,10}\w{1,80}(?:Error|Exception))\^{0,400}(:?)"
+)
 
 
 class Level(Enum):
@@ -81,7 +69,9 @@ class Line(NamedTuple):
     # With its prefixes, to be quoted.
     whole: str
     # The process that printed it, if its prefix says.
-    stream: str
+    process: str
+    # Its global rank, if its prefix says.
+    rank: int | None
     # With its logger's format.
     body: str
     # Without it, and indented as the program printed it.
@@ -89,23 +79,33 @@ class Line(NamedTuple):
 
 
 def unfold(raw: str) -> list[str]:
-    """A JSON logger puts an error's whole traceback on one line."""
+    """A JSON logger puts a whole traceback on one line, and so can ranks that write at once."""
     if "\\n" in raw and _JSON_ERROR.search(raw, 0, _END):
         whole = raw if len(raw) <= 2 * _END else raw[:_END] + raw[-_END:]
         return whole.replace('\\"', '"').split("\\n")
+    if raw.find("[rank", 20) > 0:
+        parts = _GLUED.split(raw, 8)
+        return parts if split_prefix(parts[0])[1] else [raw]
     return [raw]
 
 
+@lru_cache(maxsize=128)
 def read_line(raw: str) -> Line:
     if len(raw) > 2 * _END:
         raw = f"{raw[:_END]} {raw[-_END:]}"
     prefix, body = split_prefix(raw)
     if "%|" in body and (bar := _BAR.match(body)):
         prefix, body = split_prefix(body[bar.end() :])
-    rank = _RANK.search(prefix) if prefix else None
+    if "^" in body and (shredded := _AMONG_CARETS.match(body)):
+        body = shredded[1] + shredded[2] + body[shredded.end() :].replace("^", "")
+    process = _PROCESS.search(prefix) if prefix else None
+    # torchrun's own prefix holds the local rank, and comes before PyTorch's.
+    rank = _RANK.match(prefix) if process else None
     logger = _LOGGER.match(body)
-    stream = rank[rank.lastindex or 0] if rank else ""
-    return Line(prefix + body, stream, body, body[logger.end() :] if logger else body)
+    message = body[logger.end() :] if logger else body
+    return Line(
+        prefix + body, process[0] if process else "", int(rank[1]) if rank else None, body, message
+    )
 
 
 def level_of(line: Line) -> Level:
@@ -133,22 +133,3 @@ def carries_on(text: str) -> bool:
 
 def is_advice(text_before_match: str) -> bool:
     return _ADVICE.search(text_before_match.lower()) is not None
-
-
-def step_mark(line: Line) -> str | None:
-    """What tells this training step from the next, if the line reports one."""
-    text = line.body[:1000].lower()
-    step = _STEP.search(text)
-    return step[0] if step and "loading" not in text else None
-
-
-def shows_life(line: Line) -> bool:
-    return _STARTING_UP.search(line.body[:_HEAD].lower()) is not None
-
-
-def clock_of(line: Line) -> float | None:
-    """Seconds on a scale that orders lines within one year: glog prints no year."""
-    if not (time := _TIME.search(line.whole, 0, _HEAD)):
-        return None
-    month, day, hour, minute, second = map(float, time.groups())
-    return (((month * 31 + day) * 24 + hour) * 60 + minute) * 60 + second

@@ -1,12 +1,11 @@
-"""Reads one pod's log in pieces, and keeps only the few lines that can bear on its failure."""
+"""Reads one stream in pieces, and keeps only the few lines that can bear on its failure."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from gputriage.rules.failure import lines
+from gputriage.rules.failure import launcher, lines, steps
 from gputriage.rules.failure.catalogue import (
     Code,
     Match,
@@ -17,42 +16,35 @@ from gputriage.rules.failure.catalogue import (
     named,
     signatures,
 )
+from gputriage.rules.failure.hit import Hit, Step
+from gputriage.rules.failure.late_output import Deaths
+from gputriage.rules.failure.ledger import Ledger
 from gputriage.rules.failure.lines import Level, Line
-from gputriage.rules.failure.tracebacks import PATIENCE, Part, Traceback
+from gputriage.rules.failure.repeats import Repeats
+from gputriage.rules.failure.roster import Roster
+from gputriage.rules.failure.tail import Tail
+from gputriage.rules.failure.tracebacks import PATIENCE, Part, Reach, Traceback
+from gputriage.rules.hang import waits
+from gputriage.rules.streams.stream import WALL_CLOCK
+from gputriage.rules.streams.times import clock_at, clock_in
 
 # A program that reports this many more steps has survived an error. One is not enough: a progress
 # bar is drawn once more as its process exits.
 STEPS_TO_SURVIVE = 2
 _WINDOW = 1 << 18
-_MOST_STREAMS = 64
+_MOST_PROCESSES = 64
 _STRUCTURE = (
     *("traceback (most", 'file "', "above exception", "exception ignored", "exception in thread"),
-    *("error:", "error]", "error ", "error\n", "exception:", "fatal", "failures:", "root cause ("),
+    *("error:", "error]", "error ", "error\n", "error^", "exception:", "fatal"),
+    *launcher.PHRASES,
+    *steps.END_PHRASES,
 )
-_ROOT_RANK = re.compile(r" {0,8}rank {1,12}: (\d{1,6}) ")
-
-
-@dataclass(slots=True)
-class Hit:
-    signature: Signature
-    text: str
-    stream: str
-    number: int
-    # The scanner's counts when it was seen.
-    episode: int
-    steps: int
-    is_exception: bool = False
-    # It is logged at the level of an error.
-    is_error: bool = False
-    # A warning, a retry or a handled exception.
-    is_mild: bool = False
-    is_in_thread: bool = False
-    # The innermost frame of its traceback.
-    frame: str = ""
-    # The first exception of its chain, if that is another.
-    origin: Signature | None = None
-    # The first time printed at or after it.
-    clock: float | None = None
+_WAIT_IN: dict[str, Callable[[str], waits.Wait | None]] = {
+    Code.COLLECTIVE_TIMEOUT: waits.timeout_in,
+    Code.PEER_DISCONNECTED: waits.disconnection_in,
+    Code.RENDEZVOUS_TIMEOUT: waits.rendezvous_in,
+    Code.RANKS_OUT_OF_STEP: waits.mismatch_in,
+}
 
 
 @cache
@@ -73,160 +65,245 @@ class FailureScanner:
         # Rises whenever the program shows that it is still at work after an error.
         self.episode = 0
         self.steps = 0
-        # The rank that torchrun saw fail first.
-        self.root_rank: str | None = None
-        self.last_line = ""
-        self._hits: dict[tuple[str, str, bool, bool], Hit] = {}
-        self._latest: Hit | None = None
-        self._undated: list[Hit] = []
+        # Where it last said that it had finished, in bytes.
+        self.clean_end: int | None = None
+        self.timeline = ""
+        # When the launcher's last new attempt was at work.
+        self.restart_clock: float | None = None
+        self.ledger, self.launcher = Ledger(), launcher.Launcher()
+        self.roster, self.tail = Roster(), Tail()
+        self._repeats, self._deaths = Repeats(), Deaths()
+        self._window = b""
         self._tracebacks: dict[str, Traceback] = {}
-        self._origins: dict[str, Signature] = {}
+        # Each process's latest chain of exceptions.
+        self._chains: dict[str, list[Hit]] = {}
         self._recent_steps: list[str] = []
-        self._number = 0
+        self._number = self._offset = 0
+        self._moment: float | None = None
         # Up to this line number every line is read, since an exception can have any name.
-        self._read_until = 0
-        self._summary = ""
+        self._read_until = self._traceback_until = 0
+        # The hit that the next line of its process completes.
+        self._unfinished: Hit | None = None
 
     @property
     def hits(self) -> list[Hit]:
-        return sorted(self._hits.values(), key=lambda hit: hit.number)
+        return self.ledger.hits
 
-    def feed(self, chunk: str) -> None:
-        """Takes whole lines."""
+    @property
+    def last_line(self) -> str:
+        return next((line.whole for line, _ in self.tail.end.backwards()), "")
+
+    def feed(self, chunk: str, moments: Sequence[float] = (), timeline: str = "") -> None:
+        """Takes whole lines, and perhaps the moment of each."""
+        self.timeline = timeline or self.timeline
         data = chunk.encode(errors="replace")
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        start = 0
+        start, first = 0, self._number
         while start < len(data):
             end = data.find(b"\n", start + _WINDOW) + 1 or len(data)
-            window = data[start:end]
-            self._scan(window if window.endswith(b"\n") else window + b"\n")
+            window = data[start:end] if data.endswith(b"\n", 0, end) else data[start:end] + b"\n"
+            lowered, done = window.lower(), self._number - first
+            own = moments[done : done + window.count(b"\n")] if moments else ()
+            self._window = window
+            self._scan(window, lowered, own)
+            self._deaths.feed(window, self.tail.end.offset)
+            self.roster.feed(lowered)
+            self.tail.feed(window, lowered, own)
             start = end
-        if tail := data[-4000:].rstrip():
-            self.last_line = lines.read_line(_decode(tail.rpartition(b"\n")[2])).whole
+        self._window = b""
 
-    def _scan(self, data: bytes) -> None:
-        lowered = data.lower()
+    def _scan(self, data: bytes, lowered: bytes, moments: Sequence[float]) -> None:
         found = [start for _, start, _ in _prefilter().find_matches_as_indexes(lowered)]
-        position = 0
-        for target in (*found, len(data)):
-            while position <= target and position < len(data):
+        position, first, size = 0, self._number, len(data)
+        for target in (*found, size):
+            while position <= target and position < size:
                 start = self._next_line(lowered, position, target)
-                self._number += lowered.count(b"\n", position, start) + (start < len(data))
-                if start == len(data):
+                if start > position:
+                    self._number += lowered.count(b"\n", position, start)
+                if start == size:
                     return
+                self._number += 1
                 position = data.index(b"\n", start) + 1
-                for text in lines.unfold(_decode(data[start : position - 1])):
+                raw = data[start : position - 1]
+                if self._number > self._traceback_until and self._repeats.is_spent(raw):
+                    continue
+                self._offset = self.tail.end.offset + start
+                self._moment = moments[self._number - first - 1] if moments else None
+                for text in lines.unfold(raw.decode(errors="replace")):
                     self._read(lines.read_line(text))
+                if (latest := self.ledger.latest) and latest.number == self._number:
+                    self._repeats.note(raw)
 
     def _next_line(self, lowered: bytes, position: int, target: int) -> int:
         """The start of the next line worth reading, which is the target's at the latest."""
-        if self._number < self._read_until:
+        if self._number < self._read_until or self._number < self.launcher.read_until:
             return position
-        if self._is_watching and (word := lines.LIFE_WORDS.search(lowered, position, target)):
-            target = word.start()
-        return lowered.rfind(b"\n", position, target) + 1 or position
+        start = lowered.rfind(b"\n", position, target) + 1 or position
+        if start > position and self._is_watching:
+            word = steps.LIFE_WORDS.search(lowered, position, start)
+            return (lowered.rfind(b"\n", position, word.start()) + 1 or position) if word else start
+        return start
 
     @property
     def _is_watching(self) -> bool:
-        return self._latest is not None and self.steps - self._latest.steps < STEPS_TO_SURVIVE
+        latest = self.ledger.latest
+        is_in_doubt = latest is not None and self.steps - latest.steps < STEPS_TO_SURVIVE
+        return is_in_doubt or self.launcher.stopped_at > 0
+
+    def _clock(self, line: Line) -> float | None:
+        if self.timeline == WALL_CLOCK and self._moment is not None:
+            return clock_at(self._moment)
+        return clock_in(line.whole)
 
     def _read(self, line: Line) -> None:
         if not line.message:
             return
-        if len(self._tracebacks) >= _MOST_STREAMS and line.stream not in self._tracebacks:
+        if self._unfinished and self._unfinished.stream == line.process and self._finish(line):
+            return
+        if len(self._tracebacks) >= _MOST_PROCESSES and line.process not in self._tracebacks:
             oldest = next(iter(self._tracebacks))
             del self._tracebacks[oldest]
-            self._origins.pop(oldest, None)
-        if (traceback := self._tracebacks.get(line.stream)) is None:
-            traceback = self._tracebacks[line.stream] = Traceback()
+            self._chains.pop(oldest, None)
+        if (traceback := self._tracebacks.get(line.process)) is None:
+            traceback = self._tracebacks[line.process] = Traceback()
         part = traceback.read(line.message, self._number)
         if part is Part.INSIDE:
-            self._read_until = self._number + PATIENCE
-        elif part is Part.EXCEPTION:
+            self._read_until = self._traceback_until = self._number + PATIENCE
+            return
+        if self.launcher.read(line, self._number):
+            return
+        if part is Part.EXCEPTION:
             self._read_exception(line, traceback)
-        elif not self._is_in_other_failures(line):
+        else:
             self._read_plain(line, traceback)
+        if self.ledger.has_undated and (clock := self._clock(line)) is not None:
+            self.ledger.date(clock)
 
-    def _is_in_other_failures(self, line: Line) -> bool:
-        """torchrun's summary lists the ranks that it killed itself, and then the first to fail."""
-        text = line.message.strip()
-        if text in ("Failures:", "Other Failures:") or text.startswith("Root Cause ("):
-            self._summary, self._read_until = text, self._number + PATIENCE
-        elif not (line.message.startswith((" ", "[")) and self._number <= self._read_until):
-            self._summary = ""
-        elif self._summary.endswith("Failures:"):
-            self._read_until = self._number + PATIENCE
-            return text.startswith(("exitcode", "traceback"))
-        elif self._summary and (rank := _ROOT_RANK.match(line.message)):
-            self.root_rank = rank[1]
-        return False
+    def _finish(self, line: Line) -> bool:
+        """Reads the line after NCCL's "Last error:", or the message of a shredded exception."""
+        hit, self._unfinished = self._unfinished, None
+        assert hit
+        text = line.message.strip(" ^")
+        if hit.detail:
+            hit.detail = "" if self._number > hit.number + 2 * PATIENCE else f"Last error: {text}"
+            return False
+        if not (text.startswith(":") or hit.text.endswith(":")):
+            return False
+        whole = f"{hit.text.removesuffix(':')}: {text.lstrip(': ')}"
+        self._read(lines.read_line(whole))
+        return True
 
     def _read_exception(self, line: Line, traceback: Traceback) -> None:
         match = match_log(line.message)
         signature = match.signature if match else _by_its_words(line, traceback)
         if signature.role is Role.NOISE:
             return
-        is_logged_mildly = line.body != line.message and lines.level_of(line) is Level.MILD
-        is_mild = traceback.is_handled or is_logged_mildly
-        hit = self._record(signature, line, is_exception=True, is_mild=is_mild)
-        hit.is_in_thread = traceback.is_in_thread
-        hit.frame = traceback.frames[-1] if traceback.frames else ""
-        if traceback.is_chained:
-            hit.origin = self._origins.get(line.stream)
-        else:
-            self._origins[line.stream] = signature
+        is_logged = line.body != line.message
+        is_mild = traceback.is_handled or (is_logged and lines.level_of(line) is Level.MILD)
+        chain = self._chains.get(line.process, [])
+        if line.rank is not None and self._has_died_before(chain, traceback):
+            self.launcher.begin_again()
+        hit = self._hit(signature, line, is_exception=True, is_mild=is_mild)
+        hit.is_in_thread, hit.reach = traceback.is_in_thread, traceback.reach
+        hit.is_a_launchers |= traceback.is_a_launchers
+        hit.frame = traceback.own_frame or (traceback.frames[-1] if traceback.frames else "")
+        hit.is_own_frame = bool(traceback.own_frame)
+        if traceback.frames and traceback.source.startswith("assert"):
+            hit.detail = traceback.source
+        self._link(hit, chain if traceback.is_chained else [])
+        self._keep(hit)
         self.episode += traceback.is_tolerated
+        if not hit.detail and " " not in line.message.strip() and not match:
+            self._unfinished = hit
         # The next line may say that the program goes on.
         self._read_until = max(self._read_until, self._number + 1)
 
+    def _has_died_before(self, chain: Sequence[Hit], traceback: Traceback) -> bool:
+        """A rank dies once an attempt."""
+        has_died = bool(chain) and chain[-1].reach is Reach.UNCAUGHT and not traceback.is_chained
+        is_dying = traceback.reach is Reach.UNCAUGHT
+        return has_died and is_dying and chain[-1].number < self.launcher.stopped_at
+
+    def _link(self, hit: Hit, chain: list[Hit]) -> None:
+        hit.origin = chain[0].signature if chain else None
+        for earlier in chain:
+            earlier.reach = hit.reach
+        self._chains[hit.stream] = [*chain[:8], hit]
+
     def _read_plain(self, line: Line, traceback: Traceback) -> None:
+        if line.message == "Last error:" and (latest := self.ledger.latest_of(line.process)):
+            latest.detail, self._unfinished = line.message, latest
+            self._read_until = max(self._read_until, self._number + 1)
+            return
         match, level = match_log(line.message), lines.level_of(line)
         if match and match.signature.role is Role.NOISE:
             return
         goes_on = lines.carries_on(line.message)
-        if goes_on and not traceback.is_open and "error" in line.message.lower():
+        if goes_on and not traceback.is_open and (level is Level.ERROR or "rror" in line.message):
             traceback.announce(self._number, tolerated=True)
         if match and lines.is_native_exception(line.message):
-            self._record(match.signature, line, is_exception=True)
+            hit = self._hit(match.signature, line, is_exception=True)
+            hit.reach = Reach.UNCAUGHT
+            self._keep(hit)
         elif match:
-            is_mild = goes_on or _is_mild(line, match, level)
-            self._record(match.signature, line, is_mild=is_mild).is_error = level is Level.ERROR
+            hit = self._hit(match.signature, line, is_mild=goes_on or _is_mild(line, match, level))
+            hit.is_error = level is Level.ERROR
+            self._keep(hit)
         elif level is Level.ERROR:
-            self._record(_guess(line), line, is_mild=goes_on)
+            self._keep(self._hit(_guess(line), line, is_mild=goes_on))
+        elif steps.is_clean_end(line):
+            self.clean_end = self._offset
         elif self._is_watching:
             self._read_sign_of_life(line, goes_on)
 
     def _read_sign_of_life(self, line: Line, goes_on: bool) -> None:
-        if (step := lines.step_mark(line)) is not None:
+        before = self.episode, self.steps
+        if (mark := steps.step_mark(line)) is not None:
             # Every rank may print the same step.
-            if step not in self._recent_steps:
-                self._recent_steps = [*self._recent_steps[-7:], step]
-                self.steps += 1
-                self.episode += not step.endswith(("it/s", "s/it"))
-        elif lines.shows_life(line):
+            if mark not in self._recent_steps:
+                self._count_step(line, mark)
+        elif steps.shows_life(line):
             self.episode += 1
-        elif goes_on and (latest := self._latest) and latest.is_exception:
+        elif goes_on and (latest := self.ledger.latest) and latest.is_exception:
             self.episode += latest.number == self._number - 1
+        if before != (self.episode, self.steps):
+            self._repeats.forget()
 
-    def _record(
+    def _count_step(self, line: Line, mark: str) -> None:
+        self._recent_steps = [*self._recent_steps[-7:], mark]
+        self.steps += 1
+        self.episode += not steps.is_bar(mark)
+        step = Step(steps.step_number(line), self._clock(line), self._moment)
+        stopped_at = self.launcher.stopped_at or self.launcher.gave_up_at
+        # Ranks that are being stopped still write out what they held back, which no logger does.
+        is_new = self.launcher.has_reported_failure or lines.level_of(line) is Level.MILD
+        if self.ledger.note_step(step, stopped_at * is_new) >= STEPS_TO_SURVIVE:
+            self.restart_clock = step.clock if self.launcher.stopped_at else self.restart_clock
+            self.launcher.begin_again()
+
+    def _hit(
         self, signature: Signature, line: Line, *, is_exception: bool = False, is_mild: bool = False
     ) -> Hit:
-        """Keeps the first hit of each kind since the program last showed life."""
-        hit = Hit(signature, line.whole, line.stream, self._number, self.episode, self.steps)
-        hit.is_exception, hit.is_mild = is_exception, is_mild
-        key = (signature.reason, line.stream, is_exception, is_mild)
-        if key not in self._hits and len(self._hits) >= 4 * _MOST_STREAMS:
-            key = (signature.reason, "", is_exception, is_mild)
-        if key not in self._hits or self._hits[key].episode < self.episode:
-            self._hits[key] = hit
-            self._undated = [*self._undated[-15:], hit]
-        if self._undated and (clock := lines.clock_of(line)) is not None:
-            for undated in self._undated:
-                undated.clock = clock
-            self._undated = []
-        self._latest = hit
+        hit = Hit(signature, line.whole, line.process, self._number, self.episode, self.steps)
+        hit.is_exception, hit.is_mild, hit.rank = is_exception, is_mild, line.rank
+        hit.moment, hit.offset = self._moment, self._offset
+        hit.is_a_launchers = (
+            "distributed/elastic" in line.body or "distributed.elastic" in line.body
+        )
+        if wait_in := _WAIT_IN.get(signature.reason):
+            hit.wait = wait_in(line.body)
+        elif signature.is_a_wait:
+            hit.wait = waits.Wait(waits.Kind.LOST_PEER)
         return hit
+
+    def _keep(self, hit: Hit) -> None:
+        is_kept = self.ledger.keep(hit, max(self.launcher.stopped_at, self.launcher.restarted_at))
+        if hit.reach is Reach.UNCAUGHT and hit.is_a_launchers:
+            self.launcher.give_up(self._number)
+        if hit.reach is Reach.UNCAUGHT and is_kept:
+            hit.step_before = self.tail.step_before(self._window, hit.offset - self.tail.end.offset)
+            self._deaths.note(hit)
 
 
 def _by_its_words(line: Line, traceback: Traceback) -> Signature:
@@ -245,7 +322,3 @@ def _is_mild(line: Line, match: Match, level: Level) -> bool:
     if level is Level.MILD and not match.signature.any_level:
         return True
     return lines.is_advice(line.message.strip()[: match.position])
-
-
-def _decode(raw: bytes) -> str:
-    return raw.decode(errors="replace")

@@ -32,6 +32,18 @@ class Sighting:
     signature: Signature
     weight: Weight
     quotes: tuple[Quote, ...]
+    # For one in a log: the global rank that it is about, and the task that printed it.
+    rank: int | None = None
+    task: str = ""
+    clock: float | None = None
+    # The last frame in the user's own code.
+    frame: str = ""
+    # It shows that a process ended.
+    is_fatal: bool = False
+    # An exception or an ending, as opposed to a warning or a mention.
+    is_an_error: bool = False
+    # A rank printed it of what another sent.
+    is_of_a_peer: bool = False
 
     @property
     def is_hardware_fault(self) -> bool:

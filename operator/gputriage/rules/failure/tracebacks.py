@@ -7,6 +7,12 @@ from enum import Enum, auto
 from gputriage.rules.failure.lines import is_exception
 
 _FRAME = re.compile(r'File "[^"]{1,1000}", line \d')
+_LIBRARY = re.compile(
+    r'File "(?:<|[^"]{0,1000}(?:-packages|[/\\][Ll]ib[/\\]python[\d.]{1,5}|/bin)[/\\])'
+)
+_LAUNCHER = re.compile(r"torch/distributed/(?:run\.py|launch|elastic/(?:agent|rendezvous))")
+# Where the interpreter begins. An exception that gets back there ends the program.
+_ENTRIES = ("in <module>", "in _run_module_as_main")
 _HANDLED = (
     "Exception ignored ",
     "Error in atexit",
@@ -24,11 +30,24 @@ class Part(Enum):
     EXCEPTION = auto()
 
 
+class Reach(Enum):
+    """How far an exception got, as its outermost frame shows."""
+
+    UNKNOWN = auto()
+    # A handler printed it. The program may still have given up afterwards.
+    CAUGHT = auto()
+    UNCAUGHT = auto()
+
+
 class Traceback:
     def __init__(self) -> None:
         self.frames: deque[str] = deque(maxlen=3)
         # The first source line of the innermost frame.
         self.source = ""
+        # The innermost frame that is in no installed package, and its source line.
+        self.own_frame = self.own_source = ""
+        self.reach = Reach.UNKNOWN
+        self.is_a_launchers = False
         # It was printed for information, and ended nothing.
         self.is_handled = False
         self.is_in_thread = False
@@ -39,6 +58,9 @@ class Traceback:
         self.is_open = False
         self._announced = -PATIENCE
         self._last_part = -PATIENCE
+        self._awaits_first_frame = False
+        # Some exports strip the indentation, which is all that marks a source line.
+        self._is_flat = False
 
     def read(self, message: str, number: int) -> Part:
         text = message.lstrip()
@@ -64,21 +86,57 @@ class Traceback:
         elif text.startswith("Exception in thread"):
             self.announce(number, in_thread=True)
         elif "Traceback (most recent call last)" in text:
-            if number - self._announced > 1 and not text.startswith("Original"):
-                self.announce(-PATIENCE)
-            self.frames.clear()
-            self.is_open, self._announced = True, -PATIENCE
+            self._begin(text, number)
         elif _FRAME.match(text):
-            self.frames.append(text[:1200])
-            self.is_open, self.source = True, ""
+            self._read_frame(text[:1200], is_flat=text == message)
         elif is_exception(message, ends_traceback=self.is_open):
             if not self.is_open and number - self._announced > 1:
                 self.announce(-PATIENCE)
-                self.frames.clear()
+                self._forget_frames()
             self.is_open = False
             return Part.EXCEPTION
-        elif not (self.is_open and message.startswith(("  ", "\t", "│"))):
+        elif self.is_open and self._is_source(message):
+            self._read_source(text[:400])
+        else:
             return Part.OUTSIDE
-        elif not self.source:
-            self.source = text[:400]
         return Part.INSIDE
+
+    def _begin(self, heading: str, number: int) -> None:
+        if number - self._announced > 1 and not heading.startswith("Original"):
+            self.announce(-PATIENCE)
+        # A worker's traceback is printed as the message of the exception that passed it on.
+        is_a_message = (
+            self.reach is Reach.UNCAUGHT
+            and not (self.is_open or self.is_chained or self.is_handled or self.is_in_thread)
+            and (heading.startswith("Original") or 1 < number - self._last_part <= 4)
+        )
+        self._forget_frames()
+        self.reach = Reach.UNCAUGHT if is_a_message else Reach.UNKNOWN
+        self.is_open, self._announced, self._awaits_first_frame = True, -PATIENCE, not is_a_message
+
+    def _forget_frames(self) -> None:
+        self.frames.clear()
+        self.own_frame = self.own_source = ""
+        self.reach, self.is_a_launchers = Reach.UNKNOWN, False
+
+    def _read_frame(self, frame: str, is_flat: bool) -> None:
+        if self._awaits_first_frame:
+            went_on = self.is_handled or self.is_in_thread or self.is_tolerated
+            is_entry = frame.endswith(_ENTRIES) and not went_on
+            self.reach = Reach.UNCAUGHT if is_entry else Reach.CAUGHT
+        self.frames.append(frame)
+        if not _LIBRARY.match(frame):
+            self.own_frame, self.own_source = frame, ""
+        elif "torch/distributed/" in frame and _LAUNCHER.search(frame):
+            self.is_a_launchers = True
+        self.is_open, self.source = True, ""
+        self._is_flat, self._awaits_first_frame = is_flat, False
+
+    def _is_source(self, message: str) -> bool:
+        return message.startswith(("  ", "\t", "│")) or (self._is_flat and not self.source)
+
+    def _read_source(self, text: str) -> None:
+        if not self.source:
+            self.source = text
+            if self.frames and self.frames[-1] == self.own_frame:
+                self.own_source = text

@@ -13,6 +13,8 @@ class Culprit:
     why: str
     pod: str | None = None
     quotes: tuple[Quote, ...] = ()
+    # A launcher's label for it, within that pod's log.
+    task: str = ""
 
 
 @dataclass(frozen=True, slots=True)

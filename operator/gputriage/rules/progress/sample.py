@@ -58,13 +58,17 @@ class Sample:
         kept = dict(head + losses + paces)
         return [kept[place].decode(errors="replace") for place in sorted(kept)]
 
+    def shrink(self) -> None:
+        if self._blocks:
+            self._head, self._losses, self._paces = self._search(self._blocks)
+            self._blocks_dropped += len(self._blocks)
+            self._blocks = []
+
     def _close_block(self) -> None:
         self._blocks.append("".join(self._open))
         self._open, self._open_size = [], 0
         if len(self._blocks) == BLOCKS_HELD:
-            self._head, self._losses, self._paces = self._search(self._blocks)
-            self._blocks = []
-            self._blocks_dropped += BLOCKS_HELD
+            self.shrink()
 
     def _search(self, blocks: list[str]) -> tuple[list[_Line], list[_Line], list[_Line]]:
         """The head oldest first, and the two tails newest first."""

@@ -36,6 +36,10 @@ class ProgressScanner:
         """Takes any number of whole lines."""
         self._sample.feed(chunk)
 
+    def shrink(self) -> None:
+        """Lets go of the text that holds nothing for the result."""
+        self._sample.shrink()
+
     def result(self) -> Progress:
         history = history_of(each for line in self._sample.lines() for each in readouts_in(line))
         result = _latest(history)

@@ -24,10 +24,9 @@ async def investigate_failure(reader: JobReader) -> Analysis:
     async def read(pod: JobPod, lines: int) -> None:
         known = reports.get(pod)
         log = await reader.log(pod, lines) if wants_logs else None
-        if known:
-            reports[pod] = PodReport(pod, log or known.log, known.events)
-        else:
-            reports[pod] = PodReport(pod, log, await reader.events(pod, "pod events"))
+        events = known.events if known else await reader.events(pod, "pod events")
+        if log or not known:
+            reports[pod] = PodReport(pod, log, events, is_cut=len(log or ()) >= lines)
 
     order = reading_order(job)
     if job.state is JobState.RUNNING:

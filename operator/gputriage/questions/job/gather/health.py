@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from gputriage.evidence.jobs import JobPod, JobState, PodReport
 from gputriage.questions.job.gather.reader import JobReader
+from gputriage.questions.job.judge.buffered_bar import held_back_for
 from gputriage.questions.job.judge.hang import ends_in_nccl_startup, has_run_for, is_exempt
 from gputriage.questions.job.judge.health import rate_throughput
 from gputriage.questions.job.judge.health_evidence import (
@@ -15,7 +16,8 @@ from gputriage.questions.job.judge.health_evidence import (
     listening_order,
 )
 
-_LINES = 1000
+_LINES, _LAST_LINES = 1000, 500
+_PODS_COMPARED = 32
 _PODS_SEARCHED_FOR_METRICS = 4
 # One pod that speaks settles it, so pods are asked in growing groups.
 _LISTENING_GROUPS = (slice(0, 1), slice(1, 2), slice(2, 8), slice(8, 32))
@@ -44,6 +46,8 @@ async def gather_health(
         windows = [hang_threshold]
         if hang_threshold > NCCL_PATIENCE and any(map(ends_in_nccl_startup, reports)):
             windows.append(NCCL_PATIENCE)
+        if (held := held_back_for(reports)) and held > hang_threshold:
+            windows.append(held)
         for window in (w for w in windows if has_run_for(job, evidence, w)):
             has_logged, asked = await has_logged_since(reader, now - window)
             evidence = replace(
@@ -51,7 +55,21 @@ async def gather_health(
                 logged_within={**evidence.logged_within, window: has_logged},
                 pods_listened_to=max(asked, evidence.pods_listened_to),
             )
+        if False in evidence.logged_within.values():
+            evidence = replace(evidence, last_words=await _read_last_words(reader, reports, pods))
     return replace(evidence, gaps=tuple(reader.gaps), logs_failed=reader.logs_failed)
+
+
+async def _read_last_words(
+    reader: JobReader, known: Sequence[PodReport], pods: Sequence[JobPod]
+) -> tuple[PodReport, ...]:
+    """Every pod has a report, with no log if it was not read."""
+    reports = {report.pod: report for report in known}
+    unread = [pod for pod in pods[:_PODS_COMPARED] if pod not in reports]
+    logs = await asyncio.gather(*(reader.log(pod, _LAST_LINES) for pod in unread))
+    for pod, log in zip(unread, logs, strict=True):
+        reports[pod] = PodReport(pod, log, is_cut=len(log or ()) >= _LAST_LINES)
+    return tuple(reports.get(pod) or PodReport(pod) for pod in pods)
 
 
 async def _read_until_metrics(
@@ -62,7 +80,7 @@ async def _read_until_metrics(
     for pod in pods:
         log = await reader.log(pod, _LINES)
         if log is not None:
-            reports.append(PodReport(pod, log))
+            reports.append(PodReport(pod, log, is_cut=len(log) >= _LINES))
             if rate_throughput(reports[-1:])[1]:
                 return tuple(reports), True
     return tuple(reports), False

@@ -17,6 +17,7 @@ from gputriage.model.job_result import (
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.questions.job.judge.routes import BY_STATE, Route
+from gputriage.rules.hang.outcome import Hang
 
 _WORST_FIRST = (Severity.CRITICAL, Severity.WARNING, Severity.INFO)
 
@@ -31,6 +32,7 @@ class Analysis:
     gaps: Sequence[Gap] = ()
     queue: QueueResult | None = None
     failure: FailureResult | None = None
+    hang: Hang | None = None
     progress: ProgressResult | None = None
     health: list[HealthRow] = field(default_factory=list)
     pods_read: int | None = None
@@ -64,6 +66,8 @@ def conclude(job: Job, analyses: Sequence[Analysis], as_of: datetime) -> Diagnos
 
     read = [each.pods_read for each in analyses if each.pods_read is not None]
     current_pods = sum(not pod.earlier for pod in job.pods)
+    hang = next((each.hang for each in analyses if each.hang), None)
+    pods = {pod.name: pod for pod in job.pods if not pod.earlier}
     findings = [finding for each in analyses for finding in each.findings]
     return Diagnosis(
         verdict=verdict,
@@ -78,6 +82,8 @@ def conclude(job: Job, analyses: Sequence[Analysis], as_of: datetime) -> Diagnos
             demand=job.demand if job.demand.to_json() else None,
             queue=next((each.queue for each in analyses if each.queue), None),
             failure=next((each.failure for each in analyses if each.failure), None),
+            suspects=(hang.suspects(pods) or None) if hang else None,
+            ranks=(hang.groups(pods) or None) if hang else None,
             progress=next((each.progress for each in analyses if each.progress), None),
             health=[row for each in analyses for row in each.health],
             pods=PodCoverage(total=current_pods, read=max(read)) if read else None,

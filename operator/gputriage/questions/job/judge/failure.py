@@ -67,6 +67,7 @@ def analyse_failure(
             category=cause.category,
             confidence=cause.confidence,
             pod=cause.pod.name if cause.pod else None,
+            rank=cause.rank,
             node=cause.pod.node if cause.pod else None,
             exit_code=cause.pod.exit_code if cause.pod else None,
             log_command=(cause.pod.log_command or None) if cause.pod else None,
@@ -82,6 +83,7 @@ def analyse_failure(
             ],
             timeline=list(job.timeline[-20:]),
         ),
+        hang=cause.hang,
         pods_read=pods_read,
     )
 

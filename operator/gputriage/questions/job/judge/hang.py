@@ -6,12 +6,16 @@ from datetime import timedelta
 from gputriage.evidence.jobs import Job, JobState, PodReport
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.reasons import Rating, Reason
+from gputriage.questions.job.judge.buffered_bar import held_back_for
 from gputriage.questions.job.judge.health_evidence import (
     NCCL_PATIENCE,
     HealthEvidence,
     listening_order,
 )
 from gputriage.questions.job.judge.ratings import IDLE_PERCENT, Rated, not_checked
+from gputriage.rules.failure.advice import stacks_step
+from gputriage.rules.failure.analysis import hang_in
+from gputriage.rules.streams.times import time_of, without_time
 from gputriage.rules.wording import span
 
 _LAST_LINES = 5
@@ -35,7 +39,9 @@ _SERVER = re.compile(
 
 
 def _last_lines(report: PodReport) -> list[str]:
-    return [line[-2000:] for line in (report.log or ())[-50:] if line.strip()][-_LAST_LINES:]
+    return [line[-2000:] for line in map(without_time, (report.log or ())[-50:]) if line.strip()][
+        -_LAST_LINES:
+    ]
 
 
 def ends_in_nccl_startup(report: PodReport) -> bool:
@@ -73,7 +79,7 @@ def rate_hang(job: Job, evidence: HealthEvidence, *, printed_progress: bool) -> 
             return _silent(job, evidence, printed_progress=printed_progress)
     if evidence.logged_within.get(NCCL_PATIENCE) is False and not printed_progress:
         message = f"suspected hang: no output for {span(NCCL_PATIENCE)} since NCCL's start-up"
-        return Rated(Rating.WARNING, Reason.HANG_SUSPECTED, message, _quotes(evidence), _NEXT)
+        return _with_suspects(Rating.WARNING, Reason.HANG_SUSPECTED, message, evidence)
     if has_run_for(job, evidence, threshold):
         return Rated(
             Rating.OK, Reason.NO_BLOCKER, f"it has logged within the last {span(threshold)}"
@@ -81,32 +87,62 @@ def rate_hang(job: Job, evidence: HealthEvidence, *, printed_progress: bool) -> 
     return Rated(Rating.OK, Reason.NO_BLOCKER, f"it has run for less than {span(threshold)}")
 
 
-_NEXT = "Dump the ranks' stacks (py-spy dump) and look for the one that is not in the collective"
-
-
 def _silent(job: Job, evidence: HealthEvidence, *, printed_progress: bool) -> Rated:
-    total = len(listening_order(job))
-    heard = evidence.pods_listened_to
-    whom = f" from the {heard} of {total} pods that were read" if heard < total else ""
-    silence = f"no output for {span(evidence.hang_threshold)}{whom}"
+    silence, is_idle = _silence(job, evidence), _are_gpus_idle(job, evidence)
+    held = held_back_for(evidence.reports)
+    is_held = (
+        held and held > evidence.hang_threshold and evidence.logged_within.get(held) is not False
+    )
+    if held and is_held and not is_idle:
+        why = f"its log ends in a progress bar, which the runtime can hold back for {span(held)}"
+        return Rated(Rating.NOT_APPLICABLE, Reason.EVIDENCE_MISSING, f"{silence}, but {why}")
     signs = ["it printed progress before"] if printed_progress else []
     endings = [line for report in evidence.reports for line in _last_lines(report)]
     signs += [words for pattern, words in _WAITS if any(map(pattern.search, endings))][:1]
     if any(map(ends_in_nccl_startup, evidence.reports)):
         signs.append("its log ends in NCCL's start-up")
-    # Busy GPUs refute nothing: a deadlocked collective spins.
-    start = evidence.now - evidence.hang_threshold
-    recent = [
-        value for time, value in (evidence.usage.gpu if evidence.usage else ()) if time > start
-    ]
-    if recent and job.demand.gpus != 0 and max(recent[len(recent) // 3 :]) < IDLE_PERCENT:
+    if is_idle:
         signs.append("its GPUs are idle")
     if signs:
         message = f"{silence}, and {' and '.join(signs)}"
-        return Rated(Rating.CRITICAL, Reason.HUNG, message, _quotes(evidence), _NEXT)
+        return _with_suspects(Rating.CRITICAL, Reason.HUNG, message, evidence)
     message = f"suspected hang: {silence}, with no second sign"
     step = "Check whether the job logs to a file, and whether that file grows"
     return Rated(Rating.WARNING, Reason.HANG_SUSPECTED, message, _quotes(evidence), step)
+
+
+def _silence(job: Job, evidence: HealthEvidence) -> str:
+    total, heard = len(listening_order(job)), evidence.pods_listened_to
+    whom = f" from the {heard} of {total} pods that were read" if heard < total else ""
+    least = max(
+        window for window, has_logged in evidence.logged_within.items() if has_logged is False
+    )
+    lines = [report.log[-1] for report in evidence.last_words if report.log]
+    # A bar's line bears the time at which it began.
+    times = [time for line in lines if "\r" not in line and (time := time_of(line))]
+    if lines and len(times) == len(lines) and (length := evidence.now - max(times)) >= least:
+        return f"no output for {span(length)}{whom}"
+    return f"no output for at least {span(least)}{whom}"
+
+
+def _are_gpus_idle(job: Job, evidence: HealthEvidence) -> bool:
+    """Busy GPUs refute nothing: a deadlocked collective spins."""
+    start = evidence.now - evidence.hang_threshold
+    samples = evidence.usage.gpu if evidence.usage else ()
+    recent = [value for time, value in samples if time > start]
+    return bool(recent) and job.demand.gpus != 0 and max(recent[len(recent) // 3 :]) < IDLE_PERCENT
+
+
+def _with_suspects(rating: Rating, reason: Reason, message: str, evidence: HealthEvidence) -> Rated:
+    reports = evidence.last_words or evidence.reports
+    hang = hang_in(reports)
+    suspected = {culprit.pod for culprit in hang.lead.culprits}
+    pod = next((each.pod for each in reports if each.pod.name in suspected), reports[0].pod)
+    step = stacks_step(pod if suspected or pod.exec_command else None)
+    quotes = hang.quotes() if suspected else _quotes(evidence)
+    return Rated(
+        rating, reason, "; ".join(filter(None, (message, hang.sentence()))), quotes, step, hang
+    )
 
 
 def _quotes(evidence: HealthEvidence) -> tuple[Quote, ...]:

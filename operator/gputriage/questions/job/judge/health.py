@@ -16,13 +16,14 @@ from gputriage.questions.job.judge.ratings import (
     rate_utilization,
 )
 from gputriage.rules.progress import read_progress
+from gputriage.rules.streams.times import without_time
 from gputriage.rules.wording import clause
 
 
 def rate_throughput(reports: Sequence[PodReport]) -> tuple[Rated, ProgressResult | None]:
-    """From the first pod that prints metrics."""
+    """From the first pod that prints metrics. The kubelet dates a flush, so its times go unused."""
     for report in reports:
-        progress = read_progress(report.log or ())
+        progress = read_progress(map(without_time, report.log or ()))
         if progress.result:
             quotes = tuple(
                 OutputQuote(source=f"log {report.pod.name}", text=q) for q in progress.quotes
@@ -72,6 +73,7 @@ def analyse_health(job: Job, evidence: HealthEvidence) -> Analysis:
             for problem in problems
         ],
         gaps=evidence.gaps,
+        hang=rated[Dimension.HANG].hang,
         progress=progress,
         health=[
             HealthRow(dimension=name, rating=each.rating, reason=each.reason, message=each.message)

@@ -17,6 +17,8 @@ class HealthEvidence:
     hang_threshold: timedelta
     # The ends of the logs that were read, rank 0 first.
     reports: tuple[PodReport, ...] = ()
+    # Of a job that is silent, those of all the pods that could be read.
+    last_words: tuple[PodReport, ...] = ()
     # Whether any pod wrote a line within each window that was tested. None: one could not be read.
     logged_within: Mapping[timedelta, bool | None] = field(default_factory=dict)
     pods_listened_to: int = 0

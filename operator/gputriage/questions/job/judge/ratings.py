@@ -10,6 +10,7 @@ from gputriage.evidence.jobs import Job, JobState, SanityPhase
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.reasons import Rating, Reason
 from gputriage.questions.job.judge.health_evidence import HealthEvidence
+from gputriage.rules.hang.outcome import Hang
 from gputriage.rules.wording import count, listing, span
 
 IDLE_PERCENT = 5
@@ -38,6 +39,7 @@ class Rated:
     message: str
     quotes: tuple[Quote, ...] = ()
     next: str | None = None
+    hang: Hang | None = None
 
 
 def not_checked(why: str) -> Rated:

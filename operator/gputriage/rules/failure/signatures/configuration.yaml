@@ -69,6 +69,11 @@ rows:
       {no rendezvous handler for|of the rendezvous endpoint '|use_libuv was requested but}
       invalid rank*should be in the interval
       the new group's world size should be less
+      enforce fail*{rank < size|rank >= 0|size >= 1}
+      invalid rank requested
+      opal error:*in file {pmix|ext|s1|s2}
+      {direct launched using|not built with slurm's pmi support|pmi2_init failed|pmi server not found}
+      there are not enough slots available in the system
       {hostfile contains a bad entry|no extra nodes available via hostfile|unable to open the hostfile|hostfile is empty}
       {coordinator_address|number of processes|process id of the current process} {should|must} be defined
       every node should have a unique ip address

@@ -12,7 +12,9 @@ rows:
       to avoid data inconsistency, we are taking the entire process down
       watchdog got stuck for
       heartbeat monitor timed out
-      {received|observed} a {dump signal|global timeout|flight recorder dump signal}
+      {received|observed} {a |}{dump signal|global timeout|global dump signal|flight recorder dump signal}
+      {monitoring thread detects no heartbeat|could not acquire gil within}
+      {but didn't join collective|are the lagging ranks|successfully reached monitoredbarrier, but}
       work worknccl(*timed out
       timed out waiting*for {recv|send} operation to complete
       failed to pass monitoredbarrier
@@ -29,6 +31,8 @@ rows:
     any_level: true
     meaning: a connection to a peer was lost, which is a symptom, and no cause was seen behind it
     next: Read the log and events of the pod that ended first.
+    next_on_slurm: Read the log of the task that srun reports first.
+    next_in_a_terminal: Read the log of the rank that ended first.
     match: |
       connection closed by {peer|remote peer}
       {gloo|nccl|socket|c10d|tcpstore|store->get|ucx|btl_tcp|dist}*{connection reset by peer|broken pipe}
@@ -110,10 +114,18 @@ rows:
     category: Unknown
     meaning: the program ended before its peers, and nothing read says why
     next: Check this pod's exit code, and its node's kernel log at that time.
+    next_on_slurm: Run sacct -j JOB --format=JobID,State,ExitCode,MaxRSS, and read that node's kernel log.
+    next_in_a_terminal: Look for a call to exit in the program, and for a kill in dmesg -T.
+  - reason: FinishedEarly
+    category: Runtime
+    meaning: the program finished while its peers still expected it
+    next: Give every rank the same number of batches, with drop_last or DistributedDataParallel's join.
   - reason: Terminated
     category: Unknown
     meaning: the program was told to stop, which is a symptom, and nothing read says by whom
     next: Check the events of the job and its nodes for a deletion, a preemption or a time limit.
+    next_on_slurm: Run sacct -j JOB --format=JobID,State%30,Elapsed,Timelimit to see who cancelled it.
+    next_in_a_terminal: Look for a Ctrl-C, a kill or a closed terminal. tmux keeps torchrun alive, and nohup does not.
     any_level: true
     exit_codes: [143, 130, 129, 241, -15]
     match: |

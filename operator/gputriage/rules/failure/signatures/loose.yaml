@@ -8,7 +8,7 @@ rows:
     next: Compare the quoted message with the job's command and configuration.
     raised: |
       ^{valueerror|assertionerror|notimplementederror|exception|runtimeerror|error}:*{config|setting|option | flag|is not set|must be set|hyperparam|master_addr|master_port|environment|parallel size|parallel_size|world size|world_size|batch_size|batch size|zero stage|zero-3|zero3|deepspeed|nproc| together|strategy|num_gpus|n_gpus|nnodes|max_length|max_steps}*@
-      ^{valueerror|assertionerror|notimplementederror}:*{unknown |unsupported |unrecognized |not supported|only support|does not support|is required|must be specified|divisible|invalid choice}*@
+      ^{valueerror|assertionerror|notimplementederror}:*{unknown |unsupported |unrecognized |not supported|only support|does not support|is required|must be specified|should be specified|divisible|invalid choice}*@
       ^{usageerror|configurationerror|configerror}*@
       .{usageerror|configurationerror|configerror}:*@
       ^{valueerror|assertionerror|notimplementederror}:*{argument|is incompatible|can only be|must be enabled|is enabled|is disabled|when using|you can't|you cannot|=true|=false|parallelism|lora|quantiz|fsdp|offload|precision|accumulation|warmup|num_workers|template}*@
@@ -66,7 +66,7 @@ rows:
     category: Runtime
     last_resort: true
     meaning: the program refused a value, and its words do not tell a setting from data
-    next: Read the traceback to see where the value comes from.
+    next: Find where the refused value comes from.
     raised: |
       ^{valueerror|assertionerror|notimplementederror}:*{ must | should | requires | you |please |invalid |has to be|needs to}*@
     unless: |
@@ -78,7 +78,7 @@ rows:
     tentative: false
     last_resort: true
     meaning: the program gave up on an operation that failed
-    next: Read the traceback, and the warnings before it.
+    next: Read the warnings before the error, for why each try failed.
     raised: |
       ^{exception|runtimeerror|oserror}:*{failed|giving up|attempts|retries}*@
     example: "RuntimeError: loading the shard failed 5 times"

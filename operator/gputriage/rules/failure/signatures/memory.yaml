@@ -65,6 +65,7 @@ rows:
   - reason: OomKilled
     meaning: the kernel killed a process for using too much host memory
     next: Check the pod's memory limit against loader workers, offloading and checkpoint gathering.
+    next_on_slurm: Compare --mem with MaxRSS in sacct, allowing for loader workers, offloading and checkpoint gathering.
     any_level: true
     match: |
       out of memory: kill{|ed} process
@@ -158,6 +159,8 @@ rows:
     role: clue
     meaning: a process was killed with SIGKILL while its parent lived, as the OOM killer does, and nothing read names the sender
     next: Check the node's kernel log for the OOM killer, and the pod's memory use against its limit.
+    next_on_slurm: Run sacct -j JOB --format=JobID,State,MaxRSS,ReqMem, and raise --mem if it was used up.
+    next_in_a_terminal: Run dmesg -T | grep -i "killed process" to see whether the kernel's OOM killer sent it.
     exit_codes: [247, -9]
     match: |
       {exitcode: |exitcode  : |return code = |exit code |exit code: |with code }-9{ |$|)|.|,}

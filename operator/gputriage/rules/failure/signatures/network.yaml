@@ -37,6 +37,7 @@ rows:
     match: |
       no route to host
       network is unreachable
+      mpi processes are unable to reach each other
       {socketstartconnect|socketpollconnect|net : connect to|call to connect|ssh: connect to host}*timed out
       {没有到主机的路由|网络不可达}
       gloo*connect [*connection timed out

@@ -75,6 +75,8 @@ rows:
     decisive: true
     explains: [NodeLost]
     meaning: the scheduler preempted the work to give its resources to other work
+    match: |
+      cancelled at*due to preemption
     platform: |
       {preempted|preemptionbyscheduler|^preempting|被抢占}
       {was|were|been|is} reclaimed

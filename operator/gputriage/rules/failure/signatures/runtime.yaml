@@ -3,7 +3,7 @@ defaults: {category: Runtime, role: general}
 rows:
   - reason: UncaughtException
     meaning: the program raised an exception that nothing caught
-    next: Read the traceback that ends at the quoted line.
+    next: Start at the quoted frame.
   - reason: ModuleMissing
     meaning: a Python module could not be imported
     next: Check the packages and versions in the image, and PYTHONPATH.
@@ -158,11 +158,13 @@ rows:
       op.preamble.length <= op.nbytes
       message truncated : received
       detected a disagreement on list length between rank
+    of_a_peer: |
+      {op.preamble.length|message truncated|detected mismatch between|expects same model|detected a disagreement}
     example: "RuntimeError: Expected to mark a variable ready only once."
     counterexample: "find_unused_parameters=True was specified in DDP constructor"
   - reason: ShapeMismatch
     meaning: tensors or weights had shapes, types or devices that do not fit
-    next: Read the traceback, and compare the model's configuration with the data and the checkpoint.
+    next: Compare the model's configuration with the data and the checkpoint.
     match: |
       {shapes cannot be multiplied|must match the size of tensor|is invalid for input of size|size mismatch for}
       {error(s) in loading state_dict|stack expects each tensor to be equal size|sizes of tensors must match}
@@ -171,7 +173,7 @@ rows:
     counterexample: "input shape: (8, 512)"
   - reason: DataCorrupt
     meaning: a data file or checkpoint is damaged or in the wrong format
-    next: Find the file in the traceback, and compare its size or checksum with its source.
+    next: Find the file that the quoted frame reads, and compare its size or checksum with its source.
     match: |
       {image file is truncated|unidentifiedimageerror|pytorchstreamreader failed|error while deserializing header}
       {unpicklingerror|jsondecodeerror|unicodedecodeerror|badzipfile|badgzipfile|arrowinvalid|datalosserror|tarfile.readerror}:

@@ -1,0 +1,116 @@
+"""Says what became of the ranks that the others waited for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gputriage.model.findings import Quote
+from gputriage.rules.failure.across_pods import Origin
+from gputriage.rules.failure.catalogue import Code, named
+from gputriage.rules.failure.in_pod import PodReading
+from gputriage.rules.failure.sighting import Sighting, Weight
+from gputriage.rules.hang.lead import Lead
+from gputriage.rules.hang.process import Process, Roll
+from gputriage.rules.hang.waits import Kind
+
+# A job's pods get the signal to stop within this time of each other.
+_SAME_MOMENT_SECONDS = 10
+
+
+def cancelled(readings: Sequence[PodReading], roll: Roll) -> Origin | None:
+    """Every task was told to stop before any timed out, so what they printed next means nothing."""
+    places = {each.place for each in roll.processes}
+    stops = {
+        (reading.pod.name, sighting.task): sighting
+        for reading in readings
+        for sighting in reversed(_sightings(reading))
+        if sighting.signature.reason == Code.TERMINATED
+        and "exitcode" not in sighting.quotes[0].text
+    }
+    if not places or not places <= stops.keys():
+        return None
+    clocks = [clock for place in places if (clock := stops[place].clock)]
+    timeouts = [
+        p.waited_at or 0 for p in roll.processes if p.kind in (Kind.TIMEOUT, Kind.RENDEZVOUS)
+    ]
+    if timeouts and not (clocks and max(clocks) < min(timeouts)):
+        return None
+    if clocks and max(clocks) - min(clocks) > _SAME_MOMENT_SECONDS:
+        return None
+    pods = tuple(each.pod for each in readings if any(each.pod.name == pod for pod, _ in places))
+    return Origin(replace(stops[min(places)], rank=None), pods)
+
+
+def at_the_culprit(
+    origin: Origin, lead: Lead, roll: Roll, readings: Sequence[PodReading]
+) -> Origin:
+    named_pods = {culprit.pod for culprit in lead.culprits}
+    reading = next((each for each in readings if {each.pod.name} == named_pods), None)
+    if reading is None or origin.pods not in ((), (reading.pod,)):
+        return origin
+    own = [p for p in roll.processes if p.pod == reading.pod.name and p.is_among(lead.culprits)]
+    rank = lead.culprits[0].rank if len(lead.culprits) == 1 else None
+    if origin.pods and origin.sighting.signature.reason != Code.CHILD_FAILED:
+        # The platform saw that pod end first.
+        return replace(origin, sighting=replace(origin.sighting, rank=rank))
+    symptom = _first_symptom(roll, own) or origin.sighting.quotes
+    if sighting := _its_own_end(reading, own, roll):
+        return Origin(
+            replace(sighting, rank=rank, quotes=(*sighting.quotes, *symptom)), (reading.pod,)
+        )
+    code = _code_of(own, roll)
+    sighting = Sighting(
+        named(code) if code else origin.sighting.signature,
+        Weight.FALLOUT,
+        (*(lead.culprits[0].quotes or (own[0].quote() if own else ())), *symptom),
+        rank=rank,
+        task=own[0].task if own else "",
+    )
+    return Origin(sighting, (reading.pod,), why=lead.culprits[0].why)
+
+
+def _sightings(reading: PodReading) -> list[Sighting]:
+    found = reading.log.sightings if reading.log else ()
+    return [each for each in found if each.weight > Weight.SURVIVED]
+
+
+def _first_symptom(roll: Roll, culprits: Sequence[Process]) -> tuple[Quote, ...]:
+    waiting = [each for each in roll.processes if each.wait and each not in culprits]
+    first = max(waiting, key=lambda each: (each.kind or 0, -(each.waited_at or 0)), default=None)
+    return first.quote() if first else ()
+
+
+def _its_own_end(reading: PodReading, own: Sequence[Process], roll: Roll) -> Sighting | None:
+    """An error of its own that says too little to be a cause, or a signal that came first."""
+    timeouts = [p.waited_at for p in roll.processes if p.kind in (Kind.TIMEOUT, Kind.RENDEZVOUS)]
+    tasks, ranks = {each.task for each in own}, {None, *(each.rank for each in own)}
+    is_whole_task = all(p in own for p in roll.processes if own and p.place == own[0].place)
+    for sighting in _sightings(reading):
+        if sighting.task not in tasks or sighting.rank not in ranks or sighting.signature.is_a_wait:
+            continue
+        if sighting.signature.reason == Code.TERMINATED:
+            came_first = all(sighting.clock and at and sighting.clock < at for at in timeouts)
+            if came_first and is_whole_task:
+                return sighting
+        elif sighting.is_fatal and sighting.weight is Weight.FALLOUT:
+            return sighting
+    best = reading.best
+    is_telling = best and best.weight in (Weight.WARNING, Weight.SUSPECT) and is_whole_task
+    return best if is_telling else None
+
+
+def _code_of(own: Sequence[Process], roll: Roll) -> Code | None:
+    if not own or any(each.kind and each.kind > Kind.FROZEN for each in own):
+        return None
+    if all(each.has_finished for each in own):
+        return Code.FINISHED_EARLY
+    kinds = {each.kind for each in roll.processes}
+    if any(each.failed_first for each in own) or not kinds - {
+        None,
+        Kind.LOST_PEER,
+        Kind.LOST_STORE,
+    }:
+        return Code.POD_ENDED_FIRST
+    is_whole_task = all(each in own for each in roll.processes if each.place == own[0].place)
+    if is_whole_task:
+        return Code.PEER_STALLED
+    return Code.COLLECTIVE_TIMEOUT if Kind.TIMEOUT in kinds else None

@@ -1,0 +1,252 @@
+"""Turns the pods' logs into one entry a rank, for the rules of a hang."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from gputriage.rules.failure import steps
+from gputriage.rules.failure.hit import Hit
+from gputriage.rules.failure.in_log import Task
+from gputriage.rules.failure.in_pod import PodReading
+from gputriage.rules.failure.lines import Line
+from gputriage.rules.failure.survival import JobLife, has_finished, was_survived
+from gputriage.rules.failure.tracebacks import Reach
+from gputriage.rules.hang.process import Process, Roll
+from gputriage.rules.hang.waits import Kind, Wait
+from gputriage.rules.streams.stream import WALL_CLOCK
+from gputriage.rules.streams.times import has_a_year
+from gputriage.rules.wording import count
+
+_LINES_A_RANK, _LINES_OF_A_VICTIM = 12, 3
+_OWN_RANK = re.compile(r"(?i)(?<!local.)(?<!node.)\brank[ =:]{0,2}(\d{1,6})\b")
+# With fewer ranks than this, a rank that is never mentioned is more likely cut from the log.
+_LEAST_TO_INFER_FROM = 3
+
+
+@dataclass
+class _Ending:
+    # The last first.
+    steps: list[int] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    time: float | None = None
+
+    def add_step(self, step: int | None) -> None:
+        if step is not None and len(self.steps) < 2 and step not in self.steps:
+            self.steps.append(step)
+
+
+def call_the_roll(readings: Sequence[PodReading], life: JobLife) -> Roll:
+    has_ranks = any(each.pod.rank is not None for each in readings)
+    members = [r for r in readings if r.pod.rank is not None or not (has_ranks or r.pod.is_helper)]
+    waits = {id(t): _live_waits(t, life) for r in readings if r.log for t in r.log.tasks}
+    # Ray's actors of one class do the same work.
+    waiting = {_kind_of(t) for r in readings if r.log for t in r.log.tasks if waits[id(t)]} - {""}
+    processes = [
+        process
+        for reading in readings
+        for task in (reading.log.tasks if reading.log else ())
+        if task.ranks.known
+        or _kind_of(task) in waiting
+        or _is_a_member(reading, task, has_ranks, waits[id(task)])
+        for process in _processes(reading, task, waits[id(task)])
+    ]
+    scanners = [s for r in readings if r.log for task in r.log.tasks for s in task.scanners]
+    size = max((scanner.roster.world_size for scanner in scanners), default=0)
+    processes, unseen = _completed(_once_each(processes), size)
+    # An MPI job's workers print through its launcher.
+    is_relayed = any(each.task for each in processes)
+    unread = sum(not (r.log and r.log.last_line) for r in members if not (is_relayed and r.log))
+    missing = ""
+    if unread:
+        missing = f"the logs of {count(unread, 'pod')} were not read or are empty"
+    elif unseen:
+        missing = f"no log was given for {count(unseen, 'rank')}"
+    elif any(scanner.roster.is_deduplicated for scanner in scanners):
+        missing = "Ray prints a line once for all ranks, unless RAY_DEDUP_LOGS=0 is set"
+    return Roll(tuple(processes), missing)
+
+
+def _kind_of(task: Task) -> str:
+    return task.name.rpartition(" pid=")[0]
+
+
+def _is_a_member(reading: PodReading, task: Task, has_ranks: bool, waits: Sequence[Hit]) -> bool:
+    """For a task that shows no rank."""
+    is_launcher = reading.pod.is_helper or (
+        has_ranks and reading.pod.rank is None and not task.name
+    )
+    if task.is_bystander or is_launcher:
+        return any(hit.wait and hit.wait.kind > Kind.LOST_STORE for hit in waits)
+    return True
+
+
+def _live_waits(task: Task, life: JobLife) -> list[Hit]:
+    return [
+        hit
+        for scanner in task.scanners
+        for hit in scanner.ledger.waits
+        if not was_survived(hit, scanner, life)
+    ]
+
+
+def _processes(reading: PodReading, task: Task, waits: Sequence[Hit]) -> Iterator[Process]:
+    by_rank = _by_rank(task, waits)
+    known = sorted(task.ranks.known | {rank for rank in by_rank if rank is not None})
+    unplaced = by_rank.get(None, [])
+    has_unplaced = any(hit.wait and hit.wait.kind > Kind.LOST_STORE for hit in unplaced)
+    has_steps = any(scanner.tail.to_last_step.data for scanner in task.scanners)
+    # The start of its errors may lie before what was read.
+    is_blind = task.is_cut and bool(waits) and not has_steps
+    last = _last_lines(task, known)
+    is_finished = any(map(has_finished, task.scanners))
+    ranks: Sequence[int | None] = known
+    for rank in ranks or [None]:
+        own = by_rank.get(rank, [])
+        if not own and (len(known) <= 1 or len(by_rank) == 1):
+            own = unplaced
+        ending = last.get(rank) or _Ending()
+        process = Process(
+            reading.pod.name,
+            task.name,
+            rank,
+            exit_code=None if rank is None else task.ranks.exit_codes.get(rank),
+            failed_first=rank in task.ranks.roots,
+            has_finished=(is_finished and len(known) <= 1) or (is_finished and not own),
+            step=ending.steps[0] if ending.steps else None,
+            stride=ending.steps[0] - ending.steps[1] if len(ending.steps) > 1 else None,
+            lines=tuple(ending.lines),
+            last_output=ending.time,
+            may_have_waited=is_blind or (has_unplaced and not _has_watchdog(waits)),
+        )
+        yield _with_wait(process, own) if own else process
+
+
+def _has_watchdog(waits: Sequence[Hit]) -> bool:
+    """It prints its rank's timeout with the rank, and then aborts with a copy that has none."""
+    return any(hit.wait and hit.wait.sequence is not None for hit in waits)
+
+
+def _by_rank(task: Task, waits: Sequence[Hit]) -> dict[int | None, list[Hit]]:
+    by_rank: dict[int | None, list[Hit]] = {}
+    has_prefixes = any(hit.rank is not None for hit in waits)
+    for hit in waits:
+        assert hit.wait
+        rank = task.ranks.printer_of(hit.stream, hit.rank)
+        if rank is None and hit.wait.accuses:
+            # The lines of a report follow those of the rank that prints it.
+            rank = next(reversed(by_rank), None)
+        elif rank is None and not has_prefixes and not task.name.isdigit():
+            rank = hit.wait.group_rank
+        by_rank.setdefault(rank, []).append(hit)
+    return by_rank
+
+
+def _with_wait(process: Process, hits: Sequence[Hit]) -> Process:
+    """One rank's lines each tell a part of its wait."""
+    waits = [_as_meant(hit) for hit in hits]
+    kind = max(wait.kind for wait in waits)
+    alike = [(hit, wait) for hit, wait in zip(hits, waits, strict=True) if wait.kind is kind]
+    hit, wait = max(alike, key=lambda pair: (pair[1].operation is not None, -pair[0].number))
+    # Only the line with both says which group the sequence number belongs to.
+    counted = (
+        w for _, w in alike if w.group and w.sequence is not None and w.sequence == wait.sequence
+    )
+    counters = next((w for _, w in alike if w.enqueued is not None), wait)
+    merged = replace(
+        wait,
+        group=next((each.group for each in counted), None),
+        enqueued=counters.enqueued,
+        completed=counters.completed,
+        accuses=next((each.accuses for each in waits if each.accuses), ()),
+    )
+    frame = next(
+        (each.frame for each in hits if each.is_own_frame and each.reach is Reach.UNCAUGHT), ""
+    )
+    return replace(process, wait=merged, wait_line=hit.text, waited_at=hit.clock, frame=frame)
+
+
+def _as_meant(hit: Hit) -> Wait:
+    """A launcher that loses a connection has lost the store, whatever its words."""
+    assert hit.wait
+    is_the_store = hit.is_a_launchers and hit.wait.kind is Kind.LOST_PEER
+    return Wait(Kind.LOST_STORE) if is_the_store else hit.wait
+
+
+def _last_lines(task: Task, known: Sequence[int]) -> dict[int | None, _Ending]:
+    found: defaultdict[int | None, _Ending] = defaultdict(_Ending)
+    for scanner in task.scanners:
+        tail, has_waited = scanner.tail, bool(scanner.ledger.waits)
+        # A rank that waited has no last words but its error.
+        most = (_LINES_OF_A_VICTIM if has_waited else _LINES_A_RANK) * max(1, len(known))
+        for line, _ in islice(tail.to_last_step.backwards(), most):
+            found[_rank_of(line, task, known)].add_step(steps.step_number(line))
+        for line, moment in islice(
+            (tail.to_last_step if has_waited else tail.end).backwards(), most
+        ):
+            ending = found[_rank_of(line, task, known)]
+            ending.lines.append(line.whole)
+            if moment and scanner.timeline == WALL_CLOCK and has_a_year(moment):
+                ending.time = ending.time or moment
+    return found
+
+
+def _rank_of(line: Line, task: Task, known: Sequence[int]) -> int | None:
+    if len(known) <= 1:
+        return known[0] if known else None
+    rank = task.ranks.printer_of(line.process, line.rank)
+    if rank is None and (own := _OWN_RANK.search(line.whole, 0, 200)):
+        return int(own[1])
+    return rank
+
+
+def _once_each(processes: Sequence[Process]) -> list[Process]:
+    """A rank that two tasks show is the one's where it waited, or else was a local rank or a mention."""
+    claims: dict[int | None, list[Process]] = {}
+    for process in processes:
+        claims.setdefault(process.rank, []).append(process)
+    kept = claims.pop(None, [])
+    lost: list[Process] = []
+    for rivals in claims.values():
+        sure = rivals if len(rivals) == 1 else [each for each in rivals if each.wait]
+        kept += sure if len(sure) == 1 else []
+        lost += [each for each in rivals if len(sure) != 1 or each is not sure[0]]
+    places = {each.place for each in kept}
+    for process in sorted(lost, key=lambda each: not each.wait):
+        if process.place not in places:
+            places.add(process.place)
+            kept.append(replace(process, rank=None))
+    return sorted(kept, key=lambda each: (each.rank is None, each.rank or 0, each.place))
+
+
+def _completed(processes: list[Process], world_size: int) -> tuple[list[Process], int]:
+    """With the ranks that printed nothing, where their pod is plain, and a count of the others."""
+    ranked = {each.rank: each for each in processes if each.rank is not None}
+    unranked = [each for each in processes if each.rank is None]
+    if not ranked:
+        return processes, 0
+    sizes: dict[tuple[str, str], int] = {}
+    for process in ranked.values():
+        sizes[process.place] = sizes.get(process.place, 0) + 1
+    each_has = max(sizes.values())
+    size = max(
+        world_size, max(ranked) + 1, each_has * (len(sizes) + len(unranked)) * (len(sizes) > 1)
+    )
+    absent = [rank for rank in range(size) if rank not in ranked]
+    if len(unranked) == 1 and len(absent) == each_has and len(sizes) + 1 == size / each_has:
+        return [*ranked.values(), *(replace(unranked[0], rank=rank) for rank in absent)], 0
+    if unranked:
+        return processes, 0
+    is_one_log = len({each.pod for each in processes}) == 1
+    neighbours = {rank // each_has: process for rank, process in ranked.items()}
+    unseen = 0
+    for rank in absent:
+        beside = neighbours.get(rank // each_has) if len(sizes) > 1 else None
+        if len(ranked) >= _LEAST_TO_INFER_FROM and (beside or is_one_log):
+            near = beside or processes[0]
+            task = near.task if beside or not near.task else str(rank)
+            processes.append(Process(near.pod, task, rank, may_have_waited=near.may_have_waited))
+        else:
+            unseen += 1
+    return processes, unseen

@@ -1,0 +1,136 @@
+"""Finds the ranks that the others waited for, from their logs. Naming none beats naming an innocent."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gputriage.rules.hang.lagging import behind, lead_without_errors
+from gputriage.rules.hang.lead import Lead
+from gputriage.rules.hang.odd_waits import odd_among_waiting
+from gputriage.rules.hang.process import Process, Roll
+from gputriage.rules.hang.ranges import is_few, others
+from gputriage.rules.hang.waits import Kind
+
+_SIGTERM, _SIGABRT = -15, -6
+_DEFAULT_GROUP = "0"
+_OWN_WAITS = (Kind.UNREACHED, Kind.RENDEZVOUS, Kind.LOST_PEER, Kind.TIMEOUT, Kind.MISMATCH)
+_WHAT_OTHERS_DID = {
+    Kind.TIMEOUT: "timed out in a collective",
+    Kind.LOST_PEER: "lost a peer",
+    Kind.RENDEZVOUS: "timed out at the rendezvous",
+    Kind.UNREACHED: "could not reach the rendezvous",
+    Kind.LOST_STORE: "lost the job's store",
+}
+
+
+def read_roll(roll: Roll) -> Lead:
+    everyone = roll.processes
+    if not any(process.wait for process in everyone):
+        return lead_without_errors(roll)
+    if named := _named_by_pytorch(everyone):
+        return named
+    waiting = [each for each in everyone if _waited(each)]
+    if not any(each.kind in (Kind.TIMEOUT, Kind.LOST_PEER) for each in waiting):
+        # Until the ranks meet, the store is all that they wait on.
+        waiting += [each for each in everyone if each.kind is Kind.LOST_STORE]
+    if not waiting or any(each.kind is Kind.MISMATCH for each in waiting):
+        return Lead(doubt="no rank's own wait was seen")
+    places = set(map(id, waiting))
+    absent = [each for each in everyone if id(each) not in places]
+    if proved := _proved_absent(absent, waiting):
+        return proved
+    if absent := [each for each in absent if not each.may_have_waited]:
+        return _silent(absent, waiting, roll)
+    lead = odd_among_waiting(waiting)
+    return lead if lead.culprits or not roll.missing else Lead(doubt=roll.missing)
+
+
+def _waited(process: Process) -> bool:
+    wait = process.wait
+    if wait and wait.kind is Kind.SIGNALLED:
+        # Its own time had not run out yet, but it has work under way.
+        return None not in (wait.enqueued, wait.completed) and wait.enqueued != wait.completed
+    return process.kind in _OWN_WAITS
+
+
+def _named_by_pytorch(everyone: Sequence[Process]) -> Lead | None:
+    accusers = [each for each in everyone if each.wait and each.wait.accuses]
+    votes = Counter(rank for each in accusers if each.wait for rank in each.wait.accuses)
+    # In a mismatch each side names the other, so it takes two to agree.
+    is_mismatch = any(each.kind is Kind.MISMATCH for each in accusers)
+    named = sorted(r for r, n in votes.items() if 2 * n > len(accusers) and n > is_mismatch)
+    if not named:
+        return None
+    why = (
+        f"ran another collective than {others(accusers[: votes[named[0]]])}, as PyTorch reports"
+        if is_mismatch
+        else "did not join the collective that the others wait in, as PyTorch reports"
+    )
+    by_rank = {each.rank: each for each in everyone}
+    return Lead(tuple(by_rank.get(rank, Process("", rank=rank)).accused(why) for rank in named))
+
+
+def _proved_absent(absent: Sequence[Process], waiting: Sequence[Process]) -> Lead | None:
+    """By a rank's own words, which hold however many logs are unread."""
+    waits = [each.wait for each in waiting if each.wait and each.wait.sequence is not None]
+    # A dump signal carries the default group's counters, whichever group hung.
+    stuck = min((w.sequence or 0 for w in waits if w.group == _DEFAULT_GROUP), default=None)
+    found = []
+    for process in absent:
+        enqueued = process.wait.enqueued if process.wait else None
+        if process.kind is Kind.FROZEN:
+            found.append(process.accused(f"had its NCCL watchdog stop, while {_did(waiting)}"))
+        elif stuck is not None and enqueued is not None and enqueued < stuck:
+            why = (
+                f"never started collective {stuck}: its last was {enqueued}, while {_did(waiting)}"
+            )
+            found.append(process.accused(why))
+    return Lead(tuple(found)) if found and len(found) <= len(waiting) else None
+
+
+def _silent(silent: list[Process], waiting: Sequence[Process], roll: Roll) -> Lead:
+    everyone, kinds = roll.processes, {each.kind for each in waiting}
+    first = [each for each in silent if each.failed_first and (each.exit_code or 0) > 0]
+    if len(first) == 1:
+        why = (
+            f"exited with code {first[0].exit_code} and no error of its own, while {_did(waiting)}"
+        )
+        return Lead((first[0].accused(why),))
+    if roll.missing:
+        return Lead(doubt=roll.missing)
+    # A rank that aborted had timed out, whether or not its line was kept.
+    silent = [each for each in silent if each.exit_code != _SIGABRT]
+    has_watchdog = any(each.wait and each.wait.sequence is not None for each in waiting)
+    heard = {each.place for each in waiting}
+    whole = [each for each in silent if each.place not in heard]
+    if not has_watchdog and (whole or Kind.TIMEOUT not in kinds or len(silent) > 1):
+        # A launcher stops its other ranks as soon as one fails, often before they can say anything.
+        unstopped = [each for each in silent if each.exit_code != _SIGTERM]
+        lagging = [each for each in behind(everyone) if each in silent]
+        is_sure = Kind.TIMEOUT in kinds or any(each.failed_first for each in waiting)
+        silent = whole or lagging or (unstopped if is_sure and len(unstopped) == 1 else [])
+    is_one_pod = bool(whole) and len({each.place for each in silent}) == 1
+    if not silent or not (is_one_pod or is_few(silent, everyone)):
+        quiet = len(everyone) - len(waiting)
+        return Lead(doubt=f"{quiet} of {len(everyone)} show no wait, too many to single one out")
+    return Lead(
+        tuple(each.accused(f"{_how_it_ended(each)}, while {_did(waiting)}") for each in silent)
+    )
+
+
+def _how_it_ended(process: Process) -> str:
+    step = "" if process.step is None else f" after step {process.step}"
+    if process.has_finished:
+        return f"finished{step}"
+    if process.kind is Kind.SIGNALLED:
+        return "never timed out"
+    return f"went silent{step}"
+
+
+def _did(waiting: Sequence[Process]) -> str:
+    kinds = Counter(each.kind for each in waiting)
+    did = next(
+        words for kind, words in _WHAT_OTHERS_DID.items() if kinds[kind] or kind is Kind.LOST_STORE
+    )
+    if kinds[Kind.TIMEOUT] and kinds[Kind.LOST_PEER]:
+        did = "timed out or lost a peer"
+    return f"{others(waiting)} {did}"

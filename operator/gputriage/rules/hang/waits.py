@@ -1,0 +1,107 @@
+"""What a rank's error says of the wait that it ended."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+# PyTorch 2.3 prints [PG 0 Rank 1], 2.4 adds the name, and 2.5 the GUID, which is the same everywhere.
+_GROUP = re.compile(r"\[PG (?:ID \d{1,6} PG GUID )?(\w{1,64}) ?(\([^)]{0,99}\))? Rank \d")
+_BARE_RANK = re.compile(r"\[Rank (\d{1,6})\] Watchdog")
+_WORK = re.compile(
+    r"WorkNCCL\((?:SeqNum=(\d{1,18}), )?OpType=([A-Z_]{1,40})(?:, NumelIn=(\d{1,18}))?"
+)
+_STUCK_AT = re.compile(r"(?:at NCCL work|watchdog at work(?: sequence id)?): (\d{1,18})")
+_ENQUEUED = re.compile(r"[Ll]ast enqueued (?:NCCL )?work: (-?\d{1,20})")
+_COMPLETED = re.compile(r"last completed (?:NCCL )?work: (-?\d{1,20})")
+_RANKS = r"(\d{1,6}(?:, \d{1,6}){0,255})"
+_NAMES = re.compile(
+    rf"Ranks? {_RANKS} failed to pass monitoredBarrier"
+    rf"|\[{_RANKS}\] finished collective #\d+, but didn't join"
+    rf"|ranks \[{_RANKS}\] are the lagging"
+    r"|, but Rank (\d{1,6}) is running collective"
+)
+_SIGNALLED = re.compile(
+    r"(?:[Rr]eceived|Observed) (?:a )?(?:global timeout|global dump signal|flight recorder dump signal"
+    r"|dump signal due to a collective timeout from +rank)"
+)
+_FROZEN = re.compile(r"watchdog got stuck|Heartbeat monitor timed out|no heartbeat|acquire GIL")
+_STORE = re.compile(
+    r"(?i)tcpstore|c10d store|rendezvous(?:connection|closed|state)|the rendezvous|should dump"
+    r"|failed to recv, got 0|failed on socketimpl|exit barrier|distnetworkerror"
+)
+_UNREACHED = re.compile(r"(?i)client socket has|connect\(\) timed out|connection refused")
+
+
+class Kind(IntEnum):
+    """Of one rank's waits, the last here says the most."""
+
+    # It lost the job's store. That happens to a guilty rank too, when the first victim exits.
+    LOST_STORE = auto()
+    # It heard that another rank timed out.
+    SIGNALLED = auto()
+    # Its own watchdog stopped running.
+    FROZEN = auto()
+    # It could not connect to the job's store.
+    UNREACHED = auto()
+    RENDEZVOUS = auto()
+    LOST_PEER = auto()
+    TIMEOUT = auto()
+    # PyTorch saw that another rank runs another collective.
+    MISMATCH = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    kind: Kind
+    # The process group, if the line names it. The default group is "0".
+    group: str | None = None
+    sequence: int | None = None
+    operation: str | None = None
+    size: int | None = None
+    enqueued: int | None = None
+    completed: int | None = None
+    # The rank within some group, from versions that print no global rank.
+    group_rank: int | None = None
+    # The ranks that PyTorch itself says are missing or differ.
+    accuses: tuple[int, ...] = ()
+
+
+def timeout_in(text: str) -> Wait:
+    if _FROZEN.search(text):
+        return Wait(Kind.FROZEN)
+    group, work = _GROUP.search(text), _WORK.search(text)
+    # In any other group, these count within the group.
+    named = _NAMES.search(text) if not group or group[1] == "0" else None
+    return Wait(
+        Kind.SIGNALLED if _SIGNALLED.search(text) else Kind.TIMEOUT,
+        group=group[1] if group else None,
+        sequence=_number(work) if work else _number(_STUCK_AT.search(text)),
+        operation=work[2] if work else None,
+        size=int(work[3]) if work and work[3] else None,
+        enqueued=_number(_ENQUEUED.search(text)),
+        completed=_number(_COMPLETED.search(text)),
+        group_rank=_number(_BARE_RANK.search(text)),
+        accuses=tuple(map(int, named[named.lastindex or 0].split(", "))) if named else (),
+    )
+
+
+def mismatch_in(text: str) -> Wait | None:
+    accused = timeout_in(text).accuses
+    return Wait(Kind.MISMATCH, accuses=accused) if accused else None
+
+
+def disconnection_in(text: str) -> Wait:
+    return Wait(Kind.LOST_STORE if _STORE.search(text) else Kind.LOST_PEER)
+
+
+def rendezvous_in(text: str) -> Wait:
+    if "exit barrier" in text:
+        return Wait(Kind.LOST_STORE)
+    return Wait(Kind.UNREACHED if _UNREACHED.search(text) else Kind.RENDEZVOUS)
+
+
+def _number(found: re.Match[str] | None) -> int | None:
+    if not (found and found[1]):
+        return None
+    # Some versions print -1 as an unsigned number.
+    return -1 if len(found[1]) > 18 else int(found[1])
