@@ -79,6 +79,8 @@ class FailureScanner:
         self._chains: dict[str, list[Hit]] = {}
         self._recent_steps: list[str] = []
         self._number = self._offset = 0
+        # Where the traceback began that is being read, or else the line.
+        self._error_at = 0
         self._moment: float | None = None
         # Up to this line number every line is read, since an exception can have any name.
         self._read_until = self._traceback_until = 0
@@ -126,14 +128,27 @@ class FailureScanner:
                 self._number += 1
                 position = data.index(b"\n", start) + 1
                 raw = data[start : position - 1]
-                if self._number > self._traceback_until and self._repeats.is_spent(raw):
+                if self._number > self._traceback_until and (
+                    spent := self._repeats.spent_at(data, start, raw)
+                ):
+                    self._number += data.count(b"\n", position, start + spent)
+                    position = start + spent
                     continue
-                self._offset = self.tail.end.offset + start
                 self._moment = moments[self._number - first - 1] if moments else None
-                for text in lines.unfold(raw.decode(errors="replace")):
-                    self._read(lines.read_line(text))
-                if (latest := self.ledger.latest) and latest.number == self._number:
-                    self._repeats.note(raw)
+                self._read_raw(raw, start)
+
+    def _read_raw(self, raw: bytes, start: int) -> None:
+        base = self.tail.end.offset
+        self._offset = base + start
+        if self._number > self._traceback_until:
+            self._error_at = self._offset
+        for text in lines.unfold(raw.decode(errors="replace")):
+            self._read(lines.read_line(text))
+        if (latest := self.ledger.latest) and latest.number == self._number:
+            if latest.is_exception and not any(each.is_open for each in self._tracebacks.values()):
+                self._traceback_until = 0
+            if self._error_at >= base and self._number > self._traceback_until:
+                self._repeats.note(self._window[self._error_at - base : start + len(raw) + 1])
 
     def _next_line(self, lowered: bytes, position: int, target: int) -> int:
         """The start of the next line worth reading, which is the target's at the latest."""

@@ -18,6 +18,7 @@ from gputriage.rules.streams.unwrapping import (
     label,
     launcher_of,
     layers_of,
+    may_be_wrapped,
     pod_name,
     unwrap,
     with_sample,
@@ -36,7 +37,7 @@ def split(
 ) -> Iterator[Batch]:
     """`pieces` is the text, cut anywhere. Lines that name no pod or task are the source's own.
 
-    With `is_one_pod`, a host that a line names is a task of that pod.
+    `is_one_pod` is for a platform's own log: it is oldest first, and a host that it names is a task.
     """
     sorter = _Sorter(source, [] if shelf is None else shelf, is_one_pod)
     head, pieces = _with_head(iter(pieces))
@@ -51,8 +52,9 @@ def split(
         rows = exports.rows_in_csv(lines, delimiter)
         yield from sorter.sort(exports.record_of(row, export) for row in rows)
         return
-    sample = [Record(line) for line in _lines(head)[:SAMPLE_LINES]]
-    if layers_of(sample) or is_newest_first(sample):
+    first = _lines(head)[:SAMPLE_LINES]
+    is_wrapped = may_be_wrapped(first) and layers_of(list(map(Record, first)))
+    if is_wrapped or (not is_one_pod and is_newest_first(list(map(Record, first)))):
         yield from sorter.sort(_records(chunks))
         return
     # Most logs have no wrapper, and their lines are never taken apart.
@@ -134,7 +136,7 @@ class _Sorter:
         is_backwards = None
         for group in in_groups(records):
             if is_backwards is None:
-                is_backwards = is_newest_first(group)
+                is_backwards = not self.is_one_pod and is_newest_first(group)
             if is_backwards:
                 for batch in self._batches(group[::-1], is_backwards=True):
                     self.shelf.append(batch)

@@ -11,7 +11,7 @@ from gputriage.rules.streams.stream import Record
 from gputriage.rules.streams.times import seconds_of, seconds_of_journal
 from gputriage.rules.streams.wrappers import COLLECTORS, LAUNCHERS, Export, Prefix
 
-SAMPLE_LINES = 200
+SAMPLE_LINES, _GLANCED_LINES = 200, 8
 _MOST_LAYERS = 4
 _LONGEST_LINE = 1 << 16
 # A numbered list has a new label on each line, and a launcher's labels come again.
@@ -19,22 +19,32 @@ _LINES_A_LABEL = 2
 # Log streams are named after the file that the kubelet links a container's log to.
 _CONTAINER_LOG = re.compile(r"(?:^|containers[./])([-a-z0-9]{1,253})_[-a-z0-9]{1,63}_[-a-z0-9]")
 
+_ANY_LABEL = re.compile(
+    "|".join(re.sub(r"\?P<\w+>", "?:", each.pattern.pattern) for each in LAUNCHERS)
+)
+
 Layer = Prefix | Export
 
 
 def layers_of(sample: Sequence[Record]) -> list[Layer]:
     """The collectors around these records, the outermost first."""
     layers: list[Layer] = []
-    sample = [replace(record) for record in sample if record.text.strip()]
+    sample = [Record(record.text, record.time) for record in sample if record.text.strip()]
     while sample and len(layers) < _MOST_LAYERS and (layer := _outermost(sample, layers)):
         layers.append(layer)
         sample = [record for record in unwrap(sample, [layer]) if record.text.strip()]
     return layers
 
 
+def may_be_wrapped(lines: Sequence[str]) -> bool:
+    """A quick look at a few of them."""
+    texts = [_plain(line) for line in lines[:: 1 + len(lines) // _GLANCED_LINES]]
+    return any(text[:1] == "{" or any(e.pattern.match(text) for e in COLLECTORS) for text in texts)
+
+
 def _outermost(sample: Sequence[Record], taken: Sequence[Layer]) -> Layer | None:
     texts = [_plain(record.text) for record in sample]
-    exports = [export for text in texts if (export := export_of(parsed(text)))]
+    exports = [export for text in texts if (row := parsed(text)) and (export := export_of(row))]
     if 2 * len(exports) > len(texts):
         return exports[0]
     # A second time on a line is the program's own, unless a runtime's mark follows it.
@@ -49,6 +59,8 @@ def _outermost(sample: Sequence[Record], taken: Sequence[Layer]) -> Layer | None
 
 def launcher_of(texts: Sequence[str]) -> Prefix | None:
     texts = [_plain(text) for text in texts if text.strip()]
+    if not any(map(_ANY_LABEL.match, texts)):
+        return None
     for prefix in LAUNCHERS:
         labels = [found[1] for text in texts if (found := prefix.pattern.match(text))]
         is_likely = len(labels) >= max(prefix.share * len(texts), _LINES_A_LABEL * len(set(labels)))
