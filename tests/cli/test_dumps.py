@@ -13,11 +13,10 @@ from gputriage.cli import logdumps as dumps
 from gputriage.cli.exits import CommandError
 from gputriage.cli.logdumps import (
     is_flight_record,
-    is_stack_dump,
     read_flight_record,
-    read_stacks,
 )
 from gputriage.evidence.dumps import Frame
+from gputriage.rules.hang.stack_text import is_stack_dump, read_stacks
 
 RUN = Path(__file__).parents[1] / "cases/runs/r04"
 PICKLE = (RUN / "dumps/fr_rank2").read_bytes()

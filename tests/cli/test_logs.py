@@ -77,7 +77,15 @@ def test_a_log_reads_the_same_however_it_was_saved(tmp_path, data):
     assert analyse_files(saved(tmp_path, a=data)) == analyse_files(saved(tmp_path, a=LOG))
 
 
-@pytest.mark.parametrize("log", [STEPS, f"{raised(OOM)}\n{STEPS}", "WARNING: No route to host"])
+@pytest.mark.parametrize(
+    "log",
+    [
+        STEPS,
+        f"{raised(OOM)}\n{STEPS}",
+        "WARNING: No route to host",
+        "Fatal Python error: Segmentation fault\nERROR: export exited with code -11, skipping",
+    ],
+)
 def test_a_log_without_a_failure_has_none(tmp_path, log):
     assert analyse_files(saved(tmp_path, a=log)).to_json().keys() <= {"progress", "findings"}
 

@@ -15,6 +15,7 @@ from gputriage.cli.logshelf import IN_MEMORY, FileShelf
 from gputriage.evidence.dumps import FlightRecord, Stack
 from gputriage.evidence.jobs import JobPod
 from gputriage.rules.failure.pod_log import PodLog
+from gputriage.rules.hang.stack_text import is_stack_dump, read_stacks
 from gputriage.rules.progress import Progress, ProgressScanner
 from gputriage.rules.streams import Batch, Stream, split
 from gputriage.rules.streams.splitting import is_an_export
@@ -91,10 +92,8 @@ class Reading:
             if found.is_named:
                 raise CommandError(f"{name}: {why}")
             self.skipped.append(f"{name}: {why}")
-        elif logdumps.is_stack_dump(head):
-            self.stacks += logdumps.read_stacks(
-                name, "".join(islice(pieces_of(file), _STACK_PIECES))
-            )
+        elif is_stack_dump(head):
+            self.stacks += read_stacks(name, "".join(islice(pieces_of(file), _STACK_PIECES)))
         elif found.is_named or not name.endswith(_DATA) or is_an_export(head):
             self._read_log(found)
 

@@ -72,7 +72,7 @@ def test_hangs(given, verdict, reason):
 
 def test_the_silence_has_its_real_length_where_the_lines_have_times():
     stamped = tuple(f"{ago(49):%FT%T}.000000000Z {line}" for line in STEPS)
-    for log, words in ((stamped, "no output for 49m,"), (STEPS, "no output for at least 30m,")):
+    for log, words in ((stamped, "no output for 49m "), (STEPS, "no output for at least 30m ")):
         assert words in health(log, spoke=False, last_words=(PodReport(POD, log),)).summary
 
 

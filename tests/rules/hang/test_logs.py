@@ -207,3 +207,13 @@ def test_a_rank_that_prints_more_or_less_often_is_no_laggard():
 
     assert running(steps(1), steps(1), steps(50)) == []
     assert running(steps(1), ["ready"], ["ready"]) == []
+
+
+def test_stacks_that_a_watchdog_logs_count_until_the_next_step():
+    def dumped(file):
+        frames = [f'  File "{file}", line 9 in run', '  File "train.py", line 3 in <module>']
+        return ["Timeout (0:05:00)!", "Thread 0x7f (most recent call first):", *frames]
+
+    waits, stalls = dumped("/venv/site-packages/torch/autograd/graph.py"), dumped("cache.py")
+    assert running(waits, stalls, waits) == ["w1"]
+    assert running(*([*log, "step 9 loss 2.0"] for log in (waits, stalls, waits))) == []

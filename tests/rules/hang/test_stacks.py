@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from gputriage.cli.logdumps import read_stacks
 from gputriage.evidence.dumps import Frame, Stack
 from gputriage.model.findings import OutputQuote
 from gputriage.rules.hang.in_stacks import read_stack_dumps
 from gputriage.rules.hang.lead import Lead
+from gputriage.rules.hang.stack_text import read_stacks
 
 REAL = Path(__file__).parents[2] / "cases/runs/r04/dumps"
 

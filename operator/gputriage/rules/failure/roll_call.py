@@ -11,6 +11,7 @@ from gputriage.rules.failure.hit import Hit
 from gputriage.rules.failure.in_log import Task
 from gputriage.rules.failure.in_pod import PodReading
 from gputriage.rules.failure.lines import Line
+from gputriage.rules.failure.logged_stacks import stacks_in
 from gputriage.rules.failure.survival import JobLife, has_finished, was_survived
 from gputriage.rules.failure.tracebacks import Reach
 from gputriage.rules.hang.process import Process, Roll
@@ -65,7 +66,8 @@ def call_the_roll(readings: Sequence[PodReading], life: JobLife) -> Roll:
         missing = f"no log was given for {count(unseen, 'rank')}"
     elif any(scanner.roster.is_deduplicated for scanner in scanners):
         missing = "Ray prints a line once for all ranks, unless RAY_DEDUP_LOGS=0 is set"
-    return Roll(tuple(processes), missing)
+    stacks = (s for r in readings if r.log for t in r.log.tasks for s in stacks_in(r.pod.name, t))
+    return Roll(tuple(processes), missing, tuple(stacks))
 
 
 def _kind_of(task: Task) -> str:

@@ -33,6 +33,7 @@ from gputriage.rules.streams.times import clock_at, clock_in
 STEPS_TO_SURVIVE = 2
 _WINDOW = 1 << 18
 _MOST_PROCESSES = 64
+_LINES_OF_A_CRASH = 120
 _STRUCTURE = (
     *("traceback (most", 'file "', "above exception", "exception ignored", "exception in thread"),
     *("error:", "error]", "error ", "error\n", "error^", "exception:", "fatal"),
@@ -257,6 +258,8 @@ class FailureScanner:
         goes_on = lines.carries_on(line.message)
         if goes_on and not traceback.is_open and (level is Level.ERROR or "rror" in line.message):
             traceback.announce(self._number, tolerated=True)
+        if goes_on and "exit" in line.message:
+            self._excuse_a_child()
         if match and lines.is_native_exception(line.message):
             hit = self._hit(match.signature, line, is_exception=True)
             hit.reach = Reach.UNCAUGHT
@@ -271,6 +274,13 @@ class FailureScanner:
             self.clean_end = self._offset
         elif self._is_watching:
             self._read_sign_of_life(line, goes_on)
+
+    def _excuse_a_child(self) -> None:
+        """The program speaks of an exit and goes on, so the last death was that of its child."""
+        latest = self.ledger.latest
+        if latest and not (latest.is_a_launchers or latest.rank is not None or latest.next_steps):
+            for hit in (latest, *self._chains.get(latest.stream, [])[-1:]):
+                hit.is_mild |= self._number - hit.number <= _LINES_OF_A_CRASH
 
     def _read_sign_of_life(self, line: Line, goes_on: bool) -> None:
         before = self.episode, self.steps

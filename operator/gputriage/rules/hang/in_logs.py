@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from gputriage.rules.hang.in_stacks import read_stack_dumps
 from gputriage.rules.hang.lagging import behind, lead_without_errors
 from gputriage.rules.hang.lead import Lead
 from gputriage.rules.hang.odd_waits import odd_among_waiting
@@ -25,7 +26,8 @@ _WHAT_OTHERS_DID = {
 def read_roll(roll: Roll) -> Lead:
     everyone = roll.processes
     if not any(process.wait for process in everyone):
-        return lead_without_errors(roll)
+        in_stacks = read_stack_dumps(roll.stacks)
+        return in_stacks if in_stacks.culprits else lead_without_errors(roll)
     if named := _named_by_pytorch(everyone):
         return named
     waiting = [each for each in everyone if _waited(each)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gputriage.evidence.dumps import Stack
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.rules.hang.lead import Culprit
 from gputriage.rules.hang.waits import Kind, Wait
@@ -61,3 +62,5 @@ class Roll:
     processes: tuple[Process, ...]
     # Why a rank's silence proves nothing, as a clause. Empty if every log is there.
     missing: str = ""
+    # Those that a watchdog dumped at the end of a log.
+    stacks: tuple[Stack, ...] = ()
