@@ -450,6 +450,71 @@ spec:
                 type: object
                 description: 'Follow a set of jobs, and diagnose those that go wrong. Write a bare one
                   as watch: {}.'
+              nodes:
+                properties:
+                  names:
+                    description: Judge only these nodes. If empty, every GPU node.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 200
+                    type: array
+                  pools:
+                    description: Judge only the nodes of these pools.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 200
+                    type: array
+                  since:
+                    default: 168h
+                    description: How far back faults and failed jobs count.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                type: object
+                description: 'Say which nodes are faulty. Write a bare one as nodes: {}.'
+              usage:
+                properties:
+                  project:
+                    description: A Run:ai project, a DLC workspace id or a namespace. If empty, all that
+                      the asker may see.
+                    maxLength: 253
+                    type: string
+                  pools:
+                    description: Count only these pools.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 200
+                    type: array
+                  window:
+                    default: 24h
+                    description: The time over which utilisation is averaged.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                  idleFor:
+                    default: 1h
+                    description: How long all of a workload's GPUs must stay under 5% for it to be idle.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                type: object
+                description: 'Say who holds GPUs against their quota, and who holds them idle. Write a
+                  bare one as usage: {}.'
               interval:
                 maxLength: 32
                 type: string
@@ -488,8 +553,9 @@ spec:
                 description: Delete a one-shot request this long after it has its answer.
             type: object
             x-kubernetes-validations:
-            - message: set at most one of cluster, job and watch
-              rule: '[has(self.cluster), has(self.job), has(self.watch)].filter(x, x).size() <= 1'
+            - message: set at most one of cluster, job, watch, nodes and usage
+              rule: '[has(self.cluster), has(self.job), has(self.watch), has(self.nodes), has(self.usage)].filter(x,
+                x).size() <= 1'
             - message: 'ttlSecondsAfterFinished is for one-shot requests: remove it, or interval and watch'
               rule: '!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch) &&
                 !(has(self.watch.once) && self.watch.once))'
@@ -1212,6 +1278,206 @@ spec:
                     description: How far the rotating check for hangs reaches.
                 type: object
                 description: The watched jobs and their problems.
+                x-kubernetes-map-type: atomic
+              nodes:
+                properties:
+                  total:
+                    type: integer
+                    description: Nodes that were judged. The counts are absent while the nodes cannot
+                      be read.
+                  failed:
+                    type: integer
+                    description: How many are FAILED.
+                  degraded:
+                    type: integer
+                    description: How many are DEGRADED.
+                  checked:
+                    description: What was read of them.
+                    items:
+                      type: string
+                    type: array
+                  items:
+                    description: The nodes that were named, or else those that are not HEALTHY. Worst
+                      first.
+                    items:
+                      properties:
+                        name:
+                          description: The node's name.
+                          type: string
+                        pool:
+                          type: string
+                          description: Its pool.
+                        verdict:
+                          type: string
+                          description: HEALTHY, DEGRADED if it is suspect, or FAILED if it is proved faulty.
+                        reason:
+                          type: string
+                          description: The code of its gravest fault.
+                        message:
+                          description: Its gravest fault, or else what was checked.
+                          type: string
+                        since:
+                          format: date-time
+                          type: string
+                          description: When it got this verdict.
+                        gpus:
+                          type: integer
+                          description: The GPUs that it has.
+                        maintenance:
+                          type: boolean
+                          description: It is cordoned or being drained, which is no fault.
+                        faults:
+                          description: Its faults, gravest first.
+                          items:
+                            properties:
+                              reason:
+                                type: string
+                                description: A reason code.
+                              gpu:
+                                type: string
+                                description: The index of the GPU, if the fault is one GPU's.
+                              xid:
+                                type: integer
+                                description: NVIDIA's code for it.
+                              since:
+                                format: date-time
+                                type: string
+                                description: When it happened. Absent if that is unknown.
+                              source:
+                                description: 'Who reports it: node, metrics, kubelet, jobs, or a health
+                                  agent''s name.'
+                                type: string
+                              message:
+                                description: The facts, with their numbers.
+                                type: string
+                            required:
+                            - reason
+                            - source
+                            - message
+                            type: object
+                          type: array
+                        failedJobs:
+                          type: integer
+                          description: Jobs whose failure began there, for whatever cause.
+                      required:
+                      - name
+                      - verdict
+                      - reason
+                      - message
+                      type: object
+                    type: array
+                  recovered:
+                    description: Nodes that have become HEALTHY since the run before.
+                    items:
+                      type: string
+                    type: array
+                type: object
+                description: The health of the nodes.
+                x-kubernetes-map-type: atomic
+              usage:
+                properties:
+                  projects:
+                    description: The projects that hold, wait for or are promised GPUs. The starved come
+                      first.
+                    items:
+                      properties:
+                        name:
+                          description: The project, workspace or namespace.
+                          type: string
+                        allocated:
+                          type: number
+                          description: The GPUs that it holds.
+                        quota:
+                          type: number
+                          description: The GPUs that it is guaranteed or, with no guarantee, its cap.
+                        sharedQuota:
+                          type: string
+                          description: The queue whose quota this is, if other projects draw on it too.
+                        pending:
+                          type: number
+                          description: The GPUs that its waiting work asks for.
+                        standing:
+                          description: WithinQuota, Borrowing or Starved. Absent with no quota.
+                          type: string
+                        utilizationPercent:
+                          type: integer
+                          description: The mean over the window of the workloads that still run, weighed
+                            by the GPUs held.
+                        idleGpus:
+                          type: number
+                          description: The GPUs that its idle workloads hold.
+                        idleGpuHours:
+                          type: number
+                          description: The GPU-hours for which those have been idle, within the window.
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  idle:
+                    description: Idle workloads, most GPU-hours first.
+                    items:
+                      properties:
+                        id:
+                          type: string
+                          description: Its id. This, its name and its project are absent if the asker
+                            may not see that project.
+                        name:
+                          type: string
+                          description: Its name.
+                        project:
+                          type: string
+                          description: Its project, workspace or namespace.
+                        pools:
+                          description: The pools that it runs in.
+                          items:
+                            type: string
+                          type: array
+                        gpus:
+                          description: The GPUs that it holds.
+                          type: number
+                        since:
+                          description: Since when it has been idle, at the latest.
+                          format: date-time
+                          type: string
+                        gpuHours:
+                          description: Its GPUs times that time.
+                          type: number
+                        utilizationPercent:
+                          description: Its busiest GPU's highest sample during idleFor.
+                          type: integer
+                        memoryPercent:
+                          type: integer
+                          description: The memory in use on its fullest GPU. A server keeps its model
+                            loaded.
+                      required:
+                      - gpus
+                      - since
+                      - gpuHours
+                      - utilizationPercent
+                      type: object
+                    type: array
+                  pools:
+                    description: The pools where GPUs are idle while work waits. Only for an asker who
+                      sees the cluster.
+                    items:
+                      properties:
+                        name:
+                          description: The pool's name.
+                          type: string
+                        idleGpus:
+                          description: The GPUs that idle workloads hold there.
+                          type: number
+                        wantedGpus:
+                          description: The GPUs that work waits for room for there.
+                          type: number
+                      required:
+                      - name
+                      - idleGpus
+                      - wantedGpus
+                      type: object
+                    type: array
+                type: object
+                description: Who holds GPUs, and whether they use them.
                 x-kubernetes-map-type: atomic
               findings:
                 description: Blockers, worst first, and then notes.

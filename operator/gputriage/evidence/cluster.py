@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 
 from gputriage.evidence.base import Gaps
 from gputriage.evidence.messages import Message
+from gputriage.evidence.node_health import AgentReport
 from gputriage.evidence.placement import Accelerator, HostPort, Taint, Unit
 
 
@@ -69,6 +70,11 @@ class Node:
     withdrawn_gpus: int = 0
     # What is left of each resource, where the platform shows that. None sets no bound.
     spare: Mapping[str, float | None] | None = None
+    # The lasting faults that health agents or the platform report, and the agents that watch it.
+    reports: tuple[AgentReport, ...] = ()
+    agents: tuple[str, ...] = ()
+    # Set by the rules: what proves it faulty although it takes work, as a clause.
+    fault: str = ""
 
     # The rest is known only where the platform shows its nodes in full.
     allocatable: Mapping[str, float] = field(default_factory=dict)

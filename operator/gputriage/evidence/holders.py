@@ -27,6 +27,10 @@ class Holder:
     quotas: tuple[str, ...] = ()
     # The host ports that it has, by node.
     ports: Mapping[str, tuple[HostPort, ...]] = field(default_factory=dict)
+    # Those that hold GPUs, as namespace/name, where GPU samples name pods.
+    pods: tuple[str, ...] = ()
+    # The pools that it runs in, where its nodes do not show that.
+    pools: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 
 from gputriage.evidence.base import Gaps, Handle
 from gputriage.evidence.messages import Message
+from gputriage.evidence.node_health import AgentReport
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.job_result import Demand, Links, TimelineEntry
 from gputriage.model.reasons import Reason
@@ -55,6 +56,8 @@ class JobPod:
     log_command: str = ""
     # What goes before a command to run it there.
     exec_command: str = ""
+    # What health agents report on its node now.
+    node_reports: tuple[AgentReport, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

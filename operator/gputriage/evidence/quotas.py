@@ -21,6 +21,8 @@ class Quota:
     limit: Quantities = field(default_factory=dict)
     used: Quantities = field(default_factory=dict)
     used_by_non_preemptible: Quantities = field(default_factory=dict)
+    # For a queue that is no single project's: those that draw on it. `project` is then empty.
+    shared_by: tuple[str, ...] = ()
 
 
 class CheckKind(StrEnum):

@@ -12,9 +12,11 @@ from inspect import iscoroutinefunction
 from typing import Any, Protocol, get_args, get_type_hints
 
 from gputriage.evidence.cluster import Activity, Capacity
+from gputriage.evidence.gpu_use import GpuUses, NodeUtilization
 from gputriage.evidence.holders import HolderList
 from gputriage.evidence.jobs import Job, JobList, JobPod, SanityPhase, Usage
 from gputriage.evidence.messages import Message
+from gputriage.evidence.node_health import AgentReports, GpuSigns, JobRuns
 from gputriage.evidence.quotas import Quota
 from gputriage.evidence.waiting import Inspection, PendingWorkload, WaitingList
 from gputriage.model.findings import UnreadableError
@@ -97,6 +99,30 @@ class UtilizationSource(Protocol):
     async def read_usage(self, job: Job, start: datetime, end: datetime) -> Usage: ...
 
 
+class NodeEventSource(Protocol):
+    async def list_node_events(self) -> AgentReports:
+        """What health agents have reported in passing. What lasts is on each node itself."""
+
+
+class RunSource(Protocol):
+    async def list_runs(self, since_seconds: float) -> JobRuns:
+        """The GPU jobs of every project that run, or that ended that lately, with their nodes."""
+
+
+class GpuSignSource(Protocol):
+    async def read_gpu_signs(self, since_seconds: float) -> GpuSigns:
+        """Of every GPU, in a number of calls that does not grow with the nodes."""
+
+
+class GpuUseSource(Protocol):
+    async def read_gpu_use(self, window_seconds: float, recent_seconds: float) -> GpuUses:
+        """Of the work that holds GPUs now. Work with no samples is left out."""
+
+
+class NodeUtilizationSource(Protocol):
+    async def read_node_utilization(self) -> NodeUtilization: ...
+
+
 class SanityCheckSource(Protocol):
     async def read_sanity_check(self, job: Job) -> tuple[SanityPhase, ...]: ...
 
@@ -117,6 +143,11 @@ class Sources:
     pods: PodSource | None = None
     utilization: UtilizationSource | None = None
     sanity_checks: SanityCheckSource | None = None
+    node_events: NodeEventSource | None = None
+    runs: RunSource | None = None
+    gpu_signs: GpuSignSource | None = None
+    gpu_use: GpuUseSource | None = None
+    node_utilization: NodeUtilizationSource | None = None
     # For a source that is None, by its name here: how a user can add it.
     hints: Mapping[str, str] = field(default_factory=dict)
 

@@ -173,6 +173,26 @@ class Reason(StrEnum):
     STARTUP_SLOW = "StartupSlow"
     FAILURES_ON_ONE_NODE = "FailuresOnOneNode"
 
+    # A node
+    NODE_NOT_READY = "NodeNotReady"
+    GPUS_MISSING = "GpusMissing"
+    AGENT_REPORTS_FAULT = "AgentReportsFault"
+    FATAL_XID = "FatalXid"
+    RECURRING_XID = "RecurringXid"
+    ROW_REMAP_FAILED = "RowRemapFailed"
+    ROW_REMAP_PENDING = "RowRemapPending"
+    UNCORRECTABLE_ERRORS = "UncorrectableErrors"
+    GPUS_THROTTLED = "GpusThrottled"
+    LINK_ERRORS_GROWING = "LinkErrorsGrowing"
+    HARDWARE_FAILED_JOBS = "HardwareFailedJobs"
+    REPEAT_OFFENDER = "RepeatOffender"
+    FAULTY_NODES = "FaultyNodes"
+
+    # Usage
+    PROJECT_STARVED = "ProjectStarved"
+    IDLE_WHILE_WORK_WAITS = "IdleWhileWorkWaits"
+    PROJECT_BORROWING = "ProjectBorrowing"
+
     # Notes
     NODE_UNHEALTHY = "NodeUnhealthy"
     NODES_CHANGING = "NodesChanging"
@@ -197,6 +217,7 @@ class Reason(StrEnum):
     CLUSTER_NOT_FOUND = "ClusterNotFound"
     NO_NODES_VISIBLE = "NoNodesVisible"
     POOL_NOT_FOUND = "PoolNotFound"
+    NODE_NOT_FOUND = "NodeNotFound"
     JOB_NOT_FOUND = "JobNotFound"
     JOB_AMBIGUOUS = "JobAmbiguous"
     INVALID_SPEC = "InvalidSpec"
@@ -222,6 +243,7 @@ NEEDS_A_PERSON = frozenset(
         Reason.CLUSTER_NOT_FOUND,
         Reason.NO_NODES_VISIBLE,
         Reason.POOL_NOT_FOUND,
+        Reason.NODE_NOT_FOUND,
         Reason.JOB_NOT_FOUND,
         Reason.JOB_AMBIGUOUS,
         Reason.INVALID_SPEC,

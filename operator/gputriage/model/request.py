@@ -106,6 +106,32 @@ class WatchTarget(Target):
         return JobTarget(id=job_id, scenario=scenario, hang_threshold=self.hang_threshold)
 
 
+class NodesTarget(Target):
+    names: list[Annotated[str, Field(min_length=1, max_length=253)]] = Field(
+        default=[], max_length=200
+    )
+    """Judge only these nodes. If empty, every GPU node."""
+    pools: list[Annotated[str, Field(min_length=1, max_length=253)]] = Field(
+        default=[], max_length=200
+    )
+    """Judge only the nodes of these pools."""
+    since: Duration = Duration("168h")
+    """How far back faults and failed jobs count."""
+
+
+class UsageTarget(Target):
+    project: str = Field(default="", max_length=253)
+    """A Run:ai project, a DLC workspace id or a namespace. If empty, all that the asker may see."""
+    pools: list[Annotated[str, Field(min_length=1, max_length=253)]] = Field(
+        default=[], max_length=200
+    )
+    """Count only these pools."""
+    window: Duration = Duration("24h")
+    """The time over which utilisation is averaged."""
+    idle_for: Duration = Duration("1h")
+    """How long all of a workload's GPUs must stay under 5% for it to be idle."""
+
+
 @cache
 def question_keys() -> tuple[str, ...]:
     """The first is asked by a request that names none."""
@@ -141,6 +167,10 @@ class RequestSpec(SpecModel):
     """Say why one job is queued or failed, or whether it is healthy."""
     watch: WatchTarget | None = None
     """Follow a set of jobs, and diagnose those that go wrong. Write a bare one as watch: {}."""
+    nodes: NodesTarget | None = None
+    """Say which nodes are faulty. Write a bare one as nodes: {}."""
+    usage: UsageTarget | None = None
+    """Say who holds GPUs against their quota, and who holds them idle. Write a bare one as usage: {}."""
     interval: Duration | None = Field(
         default=None, json_schema_extra=Duration.rules(at_least=_SHORTEST_INTERVAL)
     )

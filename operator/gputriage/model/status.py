@@ -6,7 +6,9 @@ from gputriage.model.base import Model, ResourceStatus, Timestamp
 from gputriage.model.cluster_result import ClusterResult
 from gputriage.model.findings import Finding, Gap, UnreadableError
 from gputriage.model.job_result import JobResult
+from gputriage.model.nodes_result import NodesResult
 from gputriage.model.reasons import ReasonCode, Verdict
+from gputriage.model.usage_result import UsageResult
 from gputriage.model.watch_result import WatchResult
 
 
@@ -27,6 +29,10 @@ class Answer(Model):
     """The job."""
     watch: WatchResult | None = None
     """The watched jobs and their problems."""
+    nodes: NodesResult | None = None
+    """The health of the nodes."""
+    usage: UsageResult | None = None
+    """Who holds GPUs, and whether they use them."""
     findings: list[Finding] = []
     """Blockers, worst first, and then notes."""
     gaps: list[Gap] = []

@@ -1,0 +1,74 @@
+"""The part of a status that describes who holds GPUs, and whether they use them."""
+
+from enum import StrEnum
+
+from gputriage.model.base import Amount, Model, Timestamp
+from gputriage.model.reasons import OrNewer
+
+
+class Standing(StrEnum):
+    """Most pressing first."""
+
+    STARVED = "Starved"
+    BORROWING = "Borrowing"
+    WITHIN_QUOTA = "WithinQuota"
+
+
+class ProjectUsage(Model):
+    name: str
+    """The project, workspace or namespace."""
+    allocated: Amount | None = None
+    """The GPUs that it holds."""
+    quota: Amount | None = None
+    """The GPUs that it is guaranteed or, with no guarantee, its cap."""
+    shared_quota: str | None = None
+    """The queue whose quota this is, if other projects draw on it too."""
+    pending: Amount | None = None
+    """The GPUs that its waiting work asks for."""
+    standing: OrNewer[Standing] | None = None
+    """WithinQuota, Borrowing or Starved. Absent with no quota."""
+    utilization_percent: int | None = None
+    """The mean over the window of the workloads that still run, weighed by the GPUs held."""
+    idle_gpus: Amount | None = None
+    """The GPUs that its idle workloads hold."""
+    idle_gpu_hours: Amount | None = None
+    """The GPU-hours for which those have been idle, within the window."""
+
+
+class IdleWorkload(Model):
+    id: str | None = None
+    """Its id. This, its name and its project are absent if the asker may not see that project."""
+    name: str | None = None
+    """Its name."""
+    project: str | None = None
+    """Its project, workspace or namespace."""
+    pools: list[str] = []
+    """The pools that it runs in."""
+    gpus: Amount
+    """The GPUs that it holds."""
+    since: Timestamp
+    """Since when it has been idle, at the latest."""
+    gpu_hours: Amount
+    """Its GPUs times that time."""
+    utilization_percent: int
+    """Its busiest GPU's highest sample during idleFor."""
+    memory_percent: int | None = None
+    """The memory in use on its fullest GPU. A server keeps its model loaded."""
+
+
+class PoolUsage(Model):
+    name: str
+    """The pool's name."""
+    idle_gpus: Amount
+    """The GPUs that idle workloads hold there."""
+    wanted_gpus: Amount
+    """The GPUs that work waits for room for there."""
+
+
+class UsageResult(Model):
+    projects: list[ProjectUsage] = []
+    """The projects that hold, wait for or are promised GPUs. The starved come first."""
+    idle: list[IdleWorkload] = []
+    """Idle workloads, most GPU-hours first."""
+    pools: list[PoolUsage] = []
+    """The pools where GPUs are idle while work waits. Only for an asker who sees the cluster."""
