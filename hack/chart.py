@@ -40,9 +40,9 @@ def chart_files(definitions: Mapping[str, str]) -> dict[str, str]:
 
 
 def _kubernetes_rules() -> Schema:
-    resources = defaultdict(list)
+    resources = defaultdict(set)
     for view in READS:
-        resources[view.group].append(view.plural)
+        resources[view.group].add(view.plural)
     rules = [
         {"apiGroups": [group], "resources": sorted(names), "verbs": ["get", "list"]}
         for group, names in sorted(resources.items())

@@ -1,13 +1,13 @@
 """One job, its pods, and what was read of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum, auto
 
 from gputriage.evidence.base import Gaps, Handle
 from gputriage.evidence.messages import Message
-from gputriage.evidence.node_health import AgentReport
+from gputriage.evidence.node_health import AgentReport, JobRun
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.job_result import Demand, Links, TimelineEntry
 from gputriage.model.reasons import Reason
@@ -120,6 +120,20 @@ class Job:
     def with_node_trouble(self, by_node: Mapping[str, str]) -> "Job":
         pods = (replace(pod, node_trouble=by_node.get(pod.node or "", "")) for pod in self.pods)
         return replace(self, pods=tuple(pods))
+
+    def with_node_reports(self, by_node: Mapping[str, tuple[AgentReport, ...]]) -> "Job":
+        pods = (replace(pod, node_reports=by_node.get(pod.node or "", ())) for pod in self.pods)
+        return replace(self, pods=tuple(pods))
+
+    def run_on(self, nodes: Iterable[str]) -> JobRun:
+        return JobRun(
+            id=self.id,
+            name=self.name,
+            project=self.project,
+            nodes=tuple(sorted(set(nodes))),
+            has_failed=self.state is JobState.FAILED,
+            ended=self.since if self.state.is_final else None,
+        )
 
     def waiting_outside_pools(self, now: datetime) -> PendingWorkload:
         return PendingWorkload(

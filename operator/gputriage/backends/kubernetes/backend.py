@@ -8,6 +8,7 @@ from gputriage.backends.kubernetes.api import KubernetesApi
 from gputriage.backends.kubernetes.capacity import KubernetesCapacity
 from gputriage.backends.kubernetes.holders import KubernetesHolders
 from gputriage.backends.kubernetes.jobs import KubernetesJobs
+from gputriage.backends.kubernetes.node_events import KubernetesNodeEvents
 from gputriage.backends.kubernetes.output import KubernetesOutput
 from gputriage.backends.kubernetes.store import Store
 from gputriage.backends.kubernetes.survey import Survey
@@ -39,6 +40,8 @@ class KubernetesBackend:
             events=output,
             logs=output,
             pods=jobs,
+            node_events=KubernetesNodeEvents(survey),
+            runs=jobs,
         )
 
     async def close(self) -> None:

@@ -140,6 +140,20 @@ async def devices_by_node(survey: Survey) -> dict[str, NodeDevices] | None:
     return dict(nodes)
 
 
+async def gpus_by_pod(survey: Survey) -> dict[str, float]:
+    """The devices that pods hold by claims, by uid. Those that share a claim share its count."""
+    held: dict[str, float] = defaultdict(float)
+    for claim in (await survey.read(CLAIMS) or ()) if await survey.read(SLICES) else ():
+        devices = sum(
+            bool(_GPU_DRIVER.match(wire.text(result, "driver"))) and not result.get("adminAccess")
+            for result in wire.rows(claim, "status", "allocation", "devices", "results")
+        )
+        users = wire.rows(claim, "status", "reservedFor")
+        for user in users:
+            held[wire.text(user, "uid")] += devices / len(users)
+    return dict(held)
+
+
 def _newest(devices: list[Device]) -> list[Device]:
     """While a driver rewrites a pool's slices, only those of its last generation count."""
     newest: dict[tuple[str, ...], int] = defaultdict(int)

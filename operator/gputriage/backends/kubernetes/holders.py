@@ -1,16 +1,18 @@
-"""The workloads that hold a part of a node, and the ResourceQuotas that bound them."""
+"""The workloads that hold a part of a node, and the quotas that bound them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.charges import Charges, charges_of
+from gputriage.backends.kubernetes.dra import gpus_by_pod
 from gputriage.backends.kubernetes.families import Family
 from gputriage.backends.kubernetes.gates.admission import QUOTAS
 from gputriage.backends.kubernetes.lookup import read_graph
 from gputriage.backends.kubernetes.pods import PODS, Pod
+from gputriage.backends.kubernetes.queues.promises import queue_quotas
 from gputriage.backends.kubernetes.survey import Survey
 from gputriage.backends.wire import Row
 from gputriage.evidence.holders import Holder, HolderList
@@ -36,16 +38,20 @@ class KubernetesHolders:
             survey = self._survey(project)
         pods = [pod for pod in await survey.require(PODS) if _could_end(pod)]
         graph = await read_graph(survey, pods)
+        claimed = await gpus_by_pod(survey) if any(pod.asks_otherwise for pod in pods) else {}
         holders = [
-            _holder(family, await charges_of(family, survey), survey.catalogue)
+            _holder(family, await charges_of(family, survey), claimed, survey.catalogue)
             for family in graph.families()
             if family.pods
         ]
         return HolderList(tuple(holders), (*gaps, *survey.gaps.values()))
 
     async def list_quotas(self, project: str) -> tuple[Quota, ...]:
+        """Queues come only with every project's: a waiting job has its own queue's from a gate."""
         survey = self._survey(project)
-        return tuple(_quota(row, survey.catalogue) for row in await survey.require(QUOTAS))
+        queues = [] if project else await queue_quotas(survey)
+        rows = await (survey.read(QUOTAS) if queues else survey.require(QUOTAS))
+        return (*(_quota(row, survey.catalogue) for row in rows or ()), *queues)
 
 
 def _could_end(pod: Pod) -> bool:
@@ -53,7 +59,12 @@ def _could_end(pod: Pod) -> bool:
     return pod.is_placed and not is_the_clusters_own
 
 
-def _holder(family: Family[Pod], charges: Charges, catalogue: Catalogue) -> Holder:
+def _holder(
+    family: Family[Pod], charges: Charges, claimed: Mapping[str, float], catalogue: Catalogue
+) -> Holder:
+    gpus = {
+        pod.name: catalogue.gpus_in(pod.needs) or claimed.get(pod.uid, 0) for pod in family.pods
+    }
     nodes: dict[str, Counter[str]] = defaultdict(Counter)
     ports: dict[str, tuple[HostPort, ...]] = defaultdict(tuple)
     for pod in family.pods:
@@ -63,7 +74,7 @@ def _holder(family: Family[Pod], charges: Charges, catalogue: Catalogue) -> Hold
         id=family.top.id,
         name=family.top.name,
         project=family.top.namespace,
-        gpus=sum(catalogue.gpus_in(pod.needs) for pod in family.pods),
+        gpus=round(sum(gpus.values()), 3),
         nodes={node: dict(amounts) for node, amounts in nodes.items()},
         since=min((pod.started for pod in family.pods if pod.started), default=None),
         priority=family.pods[0].priority,
@@ -71,6 +82,7 @@ def _holder(family: Family[Pod], charges: Charges, catalogue: Catalogue) -> Hold
         ends_by=_deadline(family),
         quotas=charges.quotas,
         ports={node: each for node, each in ports.items() if each},
+        pods=tuple(f"{family.top.namespace}/{name}" for name, held in gpus.items() if held),
     )
 
 

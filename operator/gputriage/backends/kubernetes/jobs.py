@@ -17,7 +17,9 @@ from gputriage.backends.kubernetes.owners import Owner
 from gputriage.backends.kubernetes.queues.volcano import groups_in_a_queue
 from gputriage.backends.kubernetes.survey import Survey
 from gputriage.evidence.base import or_gap
+from gputriage.evidence.cluster import Node
 from gputriage.evidence.jobs import Job, JobList, JobPod, JobState
+from gputriage.evidence.node_health import JobRuns
 from gputriage.model.findings import Gap, UnreadableError
 from gputriage.model.reasons import Reason
 
@@ -59,6 +61,17 @@ class KubernetesJobs:
         finished_after = survey.now - timedelta(seconds=since_seconds)
         recent = (replace(job, pods=()) for job in jobs if job.was_alive_after(finished_after))
         return JobList(tuple(recent), tuple(survey.gaps.values()))
+
+    async def list_runs(self, since_seconds: float) -> JobRuns:
+        survey = self._survey("")
+        graph = await read_graph(survey, await survey.require(JOB_PODS))
+        ended_after, runs = survey.now - timedelta(seconds=since_seconds), []
+        for family in graph.families():
+            nodes = _gpu_nodes(family, survey)
+            if nodes and _is_a_job(family, survey):
+                job = job_rows.job(family, survey.catalogue, survey.now)
+                runs += [job.run_on(nodes)] if job.was_alive_after(ended_after) else []
+        return JobRuns(tuple(runs), tuple(survey.gaps.values()))
 
     async def list_names(self, project: str) -> tuple[str, ...]:
         survey = self._survey(project)
@@ -120,6 +133,12 @@ def _is_a_job(family: Family[PodFacts], survey: Survey) -> bool:
     return not is_a_service or family.asks_for_gpus(survey.catalogue)
 
 
+def _gpu_nodes(family: Family[PodFacts], survey: Survey) -> list[str]:
+    """A launcher's node has no part in the work."""
+    working = (p for p in family.pods if p.asks_otherwise or survey.catalogue.among(p.needs))
+    return [pod.current.node for pod in working if pod.current.node]
+
+
 async def _job(family: Family[PodFacts], survey: Survey) -> Job:
     may_be_queued = not (family.pods or family.top.ending or family.top.kind is JOB)
     queued = await survey.derived(groups_in_a_queue) if may_be_queued else {}
@@ -133,13 +152,15 @@ async def _job(family: Family[PodFacts], survey: Survey) -> Job:
 
 
 async def _with_node_trouble(job: Job, survey: Survey) -> Job:
-    async def trouble(name: str) -> str:
+    async def node(name: str) -> Node | None:
         read = survey.store.api.read(f"/api/v1/nodes/{wire.segment(name)}")
         row = await or_gap(read, "nodes", gaps)
-        return ", ".join(bare_node(row).conditions) if row else ""
+        return bare_node(row) if row else None
 
     gaps: list[Gap] = list(job.gaps)
     failed = sorted((p for p in job.pods if p.status != "Succeeded"), key=lambda p: str(p.finished))
     names = list(dict.fromkeys(pod.node for pod in failed if pod.node))[:_NODES_CHECKED]
-    troubles = dict(zip(names, await asyncio.gather(*map(trouble, names)), strict=True))
-    return replace(job.with_node_trouble(troubles), gaps=tuple(gaps))
+    nodes = {each.name: each for each in await asyncio.gather(*map(node, names)) if each}
+    job = job.with_node_trouble({name: ", ".join(n.conditions) for name, n in nodes.items()})
+    job = job.with_node_reports({name: each.reports for name, each in nodes.items()})
+    return replace(job, gaps=tuple(gaps))

@@ -26,14 +26,21 @@ class Event:
     message: Message
 
 
-def _event(row: Row) -> Message:
-    first = wire.moment(row, "firstTimestamp") or wire.moment(row, "eventTime")
-    time = (
-        wire.moment(row, "series", "lastObservedTime")
-        or wire.moment(row, "lastTimestamp")
-        or first
-        or wire.moment(row, "metadata", "creationTimestamp")
+def _first_seen(event: Row) -> datetime | None:
+    return wire.moment(event, "firstTimestamp") or wire.moment(event, "eventTime")
+
+
+def last_seen(event: Row) -> datetime | None:
+    return (
+        wire.moment(event, "series", "lastObservedTime")
+        or wire.moment(event, "lastTimestamp")
+        or _first_seen(event)
+        or wire.moment(event, "metadata", "creationTimestamp")
     )
+
+
+def _event(row: Row) -> Message:
+    first, time = _first_seen(row), last_seen(row)
     code, text = wire.text(row, "reason"), wire.text(row, "message")
     message = event_message(code, text, wire.text(row, "type"), time)
     # The role "edit" may write Events, and the API server does not check their source.

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gputriage.backends import placement, wire
+from gputriage.backends import node_agents, placement, wire
 from gputriage.backends.kubernetes.accelerators import NVIDIA_GPU, Catalogue
 from gputriage.backends.kubernetes.dra import NodeDevices
 from gputriage.backends.kubernetes.gates.kubelet import broken_device
@@ -42,7 +42,7 @@ NODES = View("", "nodes", _without_bulk, is_namespaced=False)
 
 
 def bare_node(row: Row) -> Node:
-    """Its state, labels and taints, and nothing of its resources."""
+    """Its state, labels, taints and agents' reports, and nothing of its resources."""
     name, ready = wire.text(row, "metadata", "name"), condition(row, "Ready")
     # A node with no Ready condition is schedulable too: the scheduler looks only at taints.
     is_ready = wire.text(ready, "status") if ready else "True"
@@ -60,6 +60,9 @@ def bare_node(row: Row) -> Node:
         troubles.append("NodeNotReady")
     troubles += ["SchedulingDisabled"] if cordoned else []
     troubles += [f"taint {key}" for key in passing if not (troubles and key.startswith("node.k"))]
+    labels = wire.mapping(row, "metadata", "labels")
+    boot_id = wire.text(row, "status", "nodeInfo", "bootID")
+    watched = node_agents.on_node(name, wire.rows(row, "status", "conditions"), labels, boot_id)
     return Node(
         name=name,
         pool="",
@@ -69,8 +72,10 @@ def bare_node(row: Row) -> Node:
         conditions=tuple(troubles),
         maintenance=cordoned or any(map(placement.marks_maintenance, taints)),
         taints=tuple(taint for taint in taints if taint.key not in passing),
-        labels={NAME_FIELD: name, **wire.mapping(row, "metadata", "labels")},
+        labels={NAME_FIELD: name, **labels},
         shows_all_labels=True,
+        reports=watched.reports,
+        agents=watched.agents,
         up_since=(changed(ready) if status == "Ready" else None) or first_seen(row, changed(ready)),
         transit=Transit.LEAVING if any(map(_LEAVING.fullmatch, passing)) else None,
     )

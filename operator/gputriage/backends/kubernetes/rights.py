@@ -6,6 +6,7 @@ from gputriage.backends.kubernetes import dra
 from gputriage.backends.kubernetes.keepers import LEASES
 from gputriage.backends.kubernetes.kinds import KINDS
 from gputriage.backends.kubernetes.messages import EVENTS
+from gputriage.backends.kubernetes.node_events import NODE_EVENTS
 from gputriage.backends.kubernetes.nodes import NODES
 from gputriage.backends.kubernetes.pods import PODS
 from gputriage.backends.kubernetes.store import View
@@ -15,6 +16,7 @@ READS: tuple[View[Any], ...] = (
     NODES,
     PODS,
     EVENTS,
+    NODE_EVENTS,
     LEASES,
     *dra.READS,
     *(kind.view for kind in KINDS),
