@@ -56,6 +56,9 @@ async def read_everything(sources, project):
     await read("projects", "project_of", f"runai-{project}")
     await read("quotas", "list_quotas", "")
     await read("names", "list_names", project)
+    await read("node_events", "list_node_events")
+    await read("runs", "list_runs", 86_400)
+    await read("gpu_use", "read_gpu_use", 86_400, 3600)
     for workload in (await read("waiting", "list_waiting")).workloads:
         await read("waiting", "inspect", workload)
         await read("constraints", "read_constraints", workload)

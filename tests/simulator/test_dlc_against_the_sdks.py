@@ -175,3 +175,19 @@ def test_a_roles_own_settings():
         dlc, models = client("pai_dlc20201203", served)
         kept = dlc.get_job(QUEUED, models.GetJobRequest()).body.job_specs[0].to_map()
     assert {key: kept[key] for key in role} == role
+
+
+def test_listed_nodes_a_nodes_message_and_a_history_of_metrics():
+    scenario = load_scenario("lab")
+    scenario.quota("pretrain").nodes[0].message = "GPU lost"
+    with in_thread(DlcSimulator(scenario)) as served:
+        dlc, models = client("pai_dlc20201203", served)
+        wanted = {"workspace_id": "1001", "display_name": "notebook", "show_own": False}
+        (job,) = dlc.list_jobs(models.ListJobsRequest(**wanted)).body.jobs
+        history = {"start_time": served.ago(700), "time_step": "300m"}
+        request = models.GetJobMetricsRequest(metric_type="GpuCoreUsage", **history)
+        (pod,) = dlc.get_job_metrics(job.job_id, request).body.pod_metrics
+        studio, models = client("paistudio20220112", served)
+        node = studio.list_nodes(models.ListNodesRequest(quota_id=PRETRAIN)).body.nodes[0]
+    assert (job.node_names, node.reason_message) == (["lj-16"], "GPU lost")
+    assert [sample.value for sample in pod.metrics] == [90, 0, 0]

@@ -1,5 +1,7 @@
 """NVIDIA's own client calls the simulator, and its models accept the replies."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from runai import models
 from runai.api_client import ApiClient
@@ -17,7 +19,10 @@ HOUR = {"start": "2026-01-01T00:00:00Z", "end": "2026-01-01T01:00:00Z"}
 
 ASKED = {"number": 4, "min": 2, "max": 4, "parallelism": 4, "completions": 8}
 CLEANED = Workload(name="cleaned", phase="Failed", pods_deleted=5, fields={"requestedPods": ASKED})
-LAB.workloads.append(CLEANED)
+IDLE = Workload(name="idle", phase="Running", minutes=600, utilization=0, busy_until=540)
+LAB.workloads += [CLEANED, IDLE]
+LAB.nodes[0].conditions, LAB.nodes[0].messages = ["GpuMemWatch"], {"GpuMemWatch": "GPU:1"}
+LAB.nodes[0].taints = ["autopilot.ibm.com/gpuhealth=EVICT"]
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +73,30 @@ def test_requested_and_deleted_pods(client):
     assert client.workloads.pods.get_workload_pods(CLEANED.id).data["pods"] == []
     deleted = client.workloads.pods.get_workload_pods(CLEANED.id, deleted=True).data
     assert models.ListPods200Response.from_dict(deleted).pods[0].deleted_at
+
+
+def test_an_agents_condition_and_taint(client):
+    node = models.Nodes.from_dict(client.organizations.nodes.get_nodes(CLUSTER).data).nodes[0]
+    assert (node.conditions[0].message, node.taints[0].value) == ("GPU:1", "EVICT")
+
+
+def test_a_workloads_metrics_and_idle_gpus(client):
+    now, kinds = datetime.now(UTC), models.WorkloadMetricType
+    wanted = [kinds.GPU_UTILIZATION, kinds.GPU_MEMORY_USAGE_BYTES, kinds.GPU_MEMORY_REQUEST_BYTES]
+    start, end = (f"{time:%FT%TZ}" for time in (now - timedelta(minutes=570), now))
+    reply = client.workloads.workloads.get_workload_metrics(
+        IDLE.id, [",".join(kind.value for kind in wanted)], start, end, number_of_samples=3
+    )
+    series = models.MetricsResponse.from_dict(reply.data).measurements
+    assert [each.type for each in series] == [kind.value for kind in wanted]
+    assert [float(sample.value) for sample in series[0].values] == [90, 0, 0]
+    row = client.workloads.workloads.get_workload(IDLE.id).data
+    assert models.Workload.from_dict(row).idle_allocated_gpus == 1
+
+
+def test_ended_pods_newest_first(client):
+    reply = client.workloads.pods.list_pods(
+        completed="true", sort_by="createdAt", sort_order="desc"
+    )
+    pods = models.ListPods200Response.from_dict(reply.data).pods
+    assert [pod.node_name for pod in pods] == ["train-3", "train-3"]

@@ -38,6 +38,8 @@ class Agent:
     # Its own way to write an Xid, beside the driver's.
     xid: str = ""
     message_is_boot_id: bool = False
+    # Its checks are scripts, and one that times out leaves its condition Unknown.
+    may_be_unknown: bool = False
 
 
 def _all(rating: Rating, names: str, form: str = "{}") -> dict[str, Rating]:
@@ -73,6 +75,7 @@ AGENTS = (
             # An application can set off either.
             **_all(_GPU_WARNING, "XidErrors ProcZombie", "Gcm{}Problem"),
         },
+        may_be_unknown=True,
     ),
     Agent(
         "node-problem-detector",
@@ -109,6 +112,7 @@ AGENTS = (
             "FilesystemCorruptionProblem": _HOST_FATAL,
             "VMEventScheduled": None,
         },
+        may_be_unknown=True,
     ),
     Agent(
         "HyperPod",
@@ -131,6 +135,7 @@ _XID = r"(?i)\bxid(?: errors?)?(?: \(PCI:[^)]{0,20}\))?[ :=-]{1,3}(\d{1,3})\b"
 # Not the start of a UUID or of a PCI address.
 _GPU = re.compile(r"\bGPU[: ](\d{1,2})(?![\w-]|:\w)")
 _LONGEST_MESSAGE = 1024
+_ABSENT = {"status": "False"}
 
 
 class Watched(NamedTuple):
@@ -141,18 +146,21 @@ class Watched(NamedTuple):
 def on_node(
     node: str, conditions: Iterable[Row], labels: Mapping[str, str], boot_id: str = ""
 ) -> Watched:
-    """The lasting faults of a node, and the agents that have left any mark on it."""
+    """The lasting faults of a node, and the agents that have left any mark on it.
+
+    A condition with no status is True or Unknown, which is how Run:ai passes them on.
+    """
     reports, agents = [], {}
-    by_type = {wire.text(each, "type"): each for each in conditions}
+    by_type = {wire.text(each, "type"): each for each in conditions if each.get("type")}
     for kind, found in by_type.items():
         if agent := _BY_CONDITION.get(kind):
             agents[agent.name] = True
-            if found.get("status") == agent.bad_status:
+            if found.get("status", "True") == agent.bad_status:
                 reports.append(_of_condition(node, agent, found, boot_id))
     for agent in _LABELLERS:
         if value := labels.get(agent.label):
             agents[agent.name] = True
-            is_planned = wire.text(by_type, agent.maintenance, "status") == "True"
+            is_planned = by_type.get(agent.maintenance, _ABSENT).get("status", "True") == "True"
             if value in agent.values and not is_planned:
                 reports.append(_report(node, agent, agent.label, agent.values[value], value))
     return Watched(tuple(filter(None, reports)), tuple(agents))
@@ -168,6 +176,12 @@ def of_event(
     return None
 
 
+def of_platform(node: str, platform: str, check: str, message: str) -> AgentReport:
+    """For a platform that itself says that a node is broken."""
+    rating = _GPU_FATAL if re.search(r"(?i)gpu|\bxid", message) else _HOST_FATAL
+    return _report(node, Agent(platform), check, rating, message)
+
+
 def _of_condition(node: str, agent: Agent, found: Row, boot_id: str) -> AgentReport | None:
     kind, reason, message = (wire.text(found, key) for key in ("type", "reason", "message"))
     if agent.message_is_boot_id:
@@ -176,6 +190,8 @@ def _of_condition(node: str, agent: Agent, found: Row, boot_id: str) -> AgentRep
         message = ""
     if (rating := agent.conditions[kind]) is None:
         return None
+    if agent.may_be_unknown and "status" not in found:
+        rating = rating._replace(is_fatal=False)
     # A reason that only repeats the type adds nothing.
     words = ": ".join(filter(None, ("" if reason.startswith(kind) else reason, message)))
     report = _report(node, agent, kind, rating, words)

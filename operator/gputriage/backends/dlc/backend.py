@@ -5,10 +5,12 @@ from collections.abc import Collection
 from gputriage.backends.base import Environment
 from gputriage.backends.dlc import api
 from gputriage.backends.dlc.api import DlcApi
+from gputriage.backends.dlc.gpu_use import DlcGpuUse
 from gputriage.backends.dlc.holders import DlcHolders
 from gputriage.backends.dlc.jobs import DlcJobs
 from gputriage.backends.dlc.output import DlcOutput
 from gputriage.backends.dlc.quotas import DlcQuotas
+from gputriage.backends.dlc.runs import DlcRuns
 from gputriage.backends.dlc.waiting import DlcWaiting
 from gputriage.evidence.sources import Sources
 from gputriage.model.backend import DlcSpec
@@ -29,6 +31,9 @@ class DlcBackend:
             logs=output,
             utilization=output,
             sanity_checks=output,
+            runs=DlcRuns(self._jobs),
+            gpu_use=DlcGpuUse(client, self._jobs, clock),
+            hints={"node_events": "PAI's API has no Events of nodes, and no Xid or ECC counts"},
         )
 
     @property

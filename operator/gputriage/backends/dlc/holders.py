@@ -26,12 +26,17 @@ class DlcHolders:
         self._api, self._quotas, self._jobs = client, quotas, jobs
 
     async def list_holders(self, scope: str, project: str) -> HolderList:
+        """With no `project`, also the jobs outside its quotas, which keep nobody waiting."""
         quotas, gaps = await self._quotas.rows(scope), list[Gap]()
-        running = {job.id: job for job in await self._jobs.in_quotas(scope, "Running", gaps)}
-        located = list(running)[:_MOST_JOBS_LOCATED]
-        if len(running) > len(located):
-            message = f"the nodes of {len(located)} of {len(running)} running jobs were read"
-            gaps.append(Gap(source="holders", reason=Reason.EVIDENCE_MISSING, message=message))
+        jobs = self._jobs
+        listed = jobs.in_quotas(scope, "Running", gaps) if project else jobs.running(scope, gaps)
+        running = {job.id: job for job in await listed}
+        in_quotas = [key for key, job in running.items() if project or job.quota_id]
+        located = in_quotas[:_MOST_JOBS_LOCATED]
+        if len(in_quotas) > len(located):
+            message = f"the nodes of {len(located)} of {len(in_quotas)} running jobs were read"
+            reason, is_needed = Reason.EVIDENCE_MISSING, bool(project)
+            gaps.append(Gap(source="holders", reason=reason, message=message, essential=is_needed))
         whole = await asyncio.gather(
             *(or_gap(self._jobs.get(key), "holders", gaps) for key in located)
         )
@@ -41,7 +46,15 @@ class DlcHolders:
             for quota_id in quotas.rows
             async for entry in self._api.walk(api.QUEUE, quota_id, query=_DEQUEUED)
         ]
+        if not project:
+            dequeued = {holder.id for holder in holders}
+            holders += [_outside_quotas(job) for job in running.values() if job.id not in dequeued]
+            gaps += quotas.gaps
         return HolderList(tuple(holders), tuple(gaps))
+
+
+def _outside_quotas(job: Job) -> Holder:
+    return Holder(job.id, job.name, job.project, job.demand.gpus, nodes=None, since=job.since)
 
 
 def _nodes(job: Job) -> dict[str, dict[str, float]] | None:
@@ -78,4 +91,5 @@ def _holder(
         priority=wire.integer(entry, "Priority"),
         ends_by=since + timedelta(minutes=min(minutes, 10**7)) if since and minutes else None,
         quotas=(pool,),
+        pools=(pool,),
     )

@@ -62,9 +62,13 @@ class DlcJobs:
     async def find(self, name: str, project: str) -> tuple[Job, ...]:
         # The filter matches any part of a name.
         jobs = await self._list(project, {"DisplayName": name})
-        return tuple(job for job in jobs if job.name == name)
+        return tuple(job for job, _ in jobs if job.name == name)
 
     async def list_jobs(self, project: str, since_seconds: float) -> JobList:
+        return JobList(tuple(job for job, _ in await self.recent(project, since_seconds)))
+
+    async def recent(self, project: str, since_seconds: float) -> list[tuple[Job, Row]]:
+        """Every unfinished job and those that finished that lately, each with its row."""
         finished_after = self._clock() - timedelta(seconds=since_seconds)
         start = format_time(finished_after)
         older: Query = {"EndTime": start}
@@ -76,15 +80,22 @@ class DlcJobs:
             filters += [{**older, "Status": s} for s in job_rows.STATES if s not in _ENDED]
             filters.append({"TimeRangeField": "GmtFinishTime", "StartTime": start})
         # One by one and in the order of a job's life, so that one that moves on is still met.
-        jobs = {job.id: job for each in filters for job in await self._list(project, each)}
-        return JobList(
-            tuple(j for j in jobs.values() if not j.since or j.was_alive_after(finished_after))
-        )
+        jobs = {j.id: (j, row) for each in filters for j, row in await self._list(project, each)}
+        return [
+            (j, r) for j, r in jobs.values() if not j.since or j.was_alive_after(finished_after)
+        ]
+
+    async def running(self, project: str, gaps: list[Gap]) -> list[Job]:
+        """On any resources, with the sizes of their pods."""
+        query = self.list_query(project, {"Status": "Running"})
+        return await self._sized(await self._rows(query), gaps)
 
     async def in_quotas(self, project: str, status: str, gaps: list[Gap]) -> list[Job]:
         """The workspace's jobs in one state that use a quota, with the sizes of their pods."""
         query = self.list_query(project, {"Status": status})
-        rows = [row for row in await self._rows(query) if row.get("ResourceId")]
+        return await self._sized([r for r in await self._rows(query) if r.get("ResourceId")], gaps)
+
+    async def _sized(self, rows: list[Row], gaps: list[Gap]) -> list[Job]:
         await or_gap(self._learn_types(rows), "instance types", gaps)
         return [job_rows.job(row, self._spec.region, self._types) for row in rows]
 
@@ -105,14 +116,10 @@ class DlcJobs:
             **filters,
         }
 
-    async def _list(self, project: str, filters: Query) -> list[Job]:
+    async def _list(self, project: str, filters: Query) -> list[tuple[Job, Row]]:
         query = self.list_query(project, filters)
-        return [
-            job_rows.job(
-                {"WorkspaceId": query["WorkspaceId"]} | row, self._spec.region, self._types
-            )
-            for row in await self._rows(query)
-        ]
+        rows = [{"WorkspaceId": query["WorkspaceId"]} | row for row in await self._rows(query)]
+        return [(job_rows.job(row, self._spec.region, self._types), row) for row in rows]
 
     async def _rows(self, query: Query) -> list[Row]:
         rows = [row async for row in self._api.walk(api.LIST_JOBS, query=query)]

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime
 from statistics import fmean
 
@@ -43,11 +44,16 @@ def _figures(message: str) -> dict[str, dict[str, float]]:
     return dict(figures)
 
 
+def percentages(pod: object) -> Iterator[tuple[datetime, float]]:
+    for sample in wire.rows(pod, "Metrics"):
+        time, value = instant(sample, "Time"), wire.number(sample, "Value")
+        if time and value is not None and value <= 100:
+            yield time, value
+
+
 def mean_over_pods(pod_metrics: list[object]) -> tuple[tuple[datetime, float], ...]:
     by_minute: dict[datetime, list[float]] = defaultdict(list)
     for pod in pod_metrics:
-        for sample in wire.rows(pod, "Metrics"):
-            time, value = instant(sample, "Time"), wire.number(sample, "Value")
-            if time and value is not None and value <= 100:
-                by_minute[time.replace(second=0, microsecond=0)].append(value)
+        for time, value in percentages(pod):
+            by_minute[time.replace(second=0, microsecond=0)].append(value)
     return tuple(sorted((time, fmean(values)) for time, values in by_minute.items()))

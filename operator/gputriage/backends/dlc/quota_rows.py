@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from gputriage.backends import wire
+from gputriage.backends import node_agents, wire
 from gputriage.backends.dlc import amounts
 from gputriage.backends.wire import Row
 from gputriage.evidence.cluster import Node, Pool, PoolState
@@ -18,6 +18,8 @@ _DOWN = re.compile(
     r"|Failed|Delet|Creating|Starting"
 )
 _ON_PURPOSE = re.compile(r"SchedulingDisabled|Cordon|Drain")
+# PAI recovers a node that its own checks found broken.
+_BROKEN = re.compile(r"Recovering|Failed")
 
 
 def pool_names(quotas: Mapping[str, Row]) -> dict[str, str]:
@@ -61,6 +63,8 @@ def node(pool_name: str, row: Row) -> Node:
     gpus, allocated = wire.integer(row, "GPU") or 0, wire.number(row, "RequestGPU")
     if allocated is None and wire.integer(row, "WorkloadNum") == 0:
         allocated = 0
+    fault = next(filter(_BROKEN.search, (reason, status)), "")
+    message = wire.text(row, "ReasonMessage")
     return Node(
         name=name,
         pool=pool_name,
@@ -72,6 +76,7 @@ def node(pool_name: str, row: Row) -> Node:
         allocated_gpus=allocated,
         free_gpus=_free(gpus, allocated),
         labels={amounts.NODE_NAME: name},
+        reports=(node_agents.of_platform(name, "PAI", fault, message),) if fault else (),
         spare={resource: _spare(row, resource) for resource in ("CPU", "Memory")},
     )
 

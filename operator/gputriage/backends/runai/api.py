@@ -1,7 +1,7 @@
 """Authenticated calls, filters and paging."""
 
 import re
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncGenerator, Collection, Mapping
 from urllib.parse import urlencode
 
 from yarl import URL
@@ -90,7 +90,7 @@ class RunaiApi:
 
     async def walk(
         self, path: str, key: str, resource: str, query: Query, *, has_next: bool = True
-    ) -> AsyncIterator[Row]:
+    ) -> AsyncGenerator[Row, None]:
         """Every row, once. Nodes and pools have no `next`, and end on a short page."""
         seen: set[str] = set()
         offset = 0

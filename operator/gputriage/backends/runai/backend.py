@@ -9,9 +9,11 @@ from gputriage.backends.runai.capacity import RunaiCapacity
 from gputriage.backends.runai.cluster import ClusterFinder
 from gputriage.backends.runai.cluster_api import ClusterApi
 from gputriage.backends.runai.cluster_logs import ClusterLogs
+from gputriage.backends.runai.gpu_use import RunaiGpuUse
 from gputriage.backends.runai.jobs import RunaiJobs
 from gputriage.backends.runai.logs import LogsBackend
 from gputriage.backends.runai.projects import RunaiProjects
+from gputriage.backends.runai.runs import RunaiRuns
 from gputriage.backends.runai.waiting import RunaiWaiting
 from gputriage.evidence.sources import Sources
 from gputriage.model.backend import RunaiSpec
@@ -41,6 +43,9 @@ class RunaiBackend:
             events=jobs,
             logs=logs or ClusterLogs(self._cluster_api, self._cluster),
             utilization=jobs,
+            runs=RunaiRuns(api, self._cluster, jobs),
+            gpu_use=RunaiGpuUse(api, self._cluster, clock),
+            hints={"node_events": "Run:ai's API has no Events of nodes, and no Xid or ECC counts"},
         )
 
     @property

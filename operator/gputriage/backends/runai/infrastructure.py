@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from gputriage.backends import placement, wire
+from gputriage.backends import node_agents, placement, wire
 from gputriage.backends.wire import Row
 from gputriage.evidence.cluster import Node, Pool, PoolState
 
@@ -46,6 +46,9 @@ def node(row: Row, idle: Mapping[str, float], allocated: Mapping[str, float]) ->
         taint.key == "node.kubernetes.io/unschedulable" for taint in taints
     )
     gpu_type = wire.text(row, "gpuInfo", "gpuType")
+    # Run:ai shows no labels, but some agents repeat theirs as a taint.
+    marks = {taint.key: taint.value for taint in taints}
+    watched = node_agents.on_node(name, wire.rows(row, "conditions"), marks)
     return Node(
         name=name,
         pool=wire.text(row, "nodePool") or DEFAULT_POOL,
@@ -57,6 +60,8 @@ def node(row: Row, idle: Mapping[str, float], allocated: Mapping[str, float]) ->
         allocated_gpus=allocated.get(name),
         free_gpus=int(idle[name]) if name in idle else None,
         taints=taints,
+        reports=watched.reports,
+        agents=watched.agents,
         labels={"metadata.name": name} | ({"nvidia.com/gpu.product": gpu_type} if gpu_type else {}),
     )
 

@@ -58,14 +58,14 @@ class RunaiJobs:
         pods = await or_gap(self._pod_rows(job_id, {}), "pods", gaps)
         job = job_rows.with_pods(row, pods or [])
         if job.state is JobState.FAILED and pods == []:
-            last = await or_gap(self._last_pod_rows(job), "deleted pods", gaps, essential=False)
+            last = await or_gap(self.last_pod_rows(job), "deleted pods", gaps, essential=False)
             job = job_rows.with_pods(row, last or [])
         if self._logs and job.state not in (JobState.QUEUED, JobState.STOPPED):
             read = self._logs.describe_pods(_namespace(row), tuple(pod.name for pod in job.pods))
             job = _with_kubernetes_view(job, await or_gap(read, "logs backend", gaps) or ())
         if job.state is JobState.FAILED and any(pod.node for pod in job.pods):
             nodes = self._nodes.get("nodes", lambda: self._capacity.read_capacity(""))
-            job = job.with_node_trouble(_troubles(await or_gap(nodes, "nodes", gaps)))
+            job = _with_its_nodes(job, await or_gap(nodes, "nodes", gaps))
         return replace(
             job, gaps=tuple(gaps), waiting=_waiting(job, row, pods) if job.since else None
         )
@@ -74,7 +74,7 @@ class RunaiJobs:
         path = f"workloads/{segment(job_id)}/pods"
         return [row async for row in self._api.walk(path, "pods", "workloads", query)]
 
-    async def _last_pod_rows(self, job: Job) -> list[Row]:
+    async def last_pod_rows(self, job: Job) -> list[Row]:
         """The deleted pods that it had when it failed, without those of earlier attempts."""
         rows = await self._pod_rows(job.id, {"deleted": "true"})
         dated = [(time, row) for row in rows if (time := wire.moment(row, "deletedAt"))]
@@ -128,15 +128,7 @@ class RunaiJobs:
             "end": format_time(end),
         }
         reply = await self._api.get(f"workloads/{segment(job.id)}/metrics", "workloads", query)
-        samples = [
-            (time, value)
-            for series in wire.rows(reply.json(), "measurements")
-            if wire.text(series, "type") == "GPU_UTILIZATION"
-            for sample in wire.rows(series, "values")
-            if (time := wire.moment(sample, "timestamp"))
-            and (value := wire.number(sample, "value")) is not None
-        ]
-        return Usage(gpu=tuple(sorted(samples)))
+        return Usage(gpu=tuple(workloads.samples(reply.json(), "GPU_UTILIZATION")))
 
 
 def _waiting(job: Job, row: Row, pods: list[Row] | None) -> PendingWorkload:
@@ -163,6 +155,7 @@ def _with_kubernetes_view(job: Job, seen: tuple[JobPod, ...]) -> Job:
     return replace(job, pods=(*found, *(pod for pod in job.pods if pod.name not in names)))
 
 
-def _troubles(capacity: Capacity | None) -> dict[str, str]:
+def _with_its_nodes(job: Job, capacity: Capacity | None) -> Job:
     nodes = capacity.nodes if capacity else ()
-    return {n.name: ", ".join(n.conditions) or n.status for n in nodes if n.schedulable is False}
+    down = {n.name: ", ".join(n.conditions) or n.status for n in nodes if n.schedulable is False}
+    return job.with_node_trouble(down).with_node_reports({n.name: n.reports for n in nodes})

@@ -66,6 +66,7 @@ def _holder(row: Row, nodes: dict[str, dict[str, float]], pool: str) -> Holder:
         priority=wire.integer(row, "priority"),
         preemptible=preemptible if isinstance(preemptible, bool) else None,
         quotas=(_quota_name(pool),) if pool else (),
+        pools=(pool,) if pool else (),
     )
 
 

@@ -6,6 +6,7 @@ Rows also hold environments and commands. Only the fields read here leave this m
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from gputriage.backends import placement, wire
 from gputriage.backends.events import event_message
@@ -156,6 +157,18 @@ def standing_messages(row: Row) -> tuple[Message, ...]:
 def event(row: Row) -> Message:
     code, text = wire.text(row, "reason"), wire.text(row, "message")
     return event_message(code, text, wire.text(row, "type"), wire.moment(row, "createdAt"))
+
+
+def samples(body: object, metric: str) -> list[tuple[datetime, float]]:
+    """Oldest first."""
+    return sorted(
+        (time, value)
+        for series in wire.rows(body, "measurements")
+        if wire.text(series, "type") == metric
+        for sample in wire.rows(series, "values")
+        if (time := wire.moment(sample, "timestamp"))
+        and (value := wire.number(sample, "value")) is not None
+    )
 
 
 def constraints(body: object) -> tuple[str, ...]:

@@ -22,6 +22,7 @@ Lines = list[tuple[datetime, str]]
 
 CPUS_A_POD, GIB_A_POD = 32, 400
 
+_BUSY = 90
 _PREPARATION = timedelta(minutes=1)
 _RESTART = timedelta(seconds=40)
 _EVENT_ZONE = timedelta(hours=8)
@@ -99,6 +100,16 @@ class JobRows:
             **job.fields,
         }
 
+    def listed(self) -> Row:
+        if not self._scenario.lists_node_names:
+            return self.summary()
+        nodes = {self._node(name) for name in self.pod_names()}
+        return {"NodeNames": sorted(nodes)} | self.summary()
+
+    def gpu_usage(self, time: datetime) -> float | None:
+        until = self.job.busy_until
+        return _BUSY if until is not None and time <= self._ago(until) else self.job.gpu_usage
+
     def detail(self) -> Row:
         return {
             "Pods": [self._pod(name) for name in self.pod_names()],
@@ -164,6 +175,9 @@ class JobRows:
         count = len(self._attempts(name))
         return [identifier("u-", f"{self.job.id}/{name}/{index}") for index in range(count)]
 
+    def _node(self, name: str) -> str:
+        return self.job.pods.get(name, _LIKE_THE_REST).node or identifier("node-", name)[:11]
+
     def _pod(self, name: str) -> Row:
         pod = self.job.pods.get(name, _LIKE_THE_REST)
         usual = self._outcome if self.finished else "Running" if self._has_run else "Pending"
@@ -174,7 +188,7 @@ class JobRows:
                 "Type": name.partition("-")[0],
                 "Status": "Failed",
                 "SubStatus": "Normal",
-                "NodeName": pod.node or identifier("node-", name)[:11],
+                "NodeName": self._node(name),
                 "GmtCreateTime": stamp(start - _PREPARATION),
                 "GmtStartTime": stamp(start) if self._has_run else "",
                 "GmtFinishTime": stamp(end) if end else "",

@@ -57,6 +57,7 @@ class QuotaRows:
             "NodeName": node.name,
             "NodeStatus": node.status,
             "ReasonCode": node.reason,
+            "ReasonMessage": node.message,
             "GPU": str(node.gpus),
             "CPU": str(_CPUS_A_NODE),
             "AllocatableCPU": str(_CPUS_A_NODE - node.reserved_cpus),

@@ -38,6 +38,7 @@ class Node(Part):
     reserved_gib: int = 0
     status: str = "Ready"
     reason: str = ""
+    message: str = ""
     # Why the scheduler passes it over, whatever is free. Such as AIMasterBlackList.
     refuses: str = ""
 
@@ -143,6 +144,8 @@ class Job(Part):
     sanity_check: list[SanityPhase] = []
     # Percent. None for a job that has no samples.
     gpu_usage: float | None = 92
+    # Until then its GPUs were busy, whatever `gpu_usage` is now.
+    busy_until: float | None = None
     # Further fields of its row, its role and its entry in the queue, as the API spells them.
     fields: dict[str, Any] = {}
     role_fields: dict[str, Any] = {}
@@ -162,6 +165,7 @@ class Scenario(Part):
     has_diagnosis: bool = True
     caps_keep: Literal["newest", "oldest"] = "newest"
     lists_public_jobs_unasked: bool = True
+    lists_node_names: bool = True
 
     def job(self, name: str) -> Job:
         return next(job for job in self.jobs if (job.key or job.name) == name)

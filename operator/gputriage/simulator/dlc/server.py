@@ -1,5 +1,6 @@
 """The endpoints, with the defaults that trip a careless client."""
 
+import re
 import secrets
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
@@ -17,7 +18,6 @@ T = TypeVar("T")
 View = Callable[[web.Request], Row]
 
 _DEFAULT_REACH = timedelta(days=7)
-_SAMPLE_SECONDS = 300
 
 
 def _flag(request: web.Request, name: str, *, default: bool = False) -> bool:
@@ -117,7 +117,7 @@ class DlcSimulator(Simulator):
             if (time := rows.finished if by_finish else rows.created) and start <= time <= end
         ]
         matches.sort(key=lambda rows: rows.created, reverse=query.get("Order") != "asc")
-        return _page(request, "Jobs", matches, JobRows.summary)
+        return _page(request, "Jobs", matches, JobRows.listed)
 
     def _capped(self, request: web.Request, lines: Lines, cap: int) -> list[str]:
         start, end = _window(request)
@@ -153,10 +153,18 @@ class DlcSimulator(Simulator):
         rows, (start, end) = self._job(request), _window(request, timedelta(hours=1))
         if "MetricType" not in request.query:
             raise error(400, "InvalidParameter", "MetricType is required.")
-        value = rows.job.gpu_usage if request.query["MetricType"] == "GpuCoreUsage" else 78
-        first = max(start, rows.created, end - timedelta(days=1))
-        seconds = range(int(end.timestamp()), int(first.timestamp()), -_SAMPLE_SECONDS)
-        samples = [{"Time": second * 1000, "Value": value} for second in reversed(seconds)]
+        if not (step := re.fullmatch(r"([1-9]\d{0,4})m", request.query.get("TimeStep", "5m"))):
+            raise error(400, "InvalidParameter", "TimeStep must be in minutes, such as 5m.")
+        is_core = request.query["MetricType"] == "GpuCoreUsage"
+        first = max(start, rows.created, end - _DEFAULT_REACH)
+        seconds = range(int(end.timestamp()), int(first.timestamp()), -60 * int(step[1]))
+        samples = [
+            {
+                "Time": second * 1000,
+                "Value": rows.gpu_usage(datetime.fromtimestamp(second, UTC)) if is_core else 78,
+            }
+            for second in reversed(seconds)
+        ]
         names = [name for name in rows.pod_names() if name != "aimaster-0"]
         pods = [{"PodId": f"{rows.job.id}-{name}", "Metrics": samples} for name in names]
         return {"JobId": rows.job.id, "PodMetrics": [] if rows.job.gpu_usage is None else pods}

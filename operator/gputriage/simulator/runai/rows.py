@@ -56,6 +56,14 @@ class Rows:
         }
 
     def node(self, node: Node) -> Row:
+        conditions = [
+            {"type": kind, "reason": kind, "message": node.messages.get(kind, "")}
+            for kind in node.conditions
+        ]
+        taints = [
+            {"key": key, "effect": "NoSchedule"} | ({"value": value} if value else {})
+            for key, _, value in (taint.partition("=") for taint in node.taints)
+        ]
         return {
             "id": identifier(node.name),
             "name": node.name,
@@ -63,8 +71,8 @@ class Rows:
             "nodePool": node.pool,
             "status": node.status,
             "gpuInfo": {"gpuType": "NVIDIA-L40S", "gpuCount": node.gpus} if node.gpus else None,
-            "conditions": [{"type": kind, "reason": kind} for kind in node.conditions] or None,
-            "taints": [{"key": key, "effect": "NoSchedule"} for key in node.taints] or None,
+            "conditions": conditions or None,
+            "taints": taints or None,
             **self._times,
         }
 
@@ -105,6 +113,8 @@ class Rows:
             row["requestedNodePools"] = workload.pools
         if workload.node:
             row["currentNodePools"] = workload.pools[:1]
+        if workload.phase == "Running" and workload.utilization == 0:
+            row["idleAllocatedGpus"] = sum(n for n in workload.pods if not isinstance(n, str))
         if workload.phase in ("Failed", "Completed"):
             row["completedAt"] = changed
         return row | workload.fields

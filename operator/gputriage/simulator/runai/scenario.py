@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-SCENARIO_NAMES = ("lab", "healthy", "large")
+SCENARIO_NAMES = ("lab", "healthy", "large", "idle")
 SHORTAGE = (
     "no nodes with enough resources were found: 4 node(s) didn't have enough resources: GPUs."
 )
@@ -48,6 +48,9 @@ class Node(Part):
     allocated: float = 0
     status: str = "Ready"
     conditions: list[str] = []
+    # By the condition's type.
+    messages: dict[str, str] = {}
+    # Each a key, or key=value.
     taints: list[str] = []
     has_metrics: bool = True
 
@@ -87,6 +90,8 @@ class Workload(Part):
     tolerates: list[str] = []
     events: list[Event] = []
     utilization: float | None = None
+    # Until then its GPUs were busy, whatever `utilization` is now.
+    busy_until: float | None = None
     # Oldest first. With None, the cluster API finds none of its pods.
     logs: list[Log] | None = None
     # Further fields of its row, as the API spells them.
@@ -120,8 +125,18 @@ def load_scenario(name: str) -> Scenario:
         raise KeyError(name)
     if name == "large":
         return large()
+    if name == "idle":
+        return idle()
     file = resources.files("gputriage.simulator.runai") / "scenarios" / f"{name}.yaml"
     return Scenario.model_validate(yaml.safe_load(file.read_text(encoding="utf-8")))
+
+
+def idle() -> Scenario:
+    """The lab, where `pretrain` has held a whole pool idle for 9 hours while others wait."""
+    lab = load_scenario("lab")
+    (running,) = (workload for workload in lab.workloads if workload.phase == "Running")
+    running.utilization, running.busy_until = 0, 540
+    return lab
 
 
 def large(nodes: int = 1000, pools: int = 50, pending: int = 5000) -> Scenario:

@@ -8,7 +8,7 @@ from typing import Any
 
 from aiohttp import web
 
-from gputriage.simulator.runai import logs
+from gputriage.simulator.runai import logs, metrics
 from gputriage.simulator.runai.listing import bad_request, page, select
 from gputriage.simulator.runai.rows import Row, Rows
 from gputriage.simulator.runai.scenario import Node, Quota, Scenario, Workload, load_scenario
@@ -73,7 +73,9 @@ class RunaiSimulator(Simulator):
             "workloads/{id}": lambda r: web.json_response(self._rows.workload(self._workload(r))),
             "workloads/{id}/events": self._events,
             "workloads/{id}/pods": self._pods,
-            "workloads/{id}/metrics": self._metrics,
+            "workloads/{id}/metrics": lambda r: metrics.of_workload(
+                r, self._workload(r), self.epoch
+            ),
         }
         reads = [web.get(f"/api/v1/{path}", self._guard(view)) for path, view in views.items()]
         on_cluster: dict[str, View] = {
@@ -188,8 +190,6 @@ class RunaiSimulator(Simulator):
         mean = self.scenario.utilization
         if name := request.match_info.get("pool"):
             mean = next((p.utilization for p in self.scenario.pools if p.name == name), None)
-        if "id" in request.match_info:
-            mean = self._workload(request).utilization
         samples = [{"value": str(mean), "timestamp": self.ago(m)} for m in range(57, -1, -3)]
         series = {"type": "GPU_UTILIZATION", "values": None if mean is None else samples}
         return web.json_response({"measurements": [series]}, status=207 if mean is None else 200)
@@ -203,8 +203,8 @@ class RunaiSimulator(Simulator):
         rows = self._listed(
             "pods", lambda r: [p for w in self.scenario.workloads for p in r.pods(w)]
         )
-        if request.query.get("completed") == "false":
-            rows = [row for row in rows if not row["completedAt"]]
+        if (completed := request.query.get("completed", "").lower()) in ("true", "false"):
+            rows = [row for row in rows if bool(row["completedAt"]) is (completed == "true")]
         rows = select(request, rows, ("clusterId", "workloadId", "nodeName", "createdAt"))
         return _page_of_pods(request, rows)
 

@@ -156,7 +156,16 @@ jobs:
     quota: pretrain
     sanity_check: [{phase: CheckInit}, {phase: TwoNodeCommCheck, status: Failed, message: lj-05 timed out}]
   - {name: idle-gpus, gpu_usage: 1}
-  - {name: notebook, command: jupyter lab, workers: 1, gpu_usage: 0, log: [{text: ready, minutes: 110}]}
+  # It has held a node idle for 9 hours, in a quota where others wait.
+  - name: notebook
+    command: jupyter lab
+    quota: pretrain
+    workers: 1
+    minutes: 660
+    gpu_usage: 0
+    busy_until: 540
+    pods: {master-0: {node: lj-16}}
+    log: [{text: ready, minutes: 110}]
 
   # Over
   - {name: finished-run, status: Succeeded, quota: pretrain}

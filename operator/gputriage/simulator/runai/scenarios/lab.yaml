@@ -27,7 +27,7 @@ nodes:
   - {name: cpu-2, pool: cpu-pool, gpus: 0}
   - {name: cpu-3, pool: cpu-pool, gpus: 0, status: NotReady, conditions: [DiskPressure]}
 quotas:
-  - {project: nlp, deserved: 32, allocated: 32}
+  - {project: nlp, deserved: 24, allocated: 32}
   - {project: vision, pool: train-pool, deserved: 16, limit: 24, allocated: 12}
 workloads:
   - name: pretrain

@@ -1,0 +1,84 @@
+"""From a platform's samples of each workload, a call or two apiece, to its use of GPUs."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple, TypeVar
+
+from gputriage.evidence.base import or_gap
+from gputriage.evidence.gpu_use import IDLE_PERCENT, GpuUse, GpuUses
+from gputriage.model.findings import Gap, UnreadableError, one_gap_a_source
+from gputriage.model.reasons import Reason
+
+T = TypeVar("T")
+
+MOST_WORKLOADS = 50
+
+
+class Sample(NamedTuple):
+    time: datetime
+    percent: float
+    # The spacing that was asked for. It says nothing of a longer silence after it.
+    step: timedelta
+
+
+async def read_first(
+    workloads: Sequence[T], read: Callable[[T], Awaitable[GpuUse | None]], gaps: Iterable[Gap] = ()
+) -> GpuUses:
+    """`workloads` come in the order in which they are worth their calls."""
+    chosen, failures = workloads[:MOST_WORKLOADS], list[Gap]()
+    uses = await asyncio.gather(*(or_gap(read(each), "GPU use", failures) for each in chosen))
+    if chosen and len(failures) == len(chosen):
+        raise UnreadableError(Reason(failures[0].reason), failures[0].message)
+    if rest := len(workloads) - len(chosen):
+        message = f"the GPU use of {rest} of {len(workloads)} running workloads was not read"
+        source, reason = "GPU use of smaller workloads", Reason.EVIDENCE_MISSING
+        failures.append(Gap(source=source, reason=reason, message=message, essential=False))
+    return GpuUses(tuple(filter(None, uses)), tuple(one_gap_a_source((*gaps, *failures))))
+
+
+def use_of(
+    holder: str,
+    gpus: float,
+    parts: Sequence[Iterable[Sample]],
+    recent_from: datetime,
+    now: datetime,
+    memory_percent: float | None = None,
+) -> GpuUse | None:
+    """`parts` hold equal shares of its GPUs, as pods do. None if none of them has a sample."""
+    spans = [_spans(part, now) for part in parts]
+    every = [span for part in spans for span in part]
+    if not every:
+        return None
+    seconds = sum(span.seconds() for span in every)
+    busy = sum(span.percent * span.seconds() for span in every)
+    covered = min(sum(span.seconds(recent_from) for span in part) for part in spans)
+    return GpuUse(
+        of=holder,
+        mean_percent=busy / seconds if seconds else every[-1].percent,
+        gpu_hours=gpus / len(parts) * seconds / 3600,
+        sampled_from=min(span.start for span in every),
+        last_busy=max((s.start for s in every if s.percent >= IDLE_PERCENT), default=None),
+        recent_peak=max((s.percent for s in every if s.end > recent_from), default=None),
+        recent_coverage=min(1, covered / max(1, (now - recent_from).total_seconds())),
+        memory_percent=memory_percent,
+    )
+
+
+class _Span(NamedTuple):
+    start: datetime
+    end: datetime
+    percent: float
+
+    def seconds(self, after: datetime | None = None) -> float:
+        return max(0, (self.end - max(self.start, after or self.start)).total_seconds())
+
+
+def _spans(samples: Iterable[Sample], now: datetime) -> list[_Span]:
+    """Each sample stands for the time until the next, up to its step."""
+    ordered = sorted(samples)
+    ends = [*(each.time for each in ordered[1:]), now]
+    return [
+        _Span(each.time, min(each.time + each.step, end), min(each.percent, 100))
+        for each, end in zip(ordered, ends, strict=False)
+    ]

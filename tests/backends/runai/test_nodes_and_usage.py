@@ -1,0 +1,121 @@
+"""Agents' reports, runs and GPU use, as far as Run:ai shows them."""
+
+import random
+from contextlib import suppress
+from datetime import timedelta
+
+import pytest
+
+from gputriage.model.findings import UnreadableError
+from gputriage.simulator.faults import Fault
+from tests.backends.runai.test_odd_replies import mutate
+from tests.support.runai import bench
+from tests.support.sources import sources_of
+
+DAY, HOUR = 86_400, 3600
+
+
+def on(node, name, phase="Running", **more):
+    return {"name": name, "phase": phase, "node": node, **more}
+
+
+async def test_conditions_and_taints_are_reports_on_nodes_and_on_failed_pods():
+    xid = {"SysLogsXIDError": "ErrorCode:79 GPU:3 Recommended Action=RESTART_BM;"}
+    nodes = [
+        {"name": "a", "conditions": list(xid), "messages": xid},
+        {"name": "b", "taints": ["autopilot.ibm.com/gpuhealth=EVICT"]},
+        {"name": "may-be-unknown", "conditions": ["GcmSmiEccProblem"]},
+        {"name": "fine", "conditions": ["AcceleratedHardwareReady"]},
+    ]
+    scenario = {"nodes": nodes, "workloads": [on("a", "died", "Failed")]}
+    async with bench(scenario) as made, sources_of(made) as sources:
+        found = (await sources.capacity.read_capacity("")).nodes
+        (pod,) = (await sources.jobs.get(made.simulator.scenario.workloads[0].id)).pods
+        assert "Xid" in str(sources.missing("node_events"))
+    assert [[(r.is_fatal, r.xids) for r in node.reports] for node in found] == [
+        [(True, (79,))],
+        [(True, ())],
+        [(False, ())],
+        [],
+    ]
+    assert all(node.agents for node in found)
+    assert pod.node_reports == found[0].reports
+
+
+async def test_runs_come_from_live_ended_and_deleted_pods():
+    workloads = [
+        on("a", "runs"),
+        on("b", "done", "Completed"),
+        on("c", "cleaned", "Failed", pods_deleted=30),
+        on("a", "long-ago", "Failed", minutes=600),
+        on("a", "no-gpus", pods=[0]),
+        {"name": "waits"},
+    ]
+    async with bench({"workloads": workloads}) as made, sources_of(made) as sources:
+        found = await sources.runs.list_runs(HOUR)
+    assert sorted((r.name, r.nodes, r.has_failed, bool(r.ended)) for r in found.runs) == [
+        ("cleaned", ("c",), True, True),
+        ("done", ("b",), False, True),
+        ("runs", ("a",), False, False),
+    ]
+    assert found.gaps == ()
+
+
+async def test_the_calls_for_runs_are_bounded():
+    workloads = [on("a", f"j{n}", "Failed", pods_deleted=30) for n in range(80)]
+    async with bench({"workloads": workloads}) as made, sources_of(made) as sources:
+        found = await sources.runs.list_runs(HOUR)
+        assert len(made.simulator.calls) < 40
+    assert "30 of 80" in found.gaps[0].message
+
+
+async def test_a_borrower_has_held_a_pool_idle_for_nine_hours():
+    async with bench("idle") as made, sources_of(made) as sources:
+        (use,) = (await sources.gpu_use.read_gpu_use(DAY, HOUR)).uses
+        (holder,) = (await sources.holders.list_holders("", "")).holders
+        (quota,) = await sources.quotas.list_quotas(holder.project)
+        idle_for = made.simulator.epoch - use.last_busy
+    assert (use.of, holder.pools) == (holder.id, ("default",))
+    assert timedelta(hours=9) <= idle_for < timedelta(hours=9, minutes=5)
+    assert (use.recent_peak, use.memory_percent) == (0, 75)
+    assert (use.recent_coverage, use.gpu_hours, use.mean_percent) == pytest.approx(
+        (1, 320, 9), rel=0.05
+    )
+    assert float(quota.used["GPU"]) > float(quota.guaranteed["GPU"])
+
+
+async def test_idle_workloads_are_read_first_and_then_the_largest():
+    busy = [on("a", f"busy-{n}", pods=[n + 2], utilization=80) for n in range(60)]
+    scenario = {"workloads": [*busy, on("a", "idle", utilization=0)]}
+    async with bench(scenario) as made, sources_of(made) as sources:
+        found = await sources.gpu_use.read_gpu_use(DAY, HOUR)
+        names = {each.id: each.name for each in made.simulator.scenario.workloads}
+        assert len(made.calls("/metrics")) == 50
+    assert [names[use.of] for use in found.uses[:2]] == ["idle", "busy-59"]
+    assert "11 of 61" in found.gaps[0].message
+
+
+async def test_a_workload_with_no_samples_is_left_out():
+    async with bench() as made, sources_of(made) as sources:
+        found = await sources.gpu_use.read_gpu_use(DAY, HOUR)
+    assert (found.uses, found.gaps) == ((), ())
+
+
+async def test_a_version_without_the_memory_metrics_still_gives_utilisation():
+    refusal = Fault("status", "GPU_MEMORY", 400)
+    async with bench("idle", [refusal]) as made, sources_of(made) as sources:
+        (use,) = (await sources.gpu_use.read_gpu_use(DAY, HOUR)).uses
+    assert (use.recent_peak, use.memory_percent) == (0, None)
+
+
+async def test_odd_replies_give_percentages_or_an_unreadable_error():
+    chance, uses = random.Random(0), []
+    odd = Fault("rewrite", "workloads", rewrite=lambda body: mutate(body, chance))
+    async with bench("idle", [odd]) as made, sources_of(made) as sources:
+        for _ in range(20):
+            with suppress(UnreadableError):
+                await sources.runs.list_runs(DAY)
+            with suppress(UnreadableError):
+                uses += (await sources.gpu_use.read_gpu_use(DAY, HOUR)).uses
+    assert uses
+    assert all(0 <= use.mean_percent <= 100 and 0 <= use.recent_coverage <= 1 for use in uses)
