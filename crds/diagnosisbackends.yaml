@@ -166,6 +166,60 @@ spec:
                     type: array
                 type: object
                 description: 'The cluster that the operator runs in. Write it as kubernetes: {}.'
+              prometheus:
+                properties:
+                  url:
+                    description: The address that comes before /api/v1/query. It may have a path.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must look like https://host or https://host:port/path, with no user or
+                        query
+                      rule: self.matches(r'^https?://([-_.A-Za-z0-9]+|\[[:.0-9A-Fa-f]+\])(:[0-9]{1,5})?(/[-_.~/A-Za-z0-9]*)?$')
+                  secretName:
+                    maxLength: 253
+                    pattern: ^$|^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                    description: A Secret in the operator's namespace with the key token, or the keys
+                      username and password.
+                  caBundle:
+                    description: PEM certificates to trust besides the system's, for a private CA.
+                    maxLength: 524288
+                    type: string
+                  headers:
+                    additionalProperties:
+                      maxLength: 4096
+                      pattern: ^[ -~]*$
+                      type: string
+                    description: More headers to send, such as X-Scope-OrgID. Answers mask their values.
+                    maxProperties: 20
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a header's name must be letters, digits, - and _
+                      rule: self.all(k, k.matches(r'^[-_A-Za-z0-9]{1,128}$'))
+                  matchLabels:
+                    additionalProperties:
+                      maxLength: 253
+                      type: string
+                    description: Labels that pick this cluster's series out of a shared store.
+                    maxProperties: 10
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a label's name must be letters, digits and _, and not start with a digit
+                      rule: self.all(k, k.matches(r'^[_A-Za-z][_A-Za-z0-9]{0,127}$'))
+                  allowInsecure:
+                    default: false
+                    description: Allow the Secret to go over http:// to a host other than loopback.
+                    type: boolean
+                required:
+                - url
+                type: object
+                x-kubernetes-validations:
+                - message: 'with secretName, url must use https://; http:// needs a loopback host or allowInsecure:
+                    true'
+                  rule: self.secretName == '' || self.allowInsecure || self.url.matches(r'^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))')
+                description: Where the series of dcgm-exporter or AMD's exporter are. Optional, beside
+                  any platform.
               requestsPerSecond:
                 default: 20
                 description: The most calls a second to the platform, over all requests.

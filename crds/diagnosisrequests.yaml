@@ -714,6 +714,11 @@ spec:
                               format: date-time
                               type: string
                               description: When the platform will end it, if it has a deadline.
+                            idleSince:
+                              format: date-time
+                              type: string
+                              description: Since when its GPUs have been idle, if they have been for an
+                                hour or more.
                           type: object
                         type: array
                         description: Running workloads whose end would let it start. With any one of them
@@ -728,6 +733,13 @@ spec:
                       confidence:
                         type: string
                         description: High if a cause was seen, Low otherwise.
+                      reason:
+                        type: string
+                        description: The code of that cause.
+                      ended:
+                        format: date-time
+                        type: string
+                        description: When the job died of it.
                       pod:
                         type: string
                         description: The pod in which it began, if it began in one.
@@ -970,6 +982,12 @@ spec:
                         node:
                           type: string
                           description: The node on which a failure began.
+                        category:
+                          description: The kind of a failure's first cause.
+                          type: string
+                        confidence:
+                          type: string
+                          description: High if that cause was seen.
                         request:
                           type: string
                           description: The child DiagnosisRequest that keeps the evidence.

@@ -56,6 +56,42 @@ groups:
     for: 10m
     labels:
       severity: warning
+  - alert: GpuNodeFaulty
+    annotations:
+      description: The node {{ $labels.node }} has a proved fault, and may still be taking work. `kubectl
+        triage node/{{ $labels.node }} --backend {{ $labels.backend }}` says what to do.
+      runbook_url: docs/metrics.md#gpunodefaulty
+      summary: A GPU node is faulty.
+    expr: |-
+      (
+        max by (backend, node) (gputriage_node_verdict{verdict="FAILED", reason!="NodeNotReady"} or (gputriage_node_verdict{verdict="UNKNOWN"} and on (backend, node) ALERTS{alertname="GpuNodeFaulty"}))
+        or (
+          max by (backend, node) (ALERTS{alertname="GpuNodeFaulty"})
+          and on (backend, node) last_over_time(gputriage_node_verdict[15m])
+          unless on () (gputriage_leader == 1)
+        )
+      ) > 0
+    for: 15m
+    labels:
+      severity: warning
+  - alert: GpusIdleWhileWorkWaits
+    annotations:
+      description: In the pool {{ $labels.pool }}, work waits for room while GPUs are held idle. `kubectl
+        triage usage --backend {{ $labels.backend }}` says who waits and who holds them.
+      runbook_url: docs/metrics.md#gpusidlewhileworkwaits
+      summary: GPUs are held idle while work waits for them.
+    expr: |-
+      (
+        max by (backend, pool) (gputriage_pool_wanted_idle_gpus)
+        or (
+          max by (backend, pool) (ALERTS{alertname="GpusIdleWhileWorkWaits"})
+          and on (backend, pool) last_over_time(gputriage_pool_wanted_idle_gpus[15m])
+          unless on () (gputriage_leader == 1)
+        )
+      ) > 0
+    for: 30m
+    labels:
+      severity: warning
   - alert: GpuJobHung
     annotations:
       description: The job is hung. `kubectl triage -n {{ $labels.request_namespace }} {{ $labels.request

@@ -112,9 +112,6 @@ def _values_schema(backend: Schema, request: Schema) -> Schema:
     stated = {
         "backends": {"type": "object", "propertyNames": _NAME, "additionalProperties": backend},
         "requests": {"type": "object", "propertyNames": _NAME, "additionalProperties": request},
-        "clusterCheck.backends": {"type": "array", "items": _NAME},
-        "clusterCheck.cluster": request["properties"]["cluster"],
-        "clusterCheck.failOn": request["properties"]["failOn"],
         "image.repository": {"type": "string", "minLength": 1},
         "image.digest": {"type": "string", "pattern": "^(sha256:[0-9a-f]{64})?$"},
         "image.pullPolicy": {"enum": ["Always", "IfNotPresent", "Never"]},
@@ -129,6 +126,10 @@ def _values_schema(backend: Schema, request: Schema) -> Schema:
         "global": {"type": "object"},
         "enabled": {"type": "boolean"},
     }
+    for question in ("cluster", "nodes", "usage"):
+        stated[f"{question}Check.backends"] = {"type": "array", "items": _NAME}
+        for field in (question, "failOn"):
+            stated[f"{question}Check.{field}"] = request["properties"][field]
     for path, rule in stated.items():
         *parents, name = path.split(".")
         parent = reduce(lambda node, key: node["properties"][key], parents, schema)

@@ -16,7 +16,7 @@ from hack.cluster import ROOT, Cluster, kind_cluster, loopback_cluster
 from hack.operator_process import OperatorProcess
 from hack.processes import eventually
 
-_EXAMPLES = ("cluster-health", "job-queued", "job-failed", "job-hung")
+_EXAMPLES = ("cluster-health", "job-queued", "job-failed", "job-hung", "node-health", "gpu-usage")
 _NO_CLUSTER = """\
 A Kubernetes API server is needed for the full demo. Install micromamba, mamba or conda (to fetch
 one from conda-forge), or kind and kubectl, and run `make demo` again. Meanwhile, here is the same
@@ -42,7 +42,7 @@ def _tour(cluster: Cluster, operator: OperatorProcess) -> None:
     _kubectl(cluster, "apply " + " ".join(f"-f examples/{name}.yaml" for name in _EXAMPLES))
     cluster.kubectl("wait", "--for=condition=Evaluated", "dr", "--all", "--timeout=60s")
     _kubectl(cluster, "get dr")
-    for name in ("cluster-health", *DEMO_JOBS):
+    for name in ("cluster-health", *DEMO_JOBS, "node-health", "gpu-usage"):
         _report(cluster, name)
     # One for the cluster, one for each of its four troubled pools, and one a job.
     expected = 5 + len(DEMO_JOBS)

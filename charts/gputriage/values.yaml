@@ -17,6 +17,23 @@ clusterCheck:
   # Verdicts that turn the request's Ready condition false, and so fail `helm --wait`.
   failOn: []
 
+# The same for faulty nodes (node-health) and for idle GPUs and quotas (gpu-usage). They feed their
+# own alerts, and see most with `prometheus` set on the backend.
+nodesCheck:
+  enabled: false
+  backends: []
+  interval: 5m
+  # The request's spec.nodes, such as {pools: [train-pool]}.
+  nodes: {}
+  failOn: []
+usageCheck:
+  enabled: false
+  backends: []
+  interval: 10m
+  # The request's spec.usage, such as {idleFor: 2h}.
+  usage: {}
+  failOn: []
+
 # More DiagnosisRequests in this namespace: each one's spec, by name.
 #   nlp-jobs:
 #     watch: {project: nlp}
@@ -125,6 +142,8 @@ prometheusRule:
     GpuPoolStuck: {enabled: true, for: 5m, severity: critical}
     GpuPoolGpusLost: {enabled: true, for: 30m, severity: warning}
     GpuPoolUnknown: {enabled: true, for: 10m, severity: warning}
+    GpuNodeFaulty: {enabled: true, for: 15m, severity: warning}
+    GpusIdleWhileWorkWaits: {enabled: true, for: 30m, severity: warning}
     GpuJobHung: {enabled: true, for: 5m, severity: warning}
     GpuWatchStuck: {enabled: true, for: 5m, severity: warning}
     GpuWatchJobsHung: {enabled: true, for: 5m, severity: warning}

@@ -6,6 +6,7 @@ from typing import Any
 from gputriage.backends.base import Backend, Environment, Platform
 from gputriage.backends.dlc.backend import DlcBackend
 from gputriage.backends.kubernetes.backend import KubernetesBackend
+from gputriage.backends.prometheus.backend import WithoutPrometheus, WithPrometheus
 from gputriage.backends.runai.backend import RunaiBackend
 from gputriage.model.backend import BackendSpec
 from gputriage.model.findings import UnreadableError
@@ -15,9 +16,17 @@ from gputriage.model.status import Answer
 from gputriage.questions.base import Question
 from gputriage.questions.cluster.question import ClusterQuestion
 from gputriage.questions.job.question import JobQuestion
+from gputriage.questions.nodes.question import NodesQuestion
+from gputriage.questions.usage.question import UsageQuestion
 from gputriage.questions.watch.question import WatchQuestion
 
-QUESTIONS: tuple[Question[Any, Any], ...] = (ClusterQuestion(), JobQuestion(), WatchQuestion())
+QUESTIONS: tuple[Question[Any, Any], ...] = (
+    ClusterQuestion(),
+    JobQuestion(),
+    WatchQuestion(),
+    NodesQuestion(),
+    UsageQuestion(),
+)
 PLATFORMS = (
     Platform("runai", RunaiBackend),
     Platform("dlc", DlcBackend),
@@ -46,4 +55,8 @@ def platform_named(key: str) -> Platform:
 
 
 def open_backend(spec: BackendSpec, environment: Environment) -> Backend:
-    return platform_named(spec.platform).open(getattr(spec, spec.platform), environment)
+    platform = platform_named(spec.platform)
+    opened = platform.open(getattr(spec, spec.platform), environment)
+    if spec.prometheus is None:
+        return WithoutPrometheus(opened, is_native=platform.is_native)
+    return WithPrometheus(opened, spec.prometheus, environment, is_native=platform.is_native)

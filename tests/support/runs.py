@@ -85,6 +85,12 @@ def _cloudwatch(entries):
     return json.dumps({"events": events, "searchedLogStreams": []}, indent=4)
 
 
+def _cloudwatch_query(entries):
+    rows = [{"@timestamp": e.stamp, "@logStream": e.pod, "@message": e.text} for e in entries]
+    results = [[{"field": key, "value": value} for key, value in row.items()] for row in rows]
+    return json.dumps({"results": results, "status": "Complete"}, indent=4)
+
+
 def _fluent_bit(e):
     return {"time": e.stamp, "log": f"{e.text}\n", "kubernetes": {"pod_name": e.pod}}
 
@@ -96,6 +102,7 @@ TIMED = {
     "compose --timestamps": _lines(lambda e: f"{e.pod:<10}| {e.stamp} {e.text}"),
     "journalctl": _lines(lambda e: f"{e.time:%b %d %H:%M:%S} {e.pod} torchrun[41]: {e.text}"),
     "journalctl -o short-iso": _lines(lambda e: f"{e.time:%FT%T%z} {e.pod} bash[41]: {e.text}"),
+    "journalctl -o json, in colour": _json_lines(lambda e: {"__REALTIME_TIMESTAMP": e.nanoseconds[:-3], "_HOSTNAME": e.pod, "MESSAGE": list(f"\x1b[0m{e.text}".encode())}),
     "Fluent Bit": _json_lines(_fluent_bit),
     "Fluent Bit over CRI": _json_lines(lambda e: _fluent_bit(e._replace(text=f"{e.stamp} stderr F {e.text}"))),
     "Loki": _loki,
@@ -105,6 +112,7 @@ TIMED = {
     "Cloud Logging, a line each": _json_lines(_cloud_entry),
     "Cloud Logging CSV": _cloud_csv,
     "CloudWatch": _cloudwatch,
+    "CloudWatch query": _cloudwatch_query,
     "aws logs tail": _lines(lambda e: f"{e.time:%FT%T.%f}+00:00 {_stream_name(e)} {json.dumps(_fluent_bit(e))}"),
 }  # fmt: skip
 UNTIMED = {

@@ -31,6 +31,27 @@
     Some or all pools on the backend {{ $labels.backend }} are UNKNOWN, and would not page if they
     were stuck. `kubectl get diagnosisbackend {{ $labels.backend }} -o wide` may say why.
 
+# A node that is down raises GpuPoolGpusLost. One that cannot be read just now is not repaired.
+- alert: GpuNodeFaulty
+  by: backend, node
+  value: >-
+    gputriage_node_verdict{verdict="FAILED", reason!="NodeNotReady"}
+    or (gputriage_node_verdict{verdict="UNKNOWN"} and on (backend, node) ALERTS{alertname="GpuNodeFaulty"})
+  series: gputriage_node_verdict
+  summary: A GPU node is faulty.
+  description: >-
+    The node {{ $labels.node }} has a proved fault, and may still be taking work.
+    `kubectl triage node/{{ $labels.node }} --backend {{ $labels.backend }}` says what to do.
+
+- alert: GpusIdleWhileWorkWaits
+  by: backend, pool
+  value: gputriage_pool_wanted_idle_gpus
+  series: gputriage_pool_wanted_idle_gpus
+  summary: GPUs are held idle while work waits for them.
+  description: >-
+    In the pool {{ $labels.pool }}, work waits for room while GPUs are held idle.
+    `kubectl triage usage --backend {{ $labels.backend }}` says who waits and who holds them.
+
 - alert: GpuJobHung
   by: request_namespace, request
   value: gputriage_request_verdict{verdict="HUNG"}

@@ -1,12 +1,13 @@
 {{- $requests := deepCopy .Values.requests }}
-{{- $check := .Values.clusterCheck }}
-{{- if $check.enabled }}
-  {{- range $backend := $check.backends | default (keys .Values.backends) }}
-    {{- $name := eq $backend "default" | ternary "cluster-health" (printf "cluster-health-%s" $backend) }}
+{{- range $question, $prefix := dict "cluster" "cluster-health" "nodes" "node-health" "usage" "gpu-usage" }}
+  {{- $key := printf "%sCheck" $question }}
+  {{- $check := get $.Values $key | default dict }}
+  {{- range $backend := $check.enabled | default false | ternary ($check.backends | default (keys $.Values.backends)) list }}
+    {{- $name := eq $backend "default" | ternary $prefix (printf "%s-%s" $prefix $backend) }}
     {{- if hasKey $.Values.requests $name }}
-      {{- fail (printf "requests.%s has the name of a clusterCheck: rename it, or set clusterCheck.enabled=false" $name) }}
+      {{- fail (printf "requests.%s has the name of a %s: rename it, or set %s.enabled=false" $name $key $key) }}
     {{- end }}
-    {{- $_ := set $requests $name (merge (dict "backend" $backend) (pick $check "interval" "cluster" "failOn")) }}
+    {{- $_ := set $requests $name (merge (dict "backend" $backend) (pick $check "interval" $question "failOn")) }}
   {{- end }}
 {{- end }}
 {{- range $name, $spec := $requests }}

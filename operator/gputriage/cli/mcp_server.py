@@ -86,7 +86,8 @@ async def _about_the_platform(
     local: Local, engine: Engine, question: Question[Any, Any], arguments: dict[str, Any]
 ) -> types.CallToolResult:
     target = {**arguments, **question.fixed_when_asked}
-    if "project" in question.target_type.model_fields and not target.get("project"):
+    has_a_project = "project" in question.target_type.model_fields and not question.spans_projects
+    if has_a_project and not target.get("project"):
         target["project"] = await local.usual_project()
     request = DiagnosisRequest(
         metadata=Metadata(name=question.key, annotations={ANSWERED_BY_ANNOTATION: "local"}),

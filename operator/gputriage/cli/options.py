@@ -56,6 +56,10 @@ BackendFilesOption = Annotated[
         help="Ask the backend in this file, such as Run:ai or PAI-DLC. May be repeated.",
     ),
 ]
+PrometheusOption = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="A Prometheus that scrapes dcgm-exporter or AMD's exporter."),
+]
 PoolLabelOption = Annotated[
     str | None,
     typer.Option(metavar="LABEL", help="The node label that names a pool. Default: auto."),

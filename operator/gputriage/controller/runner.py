@@ -24,6 +24,9 @@ class Runner:
     ) -> None:
         self._kube, self._engine, self._backends, self._events = kube, engine, backends, events
 
+    def recall(self, tracked: Tracked) -> None:
+        self._engine.recall(tracked.request)
+
     async def run(self, tracked: Tracked) -> bool:
         """Whether it needs no early retry. Raises KubeError if the status could not be written."""
         request = tracked.request

@@ -57,6 +57,7 @@ class Scheduler:
         tracked = self._tracked.get(metadata["uid"])
         if tracked is None:
             tracked = self._tracked[metadata["uid"]] = Tracked.of(body)
+            self._runner.recall(tracked)
             if tracked.wants_rerun and tracked.written.time:
                 tracked.fresh_after = time.monotonic()
             self._plan(tracked, tracked.seconds_until_due(datetime.now(UTC), after_restart=True))

@@ -15,7 +15,7 @@ from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import Grant
 from gputriage.model.request import RequestSpec
 from gputriage.model.status import Diagnosis
-from gputriage.questions.base import Run
+from gputriage.questions.base import Memories, Run
 from gputriage.questions.words import Commands
 from gputriage.registry import platform_named, question_of
 from gputriage.transport.sharing import Shared, one_look
@@ -25,13 +25,19 @@ _TURNS_AT_ONCE, _TURNS_AT_ONCE_A_TENANT = 16, 4
 
 class Connection:
     def __init__(
-        self, name: str, spec: BackendSpec, backend: Backend, clock: Clock, share_seconds: float
+        self,
+        name: str,
+        spec: BackendSpec,
+        backend: Backend,
+        clock: Clock,
+        share_seconds: float,
+        memories: Memories,
     ) -> None:
         self.spec, self.backend, self._clock = spec, backend, clock
         self._commands = Commands(name, platform_named(spec.platform).is_native)
         self._reads: Shared[Any] = Shared(share_seconds)
         self._answers: Shared[Diagnosis] = Shared(share_seconds)
-        self._memories: dict[type, Any] = {}
+        self._memories = memories
         # All at once, runs that make many calls would share the rate limit and run out of time.
         self._turns = asyncio.Semaphore(_TURNS_AT_ONCE)
         # So that one tenant's thousand requests do not stand in front of another's one.
@@ -101,9 +107,9 @@ class Connection:
                     diagnosis = await in_time(answer())
             else:
                 diagnosis = await answer()
-            diagnosis = withhold_output(
-                diagnosis, grant, question.project(question.result(diagnosis))
-            )
+            result = question.result(diagnosis)
+            question.remember(result, diagnosis.as_of or self._clock(), self._memories)
+            diagnosis = withhold_output(diagnosis, grant, question.project(result))
             return cap_and_redact(diagnosis, self.backend.secrets)
 
         if question.builds_on_earlier:

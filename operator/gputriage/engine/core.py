@@ -23,8 +23,9 @@ from gputriage.model.grant import EVERYTHING, Grant
 from gputriage.model.reasons import Reason
 from gputriage.model.request import DiagnosisRequest, RequestSpec
 from gputriage.model.status import Diagnosis, RequestStatus
+from gputriage.questions.base import Memories
 from gputriage.redaction import clean
-from gputriage.registry import open_backend, question_of
+from gputriage.registry import open_backend, question_of, results_in
 from gputriage.transport.client import Limits
 from gputriage.transport.sharing import SHARE_SECONDS, Shared
 
@@ -67,6 +68,7 @@ class Engine:
             min(share_seconds, _SECRET_SHARE_SECONDS)
         )
         self._connections: dict[str, Connection] = {}
+        self._memories: dict[str, Memories] = defaultdict(Memories)
         self._retiring: dict[asyncio.Task[None], Connection] = {}
         # Calls made, by backend and outcome.
         self.calls: dict[str, Counter[str]] = defaultdict(Counter)
@@ -131,8 +133,16 @@ class Engine:
             reason, message = named.reason, named.message
         return reason, clean(message, secrets=self._secrets_of(backend))
 
+    def recall(self, request: DiagnosisRequest) -> None:
+        """Takes in an answer that was stored before this process began."""
+        status = request.status
+        if status.as_of and status.observed_generation == request.metadata.generation:
+            for question, result in results_in(status):
+                question.remember(result, status.as_of, self._memories[request.spec.backend])
+
     def forget(self, backend_name: str) -> None:
         self.calls.pop(backend_name, None)
+        self._memories.pop(backend_name, None)
         self._retire(backend_name)
 
     def _unknown(self, error: Exception, backend: DiagnosisBackend | None) -> Diagnosis:
@@ -148,6 +158,8 @@ class Engine:
         name, spec = backend.metadata.name, backend.spec
         known = self._connections.get(name)
         if known is None or (known.spec is not spec and known.spec != spec):
+            if known and _reaches_elsewhere(known.spec, spec):
+                self._memories.pop(name, None)
             self._retire(name)
             environment = Environment(
                 self._read_secret,
@@ -159,7 +171,7 @@ class Engine:
             )
             opened = self._open_backend(spec, environment)
             self._connections[name] = Connection(
-                name, spec, opened, self._clock, self._share_seconds
+                name, spec, opened, self._clock, self._share_seconds, self._memories[name]
             )
         return self._connections[name]
 
@@ -190,6 +202,11 @@ class Engine:
     def _secrets_of(self, backend: DiagnosisBackend) -> Collection[str]:
         connection = self._connections.get(backend.metadata.name)
         return connection.backend.secrets if connection else ()
+
+
+def _reaches_elsewhere(before: BackendSpec, after: BackendSpec) -> bool:
+    unchanged = {"access": before.access, "requests_per_second": before.requests_per_second}
+    return after.model_copy(update=unchanged) != before
 
 
 def _named(error: Exception, secrets: Collection[str]) -> UnreadableError:

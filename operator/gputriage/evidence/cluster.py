@@ -106,6 +106,11 @@ class Node:
         return not self.transit and (self.schedulable is False or offers_nothing)
 
     @property
+    def is_down(self) -> bool:
+        """Not Ready, as opposed to cordoned or tainted."""
+        return self.status.startswith(("NotReady", "Unknown"))
+
+    @property
     def lost_gpus(self) -> int:
         if self.transit:
             return 0

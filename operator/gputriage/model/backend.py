@@ -24,6 +24,13 @@ _PLATFORMS = ("runai", "dlc", "kubernetes")
 _ONE_PLATFORM_HELP = "set exactly one of runai, dlc and kubernetes"
 
 
+def _plain_url(url: str) -> str:
+    if not re.fullmatch(_URL, url):
+        raise ValueError(_URL_HELP)
+    _ = urlsplit(url).port  # raises on a port out of range
+    return url
+
+
 class RunaiSpec(SpecModel):
     model_config = ConfigDict(
         json_schema_extra=cel(
@@ -48,13 +55,7 @@ class RunaiSpec(SpecModel):
     allow_insecure: bool = False
     """Allow http:// to a host other than loopback. Certificates are always verified."""
 
-    @field_validator("url")
-    @classmethod
-    def _is_plain_url(cls, url: str) -> str:
-        if not re.fullmatch(_URL, url):
-            raise ValueError(_URL_HELP)
-        _ = urlsplit(url).port  # raises on a port out of range
-        return url
+    _is_plain_url = field_validator("url")(_plain_url)
 
     @model_validator(mode="after")
     def _is_encrypted(self) -> Self:
@@ -119,6 +120,71 @@ class KubernetesSpec(SpecModel):
     """More resource names to count as GPUs, beside the well-known ones."""
 
 
+_HEADER_NAME = r"^[-_A-Za-z0-9]{1,128}$"
+_HEADER_HELP = "a header's name must be letters, digits, - and _"
+_LABEL_NAME = r"^[_A-Za-z][_A-Za-z0-9]{0,127}$"
+_LABEL_HELP = "a label's name must be letters, digits and _, and not start with a digit"
+_SECRET_IN_CLEAR_HELP = (
+    "with secretName, url must use https://; http:// needs a loopback host or allowInsecure: true"
+)
+
+
+class PrometheusSpec(SpecModel):
+    model_config = ConfigDict(
+        json_schema_extra=cel(
+            (
+                f"self.secretName == '' || self.allowInsecure || self.url.matches(r'{_SAFE_URL}')",
+                _SECRET_IN_CLEAR_HELP,
+            )
+        )
+    )
+
+    url: str = Field(
+        max_length=2048, json_schema_extra=cel((f"self.matches(r'{_URL}')", _URL_HELP))
+    )
+    """The address that comes before /api/v1/query. It may have a path."""
+    secret_name: ResourceName | Literal[""] = ""
+    """A Secret in the operator's namespace with the key token, or the keys username and password."""
+    ca_bundle: str = Field(default="", max_length=512 * 1024)
+    """PEM certificates to trust besides the system's, for a private CA."""
+    headers: dict[str, Annotated[str, Field(max_length=4096, pattern=r"^[ -~]*$")]] = Field(
+        default={},
+        max_length=20,
+        json_schema_extra=cel((f"self.all(k, k.matches(r'{_HEADER_NAME}'))", _HEADER_HELP)),
+    )
+    """More headers to send, such as X-Scope-OrgID. Answers mask their values."""
+    match_labels: dict[str, Annotated[str, Field(max_length=253)]] = Field(
+        default={},
+        max_length=10,
+        json_schema_extra=cel((f"self.all(k, k.matches(r'{_LABEL_NAME}'))", _LABEL_HELP)),
+    )
+    """Labels that pick this cluster's series out of a shared store."""
+    allow_insecure: bool = False
+    """Allow the Secret to go over http:// to a host other than loopback."""
+
+    _is_plain_url = field_validator("url")(_plain_url)
+
+    @field_validator("headers")
+    @classmethod
+    def _are_header_names(cls, headers: dict[str, str]) -> dict[str, str]:
+        if not all(re.fullmatch(_HEADER_NAME, name) for name in headers):
+            raise ValueError(_HEADER_HELP)
+        return headers
+
+    @field_validator("match_labels")
+    @classmethod
+    def _are_label_names(cls, labels: dict[str, str]) -> dict[str, str]:
+        if not all(re.fullmatch(_LABEL_NAME, name) for name in labels):
+            raise ValueError(_LABEL_HELP)
+        return labels
+
+    @model_validator(mode="after")
+    def _keeps_its_secret(self) -> Self:
+        if self.secret_name and not (self.allow_insecure or re.match(_SAFE_URL, self.url)):
+            raise ValueError(_SECRET_IN_CLEAR_HELP)
+        return self
+
+
 class AccessRule(SpecModel):
     namespaces: list[Annotated[str, Field(max_length=63)]] = Field(min_length=1, max_length=1000)
     """The namespaces that this rule is for. "*" matches all."""
@@ -150,6 +216,8 @@ class BackendSpec(SpecModel):
     """Alibaba Cloud PAI-DLC, in one region."""
     kubernetes: KubernetesSpec | None = None
     """The cluster that the operator runs in. Write it as kubernetes: {}."""
+    prometheus: PrometheusSpec | None = None
+    """Where the series of dcgm-exporter or AMD's exporter are. Optional, beside any platform."""
     requests_per_second: float = Field(default=20, ge=0.1, le=10_000)
     """The most calls a second to the platform, over all requests."""
     access: list[AccessRule] = Field(default=[], max_length=1000)

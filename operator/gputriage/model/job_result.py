@@ -72,6 +72,8 @@ class RunningWorkload(Model):
     """When it started."""
     ends_by: Timestamp | None = None
     """When the platform will end it, if it has a deadline."""
+    idle_since: Timestamp | None = None
+    """Since when its GPUs have been idle, if they have been for an hour or more."""
 
 
 class QueueResult(Model):
@@ -125,6 +127,10 @@ class FailureResult(Model):
     """The kind of the first cause."""
     confidence: Confidence
     """High if a cause was seen, Low otherwise."""
+    reason: ReasonCode | None = None
+    """The code of that cause."""
+    ended: Timestamp | None = None
+    """When the job died of it."""
     pod: str | None = None
     """The pod in which it began, if it began in one."""
     rank: int | None = None

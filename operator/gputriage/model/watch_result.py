@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from gputriage.model.base import Model, Timestamp
-from gputriage.model.reasons import OrNewer, ReasonCode, Verdict
+from gputriage.model.reasons import Confidence, FailureCategory, OrNewer, ReasonCode, Verdict
 
 
 class ProblemKind(StrEnum):
@@ -36,6 +36,10 @@ class Problem(Model):
     """When the problem began. For a hang, to within hangThreshold of when it was noticed."""
     node: str | None = None
     """The node on which a failure began."""
+    category: OrNewer[FailureCategory] | None = None
+    """The kind of a failure's first cause."""
+    confidence: Confidence | None = None
+    """High if that cause was seen."""
     request: str | None = None
     """The child DiagnosisRequest that keeps the evidence."""
 

@@ -27,6 +27,22 @@ class Need:
     cluster: bool = False
     # Otherwise this project, or with none named, at least one.
     project: str = ""
+    # The right to the whole cluster will do in place of that.
+    or_cluster: bool = False
+
+    def is_met_by_the_cluster(self, grant: Grant) -> bool:
+        return self.or_cluster and grant.cluster
+
+
+class Memories(dict[type, Any]):
+    """What a backend's questions keep between runs."""
+
+    def of(self, kind: type[M]) -> M:
+        """Its one instance of the class."""
+        if kind not in self:
+            self[kind] = kind()
+        found: M = self[kind]
+        return found
 
 
 @dataclass(frozen=True)
@@ -42,17 +58,13 @@ class Run(Generic[R]):
     earlier: R | None
     # Puts another question to the same backend, with the same rights. It never raises.
     ask: Callable[[RequestSpec], Awaitable[Diagnosis]]
-    memories: dict[type, Any]
+    memories: Memories
     commands: Commands = field(default_factory=Commands)
     # Another question asks, and wants no more than the verdict and its cause.
     is_brief: bool = False
 
     def memory(self, kind: type[M]) -> M:
-        """The backend's one instance of the class, which outlives the run."""
-        if kind not in self.memories:
-            self.memories[kind] = kind()
-        found: M = self.memories[kind]
-        return found
+        return self.memories.of(kind)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +118,8 @@ class Question(ABC, Generic[T, R]):
     # Each run makes many calls of its own, so runs queue for a turn.
     takes_turns: ClassVar[bool] = False
     builds_on_earlier: ClassVar[bool] = False
+    # Typed with no namespace, it is about every project and not the usual one.
+    spans_projects: ClassVar[bool] = False
 
     def target(self, spec: RequestSpec) -> T:
         return getattr(spec, self.key) or self.target_type()
@@ -134,6 +148,10 @@ class Question(ABC, Generic[T, R]):
     def project(self, result: R) -> str:
         """Whose jobs' output it may quote. Empty takes the right to every project's logs."""
         return ""
+
+    def remember(self, result: R, as_of: datetime, memories: Memories) -> None:
+        """Keeps what other questions need of an answer, be it new or stored before a restart."""
+        return
 
     def subjects(self, result: R) -> Iterable[Subject]:
         return ()

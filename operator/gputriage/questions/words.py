@@ -32,6 +32,12 @@ class Commands:
             arguments = [typed_name, "-n", namespace]
         else:
             arguments = [f"job/{name or job_id}", *(["--project", project] if project else [])]
+        return self._typed(arguments)
+
+    def about_node(self, name: str) -> str:
+        return self._typed([f"node/{name}"])
+
+    def _typed(self, arguments: list[str]) -> str:
         if self.backend != DEFAULT_BACKEND:
             arguments += ["--backend", self.backend]
         return f"{PLUGIN} {shlex.join(arguments)}"

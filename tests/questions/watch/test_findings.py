@@ -18,7 +18,7 @@ def failure(name, minutes_ago=1):
 def judged(symptoms, causes):
     """`causes` maps the diagnosed jobs to a reason and a node."""
     problems = [
-        Problem(id=s.job.id, name=s.job.name, kind=s.kind, verdict="FAILED", since=s.since, message="m", reason=causes[s.job.id][0], node=causes[s.job.id][1])
+        Problem(id=s.job.id, name=s.job.name, kind=s.kind, verdict="FAILED", since=s.since, message="m", reason=causes[s.job.id][0], node=causes[s.job.id][1], category="Hardware" if "Gpu" in causes[s.job.id][0] else "Runtime", confidence="High")
         for s in symptoms
         if s.job.id in causes
     ]  # fmt: skip
@@ -27,8 +27,15 @@ def judged(symptoms, causes):
     )
 
 
-def test_different_failures_on_one_node_are_one_finding():
-    causes = {"a": ("X", "n1"), "b": ("Y", "n1"), "c": ("Z", "n1"), "d": ("X", "n2")}
+def test_user_errors_on_one_node_do_not_accuse_it():
+    causes = {"a": ("X", "n1"), "b": ("Y", "n1"), "c": ("Z", "n1"), "d": ("Z", "n1")}
+    findings = judged([failure(name) for name in causes], causes).findings
+    assert len(findings) == 3
+    assert not any("n1" in each.subject + each.message for each in findings)
+
+
+def test_hardware_failures_on_one_node_are_one_finding():
+    causes = {"a": ("GpuLost", "n1"), "b": ("GpuMemoryFault", "n1"), "d": ("X", "n1")}
     findings = judged([failure(name) for name in causes], causes).findings
     assert [(f.subject, f.reason) for f in findings] == [
         ("node/n1", "FailuresOnOneNode"),

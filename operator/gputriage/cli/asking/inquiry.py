@@ -41,6 +41,7 @@ class Inquiry:
     words: Words
     project: str | None = None
     everywhere: bool = False
+    names_a_namespace: bool = False
     # By the field of a target that each is for.
     settings: Mapping[str, str | None] = field(default_factory=dict)
     fail_on: Sequence[str] = ()
@@ -48,7 +49,7 @@ class Inquiry:
     def __post_init__(self) -> None:
         for setting, value in self._given.items():
             try:
-                if setting.endswith("_threshold"):
+                if setting != "scenario":
                     Duration.parse(value)
             except ValueError as error:
                 raise CommandError(f"{_flag(setting)} {error}") from None
@@ -91,7 +92,8 @@ class Inquiry:
         """Likeliest first. `namespace` is the project, where no other was typed."""
         question = self.question
         assert question
-        project = self.project or (EVERY if self.everywhere else namespace or "")
+        is_wide = self.everywhere or (question.spans_projects and not self.names_a_namespace)
+        project = self.project or (EVERY if is_wide else namespace or "")
         fields = question.target_type.model_fields
         settings = {setting: value for setting, value in self._given.items() if setting in fields}
         asked = str(self.words) or question.words[0]

@@ -80,6 +80,11 @@ async def local_at(place: Place) -> Local:
         spec = backend.spec.to_json()
         spec["kubernetes"]["poolLabel"] = place.pool_label
         backend = _backend(name, spec)
+    if place.prometheus is not None:
+        # The credentials and headers of another address are not sent to this one.
+        labels = backend.spec.prometheus.match_labels if backend.spec.prometheus else {}
+        prometheus = {"url": place.prometheus, "matchLabels": labels}
+        backend = _backend(name, backend.spec.to_json() | {"prometheus": prometheus})
     if backend.spec.runai and (logs := backend.spec.runai.logs_backend):
         manifests.backends.setdefault(logs, _backend(logs, _THE_CLUSTER))
     manifests.backends[name] = backend

@@ -21,6 +21,7 @@ class Place:
     backend: str | None = None
     files: Sequence[str] = ()
     pool_label: str | None = None
+    prometheus: str | None = None
     _login: KubeLogin | None = field(default=None, init=False)
 
     @property
@@ -28,9 +29,15 @@ class Place:
         return self.backend or DEFAULT_BACKEND
 
     @property
+    def describes_a_backend(self) -> bool:
+        """The operator would answer from its own, so the answer has to be local."""
+        return bool(self.files) or self.pool_label is not None or self.prometheus is not None
+
+    @property
     def flags(self) -> Flags:
         cluster = {"--kubeconfig": self.kubeconfig, "--context": self.context}
-        ours = [("--pool-label", self.pool_label), *(("-f", each) for each in self.files)]
+        ours = [("--pool-label", self.pool_label), ("--prometheus", self.prometheus)]
+        ours += [("-f", each) for each in self.files]
         return Flags(
             tuple(word for flag, value in cluster.items() if value for word in (flag, value)),
             tuple(word for flag, value in ours if value for word in (flag, value)),

@@ -35,7 +35,7 @@ def answer_and_print(
     local: bool = False,
     save: str | None = None,
 ) -> ExitCode:
-    is_local = local or save is not None or bool(place.files) or place.pool_label is not None
+    is_local = local or save is not None or place.describes_a_backend
     asking = _Asking(inquiry, place, wait, save)
     for flag in inquiry.idle_flags:
         print(f"warning: {flag} has no effect on this question", file=sys.stderr)
@@ -144,7 +144,7 @@ class _Asking:
 
     async def locally(self) -> DiagnosisRequest:
         if self.inquiry.question is None:
-            flags = "--local, --save, -f and --pool-label"
+            flags = "--local, --save, -f, --pool-label and --prometheus"
             raise CommandError(f"{flags} are not for a stored request{self._hint()}")
         local = await local_at(self.place)
         requests = await local.requests(self.inquiry)

@@ -14,6 +14,7 @@ from gputriage.cli.options import (
     KubeconfigOption,
     NamespaceOption,
     PoolLabelOption,
+    PrometheusOption,
     WaitOption,
 )
 
@@ -50,24 +51,31 @@ def ask(
         str | None,
         typer.Option(metavar="DURATION", help="Silence counts after this long. Default: 30m."),
     ] = None,
+    idle_for: Annotated[
+        str | None,
+        typer.Option(metavar="DURATION", help="GPUs are idle after this long. Default: 1h."),
+    ] = None,
     scenario: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Also judge a job's Queuing, Failure or Health."),
     ] = None,
     pool_label: PoolLabelOption = None,
+    prometheus: PrometheusOption = None,
     backend: BackendOption = None,
     files: BackendFilesOption = None,
     wait: WaitOption = 10,
     context: ContextOption = None,
     kubeconfig: KubeconfigOption = None,
 ) -> None:
-    """Ask about the GPU pools, or about one workload.
+    """Ask about the GPU pools, their nodes and their use, or about one workload.
 
     \b
     WHAT                  Tells
     (nothing), pool/NAME  whether each pool is stuck or merely full
     job/NAME, TYPE/NAME   why it is queued, why it failed, or whether it hangs
     jobs                  which jobs here have failed, hang or wait too long
+    nodes, node/NAME      which nodes are faulty, and what to do about them
+    usage                 who holds GPUs over quota or idle while others wait
     NAME, dr/NAME         the answer in a stored DiagnosisRequest
 
     The operator answers if it will, and otherwise your own rights are used.
@@ -81,12 +89,14 @@ def ask(
         words_of(what or []),
         project=project,
         everywhere=all_namespaces,
+        names_a_namespace=namespace is not None,
         settings={
             "pending_threshold": pending_threshold,
             "hang_threshold": hang_threshold,
+            "idle_for": idle_for,
             "scenario": scenario and scenario.capitalize(),
         },
         fail_on=fail_on or (),
     )
-    place = Place(kubeconfig, context, namespace, backend, files or (), pool_label)
+    place = Place(kubeconfig, context, namespace, backend, files or (), pool_label, prometheus)
     raise typer.Exit(answer_and_print(inquiry, place, output, wait, local=local, save=save))

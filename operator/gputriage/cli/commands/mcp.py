@@ -10,12 +10,14 @@ from gputriage.cli.options import (
     KubeconfigOption,
     NamespaceOption,
     PoolLabelOption,
+    PrometheusOption,
 )
 
 
 def mcp(
     namespace: NamespaceOption = None,
     pool_label: PoolLabelOption = None,
+    prometheus: PrometheusOption = None,
     backend: BackendOption = None,
     files: BackendFilesOption = None,
     context: ContextOption = None,
@@ -37,4 +39,5 @@ def mcp(
     from gputriage.cli.asking.place import Place
     from gputriage.cli.mcp_server import serve
 
-    asyncio.run(serve(Place(kubeconfig, context, namespace, backend, files or (), pool_label)))
+    place = Place(kubeconfig, context, namespace, backend, files or (), pool_label, prometheus)
+    asyncio.run(serve(place))

@@ -42,7 +42,7 @@ class Backlog:
                 "the platform lists no nodes; the credentials' scope may be too narrow",
             )
         self.capacity, self.pending, self.target = capacity, pending, target
-        self._commands = commands or Commands()
+        self.commands = commands or Commands()
         self.index = index = PoolIndex(capacity, pending or (), target.pending_threshold.delta)
         if missing := sorted(set(target.pools) - index.pools.keys()):
             raise UnreadableError(
@@ -71,4 +71,4 @@ class Backlog:
                 self.without_pool.append(waiting)
 
     def command_about(self, workload: PendingWorkload) -> str:
-        return self._commands.about_job(workload.id, workload.name, workload.project)
+        return self.commands.about_job(workload.id, workload.name, workload.project)

@@ -62,7 +62,7 @@ class PoolTable:
         self._pending_known = pending_known
         self._total = self._free.gpus
         self._index, self._faults = whole.index, NodeFaults(backlog, whole.capacity.as_of)
-        self._command_about = whole.command_about
+        self._command_about, self._commands = whole.command_about, whole.commands
         self._left_idle = _left_idle(inspected, self._name)
 
     def blockers(self) -> list[Blocker]:
@@ -184,6 +184,9 @@ class PoolTable:
 
     def _degraded(self) -> Iterator[Blocker]:
         degraded, state = Verdict.DEGRADED, self._pool.state
+        if faulty := self._faults.faulty:
+            step = self._commands.about_node(faulty[0].name)
+            yield self._blocker(degraded, Reason.FAULTY_NODES, self._faults.some_faulty(), step)
         if self._faults.down and not self._faults.has_none_usable:
             facts, step = self._faults.some_lost(), self._describe_down_nodes
             yield self._blocker(degraded, Reason.GPUS_UNSCHEDULABLE, facts, step)

@@ -126,7 +126,7 @@ def _judge_pool(
         reason=blockers[0].finding.reason if blockers else Reason.NO_BLOCKER,
         message=blockers[0].finding.message if blockers else healthy,
         phase=backlog.pool.phase,
-        unhealthy_nodes=sum(node.is_unhealthy for node in free.nodes),
+        unhealthy_nodes=sum(node.is_unhealthy or bool(node.fault) for node in free.nodes),
         utilization_percent=_percent(utilization),
         gpus=_gpu_counts(free),
         offers=_offers(free.nodes) or None,
@@ -228,12 +228,13 @@ def _unhealthy(nodes: Iterable[Node]) -> list[UnhealthyNode]:
             name=node.name,
             pool=node.pool,
             status=node.status,
-            reason=", ".join(node.conditions) or ("NoGpusOffered" if node.absent else None),
+            reason=", ".join(node.conditions)
+            or ("NoGpusOffered" if node.absent else node.fault or None),
             gpus=node.gpus,
             maintenance=node.maintenance,
         )
         for node in sorted(nodes, key=lambda node: (-node.gpus, node.name))
-        if node.is_unhealthy
+        if node.is_unhealthy or node.fault
     ]
 
 

@@ -1,15 +1,13 @@
 """The GPUs that a pool has lost to its nodes' faults."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from gputriage.evidence.cluster import Node, Transit
 from gputriage.questions.cluster.backlog import PoolBacklog
+from gputriage.rules.nodes.in_reports import rejects_pods
 from gputriage.rules.waiting import phrases
 from gputriage.rules.wording import count, listing
-
-# Rejected pods are kept for ever, and say nothing of the node as it is now.
-_RECENT = timedelta(hours=1)
 
 
 class NodeFaults:
@@ -19,7 +17,8 @@ class NodeFaults:
         self._gpu_nodes = [node for node in nodes if node.is_gpu_node or node.name in wanted]
         settled = [node for node in self._gpu_nodes if not node.transit]
         self.down = [node for node in settled if node.lost_gpus or node.absent]
-        self.rejecting = [node for node in settled if _rejects_pods(node, now)]
+        self.faulty = [node for node in settled if node.fault]
+        self.rejecting = [node for node in settled if rejects_pods(node, now)]
 
         is_growing = any(node.transit is Transit.STARTING for node in self._gpu_nodes)
         has_none_left = all(node.lost_gpus == node.gpus for node in settled)
@@ -50,6 +49,16 @@ class NodeFaults:
         cause = self._cause()
         return f"has {lost} on unhealthy nodes: {names}" + (f"; {cause}" if cause else "")
 
+    def some_faulty(self) -> str:
+        first, gpus = self.faulty[0], phrases.gpus_on(self.faulty, lambda node: node.gpus)
+        names = listing([node.name for node in self.faulty])
+        where = (
+            f"a faulty node, {names}"
+            if len(self.faulty) == 1
+            else f"faulty nodes, {names}. On {first.name}"
+        )
+        return f"has {gpus} on {where}: {first.fault}"
+
     def _cause(self) -> str:
         ready = [node for node in self.down if node.schedulable and node.allocatable]
         telling = min(ready, key=lambda node: not node.failing_agent, default=None)
@@ -58,12 +67,6 @@ class NodeFaults:
 
 def describe(nodes: Sequence[Node]) -> str:
     return phrases.describe_nodes(nodes) if nodes else "kubectl get nodes"
-
-
-def _rejects_pods(node: Node, now: datetime) -> bool:
-    time = node.rejection.time if node.rejection else None
-    has_started_one_since = node.last_started and time and node.last_started > time
-    return time is not None and now - time < _RECENT and not has_started_one_since
 
 
 def _wanted_in_vain(backlog: PoolBacklog) -> set[str]:

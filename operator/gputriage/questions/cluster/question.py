@@ -21,6 +21,8 @@ from gputriage.questions.cluster.inspector import Inspector
 from gputriage.questions.cluster.judge import judge_cluster
 from gputriage.questions.cluster.report import cluster_blocks
 from gputriage.questions.cluster.series import cluster_series
+from gputriage.questions.cluster.utilization import as_activity
+from gputriage.questions.node_history import with_faulty_nodes
 from gputriage.questions.words import Words
 from gputriage.rules.waiting.pools import Waiting
 
@@ -47,7 +49,7 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
         if not (sources.capacity and sources.waiting):
             raise sources.missing("capacity")
         (capacity, activity), listed = await asyncio.gather(
-            _with_activity(sources.capacity.read_capacity(""), sources),
+            _with_activity(with_faulty_nodes(sources.capacity.read_capacity(""), run), sources),
             or_gap(sources.waiting.list_waiting(), "pending workloads", gaps),
         )
 
@@ -66,9 +68,8 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
         return judge_cluster(backlog, done, activity, [*gaps, *(listed.gaps if listed else ())])
 
     def report(self, status: RequestStatus, result: ClusterResult) -> Report:
-        return Report(
-            cluster_blocks(status, result), caveat="A bad GPU on a Ready node is not visible."
-        )
+        caveat = "Bad GPUs show only to agents or metrics."
+        return Report(cluster_blocks(status, result), caveat=caveat)
 
     def subjects(self, result: ClusterResult) -> Iterable[Subject]:
         for pool in result.pools:
@@ -92,7 +93,7 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
 async def _with_activity(read: Awaitable[Capacity], sources: Sources) -> tuple[Capacity, Activity]:
     capacity = await read
     if sources.activity is None:
-        return capacity, Activity()
+        return capacity, await _from_gpu_samples(capacity, sources)
     with_gpus = {node.pool for node in capacity.nodes if node.gpus}
     gpu_pools = tuple(sorted(pool.name for pool in capacity.pools if pool.name in with_gpus))
     has_unhealthy_node = any(node.schedulable is False for node in capacity.nodes)
@@ -100,3 +101,12 @@ async def _with_activity(read: Awaitable[Capacity], sources: Sources) -> tuple[C
     figures = sources.activity.read_activity(gpu_pools, has_unhealthy_node)
     activity = await or_gap(figures, "workload counts", gaps, essential=False)
     return capacity, activity or Activity(gaps=tuple(gaps))
+
+
+async def _from_gpu_samples(capacity: Capacity, sources: Sources) -> Activity:
+    if sources.node_utilization is None:
+        return Activity()
+    gaps: list[Gap] = []
+    read = sources.node_utilization.read_node_utilization()
+    samples = await or_gap(read, "utilization", gaps, essential=False)
+    return as_activity(samples, capacity.nodes) if samples else Activity(gaps=tuple(gaps))

@@ -1,15 +1,16 @@
 """Finds the job, and runs the analysis that its state or the request calls for."""
 
 from collections.abc import Hashable
+from datetime import datetime
 from typing import Any
 
 from gputriage.evidence.jobs import Job
 from gputriage.model.grant import EVERY
 from gputriage.model.job_result import JobResult
-from gputriage.model.reasons import Reason
+from gputriage.model.reasons import Confidence, Reason
 from gputriage.model.request import JobTarget
 from gputriage.model.status import Diagnosis, RequestStatus
-from gputriage.questions.base import Need, Question, Run
+from gputriage.questions.base import Memories, Need, Question, Run
 from gputriage.questions.blocks import Report
 from gputriage.questions.job.gather.failure import investigate_failure, investigate_startup
 from gputriage.questions.job.gather.health import gather_health
@@ -21,7 +22,9 @@ from gputriage.questions.job.judge.health import analyse_health
 from gputriage.questions.job.judge.masking import without_other_jobs
 from gputriage.questions.job.judge.routes import Route, routes
 from gputriage.questions.job.report import job_report
+from gputriage.questions.node_history import NodeHistory
 from gputriage.questions.words import Words
+from gputriage.rules.nodes.in_jobs import Failure
 
 
 class JobQuestion(Question[JobTarget, JobResult]):
@@ -60,6 +63,21 @@ class JobQuestion(Question[JobTarget, JobResult]):
     def project(self, result: JobResult) -> str:
         return result.project or ""
 
+    def remember(self, result: JobResult, as_of: datetime, memories: Memories) -> None:
+        if failure := result.failure:
+            memories.of(NodeHistory).note(
+                Failure(
+                    result.id,
+                    result.name or result.id,
+                    result.project or "",
+                    failure.node,
+                    failure.category,
+                    failure.reason or "",
+                    failure.confidence is Confidence.HIGH,
+                    failure.ended or as_of,
+                )
+            )
+
     def worth_a_write(self, status: RequestStatus, result: JobResult) -> Hashable:
         # Not its findings' messages, whose figures move on every run.
         return result.phase
@@ -79,9 +97,10 @@ async def _analyse(job: Job, route: Route, target: JobTarget, run: Run[JobResult
                     return await investigate_wait(job, run)
             return analysis
         case Route.FAILURE:
-            return await investigate_failure(reader)
+            return await investigate_failure(reader, run)
         case Route.HEALTH:
-            return analyse_health(
-                job, await gather_health(reader, target.hang_threshold.delta, run.now)
-            )
+            # A look at its earlier failures needs the calls that comparing its ranks would take.
+            threshold, compares_ranks = target.hang_threshold.delta, target.scenario != "Failure"
+            evidence = await gather_health(reader, threshold, run.now, compares_ranks)
+            return analyse_health(job, evidence)
     return by_state_alone(job)

@@ -142,6 +142,8 @@ def _running(workload: RunningWorkload, now: datetime | None) -> str:
     facts = [holds + (f" on {listing(workload.nodes, 3)}" if workload.nodes else "")]
     if now and workload.since:
         facts.append(f"running for {span(now - workload.since)}")
+    if now and workload.idle_since:
+        facts.append(f"idle for {span(now - workload.idle_since)}")
     if now and workload.ends_by and workload.ends_by > now:
         facts.append(f"ends within {span(workload.ends_by - now)}")
     return f"{name}: {', '.join(facts)}"

@@ -10,11 +10,11 @@ from gputriage.model.findings import Finding, Gap, Quote, one_gap_a_source
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import HangCoverage, Problem, ProblemKind, WatchResult
-from gputriage.questions.watch.problems import MOST_LISTED_A_KIND, Symptom
+from gputriage.questions.watch.problems import MOST_LISTED_A_KIND, Symptom, as_failure
 from gputriage.questions.words import Commands
+from gputriage.rules.nodes.in_jobs import JOBS_THAT_PROVE_A_FAULT
 from gputriage.rules.wording import agree, count, listing
 
-_JOBS_THAT_ACCUSE_A_NODE = 3
 # What is wrong, for one job and for several.
 _PHRASES = {
     ProblemKind.HUNG: ("is hung", "are hung"),
@@ -118,12 +118,13 @@ def _headline(
 def _findings(
     kind: ProblemKind, listed: Sequence[Problem], total: int, commands: Commands
 ) -> Iterator[Finding]:
-    """Many jobs with one cause, or on one node, are one finding."""
-    on_node = Counter(problem.node for problem in listed if problem.node)
-    has_one_cause = len({problem.reason for problem in listed}) == 1
+    """Many jobs with one cause, or that one node's hardware killed, are one finding."""
+    failures = filter(None, map(as_failure, listed))
+    killed = {each.id: each.node for each in failures if each.is_hardware and each.node}
+    on_node = Counter(killed.values())
     groups: dict[str, list[Problem]] = defaultdict(list)
     for problem in listed:
-        by_node = not has_one_cause and on_node[problem.node or ""] >= _JOBS_THAT_ACCUSE_A_NODE
+        by_node = on_node[killed.get(problem.id, "")] >= JOBS_THAT_PROVE_A_FAULT
         groups[f"node/{problem.node}" if by_node else f"jobs/{kind}/{problem.reason}"].append(
             problem
         )
@@ -134,7 +135,7 @@ def _findings(
     unlisted = total - len(listed)
     for subject, group in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
         reasons = sorted({problem.reason for problem in group})
-        nodes = {problem.node for problem in group}
+        nodes = {killed.get(problem.id) for problem in group}
         where = f" on the node {group[0].node}" if len(nodes) == 1 and None not in nodes else ""
         why = "" if reasons == [kind] else f" ({listing(reasons)})"
         names = listing([problem.name for problem in group], 3)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from gputriage.evidence.jobs import Job, JobState
-from gputriage.model.reasons import PendingClass, Reason, Verdict
+from gputriage.model.reasons import Confidence, PendingClass, Reason, Verdict
 from gputriage.model.request import WatchTarget
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
+from gputriage.rules.nodes.in_jobs import Failure
 
 MOST_LISTED_A_KIND = 25
 # Of one kind, so many are reported within a storm's time, and after that a trickle each run.
@@ -125,6 +126,23 @@ def as_problem(symptom: Symptom, diagnosis: Diagnosis) -> Problem:
         message=message[:300],
         since=symptom.since,
         node=failure.node if failure else None,
+        category=failure.category if failure else None,
+        confidence=failure.confidence if failure else None,
+    )
+
+
+def as_failure(problem: Problem) -> Failure | None:
+    if problem.category is None:
+        return None
+    return Failure(
+        problem.id,
+        problem.name,
+        problem.project or "",
+        problem.node,
+        problem.category,
+        problem.reason,
+        problem.confidence is Confidence.HIGH,
+        problem.since,
     )
 
 

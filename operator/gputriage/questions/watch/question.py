@@ -12,12 +12,14 @@ from gputriage.model.reasons import Reason
 from gputriage.model.request import LONGEST_JOB_ID, DiagnosisRequest, RequestSpec, WatchTarget
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
-from gputriage.questions.base import Child, Gauge, Need, Question, Run, Subject
+from gputriage.questions.base import Child, Gauge, Memories, Need, Question, Run, Subject
 from gputriage.questions.blocks import Report
+from gputriage.questions.node_history import NodeHistory
 from gputriage.questions.watch.checks import Checks
 from gputriage.questions.watch.judge import WatchEvidence, judge_watch
 from gputriage.questions.watch.problems import (
     Symptom,
+    as_failure,
     as_problem,
     find_symptoms,
     may_be_hung,
@@ -63,6 +65,11 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
 
     def report(self, status: RequestStatus, result: WatchResult) -> Report:
         return Report(watch_blocks(status, result))
+
+    def remember(self, result: WatchResult, as_of: datetime, memories: Memories) -> None:
+        for each in result.problems:
+            if each.kind is ProblemKind.FAILED and (failure := as_failure(each)):
+                memories.of(NodeHistory).note(failure)
 
     def subjects(self, result: WatchResult) -> Iterable[Subject]:
         for each in result.problems:

@@ -3,11 +3,14 @@
 import asyncio
 
 from gputriage.evidence.jobs import JobPod, JobState, PodReport
+from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import Confidence
+from gputriage.questions.base import Run
 from gputriage.questions.job.gather.reader import JobReader
 from gputriage.questions.job.judge.analysis import Analysis
 from gputriage.questions.job.judge.failure import analyse_failure, reading_order
 from gputriage.questions.job.judge.startup import analyse_startup, pods_still_starting
+from gputriage.questions.node_history import read_gpu_signs
 from gputriage.rules.failure import first_cause, is_decisive
 
 _FIRST_LINES, _DEEP_LINES = 100, 2000
@@ -16,7 +19,7 @@ _FIRST_PODS, _MOST_PODS = 8, 40
 _STARTING_PODS = 4
 
 
-async def investigate_failure(reader: JobReader) -> Analysis:
+async def investigate_failure(reader: JobReader, run: Run[JobResult]) -> Analysis:
     job = reader.job
     reports: dict[JobPod, PodReport] = {}
     wants_logs = not is_decisive(job.reason_code)
@@ -44,7 +47,10 @@ async def investigate_failure(reader: JobReader) -> Analysis:
         )
         if cause.confidence is Confidence.HIGH or not wants_logs:
             break
-    return analyse_failure(job, cause, list(reports.values()), reader.gaps)
+    was_placed = job.state is JobState.FAILED and any(pod.node for pod in job.pods)
+    readings = await read_gpu_signs(run, reader.gaps) if was_placed else None
+    signs = readings.signs if readings else ()
+    return analyse_failure(job, cause, list(reports.values()), reader.gaps, signs)
 
 
 async def investigate_startup(reader: JobReader) -> Analysis:

@@ -24,7 +24,7 @@ _LISTENING_GROUPS = (slice(0, 1), slice(1, 2), slice(2, 8), slice(8, 32))
 
 
 async def gather_health(
-    reader: JobReader, hang_threshold: timedelta, now: datetime
+    reader: JobReader, hang_threshold: timedelta, now: datetime, compares_ranks: bool = True
 ) -> HealthEvidence:
     job = reader.job
     pods = listening_order(job)
@@ -55,7 +55,7 @@ async def gather_health(
                 logged_within={**evidence.logged_within, window: has_logged},
                 pods_listened_to=max(asked, evidence.pods_listened_to),
             )
-        if False in evidence.logged_within.values():
+        if compares_ranks and False in evidence.logged_within.values():
             evidence = replace(evidence, last_words=await _read_last_words(reader, reports, pods))
     return replace(evidence, gaps=tuple(reader.gaps), logs_failed=reader.logs_failed)
 

@@ -1,7 +1,7 @@
 """Reads a job's wait just as the pools' question does, and then what is in its way."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.holders import Holder
@@ -11,11 +11,14 @@ from gputriage.evidence.sources import Sources
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.findings import Gap
 from gputriage.model.job_result import JobResult
+from gputriage.model.request import UsageTarget
 from gputriage.questions.base import Run
 from gputriage.questions.job.judge.analysis import Analysis
 from gputriage.questions.job.judge.in_the_way import waits_for_others, with_what_is_in_the_way
 from gputriage.questions.job.judge.queue import analyse_queue
+from gputriage.questions.node_history import with_faulty_nodes
 from gputriage.questions.waits import inspect_wait
+from gputriage.rules.usage.idleness import Busyness, busyness_of
 from gputriage.rules.waiting.in_the_way import line
 from gputriage.rules.waiting.in_the_way.holders import in_the_way
 from gputriage.rules.waiting.pools import PoolIndex, Waiting
@@ -28,7 +31,7 @@ async def investigate_wait(job: Job, run: Run[JobResult]) -> Analysis:
         raise sources.missing("waiting")
     listed = await sources.waiting.waiting_of(job)
     workload, gaps = listed.workloads[0], list[Gap](listed.gaps)
-    waiting = await _in_its_pools(sources, workload, gaps)
+    waiting = await _in_its_pools(run, workload, gaps)
     inspection, found = await inspect_wait(sources, waiting, now=now)
     gaps += inspection.gaps
 
@@ -47,13 +50,26 @@ async def investigate_wait(job: Job, run: Run[JobResult]) -> Analysis:
     )
     analysis = analyse_queue(job, found, inspection, figures, gaps, now)
     running = in_the_way(waiting, checks, quotas, holders, now)
-    return with_what_is_in_the_way(analysis, job, waiting, place, running, run.grant)
+    busyness = await _busyness(run, running.holders) if running else {}
+    return with_what_is_in_the_way(analysis, job, waiting, place, running, run.grant, busyness)
 
 
-async def _in_its_pools(sources: Sources, workload: PendingWorkload, gaps: list[Gap]) -> Waiting:
+async def _busyness(run: Run[JobResult], holders: Sequence[Holder]) -> Mapping[str, Busyness]:
+    """It only adds a mark, so it is read only where it takes no call for each workload."""
+    usual = UsageTarget()
+    if not (run.sources.gpu_use and any(holder.pods for holder in holders)):
+        return {}
+    read = run.sources.gpu_use.read_gpu_use(usual.window.seconds, usual.idle_for.seconds)
+    uses = await or_gap(read, "utilization", [])
+    return busyness_of(holders, uses.uses if uses else (), run.now, usual.idle_for.delta)
+
+
+async def _in_its_pools(run: Run[JobResult], workload: PendingWorkload, gaps: list[Gap]) -> Waiting:
+    sources = run.sources
     if not (workload.is_pooled and sources.capacity):
         return Waiting(workload)
-    capacity = await or_gap(sources.capacity.read_capacity(workload.scope), "nodes", gaps)
+    read = with_faulty_nodes(sources.capacity.read_capacity(workload.scope), run)
+    capacity = await or_gap(read, "nodes", gaps)
     if not (capacity and capacity.nodes):
         return Waiting(workload)
     gaps += capacity.gaps

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from gputriage.evidence.jobs import Job, JobPod, JobState, PodReport
+from gputriage.evidence.node_health import GpuSign
 from gputriage.model.findings import Finding, Gap, OutputQuote, Quote
 from gputriage.model.job_result import AffectedPod, FailureResult
 from gputriage.model.reasons import Confidence, Reason, Severity
 from gputriage.questions.job.judge.analysis import Analysis, subject
 from gputriage.rules.failure import Cause
 from gputriage.rules.failure.advice import failure_finding
+from gputriage.rules.nodes.at_death import FaultAtDeath, as_cause, faults_at_death
 from gputriage.rules.wording import clause, listing
 
 
@@ -41,8 +43,15 @@ def reading_order(job: Job) -> list[JobPod]:
 
 
 def analyse_failure(
-    job: Job, cause: Cause, reports: Sequence[PodReport], gaps: Sequence[Gap]
+    job: Job,
+    cause: Cause,
+    reports: Sequence[PodReport],
+    gaps: Sequence[Gap],
+    signs: Sequence[GpuSign] = (),
 ) -> Analysis:
+    faults = faults_at_death(job, signs, cause) if job.state is JobState.FAILED else []
+    if fatal := next((each for each in faults if each.is_the_cause), None):
+        cause = as_cause(fatal, cause)
     pods_read = len({report.pod.name for report in reports})
     if job.state is not JobState.FAILED and cause.confidence is Confidence.LOW:
         summary = f"{job.name} is {job.phase}, and no cause of failure was found"
@@ -61,11 +70,13 @@ def analyse_failure(
     return Analysis(
         reason=cause.reason,
         summary=f"{job.name} {verb} ({cause.category}): {clause(cause.message)}",
-        findings=[finding, *_unhealthy_nodes(job)],
+        findings=[finding, *_unhealthy_nodes(job), *([] if fatal else _nearby(job, faults))],
         gaps=gaps,
         failure=FailureResult(
             category=cause.category,
             confidence=cause.confidence,
+            reason=cause.reason,
+            ended=job.since if job.state is JobState.FAILED else cause.pod and cause.pod.finished,
             pod=cause.pod.name if cause.pod else None,
             rank=cause.rank,
             node=cause.pod.node if cause.pod else None,
@@ -86,6 +97,18 @@ def analyse_failure(
         hang=cause.hang,
         pods_read=pods_read,
     )
+
+
+def _nearby(job: Job, faults: Sequence[FaultAtDeath]) -> list[Finding]:
+    return [
+        Finding(
+            reason=Reason.NODE_UNHEALTHY,
+            severity=Severity.INFO,
+            subject=subject(job),
+            message=f"{each.words}, but nothing shows that this job held that GPU",
+        )
+        for each in faults[:1]
+    ]
 
 
 def _unhealthy_nodes(job: Job) -> list[Finding]:

@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+from gputriage.evidence.gpu_use import IDLE_PERCENT
 from gputriage.evidence.jobs import Job, JobState, PodReport
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.reasons import Rating, Reason
@@ -12,7 +13,7 @@ from gputriage.questions.job.judge.health_evidence import (
     HealthEvidence,
     listening_order,
 )
-from gputriage.questions.job.judge.ratings import IDLE_PERCENT, Rated, not_checked
+from gputriage.questions.job.judge.ratings import Rated, not_checked
 from gputriage.rules.failure.advice import stacks_step
 from gputriage.rules.failure.analysis import hang_in
 from gputriage.rules.streams.times import time_of, without_time
@@ -135,6 +136,8 @@ def _are_gpus_idle(job: Job, evidence: HealthEvidence) -> bool:
 
 def _with_suspects(rating: Rating, reason: Reason, message: str, evidence: HealthEvidence) -> Rated:
     reports = evidence.last_words or evidence.reports
+    if not evidence.last_words and evidence.pods_listened_to > len(reports):
+        return Rated(rating, reason, message, _quotes(evidence), stacks_step(None))
     hang = hang_in(reports)
     suspected = {culprit.pod for culprit in hang.lead.culprits}
     pod = next((each.pod for each in reports if each.pod.name in suspected), reports[0].pod)

@@ -1,5 +1,6 @@
 """Adds to a wait's analysis its pools, its place in line and the workloads in its way."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from gputriage.evidence.holders import Holder
@@ -9,6 +10,7 @@ from gputriage.model.grant import Grant
 from gputriage.model.job_result import PoolRoom, RunningWorkload
 from gputriage.model.reasons import PendingClass, Reason, Severity
 from gputriage.questions.job.judge.analysis import Analysis, subject
+from gputriage.rules.usage.idleness import Busyness
 from gputriage.rules.waiting.classifier import Classification
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.in_the_way.holders import InTheWay
@@ -32,9 +34,10 @@ def with_what_is_in_the_way(
     place: Place | None,
     found: InTheWay | None,
     grant: Grant,
+    busyness: Mapping[str, Busyness],
 ) -> Analysis:
     assert analysis.queue
-    running = [_as_seen(holder, grant) for holder in found.holders] if found else []
+    running = [_as_seen(h, grant, busyness.get(h.id)) for h in found.holders] if found else []
     queue = analysis.queue.model_copy(
         update={
             "pools": _pools(waiting) or None,
@@ -63,7 +66,7 @@ def _pools(waiting: Waiting) -> list[PoolRoom]:
     ]
 
 
-def _as_seen(holder: Holder, grant: Grant) -> RunningWorkload:
+def _as_seen(holder: Holder, grant: Grant, busyness: Busyness | None) -> RunningWorkload:
     """The one way from a holder into an answer. Another tenant's has a size and an age alone."""
     is_named = grant.cluster or grant.sees(holder.project)
     return RunningWorkload(
@@ -74,6 +77,7 @@ def _as_seen(holder: Holder, grant: Grant) -> RunningWorkload:
         gpus=holder.gpus,
         since=holder.since,
         ends_by=holder.ends_by,
+        idle_since=busyness.idle_since if busyness else None,
     )
 
 

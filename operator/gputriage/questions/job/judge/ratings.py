@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from statistics import fmean
 
+from gputriage.evidence.gpu_use import IDLE_PERCENT
 from gputriage.evidence.jobs import Job, JobState, SanityPhase
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.model.reasons import Rating, Reason
 from gputriage.questions.job.judge.health_evidence import HealthEvidence
 from gputriage.rules.hang.outcome import Hang
 from gputriage.rules.wording import count, listing, span
-
-IDLE_PERCENT = 5
 
 _SLOW_NODE_WARNING, _SLOW_NODE_CRITICAL = 0.05, 0.10
 _BUDGET_CRITICAL = 0.8

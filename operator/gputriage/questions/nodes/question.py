@@ -1,0 +1,147 @@
+"""Reads the nodes, their GPUs' readings and the jobs that ran on them, and judges."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from gputriage.evidence.base import or_gap
+from gputriage.evidence.node_health import AgentReports, JobRun
+from gputriage.model.findings import Gap
+from gputriage.model.nodes_result import NodeResult, NodesResult
+from gputriage.model.reasons import Reason, Verdict
+from gputriage.model.request import (
+    LONGEST_JOB_ID,
+    DiagnosisRequest,
+    JobTarget,
+    NodesTarget,
+    RequestSpec,
+)
+from gputriage.model.status import Diagnosis, RequestStatus
+from gputriage.questions.base import Gauge, Need, Question, Run, Subject
+from gputriage.questions.blocks import Report
+from gputriage.questions.node_history import NodeHistory, read_gpu_signs
+from gputriage.questions.nodes.judge import NodesEvidence, chosen_nodes, judge_nodes
+from gputriage.questions.nodes.report import nodes_report
+from gputriage.questions.nodes.series import node_series
+from gputriage.questions.words import Words
+from gputriage.rules.nodes.in_jobs import JobRecord
+from gputriage.rules.wording import count
+
+_DIAGNOSES_A_RUN = 20
+
+
+class NodesQuestion(Question[NodesTarget, NodesResult]):
+    key = "nodes"
+    target_type = NodesTarget
+    usage = "nodes, or node/NAME"
+    description = "Which GPU nodes are faulty or suspect, why, and what to do about each."
+    words = ("nodes", "node/")
+    caps = {"nodes.items": 200, "nodes.items.faults": 8, "nodes.recovered": 200}
+    # They feed the alerts.
+    last_to_go = ("nodes.items",)
+    builds_on_earlier = True
+
+    def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
+        is_meant = words.kind in ("node", "nodes", "no")
+        return [{"names": [words.name] if words.name else []}] if is_meant else []
+
+    def needs(self, target: NodesTarget) -> Need:
+        return Need(cluster=True)
+
+    async def answer(self, target: NodesTarget, run: Run[NodesResult]) -> Diagnosis:
+        sources, gaps = run.sources, list[Gap]()
+        if sources.capacity is None:
+            raise sources.missing("capacity")
+        capacity = await sources.capacity.read_capacity("")
+        nodes = chosen_nodes(capacity, target)
+        readings, events, jobs = await asyncio.gather(
+            read_gpu_signs(run, gaps, target.since.delta),
+            _read_events(run, gaps),
+            _read_jobs(run, target, {node.name for node in nodes}, gaps),
+        )
+        if sources.gpu_signs is None:
+            gaps.append(sources.missing("gpu_signs").as_gap("GPU metrics", essential=False))
+        evidence = NodesEvidence(
+            capacity, nodes, readings, events, jobs, gaps, bool(sources.gpu_signs)
+        )
+        return judge_nodes(evidence, target, run.earlier)
+
+    def report(self, status: RequestStatus, result: NodesResult) -> Report:
+        return nodes_report(status, result)
+
+    def subjects(self, result: NodesResult) -> Iterable[Subject]:
+        for node in result.items:
+            note = f"Node {node.name} is {node.verdict}: {node.message}"
+            yield Subject(f"node/{node.name}", node.verdict, node.reason, note, node.since)
+        for name in result.recovered:
+            note = f"Node {name} is HEALTHY again"
+            yield Subject(f"node/{name}", Verdict.HEALTHY, Reason.NO_BLOCKER, note)
+
+    def dated(self, result: NodesResult, since: Mapping[str, datetime]) -> NodesResult:
+        items = [n.model_copy(update={"since": since[f"node/{n.name}"]}) for n in result.items]
+        return result.model_copy(update={"items": items})
+
+    def worth_a_write(self, status: RequestStatus, result: NodesResult) -> Hashable:
+        # Not the messages, in which ages grow on every run.
+        return frozenset((n.name, f.reason, f.gpu, f.xid) for n in result.items for f in n.faults)
+
+    def in_an_outage(self, earlier: NodesResult, reason: str) -> NodesResult | None:
+        if reason in (Reason.NODE_NOT_FOUND, Reason.POOL_NOT_FOUND):
+            return None
+        unknown = {"verdict": Verdict.UNKNOWN, "reason": reason, "message": "it could not be read"}
+        items = [NodeResult(name=node.name, pool=node.pool, **unknown) for node in earlier.items]
+        return NodesResult(items=items)
+
+    def series(self, requests: Sequence[DiagnosisRequest], now: datetime) -> Iterable[Gauge]:
+        return node_series(requests)
+
+
+async def _read_events(run: Run[NodesResult], gaps: list[Gap]) -> AgentReports | None:
+    if run.sources.node_events is None:
+        gaps.append(run.sources.missing("node_events").as_gap("node events", essential=False))
+        return None
+    read = run.sources.node_events.list_node_events()
+    return await or_gap(read, "node events", gaps, essential=False)
+
+
+async def _read_jobs(
+    run: Run[NodesResult], target: NodesTarget, nodes: set[str], gaps: list[Gap]
+) -> JobRecord:
+    """A failure is diagnosed once, and remembered after its pods are gone."""
+    history, start = run.memory(NodeHistory), run.now - target.since.delta
+    runs: Sequence[JobRun] = ()
+    if run.sources.runs is None:
+        gaps.append(run.sources.missing("runs").as_gap("jobs", essential=False))
+    elif listed := await or_gap(
+        run.sources.runs.list_runs(target.since.seconds), "jobs", gaps, essential=False
+    ):
+        runs = listed.runs
+        gaps += listed.gaps
+
+    def undiagnosed() -> list[JobRun]:
+        known = {failure.id for failure in history.failures_since(start)}
+        failed = (each for each in runs if each.has_failed and each.id not in known)
+        return [each for each in failed if nodes.intersection(each.nodes)]
+
+    due = [each for each in _most_telling_first(undiagnosed()) if run.grant.sees(each.project)]
+    ids = [each.id for each in due[:_DIAGNOSES_A_RUN] if 0 < len(each.id) <= LONGEST_JOB_ID]
+    await asyncio.gather(*(run.ask(RequestSpec(job=JobTarget(id=each))) for each in ids))
+    if left := len(undiagnosed()):
+        message = f"the causes of {count(left, 'failed job')} there have not been read"
+        gaps.append(
+            Gap(
+                source="failed jobs",
+                reason=Reason.EVIDENCE_MISSING,
+                message=message,
+                essential=False,
+            )
+        )
+    return JobRecord(history.failures_since(start), runs)
+
+
+def _most_telling_first(failed: Sequence[JobRun]) -> list[JobRun]:
+    """Those on the nodes where the most have failed."""
+    on_node = Counter(node for each in failed for node in set(each.nodes))
+    return sorted(failed, key=lambda each: (-max(map(on_node.__getitem__, each.nodes)), each.id))

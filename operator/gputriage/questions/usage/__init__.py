@@ -1,0 +1,1 @@
+"""Who holds GPUs idle while others wait?"""

@@ -1,0 +1,205 @@
+"""Who waits while who idles or borrows, as far as the asker may know."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from gputriage.evidence.gpu_use import GpuUses
+from gputriage.evidence.holders import Holder
+from gputriage.evidence.quotas import Quota
+from gputriage.model.findings import Finding, Gap, UnreadableError, one_gap_a_source
+from gputriage.model.reasons import Reason, Severity, Verdict
+from gputriage.model.request import UsageTarget
+from gputriage.model.status import Diagnosis
+from gputriage.model.usage_result import PoolUsage, UsageResult
+from gputriage.questions.usage import rows, sentences
+from gputriage.questions.usage.sight import Sight
+from gputriage.questions.words import Commands
+from gputriage.rules.usage.holdings import Holding, Want, holdings_of, want_of
+from gputriage.rules.usage.idleness import busyness_of
+from gputriage.rules.usage.standings import Account, accounts_of, why_starved
+from gputriage.rules.waiting.classifier import Classification
+from gputriage.rules.waiting.pools import PoolIndex
+from gputriage.rules.wording import count, listing
+
+
+@dataclass(frozen=True)
+class UsageEvidence:
+    index: PoolIndex
+    holders: Sequence[Holder]
+    waits: Sequence[Classification]
+    quotas: Sequence[Quota]
+    # None if utilisation could not be read.
+    uses: GpuUses | None
+    gaps: Sequence[Gap] = ()
+
+
+@dataclass(frozen=True)
+class _Waste:
+    """In one pool, idle work and the work that could use its GPUs."""
+
+    pool: str
+    idle: Sequence[Holding]
+    wants: Sequence[Want]
+
+
+def judge_usage(
+    evidence: UsageEvidence, target: UsageTarget, sight: Sight, commands: Commands
+) -> Diagnosis:
+    index, now = evidence.index, evidence.index.capacity.as_of
+    holdings, wants, accounts = _in_the_pools(evidence, target)
+    wastes = list(_wastes(holdings, wants, accounts, sight))
+    wasted = {each.holder.id for waste in wastes for each in waste.idle}
+    idle = [
+        h
+        for h in holdings
+        if h.is_idle and (sight.is_about(h.holder.project) or h.holder.id in wasted)
+    ]
+    result = UsageResult(
+        projects=rows.projects(holdings, wants, accounts, sight, now),
+        idle=rows.idle_workloads(idle, sight, now),
+        pools=[_pool_usage(each) for each in wastes] if sight.grant.cluster else [],
+    )
+    problems = [
+        *(_of_waste(each, sight, now, commands) for each in wastes),
+        *_of_starvation(accounts, index, sight, commands),
+    ]
+    harmless = [each for each in idle if each.holder.id not in wasted]
+    notes = _notes(harmless, [] if problems else accounts, sight, now)
+    is_sampled = any(each.busyness for each in holdings if sight.is_about(each.holder.project))
+    return Diagnosis(
+        verdict=Verdict.DEGRADED if problems else Verdict.HEALTHY,
+        reason=problems[0].reason if problems else Reason.NO_BLOCKER,
+        summary=problems[0].message if problems else sentences.all_well(result, is_sampled),
+        as_of=now,
+        usage=result,
+        findings=[*problems, *notes],
+        gaps=one_gap_a_source([*evidence.gaps, *_gaps(evidence.uses, holdings, sight)]),
+    )
+
+
+def _in_the_pools(
+    evidence: UsageEvidence, target: UsageTarget
+) -> tuple[list[Holding], list[Want], list[Account]]:
+    index, asked = evidence.index, set(target.pools)
+    if missing := sorted(asked - index.pools.keys()):
+        raise UnreadableError(Reason.POOL_NOT_FOUND, f"no pool is named {listing(missing)}")
+    uses = evidence.uses.uses if evidence.uses else ()
+    busyness = busyness_of(evidence.holders, uses, index.capacity.as_of, target.idle_for.delta)
+    holdings = list(holdings_of(evidence.holders, index.nodes, busyness))
+    wants = list(map(want_of, evidence.waits))
+    if asked:
+        wants = [replace(w, pools=tuple(sorted(asked.intersection(w.pools)))) for w in wants]
+        wants = [want for want in wants if want.pools]
+    accounts = accounts_of(evidence.quotas, holdings, wants)
+    if asked:
+        within = (
+            replace(h, pools={p: n for p, n in h.pools.items() if p in asked}) for h in holdings
+        )
+        holdings = [each for each in within if each.pools]
+        accounts = [each for each in accounts if each.is_in(asked)]
+    return holdings, wants, accounts
+
+
+def _wastes(
+    holdings: Sequence[Holding], wants: Sequence[Want], accounts: Sequence[Account], sight: Sight
+) -> Iterator[_Waste]:
+    """The largest first."""
+    denied = {want.id for account in accounts for want in account.denied}
+    idle_in: dict[str, list[Holding]] = {}
+    for holding in (each for each in holdings if each.is_idle):
+        for pool in holding.pools:
+            idle_in.setdefault(pool, []).append(holding)
+    for pool, idle in sorted(
+        idle_in.items(), key=lambda e: (-sum(h.pools[e[0]] for h in e[1]), e[0])
+    ):
+        idlers = {each.holder.project for each in idle}
+        waiting = [
+            want
+            for want in wants
+            if pool in want.pools
+            and (
+                want.lacks_room
+                or want.id in denied
+                or (want.lacks_quota and want.project in idlers)
+            )
+        ]
+        # It concerns the asker if its own work waits, or its own work idles.
+        if not any(sight.is_about(want.project) for want in waiting):
+            idle = [each for each in idle if sight.is_about(each.holder.project)]
+        if waiting and idle:
+            yield _Waste(pool, idle, waiting)
+
+
+def _pool_usage(waste: _Waste) -> PoolUsage:
+    return PoolUsage(
+        name=waste.pool,
+        idle_gpus=sum(each.pools[waste.pool] for each in waste.idle),
+        wanted_gpus=sum(want.gpus for want in waste.wants),
+    )
+
+
+def _of_waste(waste: _Waste, sight: Sight, now: datetime, commands: Commands) -> Finding:
+    named = [each.holder for each in waste.idle if sight.may_name(each.holder.project)]
+    largest = max(named, key=lambda holder: holder.gpus or 0, default=None)
+    return Finding(
+        reason=Reason.IDLE_WHILE_WORK_WAITS,
+        severity=Severity.WARNING,
+        subject=f"pool/{waste.pool}",
+        message=sentences.waits_while_idle(waste.pool, waste.wants, waste.idle, sight, now),
+        next=commands.about_job(largest.id, largest.name, largest.project)
+        if largest
+        else "Tell the platform administrator, who can see whose GPUs they are",
+    )
+
+
+def _of_starvation(
+    accounts: Sequence[Account], index: PoolIndex, sight: Sight, commands: Commands
+) -> Iterator[Finding]:
+    seen = None if sight.is_whole else sight.grant.projects
+    for account in sorted(
+        accounts, key=lambda each: (each.used - (each.guarantee or 0), each.projects)
+    ):
+        for project in sorted(
+            {want.project for want in account.denied if sight.is_about(want.project)}
+        ):
+            own = [want for want in account.denied if want.project == project]
+            cause = why_starved(account, accounts, index.free, seen)
+            yield Finding(
+                reason=Reason.PROJECT_STARVED,
+                severity=Severity.WARNING,
+                subject=f"project/{project}",
+                message=f"{sentences.starved(project, account, own)}: {cause}",
+                next=commands.about_job(own[0].id, own[0].name, project),
+            )
+
+
+def _notes(
+    idle: Sequence[Holding], accounts: Sequence[Account], sight: Sight, now: datetime
+) -> Iterator[Finding]:
+    def note(reason: Reason, message: str) -> Finding:
+        return Finding(reason=reason, severity=Severity.INFO, subject="usage", message=message)
+
+    if idle:
+        held = sentences.held_idle(idle, sight, now, "GPU")
+        yield note(Reason.GPUS_IDLE, f"{held}, and nothing waits for them")
+    borrowers = [
+        p for each in accounts if each.borrowed for p in each.projects if sight.is_about(p)
+    ]
+    if borrowers:
+        names = listing(sorted(set(borrowers)))
+        yield note(Reason.PROJECT_BORROWING, f"over quota, with nobody starved: {names}")
+
+
+def _gaps(uses: GpuUses | None, holdings: Sequence[Holding], sight: Sight) -> Iterator[Gap]:
+    if uses is None:
+        return
+    yield from uses.gaps
+    if unsampled := [
+        h for h in holdings if h.busyness is None and sight.is_about(h.holder.project)
+    ]:
+        names = listing([each.holder.name for each in unsampled], 3)
+        message = f"there are no samples of {count(len(unsampled), 'workload')}: {names}"
+        yield Gap(
+            source="GPU samples", reason=Reason.EVIDENCE_MISSING, message=message, essential=False
+        )

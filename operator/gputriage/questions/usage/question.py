@@ -1,0 +1,110 @@
+"""Reads what is held, promised and waited for, and how busy the GPUs are."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+from gputriage.evidence.base import or_gap
+from gputriage.evidence.gpu_use import GpuUses
+from gputriage.evidence.quotas import Quota
+from gputriage.evidence.waiting import Inspection, PendingWorkload
+from gputriage.model.findings import Gap
+from gputriage.model.grant import EVERY
+from gputriage.model.request import DiagnosisRequest, UsageTarget
+from gputriage.model.status import Diagnosis, RequestStatus
+from gputriage.model.usage_result import UsageResult
+from gputriage.questions.base import Gauge, Need, Question, Run
+from gputriage.questions.blocks import Report
+from gputriage.questions.node_history import with_faulty_nodes
+from gputriage.questions.usage.judge import UsageEvidence, judge_usage
+from gputriage.questions.usage.report import usage_report
+from gputriage.questions.usage.series import usage_series
+from gputriage.questions.usage.sight import Sight
+from gputriage.questions.waits import inspect_wait
+from gputriage.questions.words import Words
+from gputriage.rules.waiting.classifier import Classification, classify
+from gputriage.rules.waiting.pools import PoolIndex, Waiting
+
+_INSPECTED_A_PROJECT, _MOST_INSPECTED = 3, 30
+
+
+class UsageQuestion(Question[UsageTarget, UsageResult]):
+    key = "usage"
+    target_type = UsageTarget
+    usage = "usage"
+    description = "Who holds GPUs against their quota, who is starved, and who holds them idle."
+    words = ("usage",)
+    caps = {"usage.projects": 400, "usage.pools": 400}
+    last_to_go = ("usage.projects", "usage.pools")
+    spans_projects = True
+
+    def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
+        return [{"project": "" if project == EVERY else project}] if words == Words("usage") else []
+
+    def needs(self, target: UsageTarget) -> Need:
+        return Need(project=target.project, or_cluster=True)
+
+    async def answer(self, target: UsageTarget, run: Run[UsageResult]) -> Diagnosis:
+        sources, gaps = run.sources, list[Gap]()
+        if not (sources.capacity and sources.waiting and sources.holders):
+            raise sources.missing("holders")
+        sight = Sight(run.grant, "" if target.project == EVERY else target.project)
+        capacity, listed, holders, quotas, uses = await asyncio.gather(
+            with_faulty_nodes(sources.capacity.read_capacity(""), run),
+            sources.waiting.list_waiting(),
+            sources.holders.list_holders("", sight.project),
+            _read_quotas(run, gaps),
+            _read_use(run, target, gaps),
+        )
+        pending = [each for each in listed.workloads if each.total_gpus]
+        index = PoolIndex(capacity, pending)
+        waits = await _classify(run, index, pending)
+        gaps += [*capacity.gaps, *listed.gaps, *holders.gaps]
+        evidence = UsageEvidence(index, holders.holders, waits, quotas, uses, gaps)
+        return judge_usage(evidence, target, sight, run.commands)
+
+    def report(self, status: RequestStatus, result: UsageResult) -> Report:
+        return usage_report(status, result)
+
+    def worth_a_write(self, status: RequestStatus, result: UsageResult) -> Hashable:
+        standings = frozenset((each.name, each.standing) for each in result.projects)
+        return standings, frozenset((each.id, each.gpus) for each in result.idle)
+
+    def series(self, requests: Sequence[DiagnosisRequest], now: datetime) -> Iterable[Gauge]:
+        return usage_series(requests)
+
+
+async def _read_quotas(run: Run[UsageResult], gaps: list[Gap]) -> Sequence[Quota]:
+    if run.sources.quotas is None:
+        gaps.append(run.sources.missing("quotas").as_gap("quotas", essential=False))
+        return ()
+    return await or_gap(run.sources.quotas.list_quotas(""), "quotas", gaps, essential=False) or ()
+
+
+async def _read_use(run: Run[UsageResult], target: UsageTarget, gaps: list[Gap]) -> GpuUses | None:
+    if run.sources.gpu_use is None:
+        gaps.append(run.sources.missing("gpu_use").as_gap("utilization", essential=False))
+        return None
+    window = max(target.window.seconds, target.idle_for.seconds)
+    read = run.sources.gpu_use.read_gpu_use(window, target.idle_for.seconds)
+    return await or_gap(read, "utilization", gaps, essential=False)
+
+
+async def _classify(
+    run: Run[UsageResult], index: PoolIndex, pending: Sequence[PendingWorkload]
+) -> list[Classification]:
+    """Each project's oldest get a closer look, where that takes calls."""
+    looks: Counter[str | None] = Counter()
+    close, plain = list[Waiting](), list[Classification]()
+    for workload in sorted(pending, key=lambda each: (each.since, each.id)):
+        waiting = index.place(workload)
+        has_a_turn = looks[workload.project] < _INSPECTED_A_PROJECT and len(close) < _MOST_INSPECTED
+        if has_a_turn and not workload.standing:
+            looks[workload.project] += 1
+            close.append(waiting)
+        else:
+            plain.append(classify(waiting, Inspection(), run.now))
+    inspected = await asyncio.gather(*(inspect_wait(run.sources, w, (), run.now) for w in close))
+    return [*(found for _, found in inspected), *plain]

@@ -1,0 +1,95 @@
+"""The lists of a usage result."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+
+from gputriage.model.usage_result import IdleWorkload, ProjectUsage, Standing
+from gputriage.questions.usage.sight import Sight
+from gputriage.rules.usage.holdings import Holding, Want
+from gputriage.rules.usage.idleness import weighted_mean
+from gputriage.rules.usage.standings import Account
+
+
+def projects(
+    holdings: Sequence[Holding],
+    wants: Sequence[Want],
+    accounts: Sequence[Account],
+    sight: Sight,
+    now: datetime,
+) -> list[ProjectUsage]:
+    held: dict[str, list[Holding]] = defaultdict(list)
+    wanted: dict[str, float] = defaultdict(float)
+    promised: dict[str, list[Account]] = defaultdict(list)
+    for holding in holdings:
+        held[holding.holder.project].append(holding)
+    for want in wants:
+        wanted[want.project] += want.gpus
+    for account in accounts:
+        for project in account.projects:
+            promised[project].append(account)
+    with_a_promise = (name for name, own in promised.items() if any(a.guarantee for a in own))
+    names = filter(sight.is_about, {*held, *wanted, *with_a_promise, sight.project} - {""})
+    rows = [_project(name, held[name], wanted[name], promised[name], now) for name in names]
+    return sorted(
+        rows, key=lambda r: (r.standing is not Standing.STARVED, -(r.allocated or 0), r.name)
+    )
+
+
+def _project(
+    name: str, held: Sequence[Holding], wanted: float, accounts: Sequence[Account], now: datetime
+) -> ProjectUsage:
+    promises = [each for each in accounts if each.guarantee is not None]
+    caps = [each.cap for each in accounts if each.cap is not None]
+    standings = {each.standing_of(name) for each in accounts}
+    if not held:
+        # The others that share its queue borrow.
+        standings = {Standing.WITHIN_QUOTA if s is Standing.BORROWING else s for s in standings}
+    states = [each.busyness for each in held if each.busyness]
+    mean = weighted_mean(
+        [(s.mean_percent, s.gpu_hours) for s in states if s.mean_percent is not None]
+    )
+    idle = [each for each in held if each.is_idle]
+    return ProjectUsage(
+        name=name,
+        allocated=round(sum(each.gpus for each in held), 3),
+        quota=sum(each.guarantee or 0 for each in promises)
+        if promises
+        else min(caps, default=None),
+        shared_quota=next((each.quota.name for each in promises if each.quota.shared_by), None),
+        pending=wanted,
+        standing=next((each for each in Standing if each in standings), None),
+        utilization_percent=None if mean is None else round(mean),
+        idle_gpus=round(sum(each.gpus for each in idle), 3) if states else None,
+        idle_gpu_hours=round(sum(_idle_hours(each, now) for each in idle), 1) if states else None,
+    )
+
+
+def _idle_hours(holding: Holding, now: datetime) -> float:
+    since = holding.busyness.idle_since if holding.busyness else None
+    return holding.gpus * (now - (since or now)).total_seconds() / 3600
+
+
+def idle_workloads(idle: Sequence[Holding], sight: Sight, now: datetime) -> list[IdleWorkload]:
+    """Another tenant's has a size and an age alone."""
+    rows = []
+    for holding in sorted(idle, key=lambda each: (-_idle_hours(each, now), each.holder.id)):
+        holder, state = holding.holder, holding.busyness
+        assert state
+        assert state.idle_since
+        is_named = sight.may_name(holder.project)
+        memory = state.memory_percent if is_named else None
+        rows.append(
+            IdleWorkload(
+                id=holder.id if is_named else None,
+                name=holder.name if is_named else None,
+                project=holder.project if is_named else None,
+                pools=sorted(filter(None, holding.pools)),
+                gpus=holding.gpus,
+                since=state.idle_since,
+                gpu_hours=round(_idle_hours(holding, now), 1),
+                utilization_percent=int(state.peak_percent),
+                memory_percent=None if memory is None else round(memory),
+            )
+        )
+    return rows

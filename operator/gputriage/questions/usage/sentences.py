@@ -1,0 +1,66 @@
+"""The usage question's findings in words."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from gputriage.model.usage_result import UsageResult
+from gputriage.questions.usage.sight import Sight
+from gputriage.rules.usage.holdings import Holding, Want
+from gputriage.rules.usage.standings import Account
+from gputriage.rules.wording import agree, count, listing, span
+
+_LOADED_PERCENT = 50
+
+
+def waits_while_idle(
+    pool: str, wants: Sequence[Want], idle: Sequence[Holding], sight: Sight, now: datetime
+) -> str:
+    wanted: Counter[str] = Counter()
+    for want in wants:
+        wanted.update({sight.name_of(want.project): want.gpus})
+    who = listing([name for name, _ in wanted.most_common()], 2)
+    waits = f"{who} {agree(len(wanted), 'waits', 'wait')} for {count(wanted.total(), 'GPU')}"
+    return f"{waits} while {held_idle(idle, sight, now, pool=pool)}, in {pool}"
+
+
+def held_idle(
+    idle: Sequence[Holding], sight: Sight, now: datetime, noun: str = "", pool: str = ""
+) -> str:
+    held: Counter[str] = Counter()
+    for each in idle:
+        held.update({sight.name_of(each.holder.project): each.pools[pool] if pool else each.gpus})
+    states = [each.busyness for each in idle if each.busyness]
+    lengths = sorted({_rounded(now, each.idle_since or now) for each in states}, key=lambda e: e[0])
+    length = lengths[0][1] if len(lengths) == 1 else f"{lengths[0][1]} to {lengths[-1][1]}"
+    who = listing([name for name, _ in held.most_common()], 2)
+    amount = count(held.total(), noun) if noun else f"{round(held.total(), 3):.10g}"
+    is_loaded = all((each.memory_percent or 0) >= _LOADED_PERCENT for each in states)
+    memory = " with GPU memory still loaded" if is_loaded else ""
+    return f"{who} {agree(len(held), 'has', 'have')} held {amount} idle for {length}{memory}"
+
+
+def _rounded(now: datetime, since: datetime) -> tuple[float, str]:
+    """Samples are minutes apart, so from two hours on, whole hours are all that they show."""
+    seconds = (now - since).total_seconds()
+    unit = 3600 if seconds >= 7200 else 60
+    whole = (seconds + unit / 6) // unit * unit
+    return whole, span(timedelta(seconds=whole))
+
+
+def starved(project: str, account: Account, wants: Sequence[Want]) -> str:
+    whose = f"its queue {account.quota.name} has" if account.quota.shared_by else "it has"
+    where = f" in {account.quota.pool}" if account.quota.pool else ""
+    wanted = count(sum(want.gpus for want in wants), "GPU")
+    share = f"only {account.used:g} of the {account.guarantee:g} that it is guaranteed"
+    return f"{project} waits for {wanted}{where}, though {whose} {share}"
+
+
+def all_well(result: UsageResult, is_sampled: bool) -> str:
+    if not result.projects:
+        return "no GPU is held or waited for"
+    held = count(sum(each.allocated or 0 for each in result.projects), "GPU")
+    names = [each.name for each in result.projects]
+    who = names[0] if len(names) == 1 else count(len(names), "project")
+    idleness = "none is idle while work waits" if is_sampled else "whether they are idle is unknown"
+    return f"{who} {agree(len(names), 'holds', 'hold')} {held}; nobody is starved, and {idleness}"

@@ -1,0 +1,120 @@
+"""The faults that a node's GPU readings show."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from gputriage.evidence.node_health import GpuSign, SignKind
+from gputriage.model.reasons import Reason
+from gputriage.rules.nodes.fault import METRICS, Fault
+from gputriage.rules.nodes.xids import XIDS, Action, Blame
+from gputriage.rules.wording import span
+
+# A reading that has not been seen for this long is gone.
+_FRESH = timedelta(minutes=10)
+
+
+class _State(NamedTuple):
+    reason: Reason
+    is_proof: bool
+    words: str
+    action: str
+    least: float = 0
+
+
+_CHECK_LINKS = "Run dcgmi diag -r 2 there, and have the GPU's links or its seating checked"
+# No vendor publishes a figure for link errors. These allow for the few that healthy links have.
+_STATES = {
+    SignKind.REMAP_FAILED: _State(
+        Reason.ROW_REMAP_FAILED, True, "could not remap a bad memory row", Action.REPLACE
+    ),
+    SignKind.UNHEALTHY: _State(
+        Reason.AGENT_REPORTS_FAULT, True, "fails its exporter's health check", Action.RESET
+    ),
+    SignKind.REMAP_PENDING: _State(
+        Reason.ROW_REMAP_PENDING,
+        False,
+        "has bad memory that is retired only by a reset",
+        Action.RESET,
+    ),
+    SignKind.UNCORRECTABLE_ERRORS: _State(
+        Reason.UNCORRECTABLE_ERRORS,
+        False,
+        "counts {:.0f} uncorrectable memory errors",
+        Action.MEMORY,
+    ),
+    SignKind.THROTTLED: _State(
+        Reason.GPUS_THROTTLED,
+        False,
+        "was slowed by its hardware for {:.0%} of the last 10 minutes",
+        "Have the node's cooling and power supply checked",
+        least=0.5,
+    ),
+    SignKind.NVLINK_ERRORS: _State(
+        Reason.LINK_ERRORS_GROWING, False, "had {:.0f} NVLink errors in an hour", _CHECK_LINKS, 10
+    ),
+    SignKind.PCIE_REPLAYS: _State(
+        Reason.LINK_ERRORS_GROWING, False, "had {:.0f} PCIe replays in an hour", _CHECK_LINKS, 50
+    ),
+}
+
+
+def gpu_faults(
+    signs: Sequence[GpuSign], up_since: datetime | None, now: datetime, source: str = METRICS
+) -> Iterator[Fault]:
+    """`up_since` is when the node last became Ready, if its platform says."""
+    xids = [
+        sign
+        for sign in signs
+        if sign.xid in XIDS and not (up_since and sign.first_seen and sign.first_seen < up_since)
+    ]
+    times: Counter[int | None] = Counter()
+    for sign in xids:
+        times[sign.xid] += sign.times
+    for sign in xids:
+        if fault := _of_an_xid(sign, times[sign.xid], up_since, now, source):
+            yield fault
+    for sign in signs:
+        state = _STATES.get(sign.kind)
+        if state and _is_current(sign, now) and sign.amount >= state.least:
+            yield Fault(
+                state.reason,
+                state.is_proof,
+                f"{gpu_named(sign)} {state.words.format(sign.amount)}",
+                source,
+                state.action,
+                gpu=sign.gpu or None,
+                since=sign.first_seen if sign.is_dated else None,
+            )
+
+
+def gpu_named(sign: GpuSign) -> str:
+    return f"GPU {sign.gpu}" if sign.gpu else "a GPU"
+
+
+def _is_current(sign: GpuSign, now: datetime) -> bool:
+    return sign.last_seen is None or now - sign.last_seen < _FRESH
+
+
+def _of_an_xid(
+    sign: GpuSign, times: int, up_since: datetime | None, now: datetime, source: str
+) -> Fault | None:
+    xid = XIDS[sign.xid or 0]
+    since = sign.first_seen if sign.is_dated else None
+    what = f"{gpu_named(sign)} reported Xid {sign.xid} ({xid.meaning})"
+    when = f" {span(now - since)} ago" if since else ""
+    reason, is_proof = Reason.FATAL_XID, False
+    if not xid.is_fatal:
+        if xid.blame is not Blame.HARDWARE or times < 2:
+            return None
+        reason, when = Reason.RECURRING_XID, f", which the node has had {times} times"
+    elif since is None:
+        when = " at an unknown time, perhaps before a repair"
+    elif up_since is None and not _is_current(sign, now):
+        when += ", and whether the node has been rebooted since is unknown"
+    else:
+        is_proof = True
+    return Fault(
+        reason, is_proof, what + when, source, xid.action, sign.gpu or None, sign.xid, since
+    )

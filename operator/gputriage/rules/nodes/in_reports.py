@@ -1,0 +1,103 @@
+"""The faults that a node itself shows, and those that its health agents report."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from gputriage.evidence.cluster import Node
+from gputriage.evidence.node_health import AgentReport, GpuSign, SignKind
+from gputriage.model.findings import Quote
+from gputriage.model.reasons import Reason
+from gputriage.rules.nodes.fault import KUBELET, NODE, Fault
+from gputriage.rules.nodes.in_gpus import gpu_faults
+from gputriage.rules.nodes.xids import XIDS, are_a_programs
+from gputriage.rules.waiting import phrases
+from gputriage.rules.wording import count, span
+
+# Rejected pods are kept for ever, and say nothing of the node as it is now.
+_RECENT = timedelta(hours=1)
+
+
+def rejects_pods(node: Node, now: datetime) -> bool:
+    time = node.rejection.time if node.rejection else None
+    has_started_one_since = node.last_started and time and node.last_started > time
+    return time is not None and now - time < _RECENT and not has_started_one_since
+
+
+def own_faults(node: Node, now: datetime) -> Iterator[Fault]:
+    if node.transit:
+        return
+    if node.is_down:
+        message = f"it is {node.status}" + (", and under maintenance" if node.maintenance else "")
+        action = "Check the node's power, network and kubelet"
+        yield Fault(Reason.NODE_NOT_READY, True, message, NODE, action)
+    elif node.withdrawn_gpus or (node.absent and node.absent.is_certain):
+        message = phrases.why_gpus_are_lost(node).removeprefix(f"{node.name} ")
+        if node.withdrawn_gpus < node.gpus:
+            usable = node.gpus - node.withdrawn_gpus
+            message = f"only {usable} of its {count(node.gpus, 'GPU')} are allocatable"
+        action = "Read the device plugin's log there, and the kernel log for an Xid"
+        # Drivers are upgraded on a cordoned node, and its GPUs are away meanwhile.
+        if not (node.maintenance and node.withdrawn_gpus == node.gpus):
+            yield Fault(Reason.GPUS_MISSING, True, message, NODE, action)
+    if node.rejection and rejects_pods(node, now):
+        yield Fault(
+            Reason.DEVICE_ERROR,
+            False,
+            "its kubelet rejects pods for a broken device",
+            KUBELET,
+            "Run nvidia-smi there, and read the device plugin's log",
+            since=node.rejection.time,
+            quotes=(node.rejection.quote,),
+        )
+
+
+def reported_faults(
+    reports: Sequence[AgentReport], up_since: datetime | None, now: datetime
+) -> Iterator[Fault]:
+    for report in reports:
+        has_passed = report.times and up_since and report.since and report.since < up_since
+        if has_passed or are_a_programs(report.xids):
+            continue
+        if report.xids and not report.is_fatal:
+            yield from gpu_faults(signs_in(report), up_since, now, report.agent)
+        else:
+            yield _as_reported(report, now)
+
+
+def signs_in(report: AgentReport) -> list[GpuSign]:
+    return [
+        GpuSign(
+            report.node,
+            report.gpu or "",
+            SignKind.XID,
+            code,
+            first_seen=report.since,
+            is_dated=report.since is not None,
+            times=max(1, report.times),
+        )
+        for code in report.xids
+    ]
+
+
+def _as_reported(report: AgentReport, now: datetime) -> Fault:
+    known = [code for code in report.xids if code in XIDS]
+    code = max(known, key=lambda each: XIDS[each].is_fatal, default=None)
+    message = f"{report.agent} reports {report.check}"
+    message += f", with Xid {code} ({XIDS[code].meaning})" if code else ""
+    if report.since:
+        age = span(now - report.since)
+        message += f", last {age} ago" if report.times else f", for {age}"
+    usual = "Drain the node, and follow" if report.is_fatal else "Follow"
+    return Fault(
+        Reason.AGENT_REPORTS_FAULT,
+        report.is_fatal,
+        message,
+        report.agent,
+        XIDS[code].action
+        if code and XIDS[code].is_fatal
+        else f"{usual} {report.agent}'s advice for {report.check}",
+        report.gpu,
+        code,
+        report.since,
+        (Quote(source=f"node {report.node}", text=report.message),) if report.message else (),
+    )

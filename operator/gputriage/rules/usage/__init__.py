@@ -1,0 +1,1 @@
+"""Who holds GPUs against what they were promised, and whether they use them."""

@@ -1,0 +1,70 @@
+"""What runs and what waits, each with its project and its pools."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from gputriage.evidence.cluster import Node
+from gputriage.evidence.holders import Holder
+from gputriage.model.reasons import PendingClass, Reason
+from gputriage.rules.usage.idleness import Busyness
+from gputriage.rules.waiting.classifier import Classification
+from gputriage.rules.waiting.fit import Fit
+
+
+@dataclass(frozen=True, slots=True)
+class Holding:
+    holder: Holder
+    # Its GPUs by pool. The pool is "" where that is unknown.
+    pools: Mapping[str, float]
+    busyness: Busyness | None
+
+    @property
+    def gpus(self) -> float:
+        return sum(self.pools.values())
+
+    @property
+    def is_idle(self) -> bool:
+        return self.busyness is not None and self.busyness.idle_since is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Want:
+    id: str
+    name: str
+    project: str
+    gpus: float
+    pools: tuple[str, ...]
+    # No pool has room for it, and it could start once one had.
+    lacks_room: bool
+    # A queue holds it back for its share.
+    lacks_quota: bool
+
+
+def holdings_of(
+    holders: Iterable[Holder], nodes: Iterable[Node], busyness: Mapping[str, Busyness]
+) -> Iterator[Holding]:
+    pool_of = {node.name: node.pool for node in nodes}
+    for holder in holders:
+        if holder.gpus:
+            pools = Counter(pool_of[node] for node in holder.nodes or () if node in pool_of)
+            pools = pools or Counter(holder.pools or ("",))
+            shares = {pool: holder.gpus * n / pools.total() for pool, n in pools.items()}
+            yield Holding(holder, shares, busyness.get(holder.id))
+
+
+def want_of(found: Classification) -> Want:
+    workload, outlook = found.workload, found.waiting.outlook
+    fits = {pool: fit for pool, fit in found.waiting.fits.items() if fit is not Fit.RULED_OUT}
+    could_start = bool(fits) and not (outlook and outlook.is_impossible)
+    lacks_quota = could_start and found.reason is Reason.OVER_QUOTA
+    is_short = found.pending_class is PendingClass.CAPACITY and not lacks_quota
+    return Want(
+        workload.id,
+        workload.name,
+        workload.project or "",
+        workload.total_gpus or 0,
+        tuple(fits),
+        lacks_room=could_start and is_short and not any(fit is Fit.YES for fit in fits.values()),
+        lacks_quota=lacks_quota,
+    )

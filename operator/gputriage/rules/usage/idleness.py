@@ -1,0 +1,84 @@
+"""How busy each holder's GPUs are. No samples is unknown, and never idle."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from gputriage.evidence.gpu_use import IDLE_PERCENT, GpuUse
+from gputriage.evidence.holders import Holder
+
+# Of the time that decides, this share must have samples.
+_LEAST_COVERAGE = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Busyness:
+    # None where samples do not cover the window at all.
+    mean_percent: float | None
+    gpu_hours: float
+    # Set only if it is idle.
+    idle_since: datetime | None = None
+    peak_percent: float = 0
+    memory_percent: float | None = None
+
+
+def busyness_of(
+    holders: Iterable[Holder], uses: Iterable[GpuUse], now: datetime, idle_for: timedelta
+) -> Mapping[str, Busyness]:
+    """By id, of the holders that have samples."""
+    by_key = {use.of: use for use in uses}
+    found = {}
+    for holder in holders:
+        keys = (holder.id,) if holder.id in by_key else holder.pods
+        if own := [by_key[key] for key in keys if key in by_key]:
+            is_whole = len(own) == len(keys) and _covers_its_gpus(holder, own)
+            found[holder.id] = _busyness(
+                own, _idle_since(holder, own, now, idle_for) if is_whole else None
+            )
+    return found
+
+
+def _covers_its_gpus(holder: Holder, uses: Sequence[GpuUse]) -> bool:
+    sampled = [use.gpus for use in uses if use.gpus is not None]
+    return not sampled or sum(sampled) >= (holder.gpus or 0)
+
+
+def _idle_since(
+    holder: Holder, uses: Sequence[GpuUse], now: datetime, idle_for: timedelta
+) -> datetime | None:
+    if any(
+        use.recent_peak is None
+        or use.recent_peak >= IDLE_PERCENT
+        or use.recent_coverage < _LEAST_COVERAGE
+        for use in uses
+    ):
+        return None
+    # Where one figure stands for many GPUs, a busy one can hide in it.
+    if (
+        len(uses) == 1
+        and uses[0].gpus is None
+        and (uses[0].recent_peak or 0) * (holder.gpus or 0) >= 50
+    ):
+        return None
+    starts = [holder.since, *(use.last_busy or use.sampled_from for use in uses)]
+    # A pod's name can come again, and with it the samples of the pod before.
+    if holder.since and now - holder.since < idle_for:
+        return None
+    return min(now - idle_for, max(filter(None, starts), default=now))
+
+
+def _busyness(uses: Sequence[GpuUse], idle_since: datetime | None) -> Busyness:
+    weighed = [(use.mean_percent, use.gpu_hours) for use in uses if use.mean_percent is not None]
+    memory = [use.memory_percent for use in uses if use.memory_percent is not None]
+    return Busyness(
+        weighted_mean(weighed),
+        sum(hours for _, hours in weighed),
+        idle_since,
+        max(use.recent_peak or 0 for use in uses),
+        max(memory, default=None),
+    )
+
+
+def weighted_mean(weighed: Sequence[tuple[float, float]]) -> float | None:
+    total = sum(weight for _, weight in weighed)
+    return sum(value * weight for value, weight in weighed) / total if total else None

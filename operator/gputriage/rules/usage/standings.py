@@ -1,0 +1,104 @@
+"""Each promise against what is held under it, and why one is not kept."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from gputriage.evidence.quotas import Quantities, Quota
+from gputriage.model.quantity import parse_quantity
+from gputriage.model.usage_result import Standing
+from gputriage.rules.usage.holdings import Holding, Want
+from gputriage.rules.waiting.fit import FreeCapacity
+from gputriage.rules.wording import agree, count, listing
+
+_GPU = "GPU"
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    quota: Quota
+    projects: tuple[str, ...]
+    # A cap promises nothing.
+    guarantee: float | None
+    cap: float | None
+    used: float
+    # Its work that would run if the promise were kept.
+    denied: tuple[Want, ...]
+
+    @property
+    def borrowed(self) -> float:
+        return 0 if self.guarantee is None else max(0, self.used - self.guarantee)
+
+    def standing_of(self, project: str) -> Standing:
+        if any(want.project == project for want in self.denied):
+            return Standing.STARVED
+        return Standing.BORROWING if self.borrowed else Standing.WITHIN_QUOTA
+
+    def is_in(self, pools: Collection[str]) -> bool:
+        return self.quota.pool is None or self.quota.pool in pools
+
+
+def accounts_of(
+    quotas: Iterable[Quota], holdings: Iterable[Holding], wants: Iterable[Want]
+) -> list[Account]:
+    held: dict[str, list[Holding]] = defaultdict(list)
+    wanted: dict[str, list[Want]] = defaultdict(list)
+    for holding in holdings:
+        held[holding.holder.project].append(holding)
+    for want in wants:
+        wanted[want.project].append(want)
+    accounts = []
+    for quota in quotas:
+        guarantee, cap, used = map(_gpus, (quota.guaranteed, quota.limit, quota.used))
+        if guarantee is None and cap is None:
+            continue
+        projects = (quota.project,) if quota.project else quota.shared_by
+        if used is None:
+            own = (holding.pools for project in projects for holding in held[project])
+            used = sum(
+                n for pools in own for pool, n in pools.items() if quota.pool in (None, pool)
+            )
+        waiting = (w for p in projects for w in wanted[p] if quota.pool in (None, *w.pools))
+        denied = tuple(want for want in waiting if _is_denied(want, (guarantee or 0) - used))
+        accounts.append(Account(quota, projects, guarantee, cap, used, denied))
+    return accounts
+
+
+def _gpus(figures: Quantities) -> float | None:
+    return parse_quantity(figures.get(_GPU, ""))
+
+
+def _is_denied(want: Want, owed: float) -> bool:
+    return owed > 0 and (want.lacks_room or (want.lacks_quota and want.gpus <= owed))
+
+
+def why_starved(
+    starved: Account,
+    accounts: Sequence[Account],
+    free: Mapping[str, FreeCapacity],
+    seen: Collection[str] | None,
+) -> str:
+    """A clause. It names only the projects in `seen`, or any if that is None."""
+    pools = sorted(
+        {pool for want in starved.denied for pool in want.pools if starved.is_in([pool])}
+    )
+    rivals = [each for each in accounts if each.is_in(pools) and each.guarantee is not None]
+    if borrowers := sorted((a for a in rivals if a.borrowed), key=lambda a: -a.borrowed):
+        projects = list(dict.fromkeys(project for each in borrowers for project in each.projects))
+        names = [project for project in projects if seen is None or project in seen]
+        hidden = len(projects) - len(names)
+        who = listing([*names, *([count(hidden, "other project")] if hidden else [])], 3)
+        excess = count(sum(each.borrowed for each in borrowers), "GPU")
+        return f"{who or 'another queue'} {agree(len(projects) or 1, 'holds', 'hold')} {excess} over quota"
+    # A quota that holds in every pool is set against them all.
+    counted = pools if all(each.quota.pool for each in rivals) else list(free)
+    total = sum(free[pool].gpus for pool in counted)
+    promised = sum(each.guarantee or 0 for each in rivals)
+    if promised > total:
+        return f"the quotas promise {count(promised, 'GPU')}, and there are {total}"
+    nodes = [node for pool in pools for node in free[pool].counted]
+    if lost := sum(node.gpus if node.fault else node.lost_gpus for node in nodes):
+        return f"{count(lost, 'GPU')} {agree(lost, 'is', 'are')} on nodes that are down or faulty"
+    if spare := sum(free[pool].surely_free for pool in pools):
+        return f"the {count(spare, 'free GPU')} cannot take it"
+    return "work that no quota covers holds the rest"

@@ -1,0 +1,180 @@
+"""The nodes question and its joins, on a real Prometheus."""
+
+import pytest
+
+from gputriage.engine.status import subjects_of
+from gputriage.model.grant import Grant
+from gputriage.model.request import DiagnosisRequest, RequestSpec
+from gputriage.simulator import dcgm
+from gputriage.simulator.dcgm import XID, Fleet, Hold, Reading
+from hack.processes import free_port
+from hack.prometheus import prometheus_with
+from tests.support.gpu_cluster import bench
+from tests.support.kubernetes import ago, failed
+from tests.support.objects import NAMESPACE, node, pod
+
+ECC = "RuntimeError: CUDA error: uncorrectable ECC error encountered"
+READINGS = {
+    "off-the-bus": Reading("off-the-bus", 3, XID, {40: 79}),
+    "double-bit": Reading("double-bit", 1, XID, {20: 48}),
+    "programs-xid": Reading("programs-xid", 0, XID, {30: 13, 20: 31, 10: 43}),
+    "rebooted": Reading("rebooted", 0, XID, {100: 79}),
+    "undated": Reading("undated", 0, XID, 95),
+    "remapped": Reading("remapped", 0, "DCGM_FI_DEV_UNCORRECTABLE_REMAPPED_ROWS", {50: 3}),
+    "remap-failed": Reading("remap-failed", 2, "DCGM_FI_DEV_ROW_REMAP_FAILURE", {50: 1}),
+    "noticed-once": Reading("noticed-once", 0, XID, {30: 63}),
+}
+HOLDS = [
+    Hold(f"{NAMESPACE}/victim", "double-bit", [1], since=55, until=19),
+    Hold(f"{NAMESPACE}/neighbour", "double-bit", [2], since=55, until=19),
+]
+
+
+@pytest.fixture(scope="module")
+def prometheus():
+    nodes = [dcgm.Node(name, gpus=4) for name in (*READINGS, "sound")]
+    with prometheus_with(Fleet(nodes, HOLDS, list(READINGS.values()))) as url:
+        yield url
+
+
+def nodes(*names):
+    return [node(name, gpus=4, minutes=60 if name == "rebooted" else 6000) for name in names]
+
+
+def died(name, where, minutes=19):
+    status = failed()
+    status["containerStatuses"][0]["state"]["terminated"] |= {
+        "startedAt": ago(55),
+        "finishedAt": ago(minutes),
+    }
+    return pod(name, None, status, nodeName=where, restartPolicy="Never")
+
+
+def verdicts(answer):
+    return {each.name: (each.verdict, each.reason) for each in answer.nodes.items}
+
+
+async def test_which_readings_accuse_a_node(prometheus):
+    async with bench(prometheus, *nodes(*READINGS, "sound", "no-metrics")) as made:
+        answer = await made.diagnose(nodes={})
+    assert verdicts(answer) == {
+        "double-bit": ("FAILED", "FatalXid"),
+        "off-the-bus": ("FAILED", "FatalXid"),
+        "remap-failed": ("FAILED", "RowRemapFailed"),
+        "undated": ("DEGRADED", "FatalXid"),
+    }
+    assert answer.summary.startswith(
+        "of 10 nodes, 3 are faulty and 1 is suspect. On double-bit, GPU 1"
+    )
+    assert any("no-metrics" in gap.message for gap in answer.gaps)
+    assert "reboot" in next(f.next for f in answer.findings if f.subject == "node/off-the-bus")
+
+
+async def test_a_healthy_node_says_what_was_checked(prometheus):
+    async with bench(prometheus, *nodes("sound", "no-metrics")) as made:
+        sound, blind = [await made.diagnose(nodes={"names": [n]}) for n in ("sound", "no-metrics")]
+        assert (await made.diagnose(nodes={"names": ["nope"]})).reason == "NodeNotFound"
+    assert (sound.verdict, blind.verdict) == ("HEALTHY", "HEALTHY")
+    assert "Xids" in sound.summary
+    assert "Xids" not in blind.summary
+
+
+async def test_a_faulty_node_degrades_its_pool_and_its_gpus_are_not_free(prometheus):
+    async with bench(prometheus, *nodes("off-the-bus", "sound")) as made:
+        (pool,) = (await made.diagnose()).cluster.pools
+    assert (pool.verdict, pool.reason, pool.gpus.free) == ("DEGRADED", "FaultyNodes", 4)
+    assert "GPU 3 reported Xid 79" in pool.message
+    assert pool.utilization_percent == 0
+
+
+async def test_a_fault_on_a_jobs_own_gpu_is_its_cause_whatever_its_log_says(prometheus):
+    pods = [
+        died("victim", "double-bit"),
+        died("neighbour", "double-bit"),
+        died("earlier", "off-the-bus", 50),
+    ]
+    async with bench(prometheus, *nodes("double-bit", "off-the-bus"), *pods) as made:
+        names = [each["metadata"]["name"] for each in pods]
+        made.simulator.logs |= {name: ["KeyError: 'label'"] for name in names}
+        victim, neighbour, earlier = [
+            await made.diagnose(job={"name": f"pod/{n}", "project": NAMESPACE}) for n in names
+        ]
+    assert (victim.job.failure.category, victim.reason) == ("Hardware", "GpuMemoryFault")
+    assert "Xid 48" in victim.findings[0].evidence[0].text
+    assert (neighbour.job.failure.category, earlier.job.failure.category) == ("Runtime", "Runtime")
+    assert "Xid 48" in neighbour.findings[1].message
+    assert len(earlier.findings) == 1
+
+
+@pytest.mark.parametrize(
+    ("logs", "verdict"),
+    [
+        (["KeyError: 1", "TypeError: a", "torch.OutOfMemoryError: CUDA out of memory", "ImportError: b"], "HEALTHY"),
+        ([ECC], "DEGRADED"),
+        ([ECC, ECC], "FAILED"),
+    ],
+)  # fmt: skip
+async def test_the_jobs_that_failed_on_a_node(logs, verdict):
+    names = ["bert", "llama", "resnet", "whisper"][: len(logs)]
+    async with bench(None, *nodes("n0"), *(died(name, "n0") for name in names)) as made:
+        made.simulator.logs |= {name: [log] for name, log in zip(names, logs, strict=True)}
+        answer = await made.diagnose(nodes={"names": ["n0"]})
+        (pool,) = (await made.diagnose()).cluster.pools
+    assert (answer.verdict, answer.nodes.items[0].failed_jobs) == (verdict, len(logs))
+    assert (pool.verdict, pool.gpus.free) == (
+        ("DEGRADED", 0) if verdict == "FAILED" else ("HEALTHY", 4)
+    )
+
+
+async def test_stored_diagnoses_count_after_a_restart_and_after_their_pods_are_gone():
+    spec = {"watch": {"project": NAMESPACE}}
+    async with bench(None, *nodes("n0"), died("bert", "n0"), died("llama", "n0")) as made:
+        made.simulator.logs |= {"bert": [ECC], "llama": [ECC]}
+        status = (await made.diagnose(**spec)).to_json() | {"observedGeneration": 1}
+    async with bench(None, *nodes("n0")) as made:
+        stored = {"metadata": {"name": "w", "generation": 1}, "spec": spec, "status": status}
+        made.engine.recall(DiagnosisRequest.model_validate(stored))
+        assert (await made.diagnose(nodes={})).reason == "HardwareFailedJobs"
+
+
+async def test_a_node_recovers_by_a_reboot_and_not_by_an_outage_of_prometheus(prometheus):
+    async def again(url, minutes_up):
+        async with bench(url, node("off-the-bus", gpus=4, minutes=minutes_up)) as made:
+            return await made.engine.diagnose(
+                made.backend, RequestSpec(nodes={}), earlier=first.nodes
+            )
+
+    async with bench(prometheus, *nodes("off-the-bus")) as made:
+        first = await made.diagnose(nodes={})
+    blind = await again(f"http://127.0.0.1:{free_port()}", 6000)
+    assert blind.verdict == "FAILED"
+    assert "GPU metrics" in [gap.source for gap in blind.gaps]
+    assert [(s.name, s.verdict) for s in subjects_of(await again(prometheus, 20))] == [
+        ("node/off-the-bus", "HEALTHY")
+    ]
+
+
+async def test_agents_of_either_polarity_and_maintenance():
+    def with_condition(name, kind, status, **spec):
+        made = node(name, **spec)
+        made["status"]["conditions"].append(
+            {"type": kind, "status": status, "lastTransitionTime": ago(9)}
+        )
+        return made
+
+    objects = [
+        with_condition("sentinel-bad", "GpuMemWatch", "True"),
+        with_condition("sentinel-good", "GpuMemWatch", "False", unschedulable=True),
+        with_condition("eks-bad", "AcceleratedHardwareReady", "False"),
+        with_condition("eks-good", "AcceleratedHardwareReady", "True"),
+        node("down", ready="Unknown"),
+    ]
+    async with bench(None, *objects) as made:
+        answer = await made.diagnose(nodes={})
+        refused = await made.diagnose(Grant(projects=frozenset({"*"})), nodes={})
+    assert verdicts(answer) == {
+        "down": ("FAILED", "NodeNotReady"),
+        "eks-bad": ("FAILED", "AgentReportsFault"),
+        "sentinel-bad": ("FAILED", "AgentReportsFault"),
+    }
+    assert refused.reason == "AccessDenied"
