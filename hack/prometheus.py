@@ -1,0 +1,50 @@
+"""A real Prometheus on loopback that holds a simulated exporter's history."""
+
+import contextlib
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from gputriage.simulator.dcgm import Fleet
+from hack.processes import LOOPBACK, Process, fetch_text, free_port
+from hack.tools import program
+
+
+@contextlib.contextmanager
+def prometheus_with(fleet: Fleet, end: datetime | None = None) -> Iterator[str]:
+    """Its URL. Nothing is scraped, so the samples stay fresh for 5 minutes after `end`, or now."""
+    with tempfile.TemporaryDirectory(prefix="gputriage-") as scratch:
+        folder = Path(scratch)
+        _backfill(fleet, end or datetime.now(UTC), folder)
+        (folder / "prometheus.yaml").write_text("{}")
+        address = f"{LOOPBACK}:{free_port()}"
+        flags = [
+            f"--config.file={folder}/prometheus.yaml",
+            f"--storage.tsdb.path={folder}/data",
+            "--storage.tsdb.retention.time=10y",
+            f"--web.listen-address={address}",
+        ]
+        with Process([program("prometheus"), *flags], folder / "prometheus.log") as server:
+            server.wait_until(lambda: fetch_text(f"http://{address}/-/ready"))
+            yield f"http://{address}"
+
+
+def queries_served(url: str) -> int:
+    counters = r'^prometheus_http_requests_total\{.*"/api/v1/query(?:_range)?"\} (\d+)'
+    return sum(map(int, re.findall(counters, fetch_text(f"{url}/metrics"), re.MULTILINE)))
+
+
+def _backfill(fleet: Fleet, end: datetime, folder: Path) -> None:
+    history = folder / "history.txt"
+    with history.open("w", encoding="utf-8") as file:
+        file.writelines(fleet.openmetrics(end))
+    # promtool reads the whole file again for each block, so make few.
+    action = ["tsdb", "create-blocks-from", "--max-block-duration=2000h", "openmetrics"]
+    command = [program("promtool"), *action, str(history), str(folder / "data")]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"promtool failed: {done.stderr[-3000:]}")
+    history.unlink()

@@ -1,0 +1,1 @@
+"""GPU exporters' series in Prometheus, as sources beside any platform."""
