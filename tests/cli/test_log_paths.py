@@ -76,13 +76,36 @@ def test_what_else_lies_in_a_folder_changes_nothing(tmp_path):
         *((random.Random(n).randbytes(50_000), "is binary") for n in range(5)),
         (b"\x28\xb5\x2f\xfd....", "is a zstd archive"),
         (b'[{"textPayload": "a"}, {"textPay', "is a JSON export that is cut short"),
+        (b"insertId,textPayload\na,\n", "is an export with no log text"),
+        (b'[{"textPayload": ' + b"[" * 3000 + b"]" * 3000 + b"}]", "is JSON that is nested"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_what_is_no_log_is_refused_by_name(tmp_path, data, words):
     (tmp_path / "a.log").write_bytes(data)
     with pytest.raises(CommandError, match=f"a.log: {words}"):
         analyse_files([str(tmp_path / "a.log")])
+
+
+def test_a_link_to_a_log_is_no_second_pod(tmp_path):
+    (tmp_path / "run.log").write_text(raised(OOM))
+    for name, target in (
+        ("latest.log", "run.log"),
+        ("z.log", "run.log"),
+        ("loop", "loop"),
+        ("up", "."),
+    ):
+        (tmp_path / name).symlink_to(target)
+    assert blamed(tmp_path) == ("run", None)
+
+
+def test_a_folder_that_cannot_be_listed_is_named(tmp_path, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied", path)
+
+    monkeypatch.setattr("os.scandir", refuse)
+    with pytest.raises(CommandError, match=f"{tmp_path.name}: Permission denied"):
+        analyse_files([str(tmp_path)])
 
 
 def test_a_program_and_an_empty_folder_are_refused(tmp_path):

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import lzma
+import os
 import re
 import sys
 import tarfile
@@ -10,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, NoReturn
 
 from gputriage.cli.exits import CommandError
 from gputriage.cli.logfiles import Rewound, decompressed
@@ -22,7 +23,7 @@ _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _UNSUPPORTED = {b"\x28\xb5\x2f\xfd": "zstd", b"7z\xbc\xaf": "7z", b"Rar!\x1a": "rar"}
 # In a folder, these hold code, settings or data, whose words can look like errors.
 _NO_LOG = re.compile(
-    r"(?:^|/)(?:\.(?!\.?/)|__MACOSX|__pycache__|site-packages)|requirements[^/]*$"
+    r"(?:^|/)(?:\.(?!\.?/)|__MACOSX|__pycache__|site-packages|lost\+found)|requirements[^/]*$"
     r"|\.(?:py[ci]?|ipynb|sh|sbatch|slurm|ya?ml|toml|ini|cfg|md|rst|html|js|c|cu|cpp|h|patch|diff|lock"
     r"|pth?|ckpt|safetensors|bin|np[yz]|parquet|arrow|wandb|png|jpe?g|pdf|so)$"
 )
@@ -73,12 +74,20 @@ def _is_tar(head: bytes) -> bool:
 
 
 def _in_folder(folder: Path) -> list[Path]:
-    paths = []
-    for path in folder.rglob("*"):
-        if not _NO_LOG.search(path.relative_to(folder).as_posix()) and path.is_file():
-            paths.append(path)
-            _check_limits(str(folder), len(paths), 0)
-    return sorted(paths)
+    """A file counts once, though a link such as latest.log leads to it too."""
+    by_target: dict[Path, Path] = {}
+    for parent, folders, files in os.walk(folder, onerror=_refuse):
+        folders[:] = sorted(name for name in folders if not _NO_LOG.search(f"{name}/"))
+        for path in (Path(parent, name) for name in sorted(files) if not _NO_LOG.search(name)):
+            if path.is_file() and not (path.is_symlink() and path.resolve() in by_target):
+                by_target[path.resolve()] = path
+                _check_limits(str(folder), len(by_target), 0)
+    return sorted(by_target.values())
+
+
+def _refuse(error: OSError) -> NoReturn:
+    """To pass over a folder would be to judge the job without the logs in it."""
+    raise CommandError(f"{error.filename}: {error.strerror}")
 
 
 def _in_file(name: str, raw: IO[bytes], is_named: bool) -> Iterator[Found]:

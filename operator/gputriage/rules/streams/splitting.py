@@ -12,7 +12,14 @@ from gputriage.rules.streams.ordering import (
     lines_and_moments,
     spread_ties,
 )
-from gputriage.rules.streams.stream import WALL_CLOCK, Batch, Record, Setting, Stream
+from gputriage.rules.streams.stream import (
+    WALL_CLOCK,
+    Batch,
+    MalformedLogError,
+    Record,
+    Setting,
+    Stream,
+)
 from gputriage.rules.streams.unwrapping import (
     SAMPLE_LINES,
     label,
@@ -30,6 +37,8 @@ _HEAD = 1 << 16
 _LONGEST_LINE = 1 << 17
 # A launcher's labels can begin anywhere, so this much at both ends of each chunk is looked at.
 _PROBE, _PROBE_LINES = 3000, 24
+# Ray starts processes without end, and a program can number its lines as a launcher would.
+_MOST_LABELS = 1 << 14
 
 
 def split(
@@ -37,22 +46,23 @@ def split(
 ) -> Iterator[Batch]:
     """`pieces` is the text, cut anywhere. Lines that name no pod or task are the source's own.
 
-    `is_one_pod` is for a platform's own log: it is oldest first, and a host that it names is a task.
+    `is_one_pod` is for a platform's own log: it is no export, it is oldest first, and a host that
+    it names is a task.
     """
     sorter = _Sorter(source, [] if shelf is None else shelf, is_one_pod)
     head, pieces = _with_head(iter(pieces))
-    if place := exports.place_of_records(head):
-        yield from sorter.sort(sorter.of_rows(exports.rows_in_document(pieces, place)))
+    if not is_one_pod and (place := exports.place_of_records(head)):
+        yield from sorter.sort(_with_text(sorter.of_rows(exports.rows_in_document(pieces, place))))
         return
-    chunks = whole_lines(pieces)
-    if layout := exports.csv_layout(head):
+    if not is_one_pod and (layout := exports.csv_layout(head)):
         delimiter, export = layout
+        chunks = whole_lines(pieces, exports.LONGEST_ROW)
         lines = (f"{line}\n" for chunk in chunks for line in _lines(chunk))
         sorter.setting = export.setting
         rows = exports.rows_in_csv(lines, delimiter)
-        yield from sorter.sort(exports.record_of(row, export) for row in rows)
+        yield from sorter.sort(_with_text(exports.record_of(row, export) for row in rows))
         return
-    first = _lines(head)[:SAMPLE_LINES]
+    chunks, first = whole_lines(pieces), _lines(head)[:SAMPLE_LINES]
     is_wrapped = may_be_wrapped(first) and layers_of(list(map(Record, first)))
     if is_wrapped or (not is_one_pod and is_newest_first(list(map(Record, first)))):
         yield from sorter.sort(_records(chunks))
@@ -72,19 +82,28 @@ def is_an_export(head: str) -> bool:
     )
 
 
-def whole_lines(pieces: Iterable[str]) -> Iterator[str]:
+def whole_lines(pieces: Iterable[str], longest: int = _LONGEST_LINE) -> Iterator[str]:
     rest = ""
     for piece in pieces:
         text = rest + piece
         # A bar that is redrawn for hours is one line, so a carriage return ends a chunk too.
         end = text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1
         rest = text[end:]
-        if len(rest) > _LONGEST_LINE and "\r" not in rest[:-1]:
-            rest = f"{rest[: _LONGEST_LINE // 2]} {rest[-_LONGEST_LINE // 2 :]}"
+        if len(rest) > longest and "\r" not in rest[:-1]:
+            rest = f"{rest[: longest // 2]} {rest[-longest // 2 :]}"
         if end:
             yield text[:end]
     if rest:
         yield rest
+
+
+def _with_text(records: Iterable[Record]) -> Iterator[Record]:
+    has_text = False
+    for record in records:
+        has_text = has_text or bool(record.text)
+        yield record
+    if not has_text:
+        raise MalformedLogError("is an export with no log text in it")
 
 
 def _with_head(pieces: Iterator[str]) -> tuple[str, Iterator[str]]:
@@ -115,6 +134,7 @@ class _Sorter:
     launcher: Prefix | None = None
     # How many records have been placed.
     _count: int = 0
+    _names_pods: bool = False
     _streams: dict[tuple[str, str, str], Stream] = field(default_factory=dict)
 
     def of_rows(self, rows: Iterable[object]) -> Iterator[Record]:
@@ -154,7 +174,7 @@ class _Sorter:
         places: dict[Stream, list[int]] = {}
         for place, record in enumerate(group):
             if self.launcher:
-                label(record, self.launcher)
+                self._label(record, self.launcher)
             places.setdefault(self._stream_of(record), []).append(place)
         first = -self._count - len(group) if is_backwards else self._count
         self._count += len(group)
@@ -171,12 +191,21 @@ class _Sorter:
                 *lines_and_moments(records, moments),
                 timeline,
                 (self.launcher and self.launcher.setting) or self.setting,
-                is_launcher=bool(self.launcher) and not stream.task and self._is_unlabelled(stream),
+                is_launcher=not stream.task and self._is_unlabelled(stream),
             )
 
+    def _label(self, record: Record, launcher: Prefix) -> None:
+        pod = record.pod
+        label(record, launcher)
+        is_full = len(self._streams) >= _MOST_LABELS
+        if is_full and (record.pod, record.task, record.channel) not in self._streams:
+            record.pod, record.task = pod, ""
+
     def _is_unlabelled(self, stream: Stream) -> bool:
-        names_hosts = self.launcher is not None and "pod" in self.launcher.pattern.groupindex
-        return stream.pod == self.source.pod or not names_hosts
+        if self.launcher:
+            return stream.pod == self.source.pod or "pod" not in self.launcher.pattern.groupindex
+        # Such as the heading with which stern, compose and journalctl begin.
+        return stream.pod == self.source.pod and self._names_pods
 
     def _stream_of(self, record: Record) -> Stream:
         key = (record.pod, record.task, record.channel)
@@ -184,6 +213,7 @@ class _Sorter:
             pod, task, source = pod_name(record.pod), record.task, self.source
             if self.is_one_pod:
                 pod, task = "", task or pod
+            self._names_pods |= pod not in ("", source.pod)
             channel = record.channel or source.channel
             self._streams[key] = Stream(
                 pod or source.pod, task or source.task, channel, source.attempt

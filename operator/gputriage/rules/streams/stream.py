@@ -54,5 +54,5 @@ class Batch(NamedTuple):
     # Moments can be compared on one timeline only: the wall clock, or the places in one merged log.
     timeline: str = ""
     setting: Setting | None = None
-    # It holds a launcher's own lines, among those of the tasks that it labels.
+    # It holds a launcher's or a collector's own lines, among those that it labels.
     is_launcher: bool = False

@@ -24,7 +24,8 @@ def seconds_of(stamp: object) -> float | None:
     try:
         if isinstance(stamp, str) and stamp[4:5] == "-":
             time = datetime.fromisoformat(stamp)
-            return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
+            seconds = (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
+            return seconds if 0 <= seconds <= _LATEST_SECOND else None
         number = float(stamp) if isinstance(stamp, str | int | float) else -1
     except (ValueError, OverflowError):
         return None

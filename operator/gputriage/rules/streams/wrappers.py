@@ -11,6 +11,8 @@ _LABEL = r"[a-z0-9](?:[-a-z0-9]{0,62})"
 _POD = r"(?P<pod>[a-z][a-z0-9.]{0,62}-(?=[a-z.]{0,62}[-\d])[-a-z0-9.]{1,200})"
 _CONTAINER = rf"(?!(?:step|loss|iter|epoch|info) )(?P<channel>{_LABEL})"
 _END = r"(?: |$)"
+# Programs begin their own lines with these and a number.
+_NO_COUNTER = r"(?!step|iter|epoch|batch|loss|train[-_]?\d|top|fold\d|layer\d)"
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,16 @@ COLLECTORS = (
     ),
     _prefix(
         "aws logs tail",
-        r"(?P<time>\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{6})?\+00:00)"
-        rf" (?P<pod>(?=[^\s\d/]{{0,511}}[\d/])[a-z][\w./\[\]$#-]{{2,511}}){_END}",
+        rf"(?P<time>\d{{4}}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{{6}})?\+00:00) {_NO_COUNTER}"
+        r"(?=[^\s\d/]{0,511}[\d/])(?=[^\sa-z]{0,511}[a-z])"
+        rf"(?P<pod>\w[\w./\[\]$#-]{{2,511}}){_END}",
     ),
     _prefix("kubectl logs --timestamps", rf"{_TIME}{_END}", Setting.KUBERNETES),
-    _prefix("docker compose logs", r"(?P<pod>[a-z][\w.-]{1,252}) {1,64}\|(?: |$)"),
+    _prefix(
+        "docker compose logs",
+        # A name is padded, or else ends in its replica's number.
+        rf"{_NO_COUNTER}(?P<pod>[a-z][\w.-]{{1,252}})(?: {{2,64}}|(?<=[-_]\d) )\|{_END}",
+    ),
     _prefix("stern --all-namespaces", rf"{_LABEL} {_POD} {_CONTAINER}{_END}", Setting.KUBERNETES),
     _prefix("stern", rf"{_POD} {_CONTAINER}{_END}", Setting.KUBERNETES),
 )
@@ -76,7 +83,7 @@ LAUNCHERS = (
     _prefix(
         "pdsh",
         r"(?P<pod>\d{1,3}(?:\.\d{1,3}){3}"
-        r"|(?!step|iter|epoch|batch|loss|train[-_]?\d|top)[a-z][-a-z0-9.]{1,62}(?<=\d)):(?= |$)",
+        rf"|{_NO_COUNTER}[a-z][-a-z0-9.]{{1,62}}(?<=\d)):(?= |$)",
         share=0.25,
     ),
 )
@@ -96,6 +103,8 @@ class Export:
     setting: Setting | None = None
     # A text that does not end in a newline is part of a line.
     ends_lines: bool = False
+    # Its marks are common words, and a record with one of these is a program's own.
+    unless: tuple[str, ...] = ()
 
 
 EXPORTS = (
@@ -117,6 +126,7 @@ EXPORTS = (
         pod=("podName", "pod"),
         channel=("containerName", "container"),
         setting=Setting.KUBERNETES,
+        unless=("level", "levelname", "severity"),
     ),
     Export(
         "Loki",
@@ -126,6 +136,7 @@ EXPORTS = (
         pod=("labels.pod", "labels.pod_name", "fields.pod"),
         channel=("labels.container", "fields.container"),
         setting=Setting.KUBERNETES,
+        unless=("message", "msg"),
     ),
     Export(
         "Cloud Logging",
@@ -153,12 +164,15 @@ EXPORTS = (
     ),
 )
 # CloudWatch's console saves a single stream with these columns alone.
+BARE_COLUMNS = {"timestamp", "message"}
 BARE_CSV = Export("CloudWatch", marks=("timestamp",), text=("message",), time=("timestamp",))
 # Where the records are in a JSON document, by the first key that it has. "" is a bare array.
 DOCUMENTS = {
     "": "item",
     "events": "events.item",
     "entries": "entries.item",
+    "results": "results.item",
+    "queryLanguage": "results.item",
     "status": "data.result.item",
     "data": "data.result.item",
 }
