@@ -95,6 +95,8 @@ FAULTS = {
     "abort": os.abort,
     "exit": lambda: sys.exit(3),
     "kill": lambda: signal.raise_signal(signal.SIGKILL),
+    "terminate": lambda: signal.raise_signal(signal.SIGTERM),
+    "kill-launcher": lambda: os.kill(os.getppid(), signal.SIGKILL),
     "clean-up": save_on_sigterm,
     "stall": wait_for_shard,
 }

@@ -94,3 +94,15 @@ def test_any_wrapper_in_any_order_gives_the_same_answer(run, wrapper, order, is_
         assert essence(result)[::2] == (reason, rank)
     else:
         assert essence(result) == (reason, pod, rank)
+
+
+def test_an_attempt_that_resumes_at_the_end_needs_no_steps():
+    def without_steps(entries):
+        lines = (f"{each.stamp} {each.text}\n" for each in entries)
+        return [line for line in lines if " loss " not in line]
+
+    pods = entries_of({"id": "healthy-elastic-restart"})
+    logs = {pod[0].pod: without_steps(pod) for pod in pods}
+    assert analyse(logs).failure is None
+    logs["master-0"] = [line for line in logs["master-0"] if "training finished" not in line]
+    assert analyse(logs).failure.pod == "worker-0"

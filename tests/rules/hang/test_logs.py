@@ -217,3 +217,27 @@ def test_stacks_that_a_watchdog_logs_count_until_the_next_step():
     waits, stalls = dumped("/venv/site-packages/torch/autograd/graph.py"), dumped("cache.py")
     assert running(waits, stalls, waits) == ["w1"]
     assert running(*([*log, "step 9 loss 2.0"] for log in (waits, stalls, waits))) == []
+    teed = ([f"[default0]:{line}" for line in log] for log in (waits, stalls, waits))
+    assert running(*teed) == ["w1"]
+
+
+def test_an_operation_that_pytorch_lacks_is_not_repeated():
+    cause = cause_of(
+        *job(lambda rank: timeout("2.6", rank, op="HUNTER" if rank == 5 else "_ALLGATHER_BASE"))
+    )
+    assert "ran UNKNOWN as collective 90, where 7 other ranks ran _ALLGATHER_BASE" in cause.message
+    assert "HUNTER" not in str(cause.hang.groups({}))
+
+
+def test_a_huge_rank_number_does_not_conjure_the_ranks_below_it():
+    lines = [line for rank in (1, 2, 999_999) for line in timeout("2.6", rank)]
+    roll = cause_of(pod("w0", *lines, rank=0)).hang.roll
+    assert len(roll.processes) == 3
+    assert roll.missing.startswith("no log was given for 999")
+
+
+def test_a_silent_pods_ranks_are_named_together():
+    cause = cause_of(
+        *job(lambda rank: [] if rank in (2, 3) else timeout("2.6", rank), pods=4, each=2)
+    )
+    assert cause.message.startswith("In pod w1, ranks 2-3 went silent")

@@ -9,7 +9,7 @@ from gputriage.evidence.jobs import JobPod, PodReport
 from gputriage.evidence.messages import Message
 from gputriage.model.findings import OutputQuote, Quote
 from gputriage.rules.failure.across_pods import Origin, find_origin
-from gputriage.rules.failure.behind_symptoms import at_the_culprit, cancelled
+from gputriage.rules.failure.behind_symptoms import at_the_culprit, cancelled, past_caught_errors
 from gputriage.rules.failure.catalogue import Code, named
 from gputriage.rules.failure.cause import Cause, describe
 from gputriage.rules.failure.in_events import is_program_output, sight, sight_events, strongest
@@ -118,6 +118,9 @@ def _in_pods(
     readings: Sequence[PodReading], life: JobLife, dumps: Sequence[Lead] = ()
 ) -> tuple[Origin | None, Hang | None]:
     origin = find_origin(readings)
+    if origin and origin.sighting.weight is Weight.CLUE and origin.sighting.was_caught:
+        hang = _hang_of(readings, life, dumps)
+        origin = past_caught_errors(origin, hang.lead, hang.roll, readings) or origin
     if origin is None or (
         origin.sighting.weight > Weight.FALLOUT and not origin.sighting.is_of_a_peer
     ):

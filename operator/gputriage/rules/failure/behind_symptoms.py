@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gputriage.model.findings import Quote
-from gputriage.rules.failure.across_pods import Origin
+from gputriage.rules.failure.across_pods import Origin, find_origin
 from gputriage.rules.failure.catalogue import Code, named
 from gputriage.rules.failure.in_pod import PodReading
 from gputriage.rules.failure.sighting import Sighting, Weight
@@ -38,6 +38,22 @@ def cancelled(readings: Sequence[PodReading], roll: Roll) -> Origin | None:
         return None
     pods = tuple(each.pod for each in readings if any(each.pod.name == pod for pod, _ in places))
     return Origin(replace(stops[min(places)], rank=None), pods)
+
+
+def past_caught_errors(
+    origin: Origin, lead: Lead, roll: Roll, readings: Sequence[PodReading]
+) -> Origin | None:
+    """The symptom, if the task with the caught error went on to wait for a rank that never came."""
+    blamed = {pod.name for pod in origin.pods}
+    culprits = [each for each in roll.processes if each.is_among(lead.culprits)]
+    places = {(pod, origin.sighting.task) for pod in blamed}
+    if not culprits or any(each.place in places or each.kind is Kind.TIMEOUT for each in culprits):
+        return None
+    if not all(each.symptom for each in readings if each.pod.name in blamed):
+        return None
+    return find_origin(
+        [replace(each, best=each.symptom) if each.pod.name in blamed else each for each in readings]
+    )
 
 
 def at_the_culprit(
@@ -89,7 +105,7 @@ def _its_own_end(reading: PodReading, own: Sequence[Process], roll: Roll) -> Sig
             continue
         if sighting.signature.reason == Code.TERMINATED:
             came_first = all(sighting.clock and at and sighting.clock < at for at in timeouts)
-            if came_first and is_whole_task:
+            if came_first and (is_whole_task or all(each.was_terminated_first for each in own)):
                 return sighting
         elif sighting.is_fatal and sighting.weight is Weight.FALLOUT:
             return sighting

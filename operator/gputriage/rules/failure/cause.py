@@ -10,6 +10,7 @@ from gputriage.rules.failure.across_pods import Origin
 from gputriage.rules.failure.catalogue import Role, Signature
 from gputriage.rules.failure.sighting import Weight
 from gputriage.rules.hang.outcome import Hang
+from gputriage.rules.hang.ranges import as_ranges
 from gputriage.rules.streams import Setting
 from gputriage.rules.wording import listing
 
@@ -61,7 +62,7 @@ def describe(
     rank = sighting.rank if len(pods) == 1 else None
     clause = signature.meaning
     if origin.why:
-        clause = f"{'the program' if rank is None else f'rank {rank}'} {origin.why}"
+        clause = f"{_who(rank, hang)} {origin.why}"
         clause += ". That is a symptom, and no cause was seen behind it"
     if not is_proved and signature.role in (Role.CAUSE, Role.GENERAL, Role.SUSPECT):
         clause += ", but nothing read shows that this ended the job"
@@ -80,6 +81,16 @@ def describe(
         frame=sighting.frame,
         hang=hang,
     )
+
+
+def _who(rank: int | None, hang: Hang | None) -> str:
+    if rank is not None:
+        return f"rank {rank}"
+    culprits = hang.lead.culprits if hang else ()
+    ranks = [
+        each.rank for each in culprits if each.rank is not None and each.why == culprits[0].why
+    ]
+    return f"rank{'s' * (len(ranks) > 1)} {as_ranges(ranks)}" if ranks else "the program"
 
 
 def _next_in(setting: Setting, signature: Signature) -> str | None:

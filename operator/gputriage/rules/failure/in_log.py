@@ -17,6 +17,7 @@ from gputriage.rules.failure.ranks import TaskRanks
 from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.failure.sighting import Sighting, Weight, weight_of
 from gputriage.rules.failure.survival import JobLife, is_fatal, life_of
+from gputriage.rules.failure.tracebacks import Reach
 
 _ABORTED = ("exitcode: -6", "Fatal Python error: Aborted", "Aborted (core dumped)", "(Aborted)")
 # Ranks that one fault hits at once still take different times to print it.
@@ -121,6 +122,7 @@ def _sighting(hit: Hit, weight: Weight, task: Task, source: str) -> Sighting:
         clock=hit.clock,
         frame=hit.frame if hit.is_own_frame else "",
         is_fatal=is_fatal(hit),
+        was_caught=hit.reach is Reach.CAUGHT or hit.is_mild,
         is_an_error=hit.is_exception or is_fatal(hit) or (hit.is_error and not hit.is_mild),
         is_of_a_peer=any(each.position(framed) >= 0 for each in hit.signature.of_a_peer),
     )

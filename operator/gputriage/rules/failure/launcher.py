@@ -35,6 +35,7 @@ class Launcher:
         self.stopped_at = 0
         self.restarted_at = 0
         self.gave_up_at = 0
+        self.finished_at = 0
         # Every line up to this one can belong to a summary.
         self.read_until = 0
         self._failed: tuple[str, str] | None = None
@@ -64,6 +65,11 @@ class Launcher:
     def has_reported_failure(self) -> bool:
         """No rank of the stopped attempt can still be printing."""
         return self._failed is not None or not self.stopped_at
+
+    @property
+    def has_finished_since_its_stop(self) -> bool:
+        """So there was a new attempt, if only for a step, as one that resumes at the end takes."""
+        return 0 < self.stopped_at < self.finished_at
 
     def give_up(self, number: int) -> None:
         self.gave_up_at, self.stopped_at, self._failed, self.is_seen = number, 0, None, True

@@ -1,41 +1,19 @@
 """Turns the pods' logs into one entry a rank, for the rules of a hang."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import replace
 
-from gputriage.rules.failure import steps
+from gputriage.rules.failure.endings import Ending, endings_of
 from gputriage.rules.failure.hit import Hit
 from gputriage.rules.failure.in_log import Task
 from gputriage.rules.failure.in_pod import PodReading
-from gputriage.rules.failure.lines import Line
 from gputriage.rules.failure.logged_stacks import stacks_in
 from gputriage.rules.failure.survival import JobLife, has_finished, was_survived
 from gputriage.rules.failure.tracebacks import Reach
+from gputriage.rules.hang.headcount import completed, once_each
 from gputriage.rules.hang.process import Process, Roll
 from gputriage.rules.hang.waits import Kind, Wait
-from gputriage.rules.streams.stream import WALL_CLOCK
-from gputriage.rules.streams.times import has_a_year
 from gputriage.rules.wording import count
-
-_LINES_A_RANK, _LINES_OF_A_VICTIM = 12, 3
-_OWN_RANK = re.compile(r"(?i)(?<!local.)(?<!node.)\brank[ =:]{0,2}(\d{1,6})\b")
-# With fewer ranks than this, a rank that is never mentioned is more likely cut from the log.
-_LEAST_TO_INFER_FROM = 3
-
-
-@dataclass
-class _Ending:
-    # The last first.
-    steps: list[int] = field(default_factory=list)
-    lines: list[str] = field(default_factory=list)
-    time: float | None = None
-
-    def add_step(self, step: int | None) -> None:
-        if step is not None and len(self.steps) < 2 and step not in self.steps:
-            self.steps.append(step)
 
 
 def call_the_roll(readings: Sequence[PodReading], life: JobLife) -> Roll:
@@ -55,7 +33,7 @@ def call_the_roll(readings: Sequence[PodReading], life: JobLife) -> Roll:
     ]
     scanners = [s for r in readings if r.log for task in r.log.tasks for s in task.scanners]
     size = max((scanner.roster.world_size for scanner in scanners), default=0)
-    processes, unseen = _completed(_once_each(processes), size)
+    processes, unseen = completed(once_each(processes), size)
     # An MPI job's workers print through its launcher.
     is_relayed = any(each.task for each in processes)
     unread = sum(not (r.log and r.log.last_line) for r in members if not (is_relayed and r.log))
@@ -101,21 +79,23 @@ def _processes(reading: PodReading, task: Task, waits: Sequence[Hit]) -> Iterato
     has_steps = any(scanner.tail.to_last_step.data for scanner in task.scanners)
     # The start of its errors may lie before what was read.
     is_blind = task.is_cut and bool(waits) and not has_steps
-    last = _last_lines(task, known)
+    last = endings_of(task, known)
+    has_lost_the_store = any(_as_meant(hit).kind is Kind.LOST_STORE for hit in waits)
     is_finished = any(map(has_finished, task.scanners))
     ranks: Sequence[int | None] = known
     for rank in ranks or [None]:
         own = by_rank.get(rank, [])
         if not own and (len(known) <= 1 or len(by_rank) == 1):
             own = unplaced
-        ending = last.get(rank) or _Ending()
+        ending = last.get(rank) or Ending()
         process = Process(
             reading.pod.name,
             task.name,
             rank,
+            has_lost_the_store=has_lost_the_store,
             exit_code=None if rank is None else task.ranks.exit_codes.get(rank),
             failed_first=rank in task.ranks.roots,
-            has_finished=(is_finished and len(known) <= 1) or (is_finished and not own),
+            has_finished=is_finished and (len(known) <= 1 or not own),
             step=ending.steps[0] if ending.steps else None,
             stride=ending.steps[0] - ending.steps[1] if len(ending.steps) > 1 else None,
             lines=tuple(ending.lines),
@@ -174,81 +154,3 @@ def _as_meant(hit: Hit) -> Wait:
     assert hit.wait
     is_the_store = hit.is_a_launchers and hit.wait.kind is Kind.LOST_PEER
     return Wait(Kind.LOST_STORE) if is_the_store else hit.wait
-
-
-def _last_lines(task: Task, known: Sequence[int]) -> dict[int | None, _Ending]:
-    found: defaultdict[int | None, _Ending] = defaultdict(_Ending)
-    for scanner in task.scanners:
-        tail, has_waited = scanner.tail, bool(scanner.ledger.waits)
-        # A rank that waited has no last words but its error.
-        most = (_LINES_OF_A_VICTIM if has_waited else _LINES_A_RANK) * max(1, len(known))
-        for line, _ in islice(tail.to_last_step.backwards(), most):
-            found[_rank_of(line, task, known)].add_step(steps.step_number(line))
-        for line, moment in islice(
-            (tail.to_last_step if has_waited else tail.end).backwards(), most
-        ):
-            ending = found[_rank_of(line, task, known)]
-            ending.lines.append(line.whole)
-            if moment and scanner.timeline == WALL_CLOCK and has_a_year(moment):
-                ending.time = ending.time or moment
-    return found
-
-
-def _rank_of(line: Line, task: Task, known: Sequence[int]) -> int | None:
-    if len(known) <= 1:
-        return known[0] if known else None
-    rank = task.ranks.printer_of(line.process, line.rank)
-    if rank is None and (own := _OWN_RANK.search(line.whole, 0, 200)):
-        return int(own[1])
-    return rank
-
-
-def _once_each(processes: Sequence[Process]) -> list[Process]:
-    """A rank that two tasks show is the one's where it waited, or else was a local rank or a mention."""
-    claims: dict[int | None, list[Process]] = {}
-    for process in processes:
-        claims.setdefault(process.rank, []).append(process)
-    kept = claims.pop(None, [])
-    lost: list[Process] = []
-    for rivals in claims.values():
-        sure = rivals if len(rivals) == 1 else [each for each in rivals if each.wait]
-        kept += sure if len(sure) == 1 else []
-        lost += [each for each in rivals if len(sure) != 1 or each is not sure[0]]
-    places = {each.place for each in kept}
-    for process in sorted(lost, key=lambda each: not each.wait):
-        if process.place not in places:
-            places.add(process.place)
-            kept.append(replace(process, rank=None))
-    return sorted(kept, key=lambda each: (each.rank is None, each.rank or 0, each.place))
-
-
-def _completed(processes: list[Process], world_size: int) -> tuple[list[Process], int]:
-    """With the ranks that printed nothing, where their pod is plain, and a count of the others."""
-    ranked = {each.rank: each for each in processes if each.rank is not None}
-    unranked = [each for each in processes if each.rank is None]
-    if not ranked:
-        return processes, 0
-    sizes: dict[tuple[str, str], int] = {}
-    for process in ranked.values():
-        sizes[process.place] = sizes.get(process.place, 0) + 1
-    each_has = max(sizes.values())
-    size = max(
-        world_size, max(ranked) + 1, each_has * (len(sizes) + len(unranked)) * (len(sizes) > 1)
-    )
-    absent = [rank for rank in range(size) if rank not in ranked]
-    if len(unranked) == 1 and len(absent) == each_has and len(sizes) + 1 == size / each_has:
-        return [*ranked.values(), *(replace(unranked[0], rank=rank) for rank in absent)], 0
-    if unranked:
-        return processes, 0
-    is_one_log = len({each.pod for each in processes}) == 1
-    neighbours = {rank // each_has: process for rank, process in ranked.items()}
-    unseen = 0
-    for rank in absent:
-        beside = neighbours.get(rank // each_has) if len(sizes) > 1 else None
-        if len(ranked) >= _LEAST_TO_INFER_FROM and (beside or is_one_log):
-            near = beside or processes[0]
-            task = near.task if beside or not near.task else str(rank)
-            processes.append(Process(near.pod, task, rank, may_have_waited=near.may_have_waited))
-        else:
-            unseen += 1
-    return processes, unseen

@@ -1,9 +1,6 @@
 """Reads one stream in pieces, and keeps only the few lines that can bear on its failure."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
-
-from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from gputriage.rules.failure import launcher, lines, steps
 from gputriage.rules.failure.catalogue import (
@@ -14,12 +11,12 @@ from gputriage.rules.failure.catalogue import (
     match_log,
     match_raised,
     named,
-    signatures,
 )
 from gputriage.rules.failure.hit import Hit, Step
 from gputriage.rules.failure.late_output import Deaths
 from gputriage.rules.failure.ledger import Ledger
 from gputriage.rules.failure.lines import Level, Line
+from gputriage.rules.failure.prefilter import prefilter
 from gputriage.rules.failure.repeats import Repeats
 from gputriage.rules.failure.roster import Roster
 from gputriage.rules.failure.tail import Tail
@@ -34,29 +31,12 @@ STEPS_TO_SURVIVE = 2
 _WINDOW = 1 << 18
 _MOST_PROCESSES = 64
 _LINES_OF_A_CRASH = 120
-_STRUCTURE = (
-    *("traceback (most", 'file "', "above exception", "exception ignored", "exception in thread"),
-    *("error:", "error]", "error ", "error\n", "error^", "exception:", "fatal"),
-    *launcher.PHRASES,
-    *steps.END_PHRASES,
-)
 _WAIT_IN: dict[str, Callable[[str], waits.Wait | None]] = {
     Code.COLLECTIVE_TIMEOUT: waits.timeout_in,
     Code.PEER_DISCONNECTED: waits.disconnection_in,
     Code.RENDEZVOUS_TIMEOUT: waits.rendezvous_in,
     Code.RANKS_OUT_OF_STEP: waits.mismatch_in,
 }
-
-
-@cache
-def _prefilter() -> BytesAhoCorasick:
-    # Noise matters only on a line that looks like something else.
-    phrases = (p for each in signatures() if each.role is not Role.NOISE for p in each.match)
-    keys = [key.encode() for key in dict.fromkeys((*(p.key for p in phrases), *_STRUCTURE))]
-    # A key that holds a shorter one adds nothing here, and a smaller automaton is faster.
-    inner = BytesAhoCorasick(keys).find_matches_as_indexes
-    needed = [key for key in keys if all(e - s == len(key) for _, s, e in inner(key, True))]
-    return BytesAhoCorasick(needed, implementation=Implementation.DFA)
 
 
 class FailureScanner:
@@ -117,7 +97,7 @@ class FailureScanner:
         self._window = b""
 
     def _scan(self, data: bytes, lowered: bytes, moments: Sequence[float]) -> None:
-        found = [start for _, start, _ in _prefilter().find_matches_as_indexes(lowered)]
+        found = [start for _, start, _ in prefilter().find_matches_as_indexes(lowered)]
         position, first, size = 0, self._number, len(data)
         for target in (*found, size):
             while position <= target and position < size:
@@ -271,7 +251,7 @@ class FailureScanner:
         elif level is Level.ERROR:
             self._keep(self._hit(_guess(line), line, is_mild=goes_on))
         elif steps.is_clean_end(line):
-            self.clean_end = self._offset
+            self.clean_end, self.launcher.finished_at = self._offset, self._number
         elif self._is_watching:
             self._read_sign_of_life(line, goes_on)
 

@@ -40,6 +40,8 @@ class Sighting:
     frame: str = ""
     # It shows that a process ended.
     is_fatal: bool = False
+    # A handler printed it, or the program said that it went on.
+    was_caught: bool = False
     # An exception or an ending, as opposed to a warning or a mention.
     is_an_error: bool = False
     # A rank printed it of what another sent.

@@ -34,6 +34,7 @@ class JobLife:
     has_restarted: bool = False
     # The clock at which a new attempt was at work.
     restarted_by: float | None = None
+    has_finished_since_a_stop: bool = False
     # Its platform says that it failed, or some process ended in an error that was not survived.
     shows_a_death: bool = True
     # It said that it had finished, and nothing shows a death.
@@ -45,7 +46,12 @@ def life_of(scanners: Sequence[FailureScanner], has_failed: bool) -> JobLife:
     for timeline, moment in (each for scanner in scanners for each in _worked_until(scanner)):
         worked_until[timeline] = max(moment, worked_until.get(timeline, moment))
     restarts = [scanner.restart_clock for scanner in scanners if scanner.launcher.restarted_at]
-    life = JobLife(worked_until, bool(restarts), max(filter(None, restarts), default=None))
+    life = JobLife(
+        worked_until,
+        has_restarted=bool(restarts),
+        restarted_by=max(filter(None, restarts), default=None),
+        has_finished_since_a_stop=any(s.launcher.has_finished_since_its_stop for s in scanners),
+    )
     fatal = ((hit, scanner) for scanner in scanners for hit in scanner.hits if is_fatal(hit))
     if has_failed or not all(was_survived(hit, own, life) for hit, own in fatal):
         return life
@@ -106,9 +112,12 @@ def _is_passing(hit: Hit, scanner: FailureScanner) -> bool:
 
 def _is_of_an_earlier_attempt(hit: Hit, scanner: FailureScanner, life: JobLife) -> bool:
     """For a stream that prints no steps, while another shows that the job started again."""
+    is_before_a_stop = hit.number <= scanner.launcher.stopped_at
+    if is_before_a_stop and life.has_finished_since_a_stop:
+        return True
     if life.restarted_by and hit.clock:
         return hit.clock < life.restarted_by
-    return life.has_restarted and hit.number <= scanner.launcher.stopped_at
+    return life.has_restarted and is_before_a_stop
 
 
 def _did_the_job_go_on(hit: Hit, scanner: FailureScanner, life: JobLife) -> bool:

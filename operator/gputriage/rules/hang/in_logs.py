@@ -7,11 +7,10 @@ from gputriage.rules.hang.in_stacks import read_stack_dumps
 from gputriage.rules.hang.lagging import behind, lead_without_errors
 from gputriage.rules.hang.lead import Lead
 from gputriage.rules.hang.odd_waits import odd_among_waiting
-from gputriage.rules.hang.process import Process, Roll
+from gputriage.rules.hang.process import SIGABRT, SIGTERM, Process, Roll
 from gputriage.rules.hang.ranges import is_few, others
 from gputriage.rules.hang.waits import Kind
 
-_SIGTERM, _SIGABRT = -15, -6
 _DEFAULT_GROUP = "0"
 _OWN_WAITS = (Kind.UNREACHED, Kind.RENDEZVOUS, Kind.LOST_PEER, Kind.TIMEOUT, Kind.MISMATCH)
 _WHAT_OTHERS_DID = {
@@ -28,7 +27,7 @@ def read_roll(roll: Roll) -> Lead:
     if not any(process.wait for process in everyone):
         in_stacks = read_stack_dumps(roll.stacks)
         return in_stacks if in_stacks.culprits else lead_without_errors(roll)
-    if named := _named_by_pytorch(everyone):
+    if named := _named_by_pytorch(everyone) or _lost_its_launcher(roll):
         return named
     waiting = [each for each in everyone if _waited(each)]
     if not any(each.kind in (Kind.TIMEOUT, Kind.LOST_PEER) for each in waiting):
@@ -71,6 +70,20 @@ def _named_by_pytorch(everyone: Sequence[Process]) -> Lead | None:
     return Lead(tuple(by_rank.get(rank, Process("", rank=rank)).accused(why) for rank in named))
 
 
+def _lost_its_launcher(roll: Roll) -> Lead | None:
+    """A launcher holds the store. Its ranks outlive it, lose their peers, and nobody reports them."""
+    rest = [each for each in roll.processes if each.has_lost_the_store]
+    orphans = [each for each in roll.processes if not each.has_lost_the_store]
+    if roll.missing or len({each.place for each in rest}) < 2:
+        return None
+    if len({each.place for each in orphans}) != 1 or any(e.kind is Kind.TIMEOUT for e in rest):
+        return None
+    if not all(each.kind is Kind.LOST_PEER and each.exit_code is None for each in orphans):
+        return None
+    why = f"had a launcher that went silent, while {others(rest)} lost the job's store"
+    return Lead(tuple(each.accused(why) for each in orphans))
+
+
 def _proved_absent(absent: Sequence[Process], waiting: Sequence[Process]) -> Lead | None:
     """By a rank's own words, which hold however many logs are unread."""
     waits = [each.wait for each in waiting if each.wait and each.wait.sequence is not None]
@@ -91,32 +104,42 @@ def _proved_absent(absent: Sequence[Process], waiting: Sequence[Process]) -> Lea
 
 def _silent(silent: list[Process], waiting: Sequence[Process], roll: Roll) -> Lead:
     everyone, kinds = roll.processes, {each.kind for each in waiting}
-    first = [each for each in silent if each.failed_first and (each.exit_code or 0) > 0]
-    if len(first) == 1:
-        why = (
-            f"exited with code {first[0].exit_code} and no error of its own, while {_did(waiting)}"
-        )
-        return Lead((first[0].accused(why),))
+    if lead := _ended_first(silent, waiting):
+        return lead
     if roll.missing:
         return Lead(doubt=roll.missing)
     # A rank that aborted had timed out, whether or not its line was kept.
-    silent = [each for each in silent if each.exit_code != _SIGABRT]
+    silent = [each for each in silent if each.exit_code != SIGABRT]
     has_watchdog = any(each.wait and each.wait.sequence is not None for each in waiting)
     heard = {each.place for each in waiting}
     whole = [each for each in silent if each.place not in heard]
     if not has_watchdog and (whole or Kind.TIMEOUT not in kinds or len(silent) > 1):
         # A launcher stops its other ranks as soon as one fails, often before they can say anything.
-        unstopped = [each for each in silent if each.exit_code != _SIGTERM]
+        unstopped = [each for each in silent if each.exit_code != SIGTERM]
         lagging = [each for each in behind(everyone) if each in silent]
         is_sure = Kind.TIMEOUT in kinds or any(each.failed_first for each in waiting)
         silent = whole or lagging or (unstopped if is_sure and len(unstopped) == 1 else [])
     is_one_pod = bool(whole) and len({each.place for each in silent}) == 1
     if not silent or not (is_one_pod or is_few(silent, everyone)):
         quiet = len(everyone) - len(waiting)
-        return Lead(doubt=f"{quiet} of {len(everyone)} show no wait, too many to single one out")
+        why = "too many to single one out" if silent else "but may have been killed first"
+        return Lead(doubt=f"{quiet} of {len(everyone)} reported no wait, {why}")
     return Lead(
         tuple(each.accused(f"{_how_it_ended(each)}, while {_did(waiting)}") for each in silent)
     )
+
+
+def _ended_first(silent: Sequence[Process], waiting: Sequence[Process]) -> Lead | None:
+    """By its launcher's word, which holds however many logs are unread."""
+    exited = [each for each in silent if each.failed_first and (each.exit_code or 0) > 0]
+    if len(exited) == 1:
+        how = f"exited with code {exited[0].exit_code} and no error of its own"
+        return Lead((exited[0].accused(f"{how}, while {_did(waiting)}"),))
+    # After a timeout, a SIGTERM may be the clean-up.
+    stopped = [each for each in silent if each.was_terminated_first]
+    if len(stopped) == 1 and all(each.kind is Kind.LOST_PEER for each in waiting):
+        return Lead((stopped[0].accused(f"got a SIGTERM, and then {_did(waiting)}"),))
+    return None
 
 
 def _how_it_ended(process: Process) -> str:

@@ -87,7 +87,7 @@ def _state(process: Process) -> str:
     if process.has_finished:
         return "finished"
     if wait is None:
-        return "no error"
+        return "got a SIGTERM" if process.was_terminated_first else "no error"
     if wait.sequence is not None:
         return f"{_STATES[wait.kind]} in {wait.operation or 'collective'} {wait.sequence}"
     started = f", last started {wait.enqueued}" if wait.enqueued is not None else ""

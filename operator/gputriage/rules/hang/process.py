@@ -8,6 +8,8 @@ from gputriage.model.findings import OutputQuote, Quote
 from gputriage.rules.hang.lead import Culprit
 from gputriage.rules.hang.waits import Kind, Wait
 
+SIGTERM, SIGABRT = -15, -6
+
 
 @dataclass(frozen=True, slots=True)
 class Process:
@@ -20,6 +22,8 @@ class Process:
     wait_line: str = ""
     waited_at: float | None = None
     frame: str = ""
+    # It or its launcher did, whatever else it waited for.
+    has_lost_the_store: bool = False
     # As its launcher reports them.
     exit_code: int | None = None
     failed_first: bool = False
@@ -41,6 +45,11 @@ class Process:
     @property
     def place(self) -> tuple[str, str]:
         return self.pod, self.task
+
+    @property
+    def was_terminated_first(self) -> bool:
+        """Its launcher found it dead of a SIGTERM, and so did not send that signal."""
+        return self.failed_first and self.exit_code == SIGTERM
 
     def quote(self) -> tuple[Quote, ...]:
         text = self.wait_line or next(iter(self.lines), "")

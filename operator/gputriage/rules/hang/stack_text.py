@@ -14,7 +14,8 @@ _SPY_THREAD = re.compile(r"Thread (\w{1,20}) \([a-z+]{1,20}\)")
 _FAULT_THREAD = re.compile(
     r"(?:(?:Current t|T)hread (0x\w{1,16})(?: \[.{0,64}\])?|Stack) \(most recent call first\):"
 )
-_FAULT_FRAME = re.compile(r'  File "([^"]*+)", line (?:(\d{1,9})|\?\?\?) in (.+)')
+# A log's prefix can take the indentation with it.
+_FAULT_FRAME = re.compile(r' {0,2}File "([^"]*+)", line (?:(\d{1,9})|\?\?\?) in (.+)')
 _FAULT_ASIDE = re.compile(r"Timeout \([\d:.]++\)!|  <[\w ]++>|  Garbage-collecting| *+\.\.\.|")
 
 

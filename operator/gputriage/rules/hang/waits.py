@@ -10,6 +10,11 @@ _BARE_RANK = re.compile(r"\[Rank (\d{1,6})\] Watchdog")
 _WORK = re.compile(
     r"WorkNCCL\((?:SeqNum=(\d{1,18}), )?OpType=([A-Z_]{1,40})(?:, NumelIn=(\d{1,18}))?"
 )
+# An operation's name reaches a status, where a log's own words may not.
+_OPERATION = re.compile(
+    r"_?(?:ALL(?:REDUCE|GATHER|TOALL)|BROADCAST|REDUCE|GATHER|SCATTER|SEND|RECV|BARRIER|COALESCED)"
+    r"(?:_SCATTER)?(?:_BASE|_SPARSE|(?:_INTO)?(?:_TENSOR)?_COALESCED|ANYSOURCE)?"
+)
 _STUCK_AT = re.compile(r"(?:at NCCL work|watchdog at work(?: sequence id)?): (\d{1,18})")
 _ENQUEUED = re.compile(r"[Ll]ast enqueued (?:NCCL )?work: (-?\d{1,20})")
 _COMPLETED = re.compile(r"last completed (?:NCCL )?work: (-?\d{1,20})")
@@ -76,7 +81,7 @@ def timeout_in(text: str) -> Wait:
         Kind.SIGNALLED if _SIGNALLED.search(text) else Kind.TIMEOUT,
         group=group[1] if group else None,
         sequence=_number(work) if work else _number(_STUCK_AT.search(text)),
-        operation=work[2] if work else None,
+        operation=_known(work[2]) if work else None,
         size=int(work[3]) if work and work[3] else None,
         enqueued=_number(_ENQUEUED.search(text)),
         completed=_number(_COMPLETED.search(text)),
@@ -98,6 +103,10 @@ def rendezvous_in(text: str) -> Wait:
     if "exit barrier" in text:
         return Wait(Kind.LOST_STORE)
     return Wait(Kind.UNREACHED if _UNREACHED.search(text) else Kind.RENDEZVOUS)
+
+
+def _known(operation: str) -> str:
+    return operation if _OPERATION.fullmatch(operation) else "UNKNOWN"
 
 
 def _number(found: re.Match[str] | None) -> int | None:
