@@ -12,6 +12,10 @@ def backend(**spec):
     return request("b", **spec) | {"kind": "DiagnosisBackend"}
 
 
+def with_prometheus(**settings):
+    return backend(kubernetes={}, prometheus={"url": "http://prometheus:9090"} | settings)
+
+
 def dry_run(cluster, text):
     return cluster.kubectl("apply", "--dry-run=server", "-o", "json", "-f", "-", stdin=text)
 
@@ -29,6 +33,11 @@ def dry_run(cluster, text):
         (backend(runai={"url": "http://runai.example.com"}), "allowInsecure"),
         (backend(runai={"url": "http://127.0.0.1.example.com"}), "allowInsecure"),
         (backend(runai={"url": "https://user:pw@runai.example.com"}), "no user"),
+        (with_prometheus(secretName="token"), "allowInsecure"),
+        (with_prometheus(url="https://user:pw@prometheus"), "no user"),
+        (with_prometheus(headers={"X Scope": "a"}), "header's name"),
+        (with_prometheus(headers={"X-Scope": "a\nb"}), "headers"),
+        (with_prometheus(matchLabels={'a="b",c': "d"}), "label's name"),
     ],
 )
 def test_the_api_server_and_the_models_refuse_the_same_specs(cluster, resource, words):

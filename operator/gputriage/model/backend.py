@@ -133,7 +133,8 @@ class PrometheusSpec(SpecModel):
     model_config = ConfigDict(
         json_schema_extra=cel(
             (
-                f"self.secretName == '' || self.allowInsecure || self.url.matches(r'{_SAFE_URL}')",
+                "!has(self.secretName) || self.secretName == '' || self.allowInsecure"
+                f" || self.url.matches(r'{_SAFE_URL}')",
                 _SECRET_IN_CLEAR_HELP,
             )
         )

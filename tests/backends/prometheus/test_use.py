@@ -82,10 +82,10 @@ def uses(url):
 def test_a_pod_that_fell_idle(uses, style):
     use = uses[style]
     assert (use.gpus, use.recent_peak, use.recent_coverage) == (2, 0, 1)
-    assert (use.mean_percent, use.gpu_hours) == pytest.approx((30, 6), rel=0.1)
+    assert (use.mean_percent, use.gpu_hours) == pytest.approx((30, 6), rel=0.06)
     assert use.memory_percent == pytest.approx(60)
-    assert minutes_ago(use.sampled_from) == pytest.approx(180, abs=10)
-    assert minutes_ago(use.last_busy) == pytest.approx(120, abs=10)
+    assert minutes_ago(use.sampled_from) == pytest.approx(180, abs=5)
+    assert minutes_ago(use.last_busy) == pytest.approx(120, abs=5)
 
 
 def test_only_present_holders_with_samples_are_listed(uses):

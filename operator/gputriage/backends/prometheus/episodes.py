@@ -1,8 +1,10 @@
 """Turns one GPU's history into signs: one for each time that something came anew."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import accumulate
 
 from gputriage.backends.prometheus.exporters import SENTINEL, STATES, Gpu
 from gputriage.backends.prometheus.history import LINGER, Stretch
@@ -12,8 +14,24 @@ _SHORTLY_SECONDS = 600
 _HELD_BEFORE_SECONDS = 300
 
 
+class _Watched:
+    """When the GPU had any sample at all."""
+
+    def __init__(self, in_order: Sequence[Stretch]) -> None:
+        self._firsts = [each.first for each in in_order]
+        self._reaches = list(accumulate((each.last for each in in_order), max))
+
+    def between(self, start: int, end: int) -> bool:
+        begun = bisect_left(self._firsts, end)
+        return begun > 0 and self._reaches[begun - 1] > start
+
+    def shortly_before(self, onset: Stretch) -> bool:
+        return self.between(onset.first - max(_SHORTLY_SECONDS, 2 * onset.step), onset.first)
+
+
 def signs_of(gpu: Gpu, history: Sequence[Stretch], since: int) -> Iterator[GpuSign]:
     history = sorted(history)
+    watched = _Watched(history)
     showing: dict[tuple[str, int | None], list[Stretch]] = defaultdict(list)
     for each in history:
         state = STATES.get(each.metric)
@@ -23,7 +41,11 @@ def signs_of(gpu: Gpu, history: Sequence[Stretch], since: int) -> Iterator[GpuSi
 
     for (metric, xid), stretches in showing.items():
         state = STATES[metric]
-        found = _growth(stretches, since) if state.is_lifelong else _episodes(stretches, history)
+        found = (
+            _growth(stretches, since)
+            if state.is_lifelong
+            else _episodes(stretches, history, watched)
+        )
         for episode, amount in found:
             onset, last = episode[0], max(each.last for each in episode)
             if last < since:
@@ -37,13 +59,13 @@ def signs_of(gpu: Gpu, history: Sequence[Stretch], since: int) -> Iterator[GpuSi
                 amount=amount if state.kind is SignKind.UNCORRECTABLE_ERRORS else 0,
                 first_seen=datetime.fromtimestamp(first, UTC),
                 last_seen=datetime.fromtimestamp(last, UTC),
-                is_dated=onset.first >= since and _was_watched_before(onset, history),
+                is_dated=onset.first >= since and watched.shortly_before(onset),
                 holders=_holders(history, first),
             )
 
 
 def _episodes(
-    showing: Sequence[Stretch], history: Sequence[Stretch]
+    showing: Sequence[Stretch], history: Sequence[Stretch], watched: _Watched
 ) -> list[tuple[list[Stretch], float]]:
     """Each with its highest value. A new holder, a silent exporter or a blank does not end one."""
     metric = showing[0].metric
@@ -52,15 +74,11 @@ def _episodes(
     for each in showing[1:]:
         # Within this much, a value that changed cannot be told from one that ended.
         start, end = until + episodes[-1][-1].step + LINGER, each.first
-        if start < end and _any_between(history, until, end) and not _fill(blanks, until, end):
+        if start < end and watched.between(until, end) and not _fill(blanks, until, end):
             episodes.append([])
         episodes[-1].append(each)
         until = max(until, each.last)
     return [(episode, max(each.value for each in episode)) for episode in episodes]
-
-
-def _any_between(history: Sequence[Stretch], start: int, end: int) -> bool:
-    return any(each.first < end and each.last > start for each in history)
 
 
 def _fill(blanks: Sequence[Stretch], start: int, end: int) -> bool:
@@ -91,11 +109,6 @@ def _growth(counts: Sequence[Stretch], since: int) -> list[tuple[list[Stretch], 
             rises.append(each)
         before = each
     return [(rises, total)] if rises else []
-
-
-def _was_watched_before(onset: Stretch, history: Sequence[Stretch]) -> bool:
-    shortly = max(_SHORTLY_SECONDS, 2 * onset.step)
-    return _any_between(history, onset.first - shortly, onset.first)
 
 
 def _holders(history: Sequence[Stretch], time: int) -> tuple[str, ...]:

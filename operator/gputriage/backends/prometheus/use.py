@@ -18,8 +18,9 @@ from gputriage.model.findings import UnreadableError, one_gap_a_source
 # One of a pod's GPUs, whichever job scraped it and however that spells the host.
 POD_GPU = (*HOLDER, *exporters.INDEX_LABELS, *exporters.SLICE_LABELS)
 
-# With 8,000 GPUs, a query holds a few million samples at once.
-_WINDOW_STEPS, _RECENT_STEPS = 144, 120
+# GPUs times steps, which is what a query costs. A larger fleet gets longer steps.
+_MOST_POINTS = 400_000
+_FEWEST_STEPS, _MOST_STEPS, _RECENT_STEPS = 48, 288, 120
 _ENGINE_ALONE = "engine alone"
 
 
@@ -29,21 +30,29 @@ class PrometheusUse:
 
     async def read_gpu_use(self, window_seconds: float, recent_seconds: float) -> GpuUses:
         now, began = int(self._clock().timestamp()), time.monotonic()
-        window = Grid.over(window_seconds, now, _WINDOW_STEPS, 120)
-        recent = Grid.over(recent_seconds, now, _RECENT_STEPS, 30)
         present = await within(self._seconds, self._api.query(self._present(), now))
         if not present.rows:
             raise self._series.none_found()
 
+        gpus = sum(value for labels, value in present.values() if labels.get(TAG) == "gpus")
+        steps = max(_FEWEST_STEPS, min(_MOST_STEPS, int(_MOST_POINTS / max(gpus, 1))))
+        window = Grid.over(window_seconds, now, steps, 120)
+        recent = Grid.over(recent_seconds, now, _RECENT_STEPS, 30)
+
         # Where every whole GPU has both metrics, reading the second would double the cost.
         is_needed = any(wire.text(row, "metric", TAG) == _ENGINE_ALONE for row in present.rows)
         queries = self._queries(window, recent, "" if is_needed else 'GPU_I_ID!=""')
-        outcomes = await asyncio.gather(
+        answers = await asyncio.gather(
             *(attempt(within(self._seconds, self._api.query(*q), began)) for q in queries.values())
         )
+        outcomes = dict(zip(queries, answers, strict=True))
+        if isinstance(busy := outcomes["busy"], UnreadableError):
+            # A first sample with no busy one would say that the pod never worked.
+            outcomes["first"] = busy
+
         figures: dict[str, dict[str, float]] = defaultdict(dict)
         gaps, is_whole = [], True
-        for name, outcome in (("", present), *zip(queries, outcomes, strict=True)):
+        for name, outcome in (("", present), *outcomes.items()):
             if isinstance(outcome, UnreadableError):
                 gaps.append(outcome.as_gap(SOURCE, essential=False))
                 continue
@@ -110,11 +119,13 @@ def _use(
         # It is the end of a step, which may reach into the period that is known to be quiet.
         busy = min(busy, recent.end - recent.count * recent.step)
     is_known = peak is not None and (is_whole or not is_quiet)
+    # The step in which a pod began counts whole, though the pod was there for a part of it.
+    age = window.end - first + window.step / 2 if first else window.count * window.step
     return GpuUse(
         of=pod,
         gpus=found["gpus"],
         mean_percent=min(100, total / steps) if steps and total is not None else None,
-        gpu_hours=steps * window.step / 3600,
+        gpu_hours=min(steps * window.step, found["gpus"] * age) / 3600,
         sampled_from=_moment(first),
         last_busy=_moment(busy),
         recent_peak=peak if is_known else None,
