@@ -217,7 +217,7 @@ spec:
                 x-kubernetes-validations:
                 - message: 'with secretName, url must use https://; http:// needs a loopback host or allowInsecure:
                     true'
-                  rule: self.secretName == '' || self.allowInsecure || self.url.matches(r'^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))')
+                  rule: '!has(self.secretName) || self.secretName == '''' || self.allowInsecure || self.url.matches(r''^(https://|http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?(/|$))'')'
                 description: Where the series of dcgm-exporter or AMD's exporter are. Optional, beside
                   any platform.
               requestsPerSecond:
@@ -779,6 +779,23 @@ spec:
                           - unclassified
                           type: object
                           description: The workloads that wait for it.
+                        blockers:
+                          items:
+                            properties:
+                              reason:
+                                type: string
+                                description: A reason code.
+                              subject:
+                                description: 'What it concerns: scheduler/NAME, node/NAME, PROJECT/TYPE/NAME
+                                  or pool/NAME.'
+                                type: string
+                            required:
+                            - reason
+                            - subject
+                            type: object
+                          type: array
+                          description: Up to three things behind its verdict. Where room is short, only
+                            the worst pools have them.
                       required:
                       - name
                       - verdict

@@ -64,6 +64,15 @@ def _timeline(title: str, about: str, legend: str, terms: dict[str, str]) -> Pan
     return panel | {"options": options}
 
 
+def _spans(title: str, about: str, queries: dict[str, str]) -> Panel:
+    """A row for each series, with a bar for as long as it existed."""
+    color = {"mode": "fixed", "fixedColor": "orange"}
+    custom = {"fillOpacity": 80, "lineWidth": 0}
+    panel = _panel("state-timeline", title, about, queries, color=color, custom=custom)
+    options = {"mergeValues": True, "showValue": "never", "legend": {"showLegend": False}}
+    return panel | {"options": options}
+
+
 def _by_pool(metric: str, *labels: str, only: str = "") -> str:
     by = ", ".join(("backend", "pool", *labels))
     return f"max by ({by}) (gputriage_{metric}{{{', '.join(filter(None, (_POOL, only)))}}})"
@@ -98,7 +107,37 @@ def _pool_rows() -> list[list[Panel]]:
         "Nodes that are down or cordoned.",
         {legend: _by_pool("pool_unhealthy_nodes")},
     )
-    return [[timeline], [gpus, pending], [wait, nodes]]
+    queue = _graph(
+        "Queue length",
+        "Every workload that waits, however young.",
+        {legend: _by_pool("pool_queue_length")},
+    )
+    reasons = _spans(
+        "Reasons",
+        "Why each pool was not HEALTHY.",
+        {legend + " {{reason}}": _by_pool("pool_blocker_info", "reason")},
+    )
+    faulty = _spans(
+        "Faulty nodes",
+        "Nodes that are not HEALTHY. It needs a periodic nodes check.",
+        {"{{node}} {{verdict}} {{reason}}": _by_pool("node_verdict", "node", "verdict", "reason")},
+    )
+    return [[timeline], [reasons], [gpus, queue], [pending, wait], [nodes, faulty]]
+
+
+def _project_rows() -> list[list[Panel]]:
+    def graph(state: str, title: str) -> Panel:
+        series = f'gputriage_project_gpus{{{_BACKEND}, state="{state}"}}'
+        query = {"{{backend}}/{{project}}": f"max by (backend, project) ({series})"}
+        return _graph(title, "It needs a periodic usage check.", query)
+
+    return [
+        [
+            graph("allocated", "GPUs by project"),
+            graph("idle", "Idle GPUs by project"),
+            graph("pending", "GPUs waited for by project"),
+        ]
+    ]
 
 
 def _request_rows() -> list[list[Panel]]:
@@ -213,6 +252,7 @@ def dashboard() -> str:
     ]
     sections = {
         "Pools": _pool_rows(),
+        "Projects": _project_rows(),
         "Jobs and watches": _request_rows(),
         "The operator": _operator_rows(),
     }

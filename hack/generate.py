@@ -9,6 +9,7 @@ from hack.dashboard import dashboard
 from hack.deploy import deploy_files
 from hack.helm import CHART
 from hack.reference_docs import reference_page
+from hack.runbooks import runbooks
 from hack.signature_docs import signatures_page
 
 ROOT = Path(__file__).parent.parent
@@ -16,7 +17,10 @@ ROOT = Path(__file__).parent.parent
 
 def generated() -> dict[Path, str]:
     definitions = crd.definitions()
-    chart = chart_files(definitions) | {"files/dashboard.json": dashboard()}
+    chart = chart_files(definitions) | {
+        "files/dashboard.json": dashboard(),
+        "files/runbooks.yaml": runbooks(),
+    }
     folders = {
         ROOT / "crds": definitions,
         CHART: chart,

@@ -20,8 +20,21 @@ _CONDA_PACKAGES = {
     "prometheus": "prometheus",
 }
 _DEBIAN_BIN = TOOLS / "debian"
-# conda-forge's Prometheus comes without it.
-_DEBIAN_PACKAGES = {"promtool": "prometheus"}
+_DEBIAN_PACKAGES = {
+    # conda-forge's Prometheus comes without it.
+    "promtool": "prometheus",
+    "alertmanager": "prometheus-alertmanager",
+    "amtool": "prometheus-alertmanager",
+}
+# Debian's build reads its templates from /usr/share, and has no flag for that. A mount namespace
+# shows it the unpacked ones there, with no root and no change to the system.
+_ALERTMANAGER = """\
+#!/bin/sh
+root="$(dirname "$0")/alertmanager-root"
+set -- "$root/bin/prometheus-alertmanager" "$@"
+[ -e /usr/share/prometheus/alertmanager/default.tmpl ] && exec "$@"
+exec unshare --map-root-user --mount sh -c 'mount --bind "$0" /usr/share && exec "$@"' "$root/share" "$@"
+"""
 
 # Package lists of our own and none of the system's hooks: this needs no root and changes nothing.
 _APT_SETTINGS = """\
@@ -104,7 +117,22 @@ def _fetch_from_debian(names: list[str]) -> None:
             subprocess.run(["dpkg", "-x", archive, folder / "root"], check=True)
         _DEBIAN_BIN.mkdir(parents=True, exist_ok=True)
         for name in names:
-            shutil.copy(folder / "root/usr/bin" / name, _DEBIAN_BIN / name)
+            if name == "alertmanager":
+                _keep_alertmanager(folder / "root/usr")
+            else:
+                shutil.copy(folder / "root/usr/bin" / name, _DEBIAN_BIN / name)
+
+
+def _keep_alertmanager(unpacked: Path) -> None:
+    root, templates = _DEBIAN_BIN / "alertmanager-root", "share/prometheus/alertmanager"
+    (root / "bin").mkdir(parents=True, exist_ok=True)
+    (root / templates).mkdir(parents=True, exist_ok=True)
+    shutil.copy(unpacked / "bin/prometheus-alertmanager", root / "bin")
+    for template in (unpacked / templates).glob("*.tmpl"):
+        shutil.copy(template, root / templates)
+    launcher = _DEBIAN_BIN / "alertmanager"
+    launcher.write_text(_ALERTMANAGER)
+    launcher.chmod(0o755)
 
 
 if __name__ == "__main__":

@@ -132,7 +132,8 @@ prometheusRule:
   labels: {}
   # Added to every alert, for routing.
   alertLabels: {}
-  # Where your people can read docs/metrics.md. Each alert links a section of it.
+  # The full URL at which your people can read docs/metrics.md. Each alert links a section of it.
+  # With a mere path, as here, it links its rule in Prometheus, which holds the same steps.
   runbookUrl: docs/metrics.md
   # How long alerts keep their state while no operator can be scraped.
   holdFor: 15m
@@ -144,6 +145,8 @@ prometheusRule:
     GpuPoolUnknown: {enabled: true, for: 10m, severity: warning}
     GpuNodeFaulty: {enabled: true, for: 15m, severity: warning}
     GpusIdleWhileWorkWaits: {enabled: true, for: 30m, severity: warning}
+    GpuWorkloadFailed: {enabled: true, for: 2m, severity: warning}
+    GpuWorkloadHung: {enabled: true, for: 2m, severity: warning}
     GpuJobHung: {enabled: true, for: 5m, severity: warning}
     GpuWatchStuck: {enabled: true, for: 5m, severity: warning}
     GpuWatchJobsHung: {enabled: true, for: 5m, severity: warning}

@@ -16,21 +16,39 @@ data:
     == 1)\nor 2 * (max by (backend, pool) (gputriage_pool_verdict{backend=~\"$backend\", pool=~\"$pool\",
     verdict=\"DEGRADED\"}) == 1)\nor 3 * (max by (backend, pool) (gputriage_pool_verdict{backend=~\"$backend\",
     pool=~\"$pool\", verdict=\"UNKNOWN\"}) == 1)\nor 4 * (max by (backend, pool) (gputriage_pool_verdict{backend=~\"$backend\",
-    pool=~\"$pool\", verdict=\"STUCK\"}) == 1)","legendFormat":"{{backend}}/{{pool}}","refId":"A"}],"title":"Verdicts","type":"state-timeline"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Over
-    the chosen pools. Total minus allocatable is lost to unhealthy nodes.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":0,"y":9},"id":3,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum
+    pool=~\"$pool\", verdict=\"STUCK\"}) == 1)","legendFormat":"{{backend}}/{{pool}}","refId":"A"}],"title":"Verdicts","type":"state-timeline"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Why
+    each pool was not HEALTHY.","fieldConfig":{"defaults":{"color":{"fixedColor":"orange","mode":"fixed"},"custom":{"fillOpacity":80,"lineWidth":0}},"overrides":[]},"gridPos":{"h":8,"w":24,"x":0,"y":9},"id":3,"options":{"legend":{"showLegend":false},"mergeValues":true,"showValue":"never"},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
+    by (backend, pool, reason) (gputriage_pool_blocker_info{backend=~\"$backend\", pool=~\"$pool\"})","legendFormat":"{{backend}}/{{pool}}
+    {{reason}}","refId":"A"}],"title":"Reasons","type":"state-timeline"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Over
+    the chosen pools. Total minus allocatable is lost to unhealthy nodes.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":0,"y":17},"id":4,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum
     by (state) (max by (backend, pool, state) (gputriage_pool_gpus{backend=~\"$backend\", pool=~\"$pool\"}))","legendFormat":"{{state}}","refId":"A"}],"title":"GPUs
-    by state","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Those
-    inspected. SCHEDULER_SUSPECT ones fit on free GPUs and wait with no reason given.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":12,"y":9},"id":4,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum
+    by state","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Every
+    workload that waits, however young.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":12,"y":17},"id":5,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
+    by (backend, pool) (gputriage_pool_queue_length{backend=~\"$backend\", pool=~\"$pool\"})","legendFormat":"{{backend}}/{{pool}}","refId":"A"}],"title":"Queue
+    length","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Those
+    inspected. SCHEDULER_SUSPECT ones fit on free GPUs and wait with no reason given.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":0,"y":25},"id":6,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum
     by (class) (max by (backend, pool, class) (gputriage_pool_pending_workloads{backend=~\"$backend\",
     pool=~\"$pool\"}))","legendFormat":"{{class}}","refId":"A"}],"title":"Pending workloads by class","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"How
-    long each pool''s oldest pending workload has waited.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"s"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":0,"y":17},"id":5,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
+    long each pool''s oldest pending workload has waited.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"s"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":12,"y":25},"id":7,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
     by (backend, pool) (gputriage_pool_oldest_pending_seconds{backend=~\"$backend\", pool=~\"$pool\"})","legendFormat":"{{backend}}/{{pool}}","refId":"A"}],"title":"Longest
     wait","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Nodes
-    that are down or cordoned.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":12,"y":17},"id":6,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
+    that are down or cordoned.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":0,"y":33},"id":8,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
     by (backend, pool) (gputriage_pool_unhealthy_nodes{backend=~\"$backend\", pool=~\"$pool\"})","legendFormat":"{{backend}}/{{pool}}","refId":"A"}],"title":"Unhealthy
-    nodes","type":"timeseries"},{"collapsed":false,"gridPos":{"h":1,"w":24,"x":0,"y":25},"id":7,"title":"Jobs
+    nodes","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Nodes
+    that are not HEALTHY. It needs a periodic nodes check.","fieldConfig":{"defaults":{"color":{"fixedColor":"orange","mode":"fixed"},"custom":{"fillOpacity":80,"lineWidth":0}},"overrides":[]},"gridPos":{"h":8,"w":12,"x":12,"y":33},"id":9,"options":{"legend":{"showLegend":false},"mergeValues":true,"showValue":"never"},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
+    by (backend, pool, node, verdict, reason) (gputriage_node_verdict{backend=~\"$backend\", pool=~\"$pool\"})","legendFormat":"{{node}}
+    {{verdict}} {{reason}}","refId":"A"}],"title":"Faulty nodes","type":"state-timeline"},{"collapsed":false,"gridPos":{"h":1,"w":24,"x":0,"y":41},"id":10,"title":"Projects","type":"row"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"It
+    needs a periodic usage check.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":0,"y":42},"id":11,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
+    by (backend, project) (gputriage_project_gpus{backend=~\"$backend\", state=\"allocated\"})","legendFormat":"{{backend}}/{{project}}","refId":"A"}],"title":"GPUs
+    by project","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"It
+    needs a periodic usage check.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":8,"y":42},"id":12,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
+    by (backend, project) (gputriage_project_gpus{backend=~\"$backend\", state=\"idle\"})","legendFormat":"{{backend}}/{{project}}","refId":"A"}],"title":"Idle
+    GPUs by project","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"It
+    needs a periodic usage check.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":16,"y":42},"id":13,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
+    by (backend, project) (gputriage_project_gpus{backend=~\"$backend\", state=\"pending\"})","legendFormat":"{{backend}}/{{project}}","refId":"A"}],"title":"GPUs
+    waited for by project","type":"timeseries"},{"collapsed":false,"gridPos":{"h":1,"w":24,"x":0,"y":50},"id":14,"title":"Jobs
     and watches","type":"row"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"The
-    verdict of each cluster check, job and watch that runs on an interval.","fieldConfig":{"defaults":{"color":{"fixedColor":"text","mode":"fixed"},"custom":{"fillOpacity":80,"lineWidth":0},"mappings":[{"options":{"1":{"color":"green","text":"HEALTHY"},"2":{"color":"yellow","text":"DEGRADED"},"3":{"color":"#808080","text":"UNKNOWN"},"4":{"color":"red","text":"STUCK"},"5":{"color":"blue","text":"QUEUED"},"6":{"color":"dark-red","text":"HUNG"},"7":{"color":"orange","text":"FAILED"},"8":{"color":"purple","text":"STOPPED"},"9":{"color":"dark-green","text":"SUCCEEDED"}},"type":"value"}]},"overrides":[]},"gridPos":{"h":8,"w":24,"x":0,"y":26},"id":8,"options":{"legend":{"showLegend":false},"mergeValues":true,"showValue":"auto"},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"1
+    verdict of each cluster check, job and watch that runs on an interval.","fieldConfig":{"defaults":{"color":{"fixedColor":"text","mode":"fixed"},"custom":{"fillOpacity":80,"lineWidth":0},"mappings":[{"options":{"1":{"color":"green","text":"HEALTHY"},"2":{"color":"yellow","text":"DEGRADED"},"3":{"color":"#808080","text":"UNKNOWN"},"4":{"color":"red","text":"STUCK"},"5":{"color":"blue","text":"QUEUED"},"6":{"color":"dark-red","text":"HUNG"},"7":{"color":"orange","text":"FAILED"},"8":{"color":"purple","text":"STOPPED"},"9":{"color":"dark-green","text":"SUCCEEDED"}},"type":"value"}]},"overrides":[]},"gridPos":{"h":8,"w":24,"x":0,"y":51},"id":15,"options":{"legend":{"showLegend":false},"mergeValues":true,"showValue":"auto"},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"1
     * (max by (request_namespace, request) (gputriage_request_verdict{request_namespace=~\"$namespace\",
     verdict=\"HEALTHY\"}) == 1)\nor 2 * (max by (request_namespace, request) (gputriage_request_verdict{request_namespace=~\"$namespace\",
     verdict=\"DEGRADED\"}) == 1)\nor 3 * (max by (request_namespace, request) (gputriage_request_verdict{request_namespace=~\"$namespace\",
@@ -42,29 +60,29 @@ data:
     verdict=\"STOPPED\"}) == 1)\nor 9 * (max by (request_namespace, request) (gputriage_request_verdict{request_namespace=~\"$namespace\",
     verdict=\"SUCCEEDED\"}) == 1)","legendFormat":"{{request_namespace}}/{{request}}","refId":"A"}],"title":"Periodic
     requests","type":"state-timeline"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Summed
-    over watches, so a job under two watches counts twice.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":0,"y":34},"id":9,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum
+    over watches, so a job under two watches counts twice.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":0,"y":59},"id":16,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum
     by (state) (max by (request_namespace, request, state) (gputriage_watch_jobs{request_namespace=~\"$namespace\"}))","legendFormat":"{{state}}","refId":"A"}],"title":"Watched
     jobs by state","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"For
-    each watch. `kubectl triage` on the watch lists them, with their causes.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":12,"y":34},"id":10,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
+    each watch. `kubectl triage` on the watch lists them, with their causes.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":12,"x":12,"y":59},"id":17,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"max
     by (request_namespace, request, state) (gputriage_watch_jobs{request_namespace=~\"$namespace\", state=~\"failed|hung\"})","legendFormat":"{{request_namespace}}/{{request}}
-    {{state}}","refId":"A"}],"title":"Failed and hung jobs","type":"timeseries"},{"collapsed":false,"gridPos":{"h":1,"w":24,"x":0,"y":42},"id":11,"title":"The
+    {{state}}","refId":"A"}],"title":"Failed and hung jobs","type":"timeseries"},{"collapsed":false,"gridPos":{"h":1,"w":24,"x":0,"y":67},"id":18,"title":"The
     operator","type":"row"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"It
-    should stay under the interval of the backend''s most frequent request.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"s"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":0,"y":43},"id":12,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"time()
+    should stay under the interval of the backend''s most frequent request.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"s"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":0,"y":68},"id":19,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"time()
     - max by (backend) (gputriage_last_success_timestamp_seconds{backend=~\"$backend\"})","legendFormat":"{{backend}}","refId":"A"}],"title":"Age
     of the last answer","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"By
-    HTTP status class; error is a call that got no reply.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"reqps"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":8,"y":43},"id":13,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum
+    HTTP status class; error is a call that got no reply.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"reqps"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":8,"y":68},"id":20,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum
     by (backend, outcome) (rate(gputriage_backend_calls_total{backend=~\"$backend\"}[$__rate_interval]))","legendFormat":"{{backend}}
     {{outcome}}","refId":"A"}],"title":"Calls to the platforms","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"From
-    the start of a run to its written status, over 15 minutes.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"s"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":16,"y":43},"id":14,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"histogram_quantile(0.50,
+    the start of a run to its written status, over 15 minutes.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"s"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":16,"y":68},"id":21,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"histogram_quantile(0.50,
     sum by (le) (rate(gputriage_run_duration_seconds_bucket[15m])))","legendFormat":"p50","refId":"A"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"histogram_quantile(0.99,
     sum by (le) (rate(gputriage_run_duration_seconds_bucket[15m])))","legendFormat":"p99","refId":"B"}],"title":"Run
     duration","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Exactly
-    one pod should be active.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":0,"y":51},"id":15,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"count(gputriage_build_info)","legendFormat":"pods","refId":"A"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum(gputriage_leader)","legendFormat":"active
+    one pod should be active.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"none"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":0,"y":76},"id":22,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"count(gputriage_build_info)","legendFormat":"pods","refId":"A"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum(gputriage_leader)","legendFormat":"active
     pods","refId":"B"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"sum(gputriage_queue_depth)","legendFormat":"runs
     under way","refId":"C"}],"title":"Pods and runs","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Resident,
-    for each pod.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"bytes"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":8,"y":51},"id":16,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"process_resident_memory_bytes
+    for each pod.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"bytes"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":8,"y":76},"id":23,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"process_resident_memory_bytes
     and on (job, instance) gputriage_build_info","legendFormat":"{{instance}}","refId":"A"}],"title":"Memory","type":"timeseries"},{"datasource":{"type":"prometheus","uid":"${datasource}"},"description":"Of
-    one core, which is the most that the operator can use.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"percentunit"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":16,"y":51},"id":17,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"rate(process_cpu_seconds_total[$__rate_interval])
+    one core, which is the most that the operator can use.","fieldConfig":{"defaults":{"custom":{"fillOpacity":8},"min":0,"unit":"percentunit"},"overrides":[]},"gridPos":{"h":8,"w":8,"x":16,"y":76},"id":24,"options":{"tooltip":{"mode":"multi","sort":"desc"}},"targets":[{"datasource":{"type":"prometheus","uid":"${datasource}"},"expr":"rate(process_cpu_seconds_total[$__rate_interval])
     and on (job, instance) gputriage_build_info","legendFormat":"{{instance}}","refId":"A"}],"title":"CPU","type":"timeseries"}],"refresh":"1m","schemaVersion":39,"tags":["gpu","gputriage"],"templating":{"list":[{"label":"Data
     source","name":"datasource","query":"prometheus","type":"datasource"},{"allValue":".*","current":{"text":"All","value":"$__all"},"datasource":{"type":"prometheus","uid":"${datasource}"},"includeAll":true,"label":"Backend","multi":true,"name":"backend","query":"label_values(gputriage_backend_calls_total,
     backend)","refresh":2,"sort":1,"type":"query"},{"allValue":".*","current":{"text":"All","value":"$__all"},"datasource":{"type":"prometheus","uid":"${datasource}"},"includeAll":true,"label":"Pool","multi":true,"name":"pool","query":"label_values(gputriage_pool_verdict{backend=~\"$backend\"},
@@ -86,13 +104,46 @@ spec:
     rules:
     - alert: GpuPoolStuck
       annotations:
-        description: The pool {{ $labels.pool }} on the backend {{ $labels.backend }} cannot start work,
-          and not because it is full. `kubectl get dr -A -o wide` says why.
-        runbook_url: docs/metrics.md#gpupoolstuck
+        command: kubectl triage {{ print "pool/" $labels.pool | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }} -n gputriage --backend {{ $labels.backend | reReplaceAll
+          "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
+        description: 'The pool {{ $labels.pool }} on the backend {{ $labels.backend }} {{ if printf `gputriage_pool_verdict{backend=%q,
+          pool=%q, verdict="UNKNOWN"} == 1` $labels.backend $labels.pool | query -}} was stuck and is
+          now UNKNOWN: it cannot be judged, and may well be stuck still. {{- else -}} cannot start work,
+          and not because it is full. {{- end }}'
+        reason: '{{ $x := printf "gputriage_pool_blocker_info{backend=%q, pool=%q}" $labels.backend $labels.pool
+          -}} {{ range $i, $each := printf "max by (reason) (%s or last_over_time(%s[15m]) unless on ()
+          gputriage_leader == 1)" $x $x | query | sortByLabel "reason" -}} {{ if $i }}, {{ end }}{{ $each.Labels.reason
+          }}{{ end }}'
+        runbook: |-
+          The pool cannot start work, and waiting will not help. The page comes within 10 minutes of that
+          being provable: up to 2 for the next check, and 5 to confirm it. Free GPUs that go unused prove it
+          only after `pendingThreshold`, and a scheduler with no visible Lease or pod can take longer.
+
+          1. Run `kubectl triage -n gputriage cluster-health`. It gives the reason, the evidence and a next step.
+          2. Act on the reason:
+
+             | Reason | Look at |
+             |---|---|
+             | FreeGpusNotScheduled, SchedulerDown | the scheduler's pods and logs |
+             | PoolUnschedulable, NoSchedulableGpus | the nodes that the report names |
+             | a shared fault | the controller, webhook or queue that it names |
+
+          3. To check again at once:
+             `kubectl annotate dr -n gputriage cluster-health --overwrite gputriage.dev/rerun="$(date +%s)"`.
+
+          Draining a whole pool on purpose also pages, so silence its `pool` label first. If the pool turns
+          `UNKNOWN`, the alert says so, and fires until the pool is seen to work.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpupoolstuck{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuPoolStuck{{ end }}{{ end }}'
+        subjects: '{{ $x := printf "gputriage_pool_blocker_info{backend=%q, pool=%q}" $labels.backend
+          $labels.pool -}} {{ range $i, $each := printf "topk(3, max by (subject) (%s or last_over_time(%s[15m])
+          unless on () gputriage_leader == 1))" $x $x | query | sortByLabel "subject" -}} {{ if $i }},
+          {{ end }}{{ $each.Labels.subject }}{{ end }}'
         summary: A GPU pool is stuck.
       expr: |-
         (
-          max by (backend, pool) (gputriage_pool_verdict{verdict="STUCK"})
+          max by (backend, pool) (gputriage_pool_verdict{verdict="STUCK"} or (gputriage_pool_verdict{verdict="UNKNOWN"} and on (backend, pool) ALERTS{alertname="GpuPoolStuck", alertstate="firing"}))
           or (
             max by (backend, pool) (ALERTS{alertname="GpuPoolStuck"})
             and on (backend, pool) last_over_time(gputriage_pool_verdict[15m])
@@ -104,9 +155,25 @@ spec:
         severity: critical
     - alert: GpuPoolGpusLost
       annotations:
+        command: kubectl triage {{ print "pool/" $labels.pool | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }} -n gputriage --backend {{ $labels.backend | reReplaceAll
+          "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
         description: The pool {{ $labels.pool }} on the backend {{ $labels.backend }} has GPUs on nodes
           that are down or cordoned.
-        runbook_url: docs/metrics.md#gpupoolgpuslost
+        reason: GpusUnschedulable
+        runbook: |-
+          Some of the pool's GPUs have been on nodes that are down or cordoned for longer than a reboot takes.
+          The other nodes may be working well.
+
+          1. `kubectl triage -n gputriage cluster-health` names the nodes and their conditions, and marks those
+             that were cordoned on purpose.
+          2. Run `kubectl describe node NAME` in the GPU cluster. Repair the node, or uncordon it if the work on
+             it is done. For long maintenance, silence the `pool` label.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpupoolgpuslost{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuPoolGpusLost{{ end }}{{ end }}'
+        subjects: '{{ range $i, $each := printf `max by (subject) (gputriage_pool_blocker_info{backend=%q,
+          pool=%q, subject=~"node/.+", reason!~"FaultyNodes|DeviceError"})` $labels.backend $labels.pool
+          | query | sortByLabel "subject" -}} {{ if $i }}, {{ end }}{{ $each.Labels.subject }}{{ end }}'
         summary: GPUs are lost to unhealthy nodes.
       expr: |-
         (
@@ -122,10 +189,23 @@ spec:
         severity: warning
     - alert: GpuPoolUnknown
       annotations:
+        command: kubectl get diagnosisbackend {{ $labels.backend | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }} -o wide
         description: Some or all pools on the backend {{ $labels.backend }} are UNKNOWN, and would not
-          page if they were stuck. `kubectl get diagnosisbackend {{ $labels.backend }} -o wide` may say
-          why.
-        runbook_url: docs/metrics.md#gpupoolunknown
+          page if they were stuck.
+        reason: '{{ range $i, $each := printf `max by (reason) (gputriage_pool_blocker_info{backend=%q}
+          and on (backend, pool) gputriage_pool_verdict{verdict="UNKNOWN"} == 1)` $labels.backend | query
+          | sortByLabel "reason" -}} {{ if $i }}, {{ end }}{{ $each.Labels.reason }}{{ end }}'
+        runbook: |-
+          Some or all of the backend's pools cannot be judged, so they would not page. It says nothing about
+          the GPUs themselves. An earlier verdict stands for three intervals before this begins.
+
+          1. `kubectl get diagnosisbackends -o wide` says whether the platform answers to the credentials.
+          2. If it does, `kubectl triage -n gputriage cluster-health` lists what could not be read.
+          3. Follow the reason's runbook. The operator retries by itself, and reads a corrected
+             Secret with no restart.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpupoolunknown{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuPoolUnknown{{ end }}{{ end }}'
         summary: GPU pools cannot be judged.
       expr: |-
         (
@@ -141,13 +221,30 @@ spec:
         severity: warning
     - alert: GpuNodeFaulty
       annotations:
-        description: The node {{ $labels.node }} has a proved fault, and may still be taking work. `kubectl
-          triage node/{{ $labels.node }} --backend {{ $labels.backend }}` says what to do.
-        runbook_url: docs/metrics.md#gpunodefaulty
+        command: kubectl triage {{ print "node/" $labels.node | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }} -n gputriage --backend {{ $labels.backend | reReplaceAll
+          "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
+        description: 'The node {{ $labels.node }} on the backend {{ $labels.backend }} {{ if printf `gputriage_node_verdict{backend=%q,
+          node=%q, verdict="UNKNOWN"}` $labels.backend $labels.node | query -}} had a proved fault and
+          is now UNKNOWN: it cannot be judged, and may well be faulty still. {{- else -}} has a proved
+          fault, and may still be taking work. {{- end }}'
+        reason: '{{ $x := printf "gputriage_node_verdict{backend=%q, node=%q}" $labels.backend $labels.node
+          -}} {{ range $i, $each := printf "max by (reason) (%s or last_over_time(%s[15m]) unless on ()
+          gputriage_leader == 1)" $x $x | query | sortByLabel "reason" -}} {{ if $i }}, {{ end }}{{ $each.Labels.reason
+          }}{{ end }}'
+        runbook: |-
+          A node has a proved fault, and the scheduler may still send it work. It needs `nodesCheck.enabled`.
+
+          1. Run `kubectl triage node/NAME`. It names the GPU, the Xid and the vendor's action.
+          2. Cordon and drain the node, and take that action. gputriage cordons nothing.
+          3. The alert resolves once the node has become Ready again after the fault, or its agent's condition clears.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpunodefaulty{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuNodeFaulty{{ end }}{{ end }}'
+        subjects: node/{{ $labels.node }}
         summary: A GPU node is faulty.
       expr: |-
         (
-          max by (backend, node) (gputriage_node_verdict{verdict="FAILED", reason!="NodeNotReady"} or (gputriage_node_verdict{verdict="UNKNOWN"} and on (backend, node) ALERTS{alertname="GpuNodeFaulty"}))
+          max by (backend, node) (gputriage_node_verdict{verdict="FAILED", reason!="NodeNotReady"} or (gputriage_node_verdict{verdict=~"FAILED|UNKNOWN"} and on (backend, node) ALERTS{alertname="GpuNodeFaulty", alertstate="firing"}))
           or (
             max by (backend, node) (ALERTS{alertname="GpuNodeFaulty"})
             and on (backend, node) last_over_time(gputriage_node_verdict[15m])
@@ -159,13 +256,29 @@ spec:
         severity: warning
     - alert: GpusIdleWhileWorkWaits
       annotations:
-        description: In the pool {{ $labels.pool }}, work waits for room while GPUs are held idle. `kubectl
-          triage usage --backend {{ $labels.backend }}` says who waits and who holds them.
-        runbook_url: docs/metrics.md#gpusidlewhileworkwaits
+        command: kubectl triage usage -A -n gputriage --backend {{ $labels.backend | reReplaceAll "'"
+          `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
+        description: 'In the pool {{ $labels.pool }} on the backend {{ $labels.backend }}, {{ with printf
+          "gputriage_pool_wanted_idle_gpus{backend=%q, pool=%q}" $labels.backend $labels.pool | query
+          -}} work waits for room while GPUs are held idle: {{ first . | value }} of them. {{- else -}}
+          work waited for room while GPUs were held idle. That is now UNKNOWN, and may well be so still.
+          {{- end }}'
+        reason: IdleWhileWorkWaits
+        runbook: |-
+          Work waits for room in a pool where other work has held GPUs idle for an hour. It needs `usageCheck.enabled`.
+
+          1. Run `kubectl triage usage`. It lists the idle workloads, most GPU-hours first.
+          2. Ask their owners. One that still holds GPU memory may be a server between requests.
+          3. If such holders are normal for you, raise `usageCheck.usage.idleFor`.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpusidlewhileworkwaits{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpusIdleWhileWorkWaits{{ end }}{{ end }}'
+        subjects: '{{ range $i, $each := printf `topk(3, max by (project) (gputriage_project_gpus{backend=%q,
+          state="idle"}) > 0)` $labels.backend | query | sortByLabel "project" -}} {{ if $i }}, {{ end
+          }}project/{{ $each.Labels.project }} ({{ $each.Value }} idle in all pools){{ end }}'
         summary: GPUs are held idle while work waits for them.
       expr: |-
         (
-          max by (backend, pool) (gputriage_pool_wanted_idle_gpus)
+          max by (backend, pool) (gputriage_pool_wanted_idle_gpus or (gputriage_pool_verdict{verdict="UNKNOWN"} and on (backend, pool) ALERTS{alertname="GpusIdleWhileWorkWaits", alertstate="firing"}))
           or (
             max by (backend, pool) (ALERTS{alertname="GpusIdleWhileWorkWaits"})
             and on (backend, pool) last_over_time(gputriage_pool_wanted_idle_gpus[15m])
@@ -175,11 +288,99 @@ spec:
       for: 30m
       labels:
         severity: warning
+    - alert: GpuWorkloadFailed
+      annotations:
+        command: kubectl triage {{ $labels.workload | reReplaceAll "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$`
+          "'$1'" }} {{- with $labels.project }} --project {{ . | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}{{ end }} {{- $seen := printf "and on (request_namespace,
+          request) last_over_time(gputriage_watch_problem_info{project=%q, workload=%q}[15m])" $labels.project
+          $labels.workload }} {{- $own := printf "last_over_time(gputriage_watch_info{request_namespace=%q}[15m])"
+          $labels.project }} {{- $teams := `last_over_time(gputriage_watch_info{request_namespace!="gputriage"}[15m])`
+          }} {{- with printf "%s %s or on () %s %s or on () last_over_time(gputriage_watch_info[15m])
+          %s" $own $seen $teams $seen $seen | query }} {{- $watch := sortByLabel "request_namespace" .
+          | first }} -n {{ $watch.Labels.request_namespace | reReplaceAll "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$`
+          "'$1'" }} --backend {{ $watch.Labels.backend | reReplaceAll "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$`
+          "'$1'" }}{{ end }}
+        description: '{{ $labels.workload }} in the project {{ $labels.project }} failed.'
+        reason: '{{ $labels.reason }}'
+        runbook: |-
+          A job under a watch failed. The alert lasts while the watch lists the job, by default for 24 hours, so its end is no recovery.
+
+          1. Run the alert's `command`. It gives the first cause, the evidence and a next step.
+          2. If the job is gone, `kubectl triage -n NAMESPACE REQUEST` on the watch names the child request that kept its diagnosis.
+
+          A cause that is read late replaces `EvidenceMissing` in a second alert. Jobs of one project with the same name and cause share one alert.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpuworkloadfailed{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuWorkloadFailed{{ end }}{{ end }}'
+        subjects: '{{ with $labels.project }}{{ . }}/{{ end }}{{ $labels.workload }}'
+        summary: A job failed.
+      expr: |-
+        (
+          max by (project, workload, reason) (topk by (project, workload) (1, 3 * (gputriage_watch_problem_info{verdict="FAILED", reason!="EvidenceMissing"} and on (project, workload, reason) ALERTS{alertname="GpuWorkloadFailed"}) or 2 * gputriage_watch_problem_info{verdict="FAILED", reason!="EvidenceMissing"} or gputriage_watch_problem_info{verdict="FAILED"}))
+          or (
+            max by (project, workload, reason) (ALERTS{alertname="GpuWorkloadFailed"})
+            and on (project, workload, reason) last_over_time(gputriage_watch_problem_info[15m])
+            unless on () (gputriage_leader == 1)
+          )
+        ) > 0
+      for: 2m
+      labels:
+        severity: warning
+    - alert: GpuWorkloadHung
+      annotations:
+        command: kubectl triage {{ $labels.workload | reReplaceAll "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$`
+          "'$1'" }} {{- with $labels.project }} --project {{ . | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}{{ end }} {{- $seen := printf "and on (request_namespace,
+          request) last_over_time(gputriage_watch_problem_info{project=%q, workload=%q}[15m])" $labels.project
+          $labels.workload }} {{- $own := printf "last_over_time(gputriage_watch_info{request_namespace=%q}[15m])"
+          $labels.project }} {{- $teams := `last_over_time(gputriage_watch_info{request_namespace!="gputriage"}[15m])`
+          }} {{- with printf "%s %s or on () %s %s or on () last_over_time(gputriage_watch_info[15m])
+          %s" $own $seen $teams $seen $seen | query }} {{- $watch := sortByLabel "request_namespace" .
+          | first }} -n {{ $watch.Labels.request_namespace | reReplaceAll "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$`
+          "'$1'" }} --backend {{ $watch.Labels.backend | reReplaceAll "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$`
+          "'$1'" }}{{ end }}
+        description: '{{ $labels.workload }} in the project {{ $labels.project }} is hung.'
+        reason: '{{ $x := printf `gputriage_watch_problem_info{project=%q, workload=%q, verdict="HUNG"}`
+          $labels.project $labels.workload -}} {{ range $i, $each := printf "max by (reason) (%s or last_over_time(%s[15m])
+          unless on () gputriage_leader == 1)" $x $x | query | sortByLabel "reason" -}} {{ if $i }}, {{
+          end }}{{ $each.Labels.reason }}{{ end }}'
+        runbook: |-
+          A job under a watch holds its GPUs, and has made no progress for `spec.watch.hangThreshold`.
+
+          1. Run the alert's `command`. It shows the evidence and the last step seen.
+          2. Take stack dumps of the ranks before a restart, which destroys that evidence.
+          3. If the job is only quiet, as during a long evaluation, raise the threshold.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpuworkloadhung{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuWorkloadHung{{ end }}{{ end }}'
+        subjects: '{{ with $labels.project }}{{ . }}/{{ end }}{{ $labels.workload }}'
+        summary: A job holds its GPUs and makes no progress.
+      expr: |-
+        (
+          max by (project, workload) (gputriage_watch_problem_info{verdict="HUNG"})
+          or (
+            max by (project, workload) (ALERTS{alertname="GpuWorkloadHung"})
+            and on (project, workload) last_over_time(gputriage_watch_problem_info[15m])
+            unless on () (gputriage_leader == 1)
+          )
+        ) > 0
+      for: 2m
+      labels:
+        severity: warning
     - alert: GpuJobHung
       annotations:
-        description: The job is hung. `kubectl triage -n {{ $labels.request_namespace }} {{ $labels.request
-          }}` shows the evidence.
-        runbook_url: docs/metrics.md#gpujobhung
+        command: kubectl triage {{ print "dr/" $labels.request | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }} -n {{ $labels.request_namespace | reReplaceAll "'" `'"'"'`
+          | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
+        description: The job that {{ $labels.request_namespace }}/{{ $labels.request }} follows is hung.
+        runbook: |-
+          A job that a periodic request follows holds its GPUs, and has made no progress for its
+          `hangThreshold`.
+
+          1. `kubectl triage -n NAMESPACE REQUEST` shows the evidence and the last step seen.
+          2. Tell the job's owner. Take stack dumps of its ranks before a restart, which destroys that evidence.
+          3. If the job is only quiet, as during a long evaluation, raise `spec.job.hangThreshold`.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpujobhung{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuJobHung{{ end }}{{ end }}'
         summary: A job holds its GPUs and makes no progress.
       expr: |-
         (
@@ -195,9 +396,27 @@ spec:
         severity: warning
     - alert: GpuWatchStuck
       annotations:
-        description: Every unfinished job is hung or is not being started. `kubectl triage -n {{ $labels.request_namespace
-          }} {{ $labels.request }}` lists them.
-        runbook_url: docs/metrics.md#gpuwatchstuck
+        command: kubectl triage {{ print "dr/" $labels.request | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }} -n {{ $labels.request_namespace | reReplaceAll "'" `'"'"'`
+          | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
+        description: Every unfinished job under {{ $labels.request_namespace }}/{{ $labels.request }}
+          is hung or is not being started.
+        reason: '{{ range $i, $each := printf `max by (reason) (gputriage_watch_problem_info{request_namespace=%q,
+          request=%q, verdict!="FAILED"})` $labels.request_namespace $labels.request | query | sortByLabel
+          "reason" -}} {{ if $i }}, {{ end }}{{ $each.Labels.reason }}{{ end }}'
+        runbook: |-
+          Jobs under a watch are unfinished, and every one of them is hung, never started, or passed over by
+          the scheduler. A batch that only waits for capacity or quota does not raise this.
+
+          1. If `GpuPoolStuck` fires too, start there.
+          2. `kubectl triage -n NAMESPACE REQUEST` lists the jobs, each with a child request that holds its
+             diagnosis. Jobs that are all stuck usually share one cause, so read one child first.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpuwatchstuck{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuWatchStuck{{ end }}{{ end }}'
+        subjects: '{{ range $i, $each := printf `topk(3, max by (project, workload) (gputriage_watch_problem_info{request_namespace=%q,
+          request=%q, verdict!="FAILED"}))` $labels.request_namespace $labels.request | query | sortByLabel
+          "workload" -}} {{ if $i }}, {{ end }}{{ $each.Labels.project }}/{{ $each.Labels.workload }}{{
+          end }}'
         summary: A watched batch of jobs is dead.
       expr: |-
         (
@@ -213,9 +432,19 @@ spec:
         severity: warning
     - alert: GpuWatchJobsHung
       annotations:
-        description: At least one job is hung. `kubectl triage -n {{ $labels.request_namespace }} {{ $labels.request
-          }}` lists them.
-        runbook_url: docs/metrics.md#gpuwatchjobshung
+        command: kubectl triage {{ print "dr/" $labels.request | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }} -n {{ $labels.request_namespace | reReplaceAll "'" `'"'"'`
+          | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
+        description: At least one job under {{ $labels.request_namespace }}/{{ $labels.request }} is hung.
+        runbook: |-
+          At least one job under a watch is hung. GpuWorkloadHung reports each such job once, whatever
+          the number of watches, so notify on only one of the two. The example route drops this one.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpuwatchjobshung{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuWatchJobsHung{{ end }}{{ end }}'
+        subjects: '{{ range $i, $each := printf `topk(3, max by (project, workload) (gputriage_watch_problem_info{request_namespace=%q,
+          request=%q, verdict="HUNG"}))` $labels.request_namespace $labels.request | query | sortByLabel
+          "workload" -}} {{ if $i }}, {{ end }}{{ $each.Labels.project }}/{{ $each.Labels.workload }}{{
+          end }}'
         summary: Watched jobs hold their GPUs and make no progress.
       expr: |-
         (
@@ -231,9 +460,16 @@ spec:
         severity: warning
     - alert: GpuTriageRequestUnknown
       annotations:
-        description: Its verdict is UNKNOWN. `kubectl triage -n {{ $labels.request_namespace }} {{ $labels.request
-          }}` says why.
-        runbook_url: docs/metrics.md#gputriagerequestunknown
+        command: kubectl triage {{ print "dr/" $labels.request | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }} -n {{ $labels.request_namespace | reReplaceAll "'" `'"'"'`
+          | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
+        description: The verdict of {{ $labels.request_namespace }}/{{ $labels.request }} is UNKNOWN.
+        runbook: |-
+          A periodic request has had no answer for half an hour, so its own alerts cannot fire.
+          `kubectl triage -n NAMESPACE REQUEST` gives the reason. If it is `JobNotFound` because
+          the job is long gone, delete the request.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gputriagerequestunknown{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuTriageRequestUnknown{{ end }}{{ end }}'
         summary: A periodic request gets no answer.
       expr: |-
         (
@@ -249,8 +485,19 @@ spec:
         severity: info
     - alert: GpuTriageStale
       annotations:
+        command: kubectl get diagnosisbackend {{ $labels.backend | reReplaceAll "'" `'"'"'` | reReplaceAll
+          `(?s)^(.*[^\w./:@-].*)$` "'$1'" }} -o wide
         description: The backend {{ $labels.backend }} still has verdicts, but has not been read lately.
-        runbook_url: docs/metrics.md#gputriagestale
+        runbook: |-
+          The backend's pools have verdicts, but it has not been read for 15 minutes (`staleAfter`), or three
+          times `clusterCheck.interval` if that is longer. Do not trust those verdicts.
+
+          1. If your own cluster checks run less often than that, raise `prometheusRule.staleAfter`.
+          2. Read `kubectl logs -n gputriage -l app.kubernetes.io/name=gputriage`, and look at the dashboard's
+             run duration and CPU. A low `requestsPerSecond` on the backend makes runs wait.
+          3. `kubectl rollout restart -n gputriage deployment/gputriage` is safe: no result is lost.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gputriagestale{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuTriageStale{{ end }}{{ end }}'
         summary: Pool verdicts are out of date.
       expr: |-
         (
@@ -266,8 +513,19 @@ spec:
         severity: warning
     - alert: GpuTriageAbsent
       annotations:
+        command: kubectl get pods -n gputriage
         description: Prometheus scrapes no active operator, so a pool that gets stuck now will not page.
-        runbook_url: docs/metrics.md#gputriageabsent
+        runbook: |-
+          Prometheus sees no working operator, so nothing can page. Flux and Argo CD do not notice this: they
+          go on showing the last status.
+
+          1. Run `kubectl get pods -n gputriage`. A pod that exits says why in the last line of its log. If it
+             was `OOMKilled`, raise `resources.limits.memory`.
+          2. If the pods are ready, look at Prometheus's Targets page. No target means that
+             `serviceMonitor.labels` is not selected; a timeout points to `networkPolicy.metricsFrom`.
+          3. If every pod is a standby, `kubectl get lease -n gputriage gputriage` shows who claims to lead.
+        runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gputriageabsent{{
+          else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuTriageAbsent{{ end }}{{ end }}'
         summary: No gputriage operator is at work.
       expr: absent(gputriage_leader == 1)
       for: 10m

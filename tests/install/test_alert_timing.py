@@ -1,7 +1,6 @@
 """The shipped rules with their real durations, on promtool's clock. A sample is a minute."""
 
 import json
-import re
 import subprocess
 
 import pytest
@@ -15,6 +14,8 @@ RULES = ROOT / "deploy/prometheus-rules.yaml"
 POOL = {"backend": "default", "pool": "a"}
 BACKEND = {"backend": "default"}
 REQUEST = {"request_namespace": "team", "request": "r"}
+NODE = {"backend": "default", "node": "n"}
+JOB = {"project": "team", "workload": "job/train"}
 
 
 def named(name, labels):
@@ -53,6 +54,27 @@ def last_read(values):
     return series("last_success_timestamp_seconds", BACKEND, values)
 
 
+def node(word, reason, values):
+    return series("node_verdict", NODE, values, pool="a", verdict=word, reason=reason)
+
+
+def problem(word, reason, values, request="r"):
+    return series(
+        "watch_problem_info", REQUEST | JOB, values, request=request, verdict=word, reason=reason
+    )
+
+
+def unread(values):
+    return series("pool_verdict", POOL, values, verdict="UNKNOWN")
+
+
+def failed(reason):
+    return [("GpuWorkloadFailed", JOB | {"reason": reason})]
+
+
+FAULTY = [("GpuNodeFaulty", NODE)]
+IDLE = [("GpusIdleWhileWorkWaits", POOL)]
+BLIND = [("GpuPoolUnknown", BACKEND)]
 PAGE = [("GpuPoolStuck", POOL)]
 ABSENT = [("GpuTriageAbsent", {})]
 # The series, and then everything that fires at some minutes.
@@ -122,6 +144,44 @@ CASES = {
         [leader(), verdict("UNKNOWN")],
         {29: [], 30: [("GpuTriageRequestUnknown", REQUEST)]},
     ),
+    "a page outlasts UNKNOWN, and ends on recovery": (
+        [leader(), stuck("1x6 0x60"), unread("0x6 1x19 0x9")],
+        dict.fromkeys(range(5, 17), PAGE) | {26: PAGE + BLIND, 27: []},
+    ),
+    "UNKNOWN does not confirm a page": ([leader(), stuck("1x2 0x60"), unread("0x2 1x60")], {5: [], 12: []}),
+    "a faulty node warns through a new reason, an outage and a reboot": (
+        [leader(), node("FAILED", "GpuFault", "1x9 stale"), node("FAILED", "FailuresOnOneNode", "_x10 1x9 stale"), node("UNKNOWN", "Unreachable", "_x20 1x9 stale"), node("FAILED", "NodeNotReady", "_x30 1x9 stale")],
+        {14: [], 40: []} | dict.fromkeys(range(15, 40), FAULTY),
+    ),
+    "a node that is only down or suspect is not faulty": (
+        [leader(), node("FAILED", "NodeNotReady", "1x29 stale"), node("DEGRADED", "GpuFault", "_x30 1x30")],
+        {29: [], 60: []},
+    ),
+    "UNKNOWN does not confirm a faulty node": (
+        [leader(), node("FAILED", "GpuFault", "1x2 stale"), node("UNKNOWN", "Unreachable", "_x3 1x60")],
+        {15: [], 60: []},
+    ),
+    "idle GPUs warn through an outage, until they are no longer wanted": (
+        [leader(), series("pool_wanted_idle_gpus", POOL, "8x34 stale _x4 8x4 stale"), unread("0x34 1x4 0x20")],
+        {29: [], 45: []} | dict.fromkeys(range(30, 45), IDLE),
+    ),
+    "a failure is one alert under two watches, and across a restart": (
+        [leader("1x6 stale _ 1x9"), *(problem("FAILED", "OutOfMemory", "1x6 stale _ 1x2 stale", r) for r in "rs")],
+        {1: [], 12: []} | dict.fromkeys(range(2, 12), failed("OutOfMemory")),
+    ),
+    "a later watch that finds another cause raises no second alert": (
+        [leader(), problem("FAILED", "OutOfMemory", "1x60"), problem("FAILED", "ExitCode", "_x5 1x60", "a"), problem("FAILED", "EvidenceMissing", "1x60", "b")],
+        dict.fromkeys(range(2, 15), failed("OutOfMemory")),
+    ),
+    "a failure with no known cause is reported, and again with its cause": (
+        [leader(), problem("FAILED", "EvidenceMissing", "1x4 stale"), problem("FAILED", "OutOfMemory", "_x5 1x9")],
+        {2: failed("EvidenceMissing"), 7: failed("OutOfMemory")},
+    ),
+    "a hang is one alert, whatever the watches and reasons": (
+        [leader(), problem("HUNG", "Silent", "1x4 stale"), problem("HUNG", "Idle", "_x3 1x6 stale", "s")],
+        {1: [], 10: []} | {minute: [("GpuWorkloadHung", JOB)] for minute in range(2, 10)},
+    ),
+    "a long wait is neither a failure nor a hang": ([leader(), problem("QUEUED", "PoolFull", "1x60")], {60: []}),
 }  # fmt: skip
 
 
@@ -159,8 +219,8 @@ def test_every_alert_is_tested_and_has_a_runbook_and_only_stuck_pages():
     tested = {name for _, at in CASES.values() for alerts in at.values() for name, _ in alerts}
     assert tested == {rule["alert"] for rule in shipped()}
     for rule in shipped():
-        page, _, anchor = rule["annotations"]["runbook_url"].partition("#")
-        assert anchor in re.findall(r"^### (\w+)$", (ROOT / page).read_text().lower(), re.M)
+        assert rule["annotations"]["runbook"]
+        assert rule["annotations"]["command"].startswith("kubectl ")
         assert (rule["labels"]["severity"] == "critical") == (rule["alert"] == "GpuPoolStuck")
 
 

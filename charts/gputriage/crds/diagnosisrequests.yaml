@@ -464,6 +464,23 @@ spec:
                           - unclassified
                           type: object
                           description: The workloads that wait for it.
+                        blockers:
+                          items:
+                            properties:
+                              reason:
+                                type: string
+                                description: A reason code.
+                              subject:
+                                description: 'What it concerns: scheduler/NAME, node/NAME, PROJECT/TYPE/NAME
+                                  or pool/NAME.'
+                                type: string
+                            required:
+                            - reason
+                            - subject
+                            type: object
+                          type: array
+                          description: Up to three things behind its verdict. Where room is short, only
+                            the worst pools have them.
                       required:
                       - name
                       - verdict

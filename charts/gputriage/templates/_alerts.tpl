@@ -3,18 +3,29 @@
 {{- $settings := .Values.prometheusRule }}
 {{- $interval := include "gputriage.seconds" .Values.clusterCheck.interval }}
 {{- $stale := max (include "gputriage.seconds" $settings.staleAfter) (mul 3 $interval) }}
+{{- $runbooks := .Files.Get "files/runbooks.yaml" | fromYaml }}
 {{- $rules := list }}
 {{- range .Files.Get "files/alerts.yaml" | fromYamlArray }}
   {{- $own := get $settings.alerts .alert }}
   {{- if and $own $own.enabled }}
     {{- $expr := .expr | default (include "gputriage.heldExpr" (merge (dict "holdFor" $settings.holdFor) .)) }}
-    {{- $runbook := printf "%s#%s" $settings.runbookUrl (lower .alert) }}
+    {{- $annotations := dict
+      "runbook" (get $runbooks .alert)
+      "runbook_url" (include "gputriage.runbookUrl" (list $settings.runbookUrl .alert))
+    }}
+    {{- range $name, $text := pick . "summary" "description" "reason" "subjects" "command" }}
+      {{- $_ := set $annotations $name ($text
+        | replace "SHELL_WORD" (include "gputriage.shellWord" $)
+        | replace "HOLD_FOR" $settings.holdFor
+        | replace "OWN_NAMESPACE" $.Release.Namespace
+      ) }}
+    {{- end }}
     {{- $rules = append $rules (dict
       "alert" .alert
       "expr" ($expr | replace "STALE_SECONDS" (toString $stale))
       "for" $own.for
       "labels" (merge (dict "severity" $own.severity) ($settings.alertLabels | default dict))
-      "annotations" (dict "summary" .summary "description" .description "runbook_url" $runbook)
+      "annotations" $annotations
     ) }}
   {{- end }}
 {{- end }}
@@ -34,6 +45,26 @@ resolves at once on recovery or on the deletion of a request, and needs no recen
     unless on () (gputriage_leader == 1)
   )
 ) > 0
+{{- end }}
+
+{{/*
+The chart's URL, else one that the user records in Prometheus, else the rule's own entry there,
+whose `runbook` annotation holds the steps. Never a relative path.
+*/}}
+{{- define "gputriage.runbookUrl" -}}
+{{- $url := first . }}
+{{- $alert := last . }}
+{{- if contains "://" $url }}
+  {{- printf "%s#%s" $url (lower $alert) }}
+{{- else }}
+  {{- printf `{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#%s` (lower $alert) }}
+  {{- printf `{{ else }}{{ with $externalURL }}{{ . }}/alerts?search=%s{{ end }}{{ end }}` $alert }}
+{{- end }}
+{{- end }}
+
+{{/* For Prometheus's templates: quotes a value for a shell, if it needs that. */}}
+{{- define "gputriage.shellWord" -}}
+reReplaceAll "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'"
 {{- end }}
 
 {{/* A duration such as 1h30m, in seconds. */}}

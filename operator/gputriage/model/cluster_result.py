@@ -45,6 +45,13 @@ class PendingCounts(Model):
     """When the longest current wait began."""
 
 
+class PoolBlocker(Model):
+    reason: ReasonCode
+    """A reason code."""
+    subject: str
+    """What it concerns: scheduler/NAME, node/NAME, PROJECT/TYPE/NAME or pool/NAME."""
+
+
 class PoolResult(Model):
     name: str
     """The pool's name."""
@@ -68,6 +75,8 @@ class PoolResult(Model):
     """Each resource by itself, where the pool offers slices, shares or several kinds of GPU."""
     pending: PendingCounts | None = None
     """The workloads that wait for it."""
+    blockers: list[PoolBlocker] | None = None
+    """Up to three things behind its verdict. Where room is short, only the worst pools have them."""
 
 
 class UnhealthyNode(Model):

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from gputriage.evidence.cluster import Keeper, PoolState
+from gputriage.evidence.cluster import Keeper, Node, PoolState
+from gputriage.model.cluster_result import PoolBlocker
 from gputriage.model.findings import Finding, Quote
 from gputriage.model.reasons import Gate, PendingClass, Reason, Severity, Verdict
 from gputriage.questions.cluster.backlog import Backlog, PoolBacklog
+from gputriage.questions.cluster.naming import of_nodes, of_workloads
 from gputriage.questions.cluster.node_faults import NodeFaults, describe
 from gputriage.rules.waiting import keepers, phrases
 from gputriage.rules.waiting.classifier import Classification
@@ -26,6 +28,7 @@ _SHORTAGES_MOST_TELLING_FIRST = (
 class Blocker:
     verdict: Verdict
     finding: Finding
+    named: Sequence[PoolBlocker]
 
 
 def _so_many_wait(workloads: int) -> str:
@@ -72,7 +75,13 @@ class PoolTable:
         return [*stuck, *unknown, *self._degraded()]
 
     def _blocker(
-        self, verdict: Verdict, reason: Reason, facts: str, step: str, quotes: Sequence[Quote] = ()
+        self,
+        verdict: Verdict,
+        reason: Reason,
+        facts: str,
+        step: str,
+        quotes: Sequence[Quote] = (),
+        about: Sequence[str] = (),
     ) -> Blocker:
         finding = Finding(
             reason=reason,
@@ -82,32 +91,36 @@ class PoolTable:
             evidence=list(quotes),
             next=step,
         )
-        return Blocker(verdict, finding)
+        named = [PoolBlocker(reason=reason, subject=each) for each in about or [finding.subject]]
+        return Blocker(verdict, finding, named)
 
     @property
     def _phase_quotes(self) -> list[Quote]:
         return [Quote(source="pool", text=self._pool.message)] if self._pool.message else []
 
     @property
-    def _describe_down_nodes(self) -> str:
-        return describe(self._faults.down or [n for n in self._free.nodes if n.is_unhealthy])
+    def _down_nodes(self) -> list[Node]:
+        return self._faults.down or [n for n in self._free.nodes if n.is_unhealthy]
 
     def _stuck(self) -> Iterator[Blocker]:
         stuck, state = Verdict.STUCK, self._pool.state
+        down, queue = self._down_nodes, of_workloads(self._backlog.pending)
         if state is PoolState.SCHEDULER_DOWN:
             facts = "cannot start anything: its scheduler is not ready"
             step = f"Check the pods and logs of the scheduler for {self._name}"
-            yield self._blocker(stuck, Reason.SCHEDULER_DOWN, facts, step, self._phase_quotes)
+            yield self._blocker(
+                stuck, Reason.SCHEDULER_DOWN, facts, step, self._phase_quotes, queue
+            )
         elif state is PoolState.UNSCHEDULABLE:
             usable = self._total - sum(node.lost_gpus for node in self._free.counted)
             facts = (
                 f"is {self._pool.phase}, with {usable} of {count(self._total, 'GPU')} allocatable"
             )
-            step = self._describe_down_nodes
-            yield self._blocker(stuck, Reason.POOL_UNSCHEDULABLE, facts, step, self._phase_quotes)
+            reason, quotes = Reason.POOL_UNSCHEDULABLE, self._phase_quotes
+            yield self._blocker(stuck, reason, facts, describe(down), quotes, of_nodes(down))
         elif self._faults.has_none_usable:
-            facts = self._faults.none_usable()
-            yield self._blocker(stuck, Reason.NO_SCHEDULABLE_GPUS, facts, self._describe_down_nodes)
+            reason, facts = Reason.NO_SCHEDULABLE_GPUS, self._faults.none_usable()
+            yield self._blocker(stuck, reason, facts, describe(down), about=of_nodes(down))
 
         scheduler = self._scheduler
         why_down = scheduler and keepers.why_down(scheduler, self._index.capacity.as_of)
@@ -115,9 +128,8 @@ class PoolTable:
             facts = f"cannot start anything: its scheduler {scheduler.name} is down: {why_down}"
             if waiting := self._backlog.pending:
                 facts += f"; {_so_many_wait(len(waiting))}: {listing([w.name for w in waiting], 3)}"
-            yield self._blocker(
-                stuck, Reason.SCHEDULER_DOWN, facts, keepers.where_to_look(scheduler)
-            )
+            step, about = keepers.where_to_look(scheduler), [f"scheduler/{scheduler.name}", *queue]
+            yield self._blocker(stuck, Reason.SCHEDULER_DOWN, facts, step, about=about)
         left_idle = self._left_idle.values()
         yield from self._shared_faults(
             stuck, [c for c in left_idle if not (why_down and c.reason is Reason.SCHEDULER_DOWN)]
@@ -127,7 +139,8 @@ class PoolTable:
             facts = f"{self._has_free}, but {_so_many_wait(len(suspects))} with no reason from the scheduler"
             step = self._command_about(suspects[0])
             quotes = [Quote(source="workload", text=f"{w.name} ({w.id})") for w in suspects]
-            yield self._blocker(stuck, Reason.FREE_GPUS_NOT_SCHEDULED, facts, step, quotes)
+            about = of_workloads(suspects)
+            yield self._blocker(stuck, Reason.FREE_GPUS_NOT_SCHEDULED, facts, step, quotes, about)
 
     @property
     def _scheduler(self) -> Keeper | None:
@@ -154,7 +167,8 @@ class PoolTable:
             wait = f"{first.workload.name}{more} {agree(1 + len(others), 'waits', 'wait')}"
             facts = f"{self._has_free}, and {wait}: {first.message}"
             step = first.step or self._command_about(first.workload)
-            yield self._blocker(verdict, reason, facts, step, first.quotes)
+            about = of_workloads(each.workload for each in (first, *others))
+            yield self._blocker(verdict, reason, facts, step, first.quotes, about)
 
     def _unknown(self) -> Iterator[Blocker]:
         for facts in self._unread():
@@ -186,10 +200,12 @@ class PoolTable:
         degraded, state = Verdict.DEGRADED, self._pool.state
         if faulty := self._faults.faulty:
             step = self._commands.about_node(faulty[0].name)
-            yield self._blocker(degraded, Reason.FAULTY_NODES, self._faults.some_faulty(), step)
+            facts = self._faults.some_faulty()
+            yield self._blocker(degraded, Reason.FAULTY_NODES, facts, step, about=of_nodes(faulty))
         if self._faults.down and not self._faults.has_none_usable:
-            facts, step = self._faults.some_lost(), self._describe_down_nodes
-            yield self._blocker(degraded, Reason.GPUS_UNSCHEDULABLE, facts, step)
+            facts, step = self._faults.some_lost(), describe(self._faults.down)
+            about = of_nodes(self._faults.down)
+            yield self._blocker(degraded, Reason.GPUS_UNSCHEDULABLE, facts, step, about=about)
 
         faults = [
             c
@@ -205,7 +221,8 @@ class PoolTable:
             words = phrases.quoted(node.rejection)
             facts = f"has a broken device: the kubelet on {node.name} rejects pods with {words}"
             step = describe(self._faults.rejecting)
-            yield self._blocker(degraded, Reason.DEVICE_ERROR, facts, step, [node.rejection.quote])
+            quotes, about = [node.rejection.quote], of_nodes(self._faults.rejecting)
+            yield self._blocker(degraded, Reason.DEVICE_ERROR, facts, step, quotes, about)
 
         short = [
             c
@@ -217,7 +234,8 @@ class PoolTable:
             if waiting := [c for c in short if self._shortage_here(c) is reason]:
                 facts = self._shortage_facts(reason, waiting)
                 step = self._command_about(waiting[0].workload)
-                yield self._blocker(degraded, reason, facts, step, waiting[0].quotes)
+                about = of_workloads(each.workload for each in waiting)
+                yield self._blocker(degraded, reason, facts, step, waiting[0].quotes, about)
 
         step = "Check the pool's status on the platform"
         if state is PoolState.CHANGING:

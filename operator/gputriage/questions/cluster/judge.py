@@ -21,6 +21,7 @@ from gputriage.model.request import ClusterTarget
 from gputriage.model.status import Diagnosis
 from gputriage.questions.cluster.backlog import Backlog, PoolBacklog
 from gputriage.questions.cluster.blockers import PoolTable
+from gputriage.questions.cluster.naming import most_telling, within_room
 from gputriage.questions.cluster.notes import notes
 from gputriage.questions.cluster.selection import Inspected
 from gputriage.rules.waiting.classifier import Classification
@@ -54,7 +55,7 @@ def judge_cluster(
             backlog, pool, here, activity.pool_utilization.get(name)
         )
         pools.append(result)
-    pools = worst_first(pools)
+    pools = within_room(worst_first(pools))
 
     gaps = one_gap_a_source([*unread, *activity.gaps, *_gaps(backlog, done.values())])
     verdict, reason, summary = headline(pools)
@@ -131,6 +132,8 @@ def _judge_pool(
         gpus=_gpu_counts(free),
         offers=_offers(free.nodes) or None,
         pending=_pending_counts(backlog, inspected) if pending_known else None,
+        blockers=most_telling([b.named for b in blockers if b.verdict is blockers[0].verdict])
+        or None,
     )
     return result, [blocker.finding for blocker in blockers]
 

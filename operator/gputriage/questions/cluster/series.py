@@ -7,6 +7,7 @@ from gputriage.model.cluster_result import PoolResult
 from gputriage.model.reasons import POOL_VERDICTS_WORST_FIRST, PendingClass, Verdict
 from gputriage.model.request import DiagnosisRequest
 from gputriage.questions.base import Gauge
+from gputriage.questions.cluster.naming import MOST_NAMED
 
 
 def cluster_series(requests: Iterable[DiagnosisRequest], now: datetime) -> Iterator[Gauge]:
@@ -41,7 +42,13 @@ def _pool_series(pools: Mapping[tuple[str, str], PoolResult], now: datetime) -> 
     pending = Gauge("pool_pending_workloads", "Pending workloads, by class.", (*labels, "class"))
     unhealthy = Gauge("pool_unhealthy_nodes", "Nodes that are down or cordoned.", labels)
     oldest = Gauge("pool_oldest_pending_seconds", "The longest current wait, or 0.", labels)
+    queue = Gauge("pool_queue_length", "Workloads that wait, however young.", labels)
+    blockers = Gauge(
+        "pool_blocker_info", "What is behind a verdict.", (*labels, "reason", "subject")
+    )
     for key, pool in pools.items():
+        for blocker in _blockers(pool):
+            blockers.add([*key, *blocker], 1)
         for verdict in POOL_VERDICTS_WORST_FIRST:
             verdicts.add([*key, verdict], verdict is pool.verdict)
         for state, amount in (pool.gpus.to_json() if pool.gpus else {}).items():
@@ -49,8 +56,17 @@ def _pool_series(pools: Mapping[tuple[str, str], PoolResult], now: datetime) -> 
         if pool.unhealthy_nodes is not None:
             unhealthy.add(key, pool.unhealthy_nodes)
         if counts := pool.pending:
+            queue.add(key, counts.total)
             for pending_class in PendingClass:
                 pending.add([*key, pending_class], getattr(counts, pending_class.lower()) or 0)
             since = counts.oldest_since
             oldest.add(key, max(0, round((now - since).total_seconds())) if since else 0)
-    yield from (verdicts, gpus, pending, unhealthy, oldest)
+    yield from (verdicts, gpus, pending, unhealthy, oldest, queue, blockers)
+
+
+def _blockers(pool: PoolResult) -> list[tuple[str, str]]:
+    if pool.verdict is Verdict.HEALTHY:
+        return []
+    # Redaction can make two subjects alike, and a series must not repeat.
+    named = dict.fromkeys((each.reason, each.subject) for each in pool.blockers or ())
+    return list(named)[:MOST_NAMED] or [(pool.reason, f"pool/{pool.name}")]

@@ -1,0 +1,13 @@
+"""Workloads' names as series give them."""
+
+import re
+
+_PLAIN = re.compile(r"\w[\w.-]*")
+
+
+def workload_label(job_id: str, name: str, project: str | None) -> str:
+    """TYPE/NAME, as `kubectl triage` takes it. A name that is free text gives way to the id."""
+    namespace, _, typed_name = job_id.partition("/")
+    if namespace == project and "/" in typed_name:
+        return typed_name
+    return f"job/{name if _PLAIN.fullmatch(name) else job_id}"
