@@ -13,7 +13,7 @@ async def test_the_transport_cannot_send_a_write():
         base = URL(simulator.url)
         transport = Transport(requests_per_second=10, token_url=base / "token")
         public = {name for name in dir(transport) if not name.startswith("_")}
-        assert public == {"get", "exchange_token", "close"}
+        assert public == {"get", "stream", "exchange_token", "close"}
         for method, path in [("POST", "workloads"), ("PUT", "token"), ("DELETE", "token")]:
             with pytest.raises(RuntimeError, match="read-only"):
                 await transport._call(method, base / path, dict, b"{}")

@@ -7,19 +7,21 @@ import ssl
 import time
 import urllib.request
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import aiohttp
-from aiolimiter import AsyncLimiter
 from yarl import URL
 
 from gputriage import __version__
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
+from gputriage.transport.claims import FOR_EVERYONE, on_behalf_of
 from gputriage.transport.guard import GuardedResolver, is_loopback, refuse_metadata_host
+from gputriage.transport.lanes import Lanes, Passage
 from gputriage.transport.reply import Reply
+from gputriage.transport.turns import Rate, Turns
 
 # A function, so that each attempt can be signed anew.
 Headers = Callable[[], Mapping[str, str]]
@@ -38,6 +40,8 @@ class Limits:
     # A longer Retry-After fails the call at once, and later calls too until it has passed.
     longest_wait_seconds: float = 10
     longest_pause_seconds: float = 900
+    # After a timeout, calls through that node fail at once for this long.
+    hung_node_seconds: float = 30
 
 
 class _ConnectionLostError(UnreadableError):
@@ -79,9 +83,9 @@ class Transport:
         self._is_throttled, self._retry_after = is_throttled, retry_after
         self._proxy = proxy
         self._proxies = urllib.request.getproxies_environment()
-        burst = max(1.0, requests_per_second)
-        self._rate = AsyncLimiter(burst, burst / requests_per_second)
-        self._slots = asyncio.Semaphore(limits.connections)
+        most_a_tenant = max(1, limits.connections * 3 // 4)
+        self._turns = Turns(limits.connections, most_a_tenant, Rate(requests_per_second))
+        self._lanes = Lanes(limits.connections, limits.hung_node_seconds)
         self._large_body = asyncio.Lock()
         self._paused_until = 0.0
         self._session = aiohttp.ClientSession(
@@ -97,12 +101,33 @@ class Transport:
     async def get(self, url: URL, headers: Headers = dict) -> Reply:
         return await self._call("GET", url, headers, None)
 
+    @contextlib.asynccontextmanager
+    async def stream(
+        self, url: URL, headers: Mapping[str, str]
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """A GET that stays open. It holds no slot, has no deadline and is not tried again."""
+        refuse_metadata_host(url.host or "")
+        try:
+            async with self._session.get(
+                url,
+                headers=headers,
+                allow_redirects=False,
+                proxy=self._proxy_for(url),
+                server_hostname=self._tls_name,
+            ) as response:
+                self._calls[f"{response.status // 100}xx"] += 1
+                yield response
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            self._calls["error"] += 1
+            raise self._explain(error, f"GET {url.path}", url) from None
+
     async def exchange_token(self, body: bytes, content_type: str) -> Reply:
         if self._token_url is None:
             raise RuntimeError("this transport has no token address")
-        return await self._call(
-            "POST", self._token_url, lambda: {"Content-Type": content_type}, body
-        )
+        with on_behalf_of(FOR_EVERYONE):
+            return await self._call(
+                "POST", self._token_url, lambda: {"Content-Type": content_type}, body
+            )
 
     async def _call(
         self, method: Literal["GET", "POST"], url: URL, headers: Headers, body: bytes | None
@@ -126,12 +151,13 @@ class Transport:
 
     async def _attempt(self, method: str, url: URL, headers: Headers, body: bytes | None) -> Reply:
         call = f"{method} {url.path}"
-        async with self._slots:
-            await self._wait_for_turn(url)
+        async with self._lanes.passage() as passage, self._turn(url):
             try:
                 async with asyncio.timeout(self._limits.call_seconds):
-                    reply = await self._exchange(call, method, url, headers(), body)
+                    reply = await self._exchange(call, method, url, headers(), body, passage)
             except (TimeoutError, aiohttp.ClientError, OSError, ValueError) as error:
+                if isinstance(error, TimeoutError):
+                    self._lanes.note_timeout(passage)
                 self._calls["error"] += 1
                 raise self._explain(error, call, url) from None
         self._calls[f"{reply.status // 100}xx"] += 1
@@ -142,7 +168,17 @@ class Transport:
             self._paused_until = max(self._paused_until, time.monotonic() + pause)
         return reply
 
-    async def _wait_for_turn(self, url: URL) -> None:
+    @contextlib.asynccontextmanager
+    async def _turn(self, url: URL) -> AsyncIterator[None]:
+        while True:
+            await self._sit_out_pause(url)
+            async with self._turns.turn():
+                # A pause may have begun while this call stood in line.
+                if self._paused_until <= time.monotonic():
+                    yield
+                    return
+
+    async def _sit_out_pause(self, url: URL) -> None:
         while (pause := self._paused_until - time.monotonic()) > 0:
             if pause > self._limits.longest_wait_seconds:
                 raise UnreadableError(
@@ -150,10 +186,15 @@ class Transport:
                     f"{url.host} is throttling (HTTP 429 or 503), and its Retry-After has not passed",
                 )
             await asyncio.sleep(pause)
-        await self._rate.acquire()
 
     async def _exchange(
-        self, call: str, method: str, url: URL, headers: Mapping[str, str], body: bytes | None
+        self,
+        call: str,
+        method: str,
+        url: URL,
+        headers: Mapping[str, str],
+        body: bytes | None,
+        passage: Passage,
     ) -> Reply:
         async with self._session.request(
             method,
@@ -164,6 +205,7 @@ class Transport:
             proxy=self._proxy_for(url),
             server_hostname=self._tls_name,
         ) as response:
+            passage.was_answered = True
             if (content := await self._receive(response)) is not None:
                 return Reply(call, response.status, response.headers, content)
         self._calls["error"] += 1

@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from gputriage.transport.claims import Party, current_party, on_behalf_of
+
 T = TypeVar("T")
 
 SHARE_SECONDS = 5.0
@@ -18,10 +20,15 @@ class Flight(Generic[T]):
     # On the monotonic clock.
     started: float
     task: asyncio.Task[T]
+    party: Party
 
     async def outcome(self) -> T:
-        # One caller's cancellation must not end the others' work.
-        return await asyncio.shield(self.task)
+        if self.task.done():
+            return self.task.result()
+        # Whoever joins must not wait in the line of the busy tenant who started it.
+        with current_party().backing(self.party.add):
+            # One caller's cancellation must not end the others' work.
+            return await asyncio.shield(self.task)
 
 
 class Shared(Generic[T]):
@@ -43,7 +50,9 @@ class Shared(Generic[T]):
         """Or joins the flight that is there, if that started at `fresh_after` or later."""
         flight = self._flights.get(key)
         if flight is None or flight.started < fresh_after:
-            flight = self._flights[key] = Flight(time.monotonic(), asyncio.create_task(work()))
+            with on_behalf_of(*current_party().claims) as party:
+                task = asyncio.create_task(work())
+            flight = self._flights[key] = Flight(time.monotonic(), task, party)
             self._running.add(flight.task)
             flight.task.add_done_callback(lambda _: self._land(key, flight))
         return flight
@@ -75,10 +84,24 @@ class Shared(Generic[T]):
 _kept: ContextVar[dict[Hashable, Any] | None] = ContextVar("kept", default=None)
 
 
+@dataclass
+class Freshness:
+    """What one look asks of copies that are kept current, and may lag."""
+
+    # They must hold every change before this time, on the monotonic clock.
+    after: float = 0
+    has_used_a_copy: bool = False
+
+
+def freshness() -> Freshness:
+    found: Freshness = (_kept.get() or {}).get(Freshness) or Freshness()
+    return found
+
+
 @contextlib.contextmanager
-def one_look() -> Iterator[None]:
+def one_look(fresh_after: float = 0) -> Iterator[None]:
     """Within it, and in the tasks that it starts, `once_a_look` does each piece of work once."""
-    kept: dict[Hashable, Any] = {}
+    kept: dict[Hashable, Any] = {Freshness: Freshness(fresh_after)}
     token = _kept.set(kept)
     try:
         yield

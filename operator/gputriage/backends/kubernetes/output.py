@@ -10,6 +10,7 @@ from gputriage.evidence.messages import Message
 from gputriage.model.base import format_time
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
+from gputriage.transport.lanes import through_node
 
 # What the kubelet writes, with HTTP 200, once a log has been collected as garbage.
 _LOG_IS_GONE = ("unable to retrieve container logs for", "failed to try resolving symlinks")
@@ -35,7 +36,9 @@ class KubernetesOutput:
         query |= {"previous": "true"} if "previous" in pod.handle else {}
         query |= {"sinceTime": format_time(since)} if since else {}
         path = f"{in_namespace('/api/v1', pod.handle['namespace'], 'pods')}/{wire.segment(pod.name)}/log"
-        text = (await self._api.get(path, query)).body.decode(errors="replace")
+        with through_node(pod.node):
+            reply = await self._api.get(path, query)
+        text = reply.body.decode(errors="replace")
         if text.startswith(_LOG_IS_GONE):
             raise UnreadableError(
                 Reason.EVIDENCE_MISSING, f"the log of {pod.name} has been removed"
