@@ -1,10 +1,12 @@
 import json
+import time
 
 import pytest
 import yaml
 
 from gputriage.cli.simulated import dlc_backend, request
 from gputriage.model.grant import Grant
+from gputriage.model.request import RequestSpec
 from gputriage.simulator.dlc import DlcSimulator, load_scenario
 from gputriage.simulator.faults import Fault
 from gputriage.simulator.server import in_thread
@@ -18,29 +20,25 @@ def with_jobs(*jobs):
     return load_scenario("lab").model_dump() | {"jobs": list(jobs)}
 
 
-async def test_a_thousand_healthy_jobs_cost_their_lists_and_a_rotating_check():
-    async with bench(with_jobs(*({"name": f"job-{i}"} for i in range(1000)))) as busy:
-        for run in (1, 2):
+async def test_healthy_jobs_are_checked_once_and_then_cost_only_their_list():
+    async with bench(with_jobs(*({"name": f"job-{i}"} for i in range(120)))) as busy:
+        for most_logs in (240, 0):
             busy.simulator.calls.clear()
             result = await busy.diagnose(watch={})
             check = result.watch.hang_check
-            assert (result.verdict, result.watch.running) == ("HEALTHY", 1000)
-            assert (check.eligible, check.covered, check.worst_case_seconds) == (
-                1000,
-                20 * run,
-                3000,
-            )
-            assert len(busy.calls("/logs")) <= 40
-            assert len(busy.calls()) <= 100
+            assert (result.verdict, result.watch.running) == ("HEALTHY", 120)
+            assert (check.eligible, check.covered, check.worst_case_seconds) == (120, 120, 60)
+            assert len(busy.calls("/logs")) <= most_logs
+        assert len(busy.calls()) <= 20
 
 
-async def test_the_rotation_finds_a_hang_and_a_failed_read_does_not_clear_it():
+async def test_a_hang_is_found_and_a_failed_read_does_not_clear_it():
     async with bench(with_jobs(SILENT, *({"name": f"job-{i}"} for i in range(45)))) as batch:
-        for _ in range(3):
-            result = await batch.diagnose(watch={})
+        result = await batch.diagnose(watch={})
         assert (result.verdict, result.watch.problem_counts) == ("DEGRADED", {"Hung": 1})
         batch.simulator.faults.append(Fault(path="/logs", status=500))
-        result = await batch.diagnose(watch={})
+        spec = RequestSpec.model_validate({"watch": {}})
+        result = await batch.engine.diagnose(batch.backend, spec, not_before=time.monotonic())
         assert result.watch.problem_counts == {"Hung": 1}
         assert [gap.source for gap in result.gaps] == ["logs"]
 

@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -109,14 +110,13 @@ async def test_a_watch_is_not_stuck_on_evidence_that_it_could_not_read():
     assert result.gaps
 
 
-async def test_a_watch_over_healthy_workloads_costs_its_lists_and_a_few_hang_checks():
+async def test_a_watch_that_can_read_no_log_costs_its_lists_and_a_few_tries():
     workloads = [{"name": f"job-{i}", "phase": "Running", "minutes": 90} for i in range(1000)]
     async with bench({"nodes": NODES, "workloads": workloads}) as busy:
         result = await busy.diagnose(watch={})
     assert (result.verdict, result.watch.running) == ("HEALTHY", 1000)
-    checked = result.watch.hang_check.covered
-    assert 0 < checked <= 100
-    assert len(busy.simulator.calls) < 10 + 3 * checked
+    assert (result.watch.hang_check.covered, [gap.source for gap in result.gaps]) == (0, ["logs"])
+    assert len(busy.simulator.calls) < 150
 
 
 @pytest.mark.parametrize("version", ["2.20", "2.24"])
@@ -146,7 +146,8 @@ async def test_a_dead_batch_stays_stuck_through_a_failed_read():
     async with bench() as lab:
         assert (await lab.diagnose(watch={"project": "search"})).verdict == "STUCK"
         lab.simulator.faults.append(Fault(path="/events"))
-        result = await lab.diagnose(watch={"project": "search"})
+        spec = RequestSpec.model_validate({"watch": {"project": "search"}})
+        result = await lab.engine.diagnose(lab.backend, spec, not_before=time.monotonic())
     assert (result.verdict, [gap.source for gap in result.gaps]) == ("STUCK", ["events"])
 
 

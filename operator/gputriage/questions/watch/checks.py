@@ -1,29 +1,23 @@
-"""The checks that cost calls, spread over runs: which jobs are hung, and which are dead."""
+"""The diagnoses that a watch asks for, and from them, spread over runs, which jobs are dead."""
 
 import asyncio
-import math
 import zlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from cachetools import LRUCache
 
-from gputriage.evidence.base import or_gap
 from gputriage.evidence.jobs import Job
 from gputriage.model.findings import Gap
 from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.request import RequestSpec, WatchTarget
 from gputriage.model.status import Diagnosis
-from gputriage.model.watch_result import HangCoverage, ProblemKind, WatchResult
+from gputriage.model.watch_result import ProblemKind, WatchResult
 from gputriage.questions.base import Run
-from gputriage.questions.job.gather.health import has_logged_since
-from gputriage.questions.job.gather.reader import JobReader
+from gputriage.questions.watch.hangs import is_recent
 from gputriage.questions.watch.problems import Symptom, is_dead
 
-_HANG_CHECKS_A_RUN = 20
-_HANG_CHECKS_IN_A_SOLE_RUN = 100
-_HANG_RECHECKS_A_RUN = 10
 _DEATH_CHECKS_A_RUN = 50
 
 
@@ -37,7 +31,7 @@ class CheckHistory:
     """Kept between runs, so that each run can take the next few jobs."""
 
     def __init__(self) -> None:
-        self.hangs: LRUCache[Hashable, _Check] = LRUCache(100_000)
+        self.diagnoses: LRUCache[Hashable, tuple[datetime, Diagnosis]] = LRUCache(500)
         self.deaths: LRUCache[Hashable, _Check] = LRUCache(100_000)
 
 
@@ -49,7 +43,15 @@ class Checks:
         self.gaps: list[Gap] = []
 
     async def diagnose(self, job: Job) -> Diagnosis:
-        return await self._run.ask(RequestSpec(job=self._target.job(job.id)))
+        run, recent = self._run, self._history.diagnoses
+        # By grant, since a diagnosis holds only what its asker may see.
+        key = (job, self._target.hang_threshold, run.grant)
+        if (known := recent.get(key)) and is_recent(known[0], run):
+            return known[1]
+        diagnosis = await run.ask(RequestSpec(job=self._target.job(job.id)))
+        if diagnosis.verdict is not Verdict.UNKNOWN:
+            recent[key] = (run.now, diagnosis)
+        return diagnosis
 
     def _key(self, job: Job) -> Hashable:
         return (job.id, job.since, self._target.hang_threshold)
@@ -64,63 +66,6 @@ class Checks:
             return (check.time.timestamp() if check else 0, shuffle)
 
         return sorted(jobs, key=turn)
-
-    async def find_hung(self, jobs: Sequence[Job]) -> set[str]:
-        checks = self._history.hangs
-        # After a restart, the status is all that remembers which jobs were hung.
-        listed = {p.id for p in self._earlier.problems if p.kind is ProblemKind.HUNG}
-
-        def is_hung(job: Job) -> bool:
-            check = checks.get(self._key(job))
-            return check.is_positive if check else job.id in listed
-
-        async def check(job: Job) -> None:
-            found = await self._is_hung_now(job)
-            # A job that could not be read keeps its last outcome, but still yields its turn.
-            checks[self._key(job)] = _Check(self._run.now, is_hung(job) if found is None else found)
-
-        queue = self._longest_unchecked(jobs, checks)
-        due = [job for job in queue if is_hung(job)][:_HANG_RECHECKS_A_RUN]
-        most = _HANG_CHECKS_A_RUN if self._run.period else _HANG_CHECKS_IN_A_SOLE_RUN
-        due += [job for job in queue if job not in due][:most]
-        if due and self._run.sources.logs:
-            await asyncio.gather(*map(check, due))
-        elif due:
-            message = "this backend has no logs, so hangs are not detected"
-            self.gaps.append(
-                Gap(source="hang check", reason=Reason.EVIDENCE_MISSING, message=message)
-            )
-        return {job.id for job in jobs if is_hung(job)}
-
-    async def _is_hung_now(self, job: Job) -> bool | None:
-        sources = self._run.sources
-        assert sources.jobs
-        with_pods = await or_gap(sources.jobs.get(job.id), "hang check", self.gaps)
-        if with_pods is None:
-            return None
-        reader = JobReader(sources, with_pods)
-        has_logged, _ = await has_logged_since(
-            reader, self._run.now - self._target.hang_threshold.delta
-        )
-        self.gaps += reader.gaps
-        if has_logged is not False:
-            return None if has_logged is None else False
-        verdict = (await self.diagnose(job)).verdict
-        return None if verdict is Verdict.UNKNOWN else verdict is Verdict.HUNG
-
-    def hang_coverage(self, jobs: Sequence[Job]) -> HangCoverage | None:
-        if not jobs or not self._run.sources.logs:
-            return None
-        times = [check.time for job in jobs if (check := self._history.hangs.get(self._key(job)))]
-        a_round = math.ceil(len(jobs) / _HANG_CHECKS_A_RUN) * (self._run.period or timedelta())
-        return HangCoverage(
-            eligible=len(jobs),
-            covered=len(times),
-            oldest_check_seconds=round((self._run.now - min(times)).total_seconds())
-            if times
-            else None,
-            worst_case_seconds=round(a_round.total_seconds()),
-        )
 
     async def find_dead(self, jobs: Sequence[Job], symptoms: Sequence[Symptom]) -> set[str]:
         """Only worth any calls when nothing else shows that the batch is alive."""

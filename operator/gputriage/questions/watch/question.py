@@ -16,17 +16,19 @@ from gputriage.questions.base import Child, Gauge, Memories, Need, Question, Run
 from gputriage.questions.blocks import Report
 from gputriage.questions.node_history import NodeHistory
 from gputriage.questions.watch.checks import Checks
+from gputriage.questions.watch.hangs import HangChecks
 from gputriage.questions.watch.judge import WatchEvidence, judge_watch
 from gputriage.questions.watch.problems import (
     Symptom,
     as_failure,
     as_problem,
     find_symptoms,
-    may_be_hung,
     select_to_report,
 )
 from gputriage.questions.watch.report import watch_blocks
+from gputriage.questions.watch.series import watch_series
 from gputriage.questions.words import Words
+from gputriage.transport.turns import Pace
 
 _RETRIES_A_RUN = 5
 
@@ -54,13 +56,15 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
     async def answer(self, target: WatchTarget, run: Run[WatchResult]) -> Diagnosis:
         listed, checks = await _list_jobs(target, run), Checks(target, run)
         jobs, earlier = listed.jobs, run.earlier or WatchResult()
-        old_enough = [job for job in jobs if may_be_hung(job, target, run.now)]
-        hung = await checks.find_hung(old_enough)
-        symptoms = find_symptoms(jobs, target, run.now, hung, earlier)
+        hangs, pace = HangChecks(target, run, checks.diagnose), run.memory(Pace)
+        await hangs.check(jobs)
+        await pace.give_way()
+        symptoms = find_symptoms(jobs, target, run.now, hangs.hung, earlier)
         problems = await _diagnose_problems(symptoms, earlier, checks, run.now)
-        dead = hung | await checks.find_dead(jobs, symptoms)
-        coverage, gaps = checks.hang_coverage(old_enough), [*listed.gaps, *checks.gaps]
-        evidence = WatchEvidence(run.now, jobs, symptoms, problems, dead, coverage, gaps)
+        dead = hangs.hung | await checks.find_dead(jobs, symptoms)
+        await pace.give_way()
+        gaps = [*listed.gaps, *hangs.gaps, *checks.gaps]
+        evidence = WatchEvidence(run.now, jobs, symptoms, problems, dead, hangs.coverage, gaps)
         return judge_watch(evidence, run.commands)
 
     def report(self, status: RequestStatus, result: WatchResult) -> Report:
@@ -101,18 +105,7 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
         return result.model_copy(update={"problems": problems})
 
     def series(self, requests: Sequence[DiagnosisRequest], now: datetime) -> Iterable[Gauge]:
-        labels = ("request_namespace", "request", "state")
-        jobs = Gauge("watch_jobs", "A watch's jobs. Hung ones also count as running.", labels)
-        for request in requests:
-            watch, key = (
-                request.status.watch,
-                (str(request.metadata.namespace), request.metadata.name),
-            )
-            if watch and watch.total is not None:
-                for state in ("queued", "running", "succeeded", "failed", "stopped"):
-                    jobs.add([*key, state], getattr(watch, state))
-                jobs.add([*key, "hung"], watch.problem_counts.get(ProblemKind.HUNG, 0))
-        return [jobs]
+        return watch_series(requests)
 
 
 def _identity(problem: Problem) -> str:
@@ -128,6 +121,8 @@ async def _list_jobs(target: WatchTarget, run: Run[WatchResult]) -> JobList:
     lists = await asyncio.gather(
         *(source.list_jobs(each, target.since.seconds) for each in projects)
     )
+    # Every watch of a shared list gets it in the same moment.
+    await run.memory(Pace).give_way()
     jobs = [job for listed in lists for job in listed.jobs]
     if not all(0 < len(job.id) <= LONGEST_JOB_ID for job in jobs):
         raise UnreadableError(Reason.EVIDENCE_MISSING, "the list holds a job with no usable id")

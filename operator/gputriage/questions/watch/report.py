@@ -17,7 +17,8 @@ def watch_blocks(status: RequestStatus, watch: WatchResult) -> list[Block]:
     coverage = []
     if (check := watch.hang_check) and check.covered < check.eligible:
         cycle = span(timedelta(seconds=check.worst_case_seconds))
-        coverage = [f"{check.covered} of {check.eligible} checked; each at least every {cycle}"]
+        a_round = f"; a round of checks takes {cycle}" if check.worst_case_seconds else ""
+        coverage = [f"{check.covered} of {check.eligible} checked{a_round}"]
     return [
         *table(_COLUMNS, _rows(watch)),
         *section("Jobs", [counts] if counts else []),

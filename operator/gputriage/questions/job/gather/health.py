@@ -16,6 +16,7 @@ from gputriage.questions.job.judge.health_evidence import (
     listening_order,
 )
 
+LINES_LISTENED_FOR = 5
 _LINES, _LAST_LINES = 1000, 500
 _PODS_COMPARED = 32
 _PODS_SEARCHED_FOR_METRICS = 4
@@ -49,11 +50,11 @@ async def gather_health(
         if (held := held_back_for(reports)) and held > hang_threshold:
             windows.append(held)
         for window in (w for w in windows if has_run_for(job, evidence, w)):
-            has_logged, asked = await has_logged_since(reader, now - window)
+            has_logged, asked = await listen(reader, now - window)
             evidence = replace(
                 evidence,
                 logged_within={**evidence.logged_within, window: has_logged},
-                pods_listened_to=max(asked, evidence.pods_listened_to),
+                pods_listened_to=max(len(asked), evidence.pods_listened_to),
             )
         if compares_ranks and False in evidence.logged_within.values():
             evidence = replace(evidence, last_words=await _read_last_words(reader, reports, pods))
@@ -86,15 +87,18 @@ async def _read_until_metrics(
     return tuple(reports), False
 
 
-async def has_logged_since(reader: JobReader, since: datetime) -> tuple[bool | None, int]:
-    """Whether any pod has logged since then, and how many were asked.
+async def listen(reader: JobReader, since: datetime) -> tuple[bool | None, list[PodReport]]:
+    """Whether any pod has logged since then, and what those that were asked have.
 
     The platform is asked for that window, because the times inside log lines are not dependable.
     """
-    pods, asked = listening_order(reader.job), 0
+    pods = listening_order(reader.job)
+    asked: list[PodReport] = []
     for group in _LISTENING_GROUPS:
-        logs = await asyncio.gather(*(reader.log(pod, 5, since) for pod in pods[group]))
-        asked += len(logs)
+        logs = await asyncio.gather(
+            *(reader.log(pod, LINES_LISTENED_FOR, since) for pod in pods[group])
+        )
+        asked += map(PodReport, pods[group], logs)
         if any(logs):
             return True, asked
         if None in logs:
