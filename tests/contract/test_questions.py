@@ -167,5 +167,6 @@ async def test_an_outage_holds_the_answer_and_then_keeps_only_its_subjects(quest
     status = next_status(held, outage, datetime.now(UTC) + timedelta(minutes=4))
     lost_subjects, lost_samples = outputs(question, held.model_copy(update={"status": status}))
     assert (status.verdict, set(lost_subjects)) == ("UNKNOWN", set(subjects))
-    # No figure outlives its evidence.
-    assert all("UNKNOWN" in key for key, value in lost_samples.items() if value)
+    # No figure outlives its evidence. Names do, or an outage would resolve their alerts.
+    figures = {key: value for key, value in lost_samples.items() if not key[0].endswith("_info")}
+    assert all("UNKNOWN" in key for key, value in figures.items() if value)

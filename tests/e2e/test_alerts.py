@@ -5,17 +5,16 @@ import re
 import threading
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from urllib.parse import urlencode
 
 import pytest
 
 from hack.helm import CHART
-from hack.processes import LOOPBACK, Process, eventually, fetch_text, free_port
-from hack.tools import program
-from tests.install.rules import alert_rules
+from hack.processes import LOOPBACK, eventually, free_port
+from tests.support.alerting import Prometheus, paste
 from tests.support.runai import LAB_VERDICTS
 
 STUCK_POOLS = ["edge-pool", "infer-pool"]
+XID = {"SysLogsXIDError": "ErrorCode:79 GPU:3 Recommended Action=RESTART_BM;"}
 
 
 @pytest.fixture
@@ -27,7 +26,9 @@ def pager():
             for alert in json.loads(self.rfile.read(int(self.headers["Content-Length"]))):
                 is_over = datetime.fromisoformat(alert.pop("endsAt")) <= datetime.now(UTC)
                 page = alert | {"status": "resolved" if is_over else "firing"}
-                if alert["labels"]["severity"] == "critical" and page not in server.pages:
+                known = [(p["labels"], p["startsAt"], p["status"]) for p in server.pages]
+                is_new = (page["labels"], page["startsAt"], page["status"]) not in known
+                if alert["labels"]["severity"] == "critical" and is_new:
                     server.pages.append(page)
             self.send_response(200)
             self.end_headers()
@@ -37,41 +38,6 @@ def pager():
         threading.Thread(target=server.serve_forever).start()
         yield server
         server.shutdown()
-
-
-def at(*ports):
-    return {"static_configs": [{"targets": [f"{LOOPBACK}:{port}" for port in ports]}]}
-
-
-class Prometheus(Process):
-    def __init__(self, folder, operator_ports, pager_port):
-        names = [rule["alert"] for rule in alert_rules()["groups"][0]["rules"]]
-        rules = alert_rules(alerts={name: {"for": "1s"} for name in names})
-        (folder / "rules.yaml").write_text(json.dumps(rules))
-        settings = {
-            "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
-            "rule_files": ["rules.yaml"],
-            "scrape_configs": [{"job_name": "gputriage", **at(*operator_ports)}],
-            "alerting": {"alertmanagers": [at(pager_port)]},
-        }
-        (folder / "prometheus.yaml").write_text(json.dumps(settings))
-        self.address = f"{LOOPBACK}:{free_port()}"
-        flags = [
-            f"--config.file={folder}/prometheus.yaml",
-            f"--storage.tsdb.path={folder}/data",
-            f"--web.listen-address={self.address}",
-        ]
-        super().__init__([program("prometheus"), *flags], folder / "prometheus.log")
-        self.wait_until(lambda: fetch_text(f"http://{self.address}/-/ready"))
-
-    def get(self, path, **query):
-        return json.loads(fetch_text(f"http://{self.address}/api/v1/{path}?{urlencode(query)}"))[
-            "data"
-        ]
-
-    def firing(self, name):
-        alerts = self.get("alerts")["alerts"]
-        return [a for a in alerts if a["labels"]["alertname"] == name and a["state"] == "firing"]
 
 
 def paged(pager, status):
@@ -101,10 +67,15 @@ def check_dashboard(prometheus):
 
 
 def test_stuck_pools_page_once_and_resolve_on_recovery(stage, runai, pager, tmp_path):
+    runai.load("idle")
+    node = next(each for each in runai.scenario.nodes if each.pool == "default")
+    node.conditions, node.messages = list(XID), XID
     ports = [free_port(), free_port()]
     operator = stage.start_operator(port=ports[0])
     stage.ask("lab", interval="1h")
     stage.ask("jobs", watch={})
+    stage.ask("node-health", nodes={}, interval="1h")
+    stage.ask("gpu-usage", usage={}, interval="1h")
     prometheus = stage.stack.enter_context(Prometheus(tmp_path, ports, pager.server_port))
 
     eventually(lambda: paged(pager, "firing") == STUCK_POOLS, 60, "the pages")
@@ -119,7 +90,15 @@ def test_stuck_pools_page_once_and_resolve_on_recovery(stage, runai, pager, tmp_
         assert page["annotations"]["description"].startswith(
             f"The pool {pool} on the backend default "
         )
-        assert page["annotations"]["runbook_url"] == "docs/metrics.md#gpupoolstuck"
+        link = f"http://{prometheus.address}/alerts?search=GpuPoolStuck"
+        assert page["annotations"]["runbook_url"] == link
+    notes = {page["labels"]["pool"]: page["annotations"] for page in pager.pages}
+    assert notes["infer-pool"]["reason"] == "FreeGpusNotScheduled"
+    assert re.fullmatch(r"\w+/job/embedder, \w+/job/reranker", notes["infer-pool"]["subjects"])
+    assert notes["edge-pool"]["subjects"].startswith("node/")
+    failure = eventually(lambda: prometheus.firing("GpuWorkloadFailed"))[0]
+    answer = paste(failure["annotations"]["command"], stage.cluster)
+    assert (answer["verdict"], answer["reason"]) == ("FAILED", failure["labels"]["reason"])
     eventually(
         lambda: (
             sorted(a["labels"]["pool"] for a in prometheus.firing("GpuPoolGpusLost"))
@@ -128,13 +107,20 @@ def test_stuck_pools_page_once_and_resolve_on_recovery(stage, runai, pager, tmp_
     )
     assert not prometheus.firing("GpuWatchStuck")
     check_dashboard(prometheus)
+    faulty = eventually(lambda: prometheus.firing("GpuNodeFaulty"))[0]["annotations"]
+    listed = paste(faulty["command"], stage.cluster)["nodes"]["items"]
+    assert faulty["subjects"] == f"node/{node.name}"
+    assert {each["name"]: each["reason"] for each in listed}[node.name] == faulty["reason"]
+    idle = eventually(lambda: prometheus.firing("GpusIdleWhileWorkWaits"))[0]["annotations"]
+    assert paste(idle["command"], stage.cluster)["reason"] == idle["reason"]
 
     # The operator comes back at another address, as a new pod does.
     eventually(lambda: not prometheus.firing("GpuTriageAbsent"))
+    blockers = operator.series("pool_blocker_info")
     operator.kill()
     eventually(lambda: prometheus.firing("GpuTriageAbsent"))
     assert len(prometheus.firing("GpuPoolStuck")) == 2
-    stage.start_operator(port=ports[1])
+    assert stage.start_operator(port=ports[1]).series("pool_blocker_info") == blockers
     eventually(lambda: not prometheus.firing("GpuTriageAbsent"))
     assert (paged(pager, "firing"), paged(pager, "resolved")) == (STUCK_POOLS, [])
 

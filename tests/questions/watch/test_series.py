@@ -1,8 +1,8 @@
 import pytest
 
 from gputriage.model.request import DiagnosisRequest
-from gputriage.questions.labels import workload_label
 from gputriage.questions.watch.series import watch_series
+from gputriage.rules.workload_label import workload_label
 
 VERDICTS = {"Failed": "FAILED", "Hung": "HUNG", "QueuedTooLong": "QUEUED"}
 

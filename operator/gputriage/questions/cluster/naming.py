@@ -6,7 +6,7 @@ from itertools import islice
 from gputriage.evidence.cluster import Node
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.cluster_result import PoolBlocker, PoolResult
-from gputriage.questions.labels import workload_label
+from gputriage.rules.workload_label import workload_label
 
 MOST_NAMED = 3
 # Of a status, the bytes that its pools may fill before names give way, and those always kept.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from gputriage.model.request import DiagnosisRequest
 from gputriage.model.watch_result import Problem, ProblemKind
 from gputriage.questions.base import Gauge
-from gputriage.questions.labels import workload_label
+from gputriage.rules.workload_label import workload_label
 
 _MOST_PROBLEMS = 20
 _ALERTING = (ProblemKind.HUNG, ProblemKind.FAILED)
