@@ -44,7 +44,7 @@ def _kubernetes_rules() -> Schema:
     for view in READS:
         resources[view.group].add(view.plural)
     rules = [
-        {"apiGroups": [group], "resources": sorted(names), "verbs": ["get", "list"]}
+        {"apiGroups": [group], "resources": sorted(names), "verbs": ["get", "list", "watch"]}
         for group, names in sorted(resources.items())
     ]
     return {"rules": [*rules, {"apiGroups": [""], "resources": ["pods/log"], "verbs": ["get"]}]}

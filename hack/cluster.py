@@ -64,7 +64,7 @@ class LoopbackCluster(Cluster):
         self._stack = stack
         self.port = free_port()
         self.server = f"https://{LOOPBACK}:{self.port}"
-        self._etcd = f"http://{LOOPBACK}:{free_port()}"
+        self.etcd = f"http://{LOOPBACK}:{free_port()}"
         self.token = secrets.token_hex(16)
         self.authority = trustme.CA()
         self.tls = ssl.create_default_context()
@@ -99,19 +99,19 @@ class LoopbackCluster(Cluster):
         flags: dict[str, object] = {
             "data-dir": self.folder / "etcd",
             "unsafe-no-fsync": "true",
-            "listen-client-urls": self._etcd,
-            "advertise-client-urls": self._etcd,
+            "listen-client-urls": self.etcd,
+            "advertise-client-urls": self.etcd,
             "listen-peer-urls": peer,
             "initial-advertise-peer-urls": peer,
             "initial-cluster": f"default={peer}",
         }
-        self.start("etcd", flags).wait_until(lambda: fetch_text(f"{self._etcd}/health"))
+        self.start("etcd", flags).wait_until(lambda: fetch_text(f"{self.etcd}/health"))
 
     def start_api_server(self) -> None:
         """Also after `api_server.kill()`, with the same address and data."""
         key = self.folder / "serving.key"
         flags: dict[str, object] = {
-            "etcd-servers": self._etcd,
+            "etcd-servers": self.etcd,
             "bind-address": LOOPBACK,
             "advertise-address": LOOPBACK,
             "secure-port": self.port,

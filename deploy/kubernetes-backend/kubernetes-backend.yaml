@@ -20,6 +20,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - apps
   resources:
@@ -29,6 +30,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - batch
   resources:
@@ -36,6 +38,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - batch.volcano.sh
   resources:
@@ -43,6 +46,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - coordination.k8s.io
   resources:
@@ -50,6 +54,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - jobset.x-k8s.io
   resources:
@@ -57,6 +62,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - karpenter.sh
   resources:
@@ -64,6 +70,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - kubeflow.org
   resources:
@@ -74,6 +81,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - kueue.x-k8s.io
   resources:
@@ -85,6 +93,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - leaderworkerset.x-k8s.io
   resources:
@@ -92,6 +101,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - ray.io
   resources:
@@ -100,6 +110,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - resource.k8s.io
   resources:
@@ -110,6 +121,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - scheduling.run.ai
   resources:
@@ -118,6 +130,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - scheduling.volcano.sh
   resources:
@@ -126,6 +139,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - scheduling.x-k8s.io
   resources:
@@ -133,6 +147,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - storage.k8s.io
   resources:
@@ -140,6 +155,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - trainer.kubeflow.org
   resources:
@@ -147,6 +163,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - ''
   resources:

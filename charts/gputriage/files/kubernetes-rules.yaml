@@ -12,6 +12,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - apps
   resources:
@@ -21,6 +22,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - batch
   resources:
@@ -28,6 +30,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - batch.volcano.sh
   resources:
@@ -35,6 +38,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - coordination.k8s.io
   resources:
@@ -42,6 +46,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - jobset.x-k8s.io
   resources:
@@ -49,6 +54,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - karpenter.sh
   resources:
@@ -56,6 +62,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - kubeflow.org
   resources:
@@ -66,6 +73,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - kueue.x-k8s.io
   resources:
@@ -77,6 +85,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - leaderworkerset.x-k8s.io
   resources:
@@ -84,6 +93,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - ray.io
   resources:
@@ -92,6 +102,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - resource.k8s.io
   resources:
@@ -102,6 +113,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - scheduling.run.ai
   resources:
@@ -110,6 +122,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - scheduling.volcano.sh
   resources:
@@ -118,6 +131,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - scheduling.x-k8s.io
   resources:
@@ -125,6 +139,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - storage.k8s.io
   resources:
@@ -132,6 +147,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - trainer.kubeflow.org
   resources:
@@ -139,6 +155,7 @@ rules:
   verbs:
   - get
   - list
+  - watch
 - apiGroups:
   - ''
   resources:

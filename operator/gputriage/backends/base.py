@@ -10,6 +10,7 @@ from gputriage.evidence.sources import JobSource, Sources
 from gputriage.model.findings import UnreadableError, backend_not_found
 from gputriage.transport.client import Limits
 from gputriage.transport.kube_login import KubeLogin, log_in
+from gputriage.transport.reply import Reply
 
 __all__ = [
     "Backend",
@@ -50,7 +51,13 @@ class Environment:
         default_factory=lambda: _no_other_backend
     )
     clock: Clock = field(default_factory=lambda: utc_now)
+    # Is shown the platform's replies, whose dates tell its time.
+    note_reply: Callable[[Reply], None] = field(default_factory=lambda: lambda _: None)
     log_in: Callable[[], Awaitable[KubeLogin]] = field(default_factory=lambda: log_in)
+    # The process is here to stay, so it pays to keep a copy of the platform current.
+    keeps_copies: bool = False
+    # To be called when such a copy changes in a way that could alter a verdict.
+    on_change: Callable[[], None] = field(default_factory=lambda: lambda: None)
 
 
 class Backend(Protocol):

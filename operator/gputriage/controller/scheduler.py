@@ -92,6 +92,16 @@ class Scheduler:
                 tracked.fresh_after = now  # The failure itself is shared for some seconds.
                 self._wake(tracked)
 
+    async def run_early(self, tracked: Tracked) -> None:
+        """Returns once a run that began after this call has ended."""
+        if tracked.task:
+            await asyncio.wait([tracked.task])
+        if tracked.task is None and tracked.request.metadata.uid in self._tracked:
+            self._plan(tracked, None)
+            self._start(tracked)
+        if tracked.task:
+            await asyncio.wait([tracked.task])
+
     async def close(self) -> None:
         self._closed = True
         running = [tracked.task for tracked in self.requests if tracked.task]

@@ -1,7 +1,8 @@
 """Reads from the Kubernetes API, through the same read-only transport as any platform."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -16,11 +17,18 @@ from gputriage.transport.client import Transport
 from gputriage.transport.kube_login import KubeError, KubeLogin
 from gputriage.transport.reply import Reply
 from gputriage.transport.sharing import Shared
+from gputriage.transport.watching import follow
 
 Query = Mapping[str, str | int]
+# Takes a list's path, and one page of it.
+OnPage = Callable[[str, Row], None]
 
 _PAGE_SIZE = 500
 _MOST_PAGES = 1000
+
+
+class OutdatedError(Exception):
+    """A watch cannot go on from that resourceVersion."""
 
 
 def in_namespace(prefix: str, namespace: str, plural: str) -> str:
@@ -67,6 +75,29 @@ class KubernetesApi:
             return self._connection
 
     async def get(self, path: str, query: Query | None = None) -> Reply:
+        reply = await self._send(path, query, lambda via, url, headers: via.get(url, headers.copy))
+        self._environment.note_reply(reply)
+        if not reply.ok:
+            raise _refusal(reply)
+        return reply
+
+    async def watch(self, path: str, query: Query, take: Callable[[object], None]) -> None:
+        """Hands over each event until the server ends the watch. The caller sets the deadline."""
+        query = {**query, "watch": "true", "allowWatchBookmarks": "true"}
+        reply = await self._send(path, query, partial(follow, take=take))
+        if reply.status == 410:
+            raise OutdatedError
+        if reply.status == 405:
+            raise UnreadableError(Reason.PERMISSION_DENIED, f"{path} cannot be watched")
+        if not reply.ok:
+            raise _refusal(reply)
+
+    async def _send(
+        self,
+        path: str,
+        query: Query | None,
+        send: Callable[[Transport, URL, dict[str, str]], Awaitable[Reply]],
+    ) -> Reply:
         login, transport = await self._connect()
         url = URL(login.server + path + (f"?{urlencode(query)}" if query else ""), encoded=True)
         for refresh in (False, True):
@@ -77,11 +108,9 @@ class KubernetesApi:
                 }
             except KubeError as error:
                 raise UnreadableError(Reason.AUTHENTICATION_FAILED, str(error)) from None
-            reply = await transport.get(url, headers.copy)
+            reply = await send(transport, url, headers)
             if reply.status != 401:
                 break
-        if not reply.ok:
-            raise _refusal(reply)
         return reply
 
     async def read(self, path: str) -> Row | None:
@@ -93,7 +122,9 @@ class KubernetesApi:
             raise reply.malformed("no object")
         return found
 
-    async def walk(self, path: str, query: Query | None = None) -> AsyncIterator[Row]:
+    async def walk(
+        self, path: str, query: Query | None = None, on_page: OnPage | None = None
+    ) -> AsyncIterator[Row]:
         """Page by page, so that only one page is ever in memory."""
         paging: dict[str, str | int] = {"limit": _PAGE_SIZE}
         for _ in range(_MOST_PAGES):
@@ -101,6 +132,8 @@ class KubernetesApi:
             page = reply.json()
             if not isinstance(page, dict) or "items" not in page:
                 raise reply.malformed("no list")
+            if on_page:
+                on_page(path, page)
             for row in wire.rows(page, "items"):
                 yield row
             if not (token := wire.text(page, "metadata", "continue")):
@@ -109,12 +142,17 @@ class KubernetesApi:
         raise UnreadableError(Reason.EVIDENCE_MISSING, f"{path} has over {_MOST_PAGES} pages")
 
     async def walk_served(
-        self, group: str, plural: str, namespace: str = "", query: Query | None = None
+        self,
+        group: str,
+        plural: str,
+        namespace: str = "",
+        query: Query | None = None,
+        on_page: OnPage | None = None,
     ) -> AsyncIterator[Row]:
         """In the version that the server prefers. Nothing if the resource is not installed."""
         for prefix in await self._prefixes(group):
             try:
-                async for row in self.walk(in_namespace(prefix, namespace, plural), query):
+                async for row in self.walk(in_namespace(prefix, namespace, plural), query, on_page):
                     yield row
             except HttpNotFoundError:
                 continue

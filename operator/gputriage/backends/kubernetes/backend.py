@@ -6,10 +6,13 @@ from gputriage.backends.base import Environment
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.api import KubernetesApi
 from gputriage.backends.kubernetes.capacity import KubernetesCapacity
+from gputriage.backends.kubernetes.changes import Changes
 from gputriage.backends.kubernetes.holders import KubernetesHolders
 from gputriage.backends.kubernetes.jobs import KubernetesJobs
+from gputriage.backends.kubernetes.known_nodes import KnownNodes
 from gputriage.backends.kubernetes.node_events import KubernetesNodeEvents
 from gputriage.backends.kubernetes.output import KubernetesOutput
+from gputriage.backends.kubernetes.rights import READS
 from gputriage.backends.kubernetes.store import Store
 from gputriage.backends.kubernetes.survey import Survey
 from gputriage.backends.kubernetes.waiting import KubernetesWaiting
@@ -22,15 +25,19 @@ class KubernetesBackend:
 
     def __init__(self, spec: KubernetesSpec, environment: Environment) -> None:
         self._api = KubernetesApi(environment)
-        store, catalogue = Store(self._api), Catalogue(spec.accelerators)
+        catalogue = Catalogue(spec.accelerators)
+        self._changes = Changes(catalogue, environment.clock, environment.on_change)
+        mirrored = READS if environment.keeps_copies else ()
+        self._store = Store(self._api, mirrored, self._changes.note)
 
         def survey(namespace: str) -> Survey:
-            return Survey(store, catalogue, environment.clock(), namespace)
+            return Survey(self._store, catalogue, environment.clock(), namespace)
 
         jobs, holders = KubernetesJobs(survey), KubernetesHolders(survey)
+        nodes = KnownNodes(spec.pool_label, remembers=environment.keeps_copies)
         output = KubernetesOutput(self._api)
         self.sources = Sources(
-            capacity=KubernetesCapacity(survey, spec.pool_label),
+            capacity=KubernetesCapacity(survey, nodes),
             waiting=KubernetesWaiting(survey, spec.pool_label),
             holders=holders,
             quotas=holders,
@@ -45,6 +52,8 @@ class KubernetesBackend:
         )
 
     async def close(self) -> None:
+        await self._store.close()
+        self._changes.close()
         await self._api.close()
 
     async def probe(self) -> str:

@@ -1,26 +1,25 @@
 """Reads the nodes and every live pod, and from them the pools and their free GPUs."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
-from gputriage.backends import wire
 from gputriage.backends.kubernetes import pool_labels
-from gputriage.backends.kubernetes.dra import NodeDevices, devices_by_node
+from gputriage.backends.kubernetes.accelerators import Catalogue
+from gputriage.backends.kubernetes.dra import devices_by_node
 from gputriage.backends.kubernetes.keepers import LEASES, Keepers
-from gputriage.backends.kubernetes.nodes import NODES, full_node
+from gputriage.backends.kubernetes.known_nodes import KnownNodes
+from gputriage.backends.kubernetes.nodes import NODES
 from gputriage.backends.kubernetes.pods import KAI_POOL_LABEL, PODS, Pod
 from gputriage.backends.kubernetes.pool_labels import DEFAULT_POOL
 from gputriage.backends.kubernetes.survey import Survey
 from gputriage.evidence.base import or_gap
-from gputriage.evidence.cluster import Capacity, Node, Pool
+from gputriage.evidence.cluster import Capacity, Pool
 from gputriage.model.findings import Gap
 
 
 class KubernetesCapacity:
-    def __init__(self, survey: Callable[[str], Survey], pool_label: str) -> None:
-        self._survey, self._pool_label = survey, pool_label
+    def __init__(self, survey: Callable[[str], Survey], nodes: KnownNodes) -> None:
+        self._survey, self._nodes = survey, nodes
 
     async def read_capacity(self, scope: str) -> Capacity:
         survey, gaps = self._survey(""), list[Gap]()
@@ -30,25 +29,11 @@ class KubernetesCapacity:
             devices_by_node(survey),
         )
         leases = await survey.read(LEASES) or ()
-        on_node: dict[str, list[Pod]] = defaultdict(list)
-        for pod in pods or ():
-            on_node[pod.node].append(pod)
-
-        nodes: list[Node] = []
-        for row in rows:
-            name = wire.text(row, "metadata", "name")
-            own_devices = None if devices is None else devices.get(name, NodeDevices())
-            own_pods = None if pods is None else on_node[name]
-            nodes.append(full_node(row, own_pods, own_devices, survey.catalogue))
-        keys = pool_labels.in_use(self._pool_label, (node.labels for node in nodes))
-        nodes = [
-            replace(n, pool=pool_labels.pool_in(n.labels, keys) or DEFAULT_POOL) for n in nodes
-        ]
-
+        nodes = self._nodes.translate(rows, pods, devices, survey.catalogue)
         keepers = Keepers(pods or (), leases, survey.catalogue)
         shards = {n.name: n.labels[KAI_POOL_LABEL] for n in nodes if KAI_POOL_LABEL in n.labels}
         is_in_a_cloud = any(pool_labels.pool_in(n.labels, pool_labels.OF_CLOUDS) for n in nodes)
-        admitted = (pod.created for pod in pods or () if survey.catalogue.among(pod.needs))
+        admitted = (pod.created for pod in _with_gpus(pods or (), survey.catalogue))
         return Capacity(
             id=await survey.store.api.host(),
             as_of=survey.now,
@@ -62,3 +47,10 @@ class KubernetesCapacity:
             last_admitted=max(admitted, default=None),
             gaps=(*gaps, *survey.gaps.values()),
         )
+
+
+def _with_gpus(pods: Sequence[Pod], catalogue: Catalogue) -> list[Pod]:
+    # Pods that ask for the same share one mapping, so there are few to look into.
+    distinct = {id(pod.needs): pod.needs for pod in pods}
+    wanted = {key for key, needs in distinct.items() if catalogue.among(needs)}
+    return [pod for pod in pods if id(pod.needs) in wanted]

@@ -138,9 +138,9 @@ class Graph(Generic[P]):
         for owner in self.owners.values():
             if self._outermost(owner.owner) is None:
                 yield self.family(owner)
-        seen = set()
+        seen = set(self.owners)
         for pod in self.pods:
-            if self._outermost(pod.owner) is None and not (pod.owner and pod.owner.uid in seen):
+            if not (pod.owner and pod.owner.uid in seen) and self._outermost(pod.owner) is None:
                 top = self.top_of(pod)
                 if top.kind is POD:
                     yield Family(top, (), [pod])

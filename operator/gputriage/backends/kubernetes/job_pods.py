@@ -11,15 +11,15 @@ from gputriage.backends.kubernetes.pods import (
     Reference,
     first_seen,
     owner_of,
+    shared_needs,
     start_error,
 )
 from gputriage.backends.kubernetes.requests import (
     asks_otherwise,
     container_needs,
     fraction_of,
-    pod_needs,
 )
-from gputriage.backends.kubernetes.store import View
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.wire import Row
 from gputriage.evidence.jobs import JobPod
 
@@ -139,7 +139,7 @@ def pod_facts(row: Row) -> PodFacts:
         ),
         role=next(filter(None, (wire.text(marks[0], key) for key in _ROLE_LABELS)), "").lower(),
         index=tuple(n for n in indexes if n is not None),
-        needs=pod_needs(row),
+        needs=shared_needs(row),
         asks_otherwise=asks_otherwise(row),
         fraction=fraction_of(row)[0],
         restarts=wire.integer(container, "restartCount") or 0,

@@ -15,6 +15,7 @@ from gputriage.backends.kubernetes.lookup import by_references, read_graph, unre
 from gputriage.backends.kubernetes.nodes import bare_node
 from gputriage.backends.kubernetes.owners import Owner
 from gputriage.backends.kubernetes.queues.volcano import groups_in_a_queue
+from gputriage.backends.kubernetes.store import BY_NAME
 from gputriage.backends.kubernetes.survey import Survey
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.cluster import Node
@@ -24,6 +25,8 @@ from gputriage.model.findings import Gap, UnreadableError
 from gputriage.model.reasons import Reason
 
 _NODES_CHECKED = 8
+# The mirror of pods may not yet have those of an owner so new.
+_NEW = timedelta(minutes=1)
 
 
 class KubernetesJobs:
@@ -80,16 +83,23 @@ class KubernetesJobs:
         return (*(f"{o.kind}/{o.name}" for o in tops), *(f"pod/{pod.name}" for pod in graph.pods))
 
     async def describe_pods(self, namespace: str, names: tuple[str, ...]) -> tuple[JobPod, ...]:
-        wanted = set(names)
-        found = (p for p in await self._survey(namespace).require(JOB_PODS) if p.name in wanted)
+        wanted, survey = set(names), self._survey(namespace)
+        found = [p for p in await survey.require(JOB_PODS) if p.name in wanted]
+        if len(found) < len(wanted) and survey.looks_again():
+            found = [p for p in await survey.require(JOB_PODS) if p.name in wanted]
         return tuple(pod for facts in found for pod in (facts.current, facts.previous) if pod)
 
 
 async def _named(name: Name, survey: Survey) -> Sequence[Family[PodFacts]]:
     """An owner that has an adapter comes without its pods."""
+    found = await _look_up(name, survey)
+    return await _look_up(name, survey) if not found and survey.looks_again() else found
+
+
+async def _look_up(name: Name, survey: Survey) -> Sequence[Family[PodFacts]]:
     if not is_valid_name(name.name) or (survey.namespace and not is_valid_name(survey.namespace)):
         return []
-    by_name = f"metadata.name={name.name}"
+    by_name = BY_NAME + name.name
     if name.kind is POD:
         pods = await survey.require(replace(JOB_PODS, fields=by_name))
         return [Family(Owner(POD, p.uid, p.namespace, p.name, p.created), (), [p]) for p in pods]
@@ -111,7 +121,9 @@ async def _with_pods(top: Owner, survey: Survey) -> Family[PodFacts]:
     selector = ",".join(map("=".join, top.selector.items())) if top.kind is JOB else ""
     pods = await survey.require(replace(JOB_PODS, labels=selector)) if selector else []
     between = await survey.read_all(*(kind.view for kind in top.kind.through))
-    return Graph(between, pods or await survey.require(JOB_PODS)).family(top)
+    family = Graph(between, pods or await survey.require(JOB_PODS)).family(top)
+    may_lag = not family.pods and survey.now - top.created < _NEW
+    return await _with_pods(top, survey) if may_lag and survey.looks_again() else family
 
 
 def _unknown_for(family: Family[PodFacts], survey: Survey) -> Gap | None:

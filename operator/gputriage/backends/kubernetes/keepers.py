@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.messages import condition
 from gputriage.backends.kubernetes.pods import KAI_POOL_LABEL, Pod
 from gputriage.backends.kubernetes.requests import DEFAULT_SCHEDULER
-from gputriage.backends.kubernetes.store import View
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.wire import Row
 from gputriage.evidence.cluster import Keeper
 
@@ -68,6 +69,7 @@ _PROGRAMS = (
     _anywhere("lws-controller", "-", "lws-controller"),
 )
 _CONTROLLERS = frozenset(each.name for each in _PROGRAMS if not each.places_pods)
+_ANY_LEASE = re.compile("|".join(each.lease for each in _PROGRAMS))
 _AUTOSCALERS = re.compile(r".+/(?:[-\w]+-)?(?:cluster-autoscaler|karpenter)(?:-.+)?")
 
 
@@ -83,6 +85,7 @@ def _lease(row: Row) -> tuple[str, datetime] | None:
 LEASES = View("coordination.k8s.io", "leases", _lease, fields="metadata.namespace!=kube-node-lease")
 
 
+@lru_cache(maxsize=1024)
 def keeper_name(scheduler: str, shard: str = "") -> str:
     """Each shard of KAI is a program of its own."""
     if scheduler in _CONTROLLERS or scheduler.startswith(f"{KAI}-"):
@@ -91,19 +94,32 @@ def keeper_name(scheduler: str, shard: str = "") -> str:
     return f"{KAI}-{shard}" if scheduler == KAI and shard else scheduler
 
 
+def is_a_keepers_lease(name: str) -> bool:
+    return "sched" in name or _ANY_LEASE.fullmatch(name) is not None
+
+
+def could_be_a_keeper(pod: Pod, catalogue: Catalogue) -> bool:
+    return (
+        not (pod.owner and pod.owner.kind in ("DaemonSet", "Job"))
+        and pod.phase != "Failed"
+        and _is_a_system_namespace(pod.namespace)
+        and not catalogue.among(pod.needs)
+    )
+
+
+@lru_cache(maxsize=16_384)
+def _is_a_system_namespace(name: str) -> bool:
+    return _SYSTEM_NAMESPACE.fullmatch(name) is not None
+
+
 class Keepers:
     def __init__(
         self, pods: Sequence[Pod], leases: Iterable[tuple[str, datetime]], catalogue: Catalogue
     ) -> None:
         self._pods, self._leases = pods, dict(leases)
-        namespaces = {n for n in {pod.namespace for pod in pods} if _SYSTEM_NAMESPACE.fullmatch(n)}
+        namespaces = set(filter(_is_a_system_namespace, {pod.namespace for pod in pods}))
         self._system_pods = [
-            pod
-            for pod in pods
-            if pod.namespace in namespaces and pod.phase != "Failed"
-            if not (
-                catalogue.among(pod.needs) or (pod.owner and pod.owner.kind in ("DaemonSet", "Job"))
-            )
+            pod for pod in pods if pod.namespace in namespaces and could_be_a_keeper(pod, catalogue)
         ]
 
     @property
@@ -117,7 +133,9 @@ class Keepers:
         for pod in self._pods:
             # A kubelet starts its static pods with no scheduler.
             if not (pod.is_self_placed or (pod.owner and pod.owner.kind == "Node")):
-                labelled = wire.text(pod.row, "metadata", "labels", KAI_POOL_LABEL)
+                labelled = (
+                    wire.text(pod.row, "metadata", "labels", KAI_POOL_LABEL) if pod.row else ""
+                )
                 work[keeper_name(pod.scheduler, shards.get(pod.node, labelled))].append(pod)
         programs = {program.name: program for program in _PROGRAMS}
         for name in (keeper_name(KAI, shard) for shard in set(shards.values())):
@@ -156,7 +174,7 @@ class Keepers:
             placed_in=tuple(sorted({pod.namespace for pod in work if pod.is_placed})),
             last_placed=_latest(pod.handled for pod in work if pod.node),
             last_handled=_latest(pod.handled for pod in work),
-            has_refused=any(pod.is_waiting and _was_refused(pod) for pod in work),
+            has_refused=any(pod.is_waiting and _was_refused(pod) for pod in work if not pod.node),
             lease_ends=_latest(leases),
             pods=tuple(f"{pod.namespace}/{pod.name}" for pod in own),
             pods_are_certain=bool(own),

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from gputriage.backends import wire
 from gputriage.backends.events import event_message
 from gputriage.backends.kubernetes.api import KubernetesApi, in_namespace
-from gputriage.backends.kubernetes.store import View
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message
 from gputriage.rules.messages.vocabulary import ROUTINE

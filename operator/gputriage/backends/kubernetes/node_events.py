@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from gputriage.backends import node_agents, wire
 from gputriage.backends.kubernetes.messages import last_seen
-from gputriage.backends.kubernetes.store import View
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.wire import Row
 from gputriage.evidence.node_health import AgentReport, AgentReports
 

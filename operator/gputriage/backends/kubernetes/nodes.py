@@ -16,7 +16,7 @@ from gputriage.backends.kubernetes.messages import changed, condition
 from gputriage.backends.kubernetes.pods import Pod, first_seen
 from gputriage.backends.kubernetes.requests import NAME_FIELD, amounts
 from gputriage.backends.kubernetes.sharing import Sharing, setup_of, sharing_on
-from gputriage.backends.kubernetes.store import View
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.wire import Row
 from gputriage.evidence.cluster import AbsentGpus, Node, Transit
 from gputriage.evidence.placement import Unit

@@ -17,7 +17,7 @@ from gputriage.backends.kubernetes.requests import (
     pod_needs,
     scheduler_of,
 )
-from gputriage.backends.kubernetes.store import View, trimmed
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.wire import Row
 from gputriage.evidence.placement import HostPort
 
@@ -103,11 +103,14 @@ class Pod:
         return self.owner is not None and self.owner.kind in ("DaemonSet", "Node")
 
 
+_one_reference = lru_cache(maxsize=4096)(Reference)
+
+
 def owner_of(row: Row) -> Reference | None:
     owners = wire.rows(row, "metadata", "ownerReferences")
     for owner in sorted(owners, key=lambda each: not each.get("controller")):
         keys = ("apiVersion", "kind", "name", "uid")
-        return Reference(*(sys.intern(wire.text(owner, key)) for key in keys))
+        return _one_reference(*(wire.text(owner, key) for key in keys))
     return None
 
 
@@ -138,6 +141,10 @@ def _one_copy(needs: tuple[tuple[str, float], ...]) -> Mapping[str, float]:
     return dict(needs)
 
 
+def shared_needs(row: Row) -> Mapping[str, float]:
+    return _one_copy(tuple(pod_needs(row).items()))
+
+
 def _pod(row: Row) -> Pod | None:
     metadata, spec, status = (row.get(part) or {} for part in ("metadata", "spec", "status"))
     phase = wire.text(status, "phase") or "Pending"
@@ -161,7 +168,7 @@ def _pod(row: Row) -> Pod | None:
         owner=owner_of(row),
         phase=sys.intern(phase),
         node=sys.intern(wire.text(spec, "nodeName")),
-        needs=_one_copy(tuple(pod_needs(row).items())),
+        needs=shared_needs(row),
         ports=host_ports(spec),
         asks_otherwise=asks_otherwise(row),
         scheduler=DEFAULT_SCHEDULER if is_self_placed else sys.intern(scheduler_of(row)),

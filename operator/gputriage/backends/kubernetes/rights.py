@@ -1,20 +1,22 @@
-"""Everything that the backend lists. The chart's role is generated from this."""
+"""Everything that the backend lists and watches. The chart's role is generated from this."""
 
 from typing import Any
 
 from gputriage.backends.kubernetes import dra
+from gputriage.backends.kubernetes.job_pods import JOB_PODS
 from gputriage.backends.kubernetes.keepers import LEASES
 from gputriage.backends.kubernetes.kinds import KINDS
 from gputriage.backends.kubernetes.messages import EVENTS
 from gputriage.backends.kubernetes.node_events import NODE_EVENTS
 from gputriage.backends.kubernetes.nodes import NODES
 from gputriage.backends.kubernetes.pods import PODS
-from gputriage.backends.kubernetes.store import View
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.kubernetes.waiting import GATES
 
 READS: tuple[View[Any], ...] = (
     NODES,
     PODS,
+    JOB_PODS,
     EVENTS,
     NODE_EVENTS,
     LEASES,

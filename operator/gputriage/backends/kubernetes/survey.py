@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.messages import EVENTS, Event
-from gputriage.backends.kubernetes.store import Store, View
+from gputriage.backends.kubernetes.store import Store
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.wire import Row
 from gputriage.model.findings import Gap, UnreadableError
 from gputriage.model.reasons import Reason
@@ -52,6 +53,15 @@ class Survey:
         if found is None:
             raise UnreadableError(Reason(self.gaps[view].reason), self.gaps[view].message)
         return found
+
+    def looks_again(self) -> bool:
+        """For an object that was not found, and may be too new for a mirror. If so, read again."""
+        if not self.store.doubt():
+            return False
+        for known in (self.gaps, self._lists, self._named, self._derived):
+            known.clear()
+        self._events = None
+        return True
 
     def is_unread(self, view: View[Any]) -> bool:
         """It was asked for in vain. A view with a gap may also just lack a malformed object."""

@@ -26,8 +26,8 @@ from gputriage.backends.kubernetes.messages import EVENTS, condition
 from gputriage.backends.kubernetes.pods import PODS, GangKey, Pod
 from gputriage.backends.kubernetes.queues import coscheduling, kai, kueue, kueue_workloads, volcano
 from gputriage.backends.kubernetes.requests import asks_otherwise, pod_request
-from gputriage.backends.kubernetes.store import MALFORMED
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import MALFORMED
 from gputriage.backends.kubernetes.work import MOST_PODS, Ask, Work, asks_for
 from gputriage.evidence.jobs import Job
 from gputriage.evidence.waiting import Inspection, PendingWorkload, Standing, WaitingList
@@ -183,8 +183,17 @@ async def _family_of(
     return next((f for f in await by_references(survey, pods, name) if f.top.uid == uid), None)
 
 
+def _runs_in_full(family: Family[Pod]) -> bool:
+    """As nearly all do, so this spares most of the work."""
+    running = [p for p in family.pods if p.phase == "Running" and p.node and not p.start_error]
+    wanted = max(1, len(family.pods), sum(each.count for each in family.sets))
+    return len(running) >= wanted and not family.top.is_suspended
+
+
 async def _waits(family: Family[Pod], survey: Survey, *, is_asked_about: bool = False) -> bool:
     top = family.top
+    if _runs_in_full(family):
+        return False
     if any(pod.is_waiting for pod in family.pods):
         return True
     if top.ending or not (

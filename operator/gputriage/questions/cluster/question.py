@@ -36,6 +36,7 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
     caps = {"cluster.pools": 400, "cluster.unhealthyNodes": 100}
     # They feed the alerts.
     last_to_go = ("cluster.pools",)
+    follows_changes = True
 
     def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
         is_meant = words.kind in ("", "pool", "pools") or words == Words("cluster")

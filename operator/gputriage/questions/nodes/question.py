@@ -42,6 +42,7 @@ class NodesQuestion(Question[NodesTarget, NodesResult]):
     # They feed the alerts.
     last_to_go = ("nodes.items",)
     builds_on_earlier = True
+    follows_changes = True
 
     def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
         is_meant = words.kind in ("node", "nodes", "no")

@@ -5,20 +5,20 @@ from datetime import datetime, timedelta
 from gputriage.evidence.cluster import Keeper
 from gputriage.rules.wording import span
 
-_QUIET = timedelta(minutes=1)
+QUIET = timedelta(minutes=1)
 
 
 def why_down(keeper: Keeper, now: datetime) -> str | None:
     """A missing Lease, or no visible pod, proves nothing."""
-    if keeper.last_placed and now - keeper.last_placed < _QUIET:
+    if keeper.last_placed and now - keeper.last_placed < QUIET:
         return None
-    if keeper.unready_since and now - keeper.unready_since >= _QUIET:
+    if keeper.unready_since and now - keeper.unready_since >= QUIET:
         return f"{keeper.trouble}, and none has been ready for {span(now - keeper.unready_since)}"
     ends = keeper.lease_ends
-    if ends is None or now - ends < _QUIET or not exists(keeper):
+    if ends is None or now - ends < QUIET or not exists(keeper):
         return None
     # It has worked since without renewing, so it no longer elects a leader.
-    is_leftover = keeper.last_placed and keeper.last_placed - ends > _QUIET
+    is_leftover = keeper.last_placed and keeper.last_placed - ends > QUIET
     if is_leftover and not keeper.is_default:
         return None
     return f"its leader Lease ran out {span(now - ends)} ago"
@@ -27,7 +27,7 @@ def why_down(keeper: Keeper, now: datetime) -> str | None:
 def down_since(keeper: Keeper) -> datetime | None:
     """With a margin, since pods that it had placed go on starting."""
     stopped = max(filter(None, (keeper.unready_since, keeper.lease_ends)), default=None)
-    return stopped and stopped + _QUIET
+    return stopped and stopped + QUIET
 
 
 def exists(keeper: Keeper) -> bool:

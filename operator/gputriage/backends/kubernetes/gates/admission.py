@@ -7,8 +7,8 @@ from gputriage.backends import wire
 from gputriage.backends.kubernetes.families import Family, P
 from gputriage.backends.kubernetes.messages import from_condition
 from gputriage.backends.kubernetes.requests import amounts
-from gputriage.backends.kubernetes.store import View, trimmed
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.kubernetes.work import Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message, Reading
@@ -26,7 +26,7 @@ _COULD_NOT_CREATE = re.compile(
     r"Failed(?:To)?Create(?!PodSandBox|PodContainer)\w*|\w*Creat\w*Failed|Invalid\w+Spec|\w*Validation\w*"
 )
 _PREAMBLE = re.compile(
-    r'.{0,600}?(?:" is forbidden: |Error creating: (?!pods )|failed error: (?!pods ))'
+    r'^.{0,600}?(?:" is forbidden: |Error creating: (?!pods )|failed error: (?!pods ))'
 )
 # A denial quotes what the tenant wrote, which may be anything.
 _DENIAL = re.compile(

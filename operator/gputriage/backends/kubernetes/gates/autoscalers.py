@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.messages import EVENTS, Event, changed, condition, from_condition
-from gputriage.backends.kubernetes.store import View, trimmed
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.kubernetes.work import Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message, Reading

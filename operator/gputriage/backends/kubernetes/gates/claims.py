@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.dra import CLAIM_TEMPLATES, CLAIMS, CLASSES, SLICES, DeviceClass
 from gputriage.backends.kubernetes.requests import node_terms
-from gputriage.backends.kubernetes.store import View
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.kubernetes.work import Ask, Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.placement import Pin

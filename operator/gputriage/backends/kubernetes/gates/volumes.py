@@ -6,8 +6,8 @@ from dataclasses import replace
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.pods import Pod
 from gputriage.backends.kubernetes.requests import node_terms
-from gputriage.backends.kubernetes.store import View, trimmed
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.kubernetes.work import Ask, Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Reading

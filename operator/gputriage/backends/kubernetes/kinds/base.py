@@ -10,7 +10,7 @@ from gputriage.backends.kubernetes.messages import changed, condition
 from gputriage.backends.kubernetes.owners import Ending, Owner, PodSet
 from gputriage.backends.kubernetes.pods import first_seen, owner_of
 from gputriage.backends.kubernetes.requests import pod_needs
-from gputriage.backends.kubernetes.store import View, trimmed
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.wire import Row
 from gputriage.evidence.jobs import JobState
 

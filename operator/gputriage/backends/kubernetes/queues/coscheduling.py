@@ -2,8 +2,8 @@
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.queues.gangs import group_of
-from gputriage.backends.kubernetes.store import View, trimmed
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.kubernetes.work import Work
 from gputriage.backends.wire import Row
 

@@ -7,8 +7,8 @@ from difflib import get_close_matches
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.requests import DEFAULT_SCHEDULER, amounts
-from gputriage.backends.kubernetes.store import View
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.kubernetes.work import Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.quotas import CheckKind, QuotaReading

@@ -10,8 +10,8 @@ from gputriage.backends.kubernetes.keepers import KAI, keeper_name
 from gputriage.backends.kubernetes.messages import changed
 from gputriage.backends.kubernetes.pods import KAI_POOL_LABEL
 from gputriage.backends.kubernetes.queues import gangs
-from gputriage.backends.kubernetes.store import View, trimmed
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.kubernetes.work import Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message

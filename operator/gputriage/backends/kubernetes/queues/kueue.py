@@ -20,8 +20,8 @@ from gputriage.backends.kubernetes.queues.kueue_workloads import (
     turn,
 )
 from gputriage.backends.kubernetes.requests import equal_to
-from gputriage.backends.kubernetes.store import View, trimmed
 from gputriage.backends.kubernetes.survey import Named, Survey
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.kubernetes.work import Work, asks_for
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message, Reading

@@ -9,8 +9,8 @@ from gputriage.backends.kubernetes.messages import changed, condition
 from gputriage.backends.kubernetes.owners import Owner, PodSet
 from gputriage.backends.kubernetes.pods import first_seen, owner_of
 from gputriage.backends.kubernetes.requests import pod_needs
-from gputriage.backends.kubernetes.store import View, trimmed
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.wire import Row
 
 GROUP = "kueue.x-k8s.io"

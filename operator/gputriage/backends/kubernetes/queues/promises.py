@@ -11,8 +11,8 @@ from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.queues import kai, kueue, volcano
 from gputriage.backends.kubernetes.queues.kueue_quota import cohort_of
 from gputriage.backends.kubernetes.requests import amounts
-from gputriage.backends.kubernetes.store import View
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View
 from gputriage.backends.wire import Row
 from gputriage.evidence.quotas import Quantities, Quota
 

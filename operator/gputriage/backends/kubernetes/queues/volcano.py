@@ -8,8 +8,8 @@ from gputriage.backends.kubernetes.messages import LONG_AGO, changed, condition,
 from gputriage.backends.kubernetes.pods import owner_of
 from gputriage.backends.kubernetes.queues import gangs
 from gputriage.backends.kubernetes.requests import amounts
-from gputriage.backends.kubernetes.store import View, trimmed
 from gputriage.backends.kubernetes.survey import Survey
+from gputriage.backends.kubernetes.views import View, trimmed
 from gputriage.backends.kubernetes.work import Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Reading

@@ -1,0 +1,65 @@
+"""What is kept of a resource's objects."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from gputriage.backends.wire import Row
+
+T = TypeVar("T")
+
+# Bulk that no rule reads, and the places where a job keeps its secrets.
+_NEVER_KEPT = frozenset(
+    {
+        "managedFields", "kubectl.kubernetes.io/last-applied-configuration", "env", "envFrom",
+        "command", "args", "entrypoint", "runtimeEnvYAML", "volumeMounts", "securityContext",
+        "lifecycle", "livenessProbe", "readinessProbe", "startupProbe", "projected",
+    }
+)  # fmt: skip
+# A label may be called "env" too.
+_LABELS = ("labels", "matchLabels", "nodeSelector", "nodeLabels")
+# What reading an object of the wrong shape raises.
+MALFORMED = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError, RecursionError)
+
+
+def trimmed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {
+            key: item if key in _LABELS else trimmed(item)
+            for key, item in value.items()
+            if key not in _NEVER_KEPT
+        }
+    return [trimmed(each) for each in value] if isinstance(value, list) else value
+
+
+@dataclass(frozen=True)
+class View(Generic[T]):
+    """One resource, and as much of each object as is worth keeping. None drops the object."""
+
+    group: str
+    plural: str
+    keep: Callable[[Row], T | None]
+    is_namespaced: bool = True
+    # A selector whose terms are path=value or path!=value.
+    fields: str = ""
+    # This selector only spares the server work. A mirror keeps no labels, and ignores it.
+    labels: str = ""
+
+    @property
+    def is_built_in(self) -> bool:
+        return "." not in self.group or self.group.endswith(".k8s.io")
+
+    @property
+    def query(self) -> dict[str, str]:
+        selectors = {"fieldSelector": self.fields, "labelSelector": self.labels}
+        return {key: value for key, value in selectors.items() if value}
+
+    def __str__(self) -> str:
+        return self.plural if self.is_built_in else f"{self.plural}.{self.group}"
+
+
+@dataclass(frozen=True)
+class Listing(Generic[T]):
+    items: list[T]
+    # The names of the objects that could not be understood.
+    malformed: list[str]
