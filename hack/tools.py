@@ -26,14 +26,12 @@ _DEBIAN_PACKAGES = {
     "alertmanager": "prometheus-alertmanager",
     "amtool": "prometheus-alertmanager",
 }
-# Debian's build reads its templates from /usr/share, and has no flag for that. A mount namespace
-# shows it the unpacked ones there, with no root and no change to the system.
+# Debian's build reads its templates from /usr/share, and has no flag for that. Our copy has the
+# path made relative, at the same length, and runs where they were unpacked. That needs no root.
+_TEMPLATES = "usr/share/prometheus/alertmanager"
 _ALERTMANAGER = """\
 #!/bin/sh
-root="$(dirname "$0")/alertmanager-root"
-set -- "$root/bin/prometheus-alertmanager" "$@"
-[ -e /usr/share/prometheus/alertmanager/default.tmpl ] && exec "$@"
-exec unshare --map-root-user --mount sh -c 'mount --bind "$0" /usr/share && exec "$@"' "$root/share" "$@"
+cd "$(dirname "$0")/alertmanager-root" && exec ./alertmanager "$@"
 """
 
 # Package lists of our own and none of the system's hooks: this needs no root and changes nothing.
@@ -118,18 +116,19 @@ def _fetch_from_debian(names: list[str]) -> None:
         _DEBIAN_BIN.mkdir(parents=True, exist_ok=True)
         for name in names:
             if name == "alertmanager":
-                _keep_alertmanager(folder / "root/usr")
+                _keep_alertmanager(folder / "root")
             else:
                 shutil.copy(folder / "root/usr/bin" / name, _DEBIAN_BIN / name)
 
 
 def _keep_alertmanager(unpacked: Path) -> None:
-    root, templates = _DEBIAN_BIN / "alertmanager-root", "share/prometheus/alertmanager"
-    (root / "bin").mkdir(parents=True, exist_ok=True)
-    (root / templates).mkdir(parents=True, exist_ok=True)
-    shutil.copy(unpacked / "bin/prometheus-alertmanager", root / "bin")
-    for template in (unpacked / templates).glob("*.tmpl"):
-        shutil.copy(template, root / templates)
+    root = _DEBIAN_BIN / "alertmanager-root"
+    shutil.copytree(unpacked / _TEMPLATES, root / _TEMPLATES, dirs_exist_ok=True)
+    program = (unpacked / "usr/bin/prometheus-alertmanager").read_bytes()
+    (root / "alertmanager").write_bytes(
+        program.replace(f"/{_TEMPLATES}".encode(), f"{_TEMPLATES}/".encode())
+    )
+    (root / "alertmanager").chmod(0o755)
     launcher = _DEBIAN_BIN / "alertmanager"
     launcher.write_text(_ALERTMANAGER)
     launcher.chmod(0o755)
