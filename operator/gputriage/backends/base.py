@@ -58,6 +58,8 @@ class Environment:
     keeps_copies: bool = False
     # To be called when such a copy changes in a way that could alter a verdict.
     on_change: Callable[[], None] = field(default_factory=lambda: lambda: None)
+    # The backend has been edited or deleted, and only finishes the reads under way.
+    is_retired: Callable[[], bool] = field(default_factory=lambda: lambda: False)
 
 
 class Backend(Protocol):

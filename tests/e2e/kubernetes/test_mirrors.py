@@ -100,6 +100,10 @@ async def shows(source, view, expected, namespace=""):
     await until(is_so)
 
 
+def store_of(engine):
+    return engine._connections["default"].backend._platform._store
+
+
 async def ask(engine, fresh_after=0, **spec):
     backend, asked = DiagnosisBackend.model_validate(BACKEND), RequestSpec.model_validate(spec)
     return await engine.diagnose(backend, asked, not_before=fresh_after)
@@ -147,6 +151,15 @@ async def test_a_mirror_that_nobody_uses_stops(objects, wire, short_watches, mon
         await until(lambda: asyncio.sleep(0, source._mirrors["", "pods"].has_ended))
         objects.pod("later")
         assert await names(source, PODS) == ["later"]
+
+
+async def test_a_backend_that_is_gone_gives_up_its_copies(objects, wire, short_watches):
+    async with Engine(None, QUICK, keeps_copies=True) as engine:
+        await ask(engine, **POOLS)
+        pods = store_of(engine)._mirrors["", "pods"]
+        assert not pods.has_ended
+        engine.forget("default")
+        await until(lambda: asyncio.sleep(0, pods.has_ended))
 
 
 async def test_a_lagging_copy_answers_neither_a_rerun_nor_for_a_new_job(objects, wire):
@@ -281,7 +294,7 @@ async def test_a_soak_of_changes_410s_and_a_restart(empty_cluster, monkeypatch, 
         opened(()) as direct,
     ):
         await ask(engine, **POOLS)
-        source = engine._connections["default"].backend._platform._store
+        source = store_of(engine)
         judging = asyncio.create_task(judge())
         for turn in range(6):
             wire.outdated = {soak.chance.choice(("pods", "nodes"))}

@@ -51,6 +51,10 @@ class KubernetesApi:
         if self._connection:
             await self._connection[1].close()
 
+    @property
+    def is_retired(self) -> bool:
+        return self._environment.is_retired()
+
     async def host(self) -> str:
         login, _ = await self._connect()
         return str(URL(login.server).host_port_subcomponent)

@@ -99,7 +99,8 @@ class Mirror:
 
     async def _run(self) -> None:
         try:
-            while time.monotonic() - self.used < IDLE_SECONDS:
+            # An edited backend's successor makes a copy of its own, and two may not fit.
+            while time.monotonic() - self.used < IDLE_SECONDS and not self._api.is_retired:
                 failures = self._failures
                 if not await self._advance():
                     break
