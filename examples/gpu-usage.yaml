@@ -4,6 +4,7 @@ kind: DiagnosisRequest
 metadata:
   name: gpu-usage
 spec:
+  backend: dlc
   usage:
     idleFor: 1h
   interval: 10m

@@ -23,6 +23,8 @@ async def test_a_client_lists_the_tools_and_gets_verdicts():
             job = await client.call_tool("diagnose_job", {"name": "job/broken"})
             pools = await client.call_tool("diagnose_cluster", {})
             jobs = await client.call_tool("diagnose_watch", {"once": False})
+            nodes = await client.call_tool("diagnose_nodes", {})
+            usage = await client.call_tool("diagnose_usage", {"idleFor": "2h"})
             log = await client.call_tool("diagnose_log", {"text": f"step 1\n{OOM}"})
             refused = [
                 await client.call_tool("diagnose_job", {}),
@@ -44,6 +46,8 @@ async def test_a_client_lists_the_tools_and_gets_verdicts():
     assert "KeyError: 'label'" in job.content[0].text
     assert pools.structured_content["cluster"]["pools"][0]["name"] == "a"
     assert "broken" in [each["name"] for each in jobs.structured_content["watch"]["problems"]]
+    assert nodes.structured_content["nodes"]["items"]
+    assert "team" in [each["name"] for each in usage.structured_content["usage"]["projects"]]
     assert log.structured_content["failure"]["category"] == "OutOfMemory"
     assert PLANTED_SECRET not in repr([job, pools, jobs])
     assert all(each.is_error for each in refused)

@@ -32,6 +32,8 @@ async def test_every_answer_of_a_lab_replays_to_the_same_status(platform, tmp_pa
     path = tmp_path / "saved.json"
     async with BENCHES[platform].lab() as bench:
         await replays_alike(bench, path, cluster={})
+        assert (await replays_alike(bench, path, nodes={})).nodes
+        assert (await replays_alike(bench, path, usage={})).usage
         await replays_alike(bench, path, job={"name": "no-such-job"})
         await replays_alike(bench, path, watch={"once": True, "since": "1000h"})
         reads = json.loads(path.read_text())["reads"]

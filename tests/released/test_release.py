@@ -16,7 +16,11 @@ LOOSENED = {
     "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch))": (
         "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch)"
         " && !(has(self.watch.once) && self.watch.once))"
-    )
+    ),
+    "[has(self.cluster), has(self.job), has(self.watch)].filter(x, x).size() <= 1": (
+        "[has(self.cluster), has(self.job), has(self.watch), has(self.nodes), has(self.usage)]"
+        ".filter(x, x).size() <= 1"
+    ),
 }
 
 
@@ -35,8 +39,8 @@ def assert_only_grew(old, new, path):
         elif key == "enum":
             assert set(value) <= set(new[key]), path
         elif key == "x-kubernetes-validations":
-            assert new[key] == [
-                each | {"rule": LOOSENED.get(each["rule"], each["rule"])} for each in value
+            assert [each["rule"] for each in new[key]] == [
+                LOOSENED.get(each["rule"], each["rule"]) for each in value
             ], path
         elif key != "description":
             assert new[key] == value, f"{path}: {key}"

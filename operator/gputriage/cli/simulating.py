@@ -26,6 +26,8 @@ async def diagnose_the_simulators(scenario: str) -> list[DiagnosisRequest]:
             *dlc_backend(account),
             request("cluster-health"),
             *(request(name, backend="dlc", job={"name": job}) for name, job in DEMO_JOBS.items()),
+            request("node-health", nodes={}),
+            request("gpu-usage", backend="dlc", usage={}),
         ]
         # The simulators are ours, and need no politeness.
         for document in documents:

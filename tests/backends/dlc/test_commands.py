@@ -21,7 +21,8 @@ def verdicts(done):
 
 
 def test_the_demo_shows_a_queued_a_failed_and_a_hung_job():
-    assert verdicts(gputriage("demo", "-o", "json")) == ["STUCK", "QUEUED", "FAILED", "HUNG"]
+    shown = verdicts(gputriage("demo", "-o", "json"))
+    assert shown == ["STUCK", "QUEUED", "FAILED", "HUNG", "FAILED", "DEGRADED"]
 
 
 def test_the_examples_run_against_what_simulate_prints():

@@ -91,6 +91,27 @@ def test_with_rights_in_one_namespace_and_none_to_ask_the_answer_is_local(team):
     assert typed("kubectl __complete triage pod/br", me).stdout.split()[0] == "pod/broken"
 
 
+def test_a_node_is_asked_about_by_name_and_usage_by_project(stage, team):
+    team.node("gpu-2")
+    deadlock = {"type": "KernelDeadlock", "status": "True", "reason": "DockerHung"}
+    patch = json.dumps({"status": {"conditions": [deadlock]}})
+    stage.cluster.kubectl("patch", "node", "gpu-2", "--subresource=status", "-p", patch)
+    start_as_a_kubelet(team, team.pod("mine", gpus=3, nodeName="gpu-1"), 60)
+    stage.start_operator()
+
+    def ask(words):
+        return typed(f"kubectl triage {words} -n gputriage", stage.cluster.kubeconfig)
+
+    assert ask("node/gpu-1 --fail-on failed").returncode == 0
+    for words in ("node/gpu-2", "node gpu-2", "nodes"):
+        faulty = ask(f"{words} --fail-on failed")
+        assert (faulty.returncode, "KernelDeadlock" in faulty.stdout) == (1, True), faulty.stdout
+        assert "Answered by the operator" in faulty.stdout
+    usage = json.loads(ask(f"usage --project {team.namespace} -o json").stdout)["status"]["usage"]
+    (project,) = usage["projects"]
+    assert (project["name"], project["allocated"]) == (team.namespace, 3)
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_question_leaves_no_request(team, stop):
     command = [sys.executable, "-m", "gputriage", "ask", "jobs", "-n", team.namespace, "--wait=60"]

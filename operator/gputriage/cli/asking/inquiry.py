@@ -75,7 +75,14 @@ class Inquiry:
     def question(self) -> Question[Any, Any] | None:
         if _STORED.fullmatch(self.words.kind):
             return None
-        return next((q for q in QUESTIONS if q.targets_for(self.words, "", is_native=True)), None)
+        # On Kubernetes any KIND/NAME may be a workload, so a question's own words come first.
+        meant = (
+            question
+            for is_native in (False, True)
+            for question in QUESTIONS
+            if question.targets_for(self.words, "", is_native=is_native)
+        )
+        return next(meant, None)
 
     @property
     def idle_flags(self) -> list[str]:

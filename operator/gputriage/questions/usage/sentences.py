@@ -21,7 +21,10 @@ def waits_while_idle(
         wanted.update({sight.name_of(want.project): want.gpus})
     who = listing([name for name, _ in wanted.most_common()], 2)
     waits = f"{who} {agree(len(wanted), 'waits', 'wait')} for {count(wanted.total(), 'GPU')}"
-    return f"{waits} while {held_idle(idle, sight, now, pool=pool)}, in {pool}"
+    held = held_idle(idle, sight, now, pool=pool)
+    if len({each.project for each in wants} | {each.holder.project for each in idle}) == 1:
+        held = held.replace(f"{who} has held", "it has itself held", 1)
+    return f"{waits} while {held}, in {pool}"
 
 
 def held_idle(

@@ -25,7 +25,7 @@ _LEAST_UNRELATED, _LEAST_RATIO = 3, 3
 # How many innocent nodes of a cluster chance alone may be expected to accuse.
 _FALSE_ACCUSATIONS = 0.1
 # What a sweep, a retry or a CronJob adds to a name.
-_VARIANT = re.compile(r"(?:[-_.](?:[a-z]{0,8}\d[a-z0-9.]{0,20}|[bcdfghjklmnpqrstvwxz]{5})){1,8}$")
+_VARIANT = re.compile(r"\d|^[bcdfghjklmnpqrstvwxz]{5}$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ class JobRecord:
 
     def repeat_offence(self, node: str) -> Fault | None:
         own = [each for each in self.began_on(node) if each.could_be_the_nodes]
-        if len({(each.project, _VARIANT.sub("", each.name)) for each in own}) < _LEAST_UNRELATED:
+        if len({(each.project, _stem(each.name)) for each in own}) < _LEAST_UNRELATED:
             return None
         ran = max(self._ran[node], len(own))
         peers_ran, peers_failed = self._totals[0] - self._ran[node], self._totals[1] - len(own)
@@ -106,6 +106,11 @@ def hardware_faults(failures: Sequence[Failure]) -> Iterator[Fault]:
             "Read the kernel log there for an Xid, and run dcgmi diag -r 3 on the drained node",
             since=min(each.ended for each in own),
         )
+
+
+def _stem(name: str) -> tuple[str, ...]:
+    first, *rest = re.split(r"[-_.]", name)
+    return first, *(part for part in rest if not _VARIANT.search(part))
 
 
 def _chance_of_at_least(failures: int, jobs: int, rate: float) -> float:

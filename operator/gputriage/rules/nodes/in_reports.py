@@ -27,7 +27,9 @@ def own_faults(node: Node, now: datetime) -> Iterator[Fault]:
     if node.transit:
         return
     if node.is_down:
-        message = f"it is {node.status}" + (", and under maintenance" if node.maintenance else "")
+        is_silent = node.status.startswith("Unknown")
+        message = "the kubelet has stopped reporting" if is_silent else f"it is {node.status}"
+        message += ", during maintenance" if node.maintenance else ""
         action = "Check the node's power, network and kubelet"
         yield Fault(Reason.NODE_NOT_READY, True, message, NODE, action)
     elif node.withdrawn_gpus or (node.absent and node.absent.is_certain):

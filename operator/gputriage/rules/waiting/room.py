@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from cachetools import cached
 
 from gputriage.evidence.cluster import Node, Transit
 from gputriage.evidence.placement import PodRequest
@@ -16,6 +19,8 @@ from gputriage.rules.wording import agree, count, listing
 _WAIT = "It starts when running work ends. To start sooner, ask for less"
 
 
+# Workloads of one shape share an outlook, and this looks at every node.
+@cached(WeakKeyDictionary(), key=lambda outlook: outlook)
 def why_not_now(outlook: Outlook) -> Obstacle | None:
     kinds = [each for each in outlook.kinds if each.eligible]
     if not kinds or any(node.spare is None for each in kinds for node in each.usable):
