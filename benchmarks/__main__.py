@@ -3,7 +3,16 @@
 import importlib
 import sys
 
-_ALL = ("logs", "asking", "burst", "large_cluster", "kubernetes_cluster", "placement", "periodic")
+_ALL = (
+    "logs",
+    "asking",
+    "burst",
+    "large_cluster",
+    "kubernetes_cluster",
+    "store",
+    "placement",
+    "periodic",
+)
 
 print("| Work | Measured | Target |\n|---|---|---|", flush=True)
 for name in sys.argv[1:] or _ALL:

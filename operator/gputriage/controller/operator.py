@@ -10,6 +10,7 @@ import structlog
 
 from gputriage import __version__
 from gputriage.controller.backends import BackendRegistry
+from gputriage.controller.early_runs import EarlyRuns
 from gputriage.controller.election import Election
 from gputriage.controller.events import EventPoster
 from gputriage.controller.kube import BACKENDS, REQUESTS, Kube, Resource, connect
@@ -81,12 +82,14 @@ async def _lead(kube: Kube, probes: Probes, election: Election | None) -> None:
 
 
 async def _operate(kube: Kube, probes: Probes) -> None:
-    async with Engine(SecretReader(kube).read) as engine:
+    async with Engine(SecretReader(kube).read, keeps_copies=True) as engine:
         events = EventPoster(kube)
         backends = BackendRegistry(kube, engine)
         engine.find_backend = backends.resolve
         scheduler = Scheduler(kube, Runner(kube, engine, backends, events))
         backends.on_change = scheduler.backend_changed
+        early_runs = EarlyRuns(engine, scheduler)
+        engine.on_change = early_runs.note_change
         # Backends first, so that no request runs before its backend is known.
         stores: dict[Resource, Store] = {BACKENDS: backends, REQUESTS: scheduler}
         resyncs = [Resync(kube, resource, store) for resource, store in stores.items()]
@@ -104,6 +107,7 @@ async def _operate(kube: Kube, probes: Probes) -> None:
             await watch(kube.login, stores)
         finally:
             probes.is_ready = False
+            await early_runs.close()
             await scheduler.close()
             await backends.close()
             with contextlib.suppress(TimeoutError):

@@ -38,6 +38,8 @@ class Connection:
         self._reads: Shared[Any] = Shared(share_seconds)
         self._answers: Shared[Diagnosis] = Shared(share_seconds)
         self._memories = memories
+        # Questions that follow changes share no evidence from before this time.
+        self.changed_at = 0.0
         # All at once, runs that make many calls would share the rate limit and run out of time.
         self._turns = asyncio.Semaphore(_TURNS_AT_ONCE)
         # So that one tenant's thousand requests do not stand in front of another's one.
@@ -71,9 +73,10 @@ class Connection:
         question = question_of(spec)
         target, is_rerun = question.target(spec), fresh_after > 0
         key = (question.key, target.model_dump_json(), spec.period, grant, is_rerun, is_brief)
+        not_before = max(fresh_after, self.changed_at if question.follows_changes else 0)
 
         async def read(what: Hashable, call: Callable[[], Awaitable[Any]]) -> Any:
-            flight = self._reads.start(what, lambda: in_time(call()), fresh_after)
+            flight = self._reads.start(what, lambda: in_time(call()), not_before)
             # An answer is as old as its oldest evidence.
             self._answers.backdate(key, flight.started)
             return await flight.outcome()
@@ -98,7 +101,7 @@ class Connection:
                 self._commands,
                 is_brief,
             )
-            with one_look():
+            with one_look(fresh_after):
                 return await question.answer(target, run)
 
         async def finished() -> Diagnosis:
@@ -114,4 +117,4 @@ class Connection:
 
         if question.builds_on_earlier:
             return await finished()
-        return await self._answers.get(key, finished, fresh_after)
+        return await self._answers.get(key, finished, not_before)

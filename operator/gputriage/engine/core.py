@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Collection, Mapping
@@ -57,7 +58,12 @@ class Engine:
         find_backend: FindBackend | None = None,
         clock: Clock = utc_now,
         open_backend: OpenBackend = open_backend,
+        *,
+        keeps_copies: bool = False,
     ) -> None:
+        self._keeps_copies = keeps_copies
+        # Told a backend's name when its copy changes in a way that could alter a verdict.
+        self.on_change: Callable[[str], None] = lambda _: None
         self._open_backend = open_backend
         self.find_backend = find_backend
         self._clock = clock
@@ -140,6 +146,17 @@ class Engine:
             for question, result in results_in(status):
                 question.remember(result, status.as_of, self._memories[request.spec.backend])
 
+    def follows_changes(self, spec: RequestSpec) -> bool:
+        try:
+            return question_of(spec).follows_changes
+        except UnreadableError:
+            return False
+
+    def look_anew(self, backend_name: str) -> None:
+        """Questions that follow changes will take no evidence from before now."""
+        if connection := self._connections.get(backend_name):
+            connection.changed_at = time.monotonic()
+
     def forget(self, backend_name: str) -> None:
         self.calls.pop(backend_name, None)
         self._memories.pop(backend_name, None)
@@ -168,8 +185,11 @@ class Engine:
                 self.calls[name],
                 self._sources_of,
                 self._clock,
+                keeps_copies=self._keeps_copies,
+                on_change=lambda: self.on_change(name),
+                is_retired=lambda: any(c.backend is opened for c in self._retiring.values()),
             )
-            opened = self._open_backend(spec, environment)
+            opened: Backend = self._open_backend(spec, environment)
             self._connections[name] = Connection(
                 name, spec, opened, self._clock, self._share_seconds, self._memories[name]
             )

@@ -118,6 +118,8 @@ class Question(ABC, Generic[T, R]):
     # Each run makes many calls of its own, so runs queue for a turn.
     takes_turns: ClassVar[bool] = False
     builds_on_earlier: ClassVar[bool] = False
+    # A periodic request runs early when its backend tells of a change.
+    follows_changes: ClassVar[bool] = False
     # Typed with no namespace, it is about every project and not the usual one.
     spans_projects: ClassVar[bool] = False
 
