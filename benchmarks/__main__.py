@@ -11,7 +11,10 @@ _ALL = (
     "kubernetes_cluster",
     "store",
     "placement",
+    "gpus",
     "periodic",
+    "fairness",
+    "patterns",
 )
 
 print("| Work | Measured | Target |\n|---|---|---|", flush=True)

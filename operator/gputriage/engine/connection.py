@@ -1,7 +1,6 @@
 """One backend in use, and what its requests share."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Any
 
@@ -18,7 +17,9 @@ from gputriage.model.status import Diagnosis
 from gputriage.questions.base import Memories, Run
 from gputriage.questions.words import Commands
 from gputriage.registry import platform_named, question_of
+from gputriage.transport.claims import Claim, Urgency, on_behalf_of
 from gputriage.transport.sharing import Shared, one_look
+from gputriage.transport.turns import Turns
 
 _TURNS_AT_ONCE, _TURNS_AT_ONCE_A_TENANT = 16, 4
 
@@ -41,11 +42,7 @@ class Connection:
         # Questions that follow changes share no evidence from before this time.
         self.changed_at = 0.0
         # All at once, runs that make many calls would share the rate limit and run out of time.
-        self._turns = asyncio.Semaphore(_TURNS_AT_ONCE)
-        # So that one tenant's thousand requests do not stand in front of another's one.
-        self._tenants_turns: dict[Grant, asyncio.Semaphore] = defaultdict(
-            lambda: asyncio.Semaphore(_TURNS_AT_ONCE_A_TENANT)
-        )
+        self._turns = Turns(_TURNS_AT_ONCE, _TURNS_AT_ONCE_A_TENANT)
 
     async def close(self) -> None:
         await asyncio.gather(self._answers.close(), self._reads.close())
@@ -56,12 +53,19 @@ class Connection:
         if source is None:
             return None
         key = ("project_of", namespace)
-        project: str | None = await self._reads.get(
-            key, lambda: in_time(source.project_of(namespace)), fresh_after
-        )
+        with on_behalf_of(Claim(namespace, Urgency.ASKED)):
+            project: str | None = await self._reads.get(
+                key, lambda: in_time(source.project_of(namespace)), fresh_after
+            )
         return project
 
     async def diagnose(
+        self, spec: RequestSpec, grant: Grant, fresh_after: float, earlier: Model | None
+    ) -> Diagnosis:
+        with on_behalf_of(_claim_of(spec, grant)):
+            return await self._diagnose(spec, grant, fresh_after, earlier)
+
+    async def _diagnose(
         self,
         spec: RequestSpec,
         grant: Grant,
@@ -83,7 +87,7 @@ class Connection:
 
         async def ask(other: RequestSpec) -> Diagnosis:
             try:
-                return await self.diagnose(other, grant, fresh_after, None, is_brief=True)
+                return await self._diagnose(other, grant, fresh_after, None, is_brief=True)
             except UnreadableError as error:
                 return Diagnosis.unknown(error)
 
@@ -106,7 +110,7 @@ class Connection:
 
         async def finished() -> Diagnosis:
             if question.takes_turns:
-                async with self._tenants_turns[grant], self._turns:
+                async with self._turns.turn():
                     diagnosis = await in_time(answer())
             else:
                 diagnosis = await answer()
@@ -118,3 +122,14 @@ class Connection:
         if question.builds_on_earlier:
             return await finished()
         return await self._answers.get(key, finished, not_before)
+
+
+def _claim_of(spec: RequestSpec, grant: Grant) -> Claim:
+    # By namespace, since two tenants can have equal grants.
+    tenant = grant.namespace or ""
+    if not spec.period:
+        return Claim(tenant, Urgency.ASKED)
+    question = question_of(spec)
+    need = question.needs(question.target(spec))
+    feeds_alerts = need.cluster or need.is_met_outright(grant)
+    return Claim(tenant, Urgency.FIRST if feeds_alerts else Urgency.BACKGROUND)
