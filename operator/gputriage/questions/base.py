@@ -30,7 +30,7 @@ class Need:
     # The right to the whole cluster will do in place of that.
     or_cluster: bool = False
 
-    def is_met_by_the_cluster(self, grant: Grant) -> bool:
+    def is_met_outright(self, grant: Grant) -> bool:
         return self.or_cluster and grant.cluster
 
 
