@@ -11,6 +11,7 @@ from functools import partial
 from typing import Self
 
 from gputriage.backends.base import Backend, Clock, Environment, ReadSecret, utc_now
+from gputriage.backends.clock import PlatformClock
 from gputriage.engine import access
 from gputriage.engine.cleaning import cap_and_redact
 from gputriage.engine.connection import Connection
@@ -75,6 +76,7 @@ class Engine:
         )
         self._connections: dict[str, Connection] = {}
         self._memories: dict[str, Memories] = defaultdict(Memories)
+        self._clocks: dict[str, PlatformClock] = {}
         self._retiring: dict[asyncio.Task[None], Connection] = {}
         # Calls made, by backend and outcome.
         self.calls: dict[str, Counter[str]] = defaultdict(Counter)
@@ -123,7 +125,18 @@ class Engine:
         try:
             question = question_of(spec)
             access.require(question.needs(question.target(spec)), grant, backend.metadata.name)
-            return await self._connect(backend).diagnose(spec, grant, not_before, earlier)
+            connection, clock = self._connect(backend), self._clocks[backend.metadata.name]
+            skew = clock.skew
+            diagnosis = await connection.diagnose(spec, grant, not_before, earlier)
+            if clock.skew != skew:
+                # Its ages were measured before the platform's time was known.
+                diagnosis = await connection.diagnose(spec, grant, time.monotonic(), earlier)
+            gaps = clock.gaps()
+            return (
+                diagnosis.model_copy(update={"gaps": [*diagnosis.gaps, *gaps]})
+                if gaps
+                else diagnosis
+            )
         except Exception as error:
             return self._unknown(error, backend)
 
@@ -159,6 +172,7 @@ class Engine:
 
     def forget(self, backend_name: str) -> None:
         self.calls.pop(backend_name, None)
+        self._clocks.pop(backend_name, None)
         self._memories.pop(backend_name, None)
         self._retire(backend_name)
 
@@ -178,20 +192,22 @@ class Engine:
             if known and _reaches_elsewhere(known.spec, spec):
                 self._memories.pop(name, None)
             self._retire(name)
+            clock = self._clocks[name] = PlatformClock(self._clock)
             environment = Environment(
                 self._read_secret,
                 spec.requests_per_second,
                 self._limits,
                 self.calls[name],
                 self._sources_of,
-                self._clock,
+                clock,
+                note_reply=clock.note,
                 keeps_copies=self._keeps_copies,
                 on_change=lambda: self.on_change(name),
                 is_retired=lambda: any(c.backend is opened for c in self._retiring.values()),
             )
             opened: Backend = self._open_backend(spec, environment)
             self._connections[name] = Connection(
-                name, spec, opened, self._clock, self._share_seconds, self._memories[name]
+                name, spec, opened, clock, self._share_seconds, self._memories[name]
             )
         return self._connections[name]
 

@@ -200,6 +200,7 @@ class Reason(StrEnum):
     WORKLOADS_FAILED = "WorkloadsFailed"
     WORKLOADS_STARTING = "WorkloadsStarting"
     PLATFORM_ISSUES = "PlatformIssues"
+    CLOCK_SKEW = "ClockSkew"
     ERROR_SET_ASIDE = "ErrorSetAside"
 
     # Reads are failing

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from gputriage.simulator.faults import Fault
-from tests.support.runai import bench
+from tests.support.runai import bench, verdicts
 
 ODDITIES = (
     None,
@@ -46,3 +46,11 @@ async def test_odd_replies_never_crash_a_diagnosis(seed):
             result = await lab.diagnose(**question)
             assert result.reason != "InternalError"
             assert result.model_dump_json().encode()
+
+
+@pytest.mark.parametrize("path", [r"/workloads\?", "/events"])
+async def test_a_reply_without_its_list_is_no_empty_list(path):
+    async with bench(faults=[Fault("rewrite", path, rewrite=lambda _: {})]) as lab:
+        answer = await lab.diagnose()
+    assert verdicts(answer)["infer-pool"] == "UNKNOWN"
+    assert any("no list of" in gap.message for gap in answer.gaps)

@@ -78,6 +78,7 @@ class DlcApi:
             is_throttled=is_throttled,
             retry_after=retry_after,
         )
+        self._note_reply = environment.note_reply
         self._credentials = Credentials(self._transport, environment.read_secret, spec.secret_name)
 
     @property
@@ -94,6 +95,7 @@ class DlcApi:
         reply = await self._get_as(key, call, url)
         if rejects_token(reply) and (renewed := await self._credentials.key(rejected=key)) != key:
             reply = await self._get_as(renewed, call, url)
+        self._note_reply(reply)
         if not reply.ok:
             raise refusal(reply, call.action, call.ram_action)
         body = reply.json()
@@ -152,6 +154,9 @@ def _items(call: Call, body: Row) -> list[Any]:
     if isinstance(found, list):
         return found
     # An empty list may be null or left out, but a reply of another shape is not "no rows".
-    if found in (None, "") and (call.key in body or body.keys() <= _ENVELOPE):
+    is_an_envelope = (
+        bool(body) and body.keys() <= _ENVELOPE and not wire.integer(body, "TotalCount")
+    )
+    if found in (None, "") and (call.key in body or is_an_envelope):
         return []
     raise malformed(call, f"no list of {call.key}")

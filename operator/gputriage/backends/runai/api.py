@@ -48,6 +48,7 @@ class RunaiApi:
             limits=environment.limits,
             calls=environment.calls,
         )
+        self._note_reply = environment.note_reply
         self._login = Login(self._transport, environment.read_secret, spec.secret_name)
 
     @property
@@ -68,6 +69,7 @@ class RunaiApi:
         reply = await self._get_as(token, url)
         if reply.status == 401:
             reply = await self._get_as(await self._login.token(rejected=token), url)
+        self._note_reply(reply)
         if not reply.ok:
             raise refusal(reply, resource)
         return reply
@@ -81,8 +83,8 @@ class RunaiApi:
         """The rows under `key`, and the next offset if the reply names one."""
         reply = await self.get(path, resource, query)
         body = reply.json()
-        # An empty list may be null or left out, but a reply of another shape is not "no rows".
-        if isinstance(body, dict) and (key in body or body.keys() <= {"next", "type", "timestamp"}):
+        # An empty list may be null, but only telemetry, which names its type, leaves one out.
+        if isinstance(body, dict) and (key in body or body.keys() == {"type", "timestamp"}):
             rows = [] if body.get(key) is None else body[key]
             if isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
                 return rows, wire.integer(body, "next")
