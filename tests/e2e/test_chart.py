@@ -142,14 +142,12 @@ def test_install_upgrade_and_uninstall_keep_the_results(empty_cluster, tmp_path)
     assert stage.get("mine")["status"] == results["mine"]
 
 
-def test_another_release_name_adopts_the_crds_once(empty_cluster, tmp_path):
+def test_the_first_upgrade_works_under_any_release_name(empty_cluster, tmp_path):
     def run(*arguments):
         return helm(*arguments, kubeconfig=empty_cluster.kubeconfig, namespace="default")
 
-    assert "--take-ownership" in run("install", "other", older_chart(tmp_path))
-    with pytest.raises(HelmError, match="invalid ownership"):
-        run("upgrade", "other", CHART)
-    run("upgrade", "other", CHART, "--take-ownership")
+    run("install", "other", older_chart(tmp_path))
+    run("upgrade", "other", CHART)
     run("upgrade", "other", CHART)
     assert knows_the_new_field(empty_cluster)
 
