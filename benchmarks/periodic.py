@@ -35,7 +35,7 @@ def _soak(bench: Rig, operator: OperatorProcess) -> Iterator[Row]:
     growth = max(sizes[half:]) - max(sizes[:half])
 
     work = "5,000 periodic requests"
-    yield Row(f"{work}: peak memory", f"{peak:.0f} MiB", "300 MiB", peak < 300)
+    yield Row(f"{work}: peak memory", f"{peak:.0f} MiB", "200 MiB", peak < 200)
     yield Row(f"{work}: CPU", f"{cores:.2f} cores", "0.5", cores < 0.5)
     yield Row(f"{work}: writes between heartbeats", str(early_writes), "0", early_writes == 0)
     yield Row(f"{work}: slowest /metrics", f"{max(scrapes):.2f} s", "0.5 s", max(scrapes) < 0.5)
@@ -52,7 +52,7 @@ def _restart(operator: OperatorProcess) -> Iterator[Row]:
     )
     time.sleep(50)
     peak = memory_mib(operator, "VmHWM")
-    yield Row("After a restart: peak memory", f"{peak:.0f} MiB", "300 MiB", peak < 300)
+    yield Row("After a restart: peak memory", f"{peak:.0f} MiB", "200 MiB", peak < 200)
 
 
 def run() -> Iterator[Row]:

@@ -1322,6 +1322,22 @@ spec:
               lastHandledRerun:
                 type: string
                 description: The value of the gputriage.dev/rerun annotation that was last acted on.
+              announced:
+                items:
+                  properties:
+                    subject:
+                      description: What changed. Empty for the request itself.
+                      type: string
+                    time:
+                      description: When.
+                      format: date-time
+                      type: string
+                  required:
+                  - subject
+                  - time
+                  type: object
+                type: array
+                description: Recent changes that get an Event. A restart posts those that are missing.
               failingSince:
                 format: date-time
                 type: string

@@ -43,6 +43,27 @@ def test_kill_9_in_mid_run_loses_and_repeats_nothing(stage, runai):
     assert len(stage.wait_for_events("lab", 5)) == 5
 
 
+def test_a_kill_between_the_status_and_its_events_loses_none_and_repeats_none(stage, runai):
+    operator = stage.start_operator()
+    stage.ask("lab", interval="1h")
+    posted = sorted(event["metadata"]["name"] for event in stage.wait_for_events("lab", 5))
+    operator.kill()
+    # As if it had died before it posted these two.
+    stage.cluster.kubectl("delete", "events", "-n", OWN, *posted[:2])
+    stage.start_operator()
+    assert sorted(event["metadata"]["name"] for event in stage.wait_for_events("lab", 5)) == posted
+
+
+def test_a_deleted_crd_gets_one_clear_line(empty_cluster):
+    empty_cluster.install_crds()
+    with OperatorProcess(empty_cluster.kubeconfig, "default").wait_ready() as operator:
+        empty_cluster.kubectl("delete", "crd", "diagnosisrequests.gputriage.dev")
+        assert operator.popen.wait(90) == 1
+        output = operator.output()
+    assert "Traceback" not in output
+    assert "diagnosisrequests.gputriage.dev is not installed" in output.splitlines()[-1]
+
+
 @pytest.mark.parametrize("change", ["edited", "re-created"])
 def test_an_old_answer_does_not_land_on_a_changed_request(stage, runai, change):
     stage.start_operator()

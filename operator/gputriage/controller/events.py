@@ -4,17 +4,18 @@ import asyncio
 import hashlib
 import socket
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 import structlog
 
 from gputriage.controller.kube import EVENTS, Json, Kube, micro_time_now
 from gputriage.engine.status import subjects_of
-from gputriage.model.base import API_VERSION, GROUP
+from gputriage.model.base import API_VERSION, GROUP, Metadata, format_time
 from gputriage.model.reasons import GOOD_VERDICTS, Verdict
 from gputriage.model.request import DiagnosisRequest
-from gputriage.model.status import RequestStatus
+from gputriage.model.status import Announcement, RequestStatus
 from gputriage.transport.kube_login import KubeError
 
 log = structlog.get_logger(__name__)
@@ -23,6 +24,9 @@ _LONGEST_NOTE_BYTES = 1024
 _MOST_QUEUED = 50_000
 _RETRY_SECONDS = (1, 2, 4, 8, 15, 30, 60, 60, 120, 300)
 _LULL_SECONDS, _LONGEST_YIELD_SECONDS = 0.1, 15
+# Under the hour for which the API server keeps an Event, and so its name.
+_REMEMBERED = timedelta(minutes=45)
+_ROOM_IN_A_STATUS = 16_000
 _SELF = ""
 _NO_CAUSE_FOR_ALARM = (*GOOD_VERDICTS, Verdict.QUEUED, Verdict.STOPPED)
 
@@ -30,11 +34,15 @@ _NO_CAUSE_FOR_ALARM = (*GOOD_VERDICTS, Verdict.QUEUED, Verdict.STOPPED)
 @dataclass(frozen=True, slots=True)
 class Change:
     subject: str
+    verdict: Verdict
     reason: str
     note: str
-    is_good: bool
-    # If not, it is posted once however often it is noticed.
+    time: datetime | None
     recurs: bool = True
+
+    @property
+    def is_good(self) -> bool:
+        return self.verdict in (GOOD_VERDICTS if self.subject else _NO_CAUSE_FOR_ALARM)
 
 
 def verdicts(status: RequestStatus) -> dict[str, Verdict | None]:
@@ -43,35 +51,63 @@ def verdicts(status: RequestStatus) -> dict[str, Verdict | None]:
 
 
 def changes(request: DiagnosisRequest, before: Mapping[str, Verdict | None]) -> list[Change]:
-    status, found = request.status, []
-    if status.verdict and status.verdict != before.get(_SELF):
+    """A subject that starts out healthy gets no Event."""
+    return [
+        each
+        for each in _present(request)
+        if each.verdict != before.get(each.subject, Verdict.HEALTHY if each.subject else None)
+    ]
+
+
+def _present(request: DiagnosisRequest) -> Iterator[Change]:
+    """The Event that each verdict would get if it were new."""
+    status, time = request.status, request.status.last_run_time
+    if status.verdict:
         note = f"{status.verdict}: {status.summary}"
-        found.append(Change(_SELF, str(status.reason), note, status.verdict in _NO_CAUSE_FOR_ALARM))
-    # A one-shot request gets one Event in all, and a subject that starts out healthy gets none.
+        yield Change(_SELF, status.verdict, str(status.reason), note, time)
+    # A one-shot request gets one Event in all.
     for each in subjects_of(status) if request.spec.period else ():
-        if each.verdict != before.get(each.name, Verdict.HEALTHY):
-            is_good = each.verdict in GOOD_VERDICTS
-            found.append(Change(each.name, each.reason, each.message, is_good, each.recurs))
-    return found
+        yield Change(each.name, each.verdict, each.reason, each.message, time, each.recurs)
+
+
+def announced(
+    new: Sequence[Change], earlier: Sequence[Announcement] | None, now: datetime
+) -> list[Announcement] | None:
+    """For the status, which is written first, so that a kill cannot lose their Events."""
+    times = {each.subject: each.time for each in earlier or () if now - each.time < _REMEMBERED}
+    times |= {each.subject: each.time or now for each in new}
+    kept, room = [], _ROOM_IN_A_STATUS
+    for subject, when in sorted(times.items(), key=lambda entry: entry[1], reverse=True):
+        if (room := room - len(subject.encode()) - 50) > 0:
+            kept.append(Announcement(subject=subject, time=when))
+    return kept or None
+
+
+def perhaps_unposted(request: DiagnosisRequest, now: datetime) -> list[Change]:
+    """After a restart. The API server refuses those that it has, by their names."""
+    recent = announced((), request.status.announced, now) or ()
+    times = {each.subject: each.time for each in recent}
+    present = _present(request) if times else ()
+    return [replace(each, time=times[each.subject]) for each in present if each.subject in times]
 
 
 class EventPoster:
     def __init__(self, kube: Kube) -> None:
         self._kube = kube
         self._instance = socket.gethostname()[:128]
-        self._queue: asyncio.Queue[tuple[float, Json]] = asyncio.Queue(_MOST_QUEUED)
+        self._queue: asyncio.Queue[tuple[float, Metadata, Change]] = asyncio.Queue(_MOST_QUEUED)
 
     def post(self, request: DiagnosisRequest, change: Change) -> None:
         try:
-            self._queue.put_nowait((time.monotonic(), self._event(request, change)))
+            self._queue.put_nowait((time.monotonic(), request.metadata, change))
         except asyncio.QueueFull:
             log.warning("dropped an Event: too many are waiting", request=request.metadata.name)
 
     async def run(self) -> None:
         while True:
-            queued_at, event = await self._queue.get()
+            queued_at, metadata, change = await self._queue.get()
             await self._yield_to_status_writes(until=queued_at + _LONGEST_YIELD_SECONDS)
-            await self._deliver(event)
+            await self._deliver(self._event(metadata, change))
             self._queue.task_done()
 
     async def drain(self) -> None:
@@ -95,10 +131,10 @@ class EventPoster:
                     return
                 await asyncio.sleep(pause)
 
-    def _event(self, request: DiagnosisRequest, change: Change) -> Json:
-        metadata = request.metadata
+    def _event(self, metadata: Metadata, change: Change) -> Json:
         # The same name on every attempt, so that a retry cannot post it twice.
-        occasion = request.status.last_run_time if change.recurs else None
+        when = change.time if change.recurs else None
+        occasion = when and f"{change.verdict} {format_time(when)}"
         identity = f"{metadata.uid}|{change.subject}|{occasion}"
         suffix = hashlib.sha256(identity.encode()).hexdigest()[:16]
         return {
@@ -112,7 +148,7 @@ class EventPoster:
             "reportingInstance": self._instance,
             "regarding": {
                 "apiVersion": API_VERSION,
-                "kind": request.kind,
+                "kind": "DiagnosisRequest",
                 "namespace": metadata.namespace,
                 "name": metadata.name,
                 "uid": metadata.uid,

@@ -13,6 +13,13 @@ def _clean_text(_: object, __: str, event: EventDict) -> EventDict:
     return {key: clean(v, 8000) if isinstance(v, str) else v for key, v in event.items()}
 
 
+def _is_our_news(record: logging.LogRecord) -> bool:
+    """Kopf logs a deleted CRD with several tracebacks, and the operator then says it in one line."""
+    error = record.exc_info[1] if record.exc_info else None
+    causes = (error, error and error.__cause__)
+    return not any(getattr(each, "status", None) == 404 for each in causes)
+
+
 def configure_logging(level: str, *, json: bool) -> None:
     shared: list[Processor] = [
         structlog.stdlib.add_log_level,
@@ -26,6 +33,7 @@ def configure_logging(level: str, *, json: bool) -> None:
         cache_logger_on_first_use=True,
     )
     handler = logging.StreamHandler(sys.stderr)
+    handler.addFilter(_is_our_news)
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
             foreign_pre_chain=shared,

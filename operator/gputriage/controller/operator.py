@@ -15,7 +15,7 @@ from gputriage.controller.election import Election
 from gputriage.controller.events import EventPoster
 from gputriage.controller.kube import BACKENDS, REQUESTS, Kube, Resource, connect
 from gputriage.controller.metrics import ProcessState, StateCollector
-from gputriage.controller.preflight import check_installation
+from gputriage.controller.preflight import check_crds, check_installation
 from gputriage.controller.resync import Resync, Store
 from gputriage.controller.runner import Runner
 from gputriage.controller.scheduler import Scheduler
@@ -81,6 +81,15 @@ async def _lead(kube: Kube, probes: Probes, election: Election | None) -> None:
         await election.resign()
 
 
+async def _watch_while_installed(kube: Kube, stores: dict[Resource, Store]) -> None:
+    try:
+        await watch(kube.login, stores)
+    except KubeError:
+        # If a CRD was deleted, this says so in its place.
+        await check_crds(kube)
+        raise
+
+
 async def _operate(kube: Kube, probes: Probes) -> None:
     async with Engine(SecretReader(kube).read, keeps_copies=True) as engine:
         events = EventPoster(kube)
@@ -104,7 +113,7 @@ async def _operate(kube: Kube, probes: Probes) -> None:
             probes.registry.register(StateCollector(scheduler, backends, engine.calls, kube))
             probes.registry.register(scheduler.durations)
             probes.is_ready = True
-            await watch(kube.login, stores)
+            await _watch_while_installed(kube, stores)
         finally:
             probes.is_ready = False
             await early_runs.close()

@@ -19,7 +19,7 @@ _NEEDED = [
 ]
 
 
-async def check_installation(kube: Kube, *, elect: bool) -> None:
+async def check_crds(kube: Kube) -> None:
     for resource in (BACKENDS, REQUESTS):
         try:
             await kube.call("GET", resource.path(), query={"limit": "1"})
@@ -30,6 +30,9 @@ async def check_installation(kube: Kube, *, elect: bool) -> None:
                 f"the CRD {resource.plural}.{GROUP} is not installed; run kubectl apply -f crds/"
             ) from None
 
+
+async def check_installation(kube: Kube, *, elect: bool) -> None:
+    await check_crds(kube)
     needed = [(*need, "") for need in _NEEDED]
     if elect:
         needed += [(verb, "coordination.k8s.io", "leases", kube.namespace) for verb in _LEASE_VERBS]

@@ -1,12 +1,14 @@
 """One run of one request: diagnose, write the status, then announce what changed."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import structlog
 
 from gputriage.controller.backends import BackendRegistry
 from gputriage.controller.children import make_children
-from gputriage.controller.events import EventPoster, changes
+from gputriage.controller.compacting import compact, with_shared_parts
+from gputriage.controller.events import Change, EventPoster, announced, changes, perhaps_unposted
 from gputriage.controller.kube import REQUESTS, Kube
 from gputriage.controller.tracked import Tracked, Written
 from gputriage.engine import Engine, Outcome
@@ -25,7 +27,9 @@ class Runner:
         self._kube, self._engine, self._backends, self._events = kube, engine, backends, events
 
     def recall(self, tracked: Tracked) -> None:
-        self._engine.recall(tracked.request)
+        self._engine.recall(request := tracked.request)
+        for change in perhaps_unposted(request, datetime.now(UTC)) if tracked.answered else ():
+            self._events.post(request, change)
 
     async def run(self, tracked: Tracked) -> bool:
         """Whether it needs no early retry. Raises KubeError if the status could not be written."""
@@ -43,14 +47,19 @@ class Runner:
             status = await make_children(self._kube, request, outcome.status)
             succeeded = outcome.diagnosis.verdict is not Verdict.UNKNOWN
 
-        tracked.request = tracked.request.model_copy(update={"status": status})
+        written, now = tracked.written, datetime.now(UTC)
+        new = changes(request.model_copy(update={"status": status}), written.verdicts)
+        recent = announced(new, request.status.announced, now)
+        status = status.model_copy(update={"announced": recent})
+        kept = with_shared_parts(status) if request.spec.period else status
+        tracked.request = tracked.request.model_copy(update={"status": kept})
+        compact(tracked.request)
         tracked.answered = request.spec
-        written = tracked.written
-        is_due = not written.time or datetime.now(UTC) - written.time >= HEARTBEAT
+        is_due = not written.time or now - written.time >= HEARTBEAT
         if is_due or fingerprint(status) != written.fingerprint:
             await self._kube.write_status(REQUESTS, request.metadata, status.to_json())
             tracked.written = Written.of(status)
-            self._announce(request.model_copy(update={"status": status}), written)
+            self._announce(request, new)
         return succeeded
 
     async def _ask(self, tracked: Tracked) -> Outcome | None:
@@ -69,8 +78,8 @@ class Runner:
             self._backends.note_run(name, answered_at=outcome.diagnosis.as_of)
         return outcome
 
-    def _announce(self, request: DiagnosisRequest, before: Written) -> None:
-        for change in changes(request, before.verdicts):
+    def _announce(self, request: DiagnosisRequest, new: Sequence[Change]) -> None:
+        for change in new:
             self._events.post(request, change)
             log.info(
                 change.note,

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from cachetools import LRUCache
 from pydantic import ValidationError
 
-from gputriage.model.base import Metadata, Model, ResourceStatus
+from gputriage.controller.compacting import with_shared_parts
+from gputriage.model.base import Metadata, ResourceStatus
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.model.request import PARENT_LABEL, RERUN_ANNOTATION
@@ -14,9 +14,6 @@ from gputriage.model.validation import describe_error
 from gputriage.redaction import clean
 
 Status = TypeVar("Status", bound=ResourceStatus)
-M = TypeVar("M", bound=Model)
-
-_seen: LRUCache[tuple[type, str], Model] = LRUCache(2048)
 
 
 def stored_metadata(body: Mapping[str, Any]) -> Metadata:
@@ -37,22 +34,9 @@ def stored_metadata(body: Mapping[str, Any]) -> Metadata:
 def stored_status(body: Mapping[str, Any], kind: type[Status]) -> Status:
     """A status that this release cannot read counts as none, and is written afresh."""
     try:
-        return _with_shared_parts(kind.model_validate(body.get("status") or {}))
+        return with_shared_parts(kind.model_validate(body.get("status") or {}))
     except ValidationError:
         return kind()
-
-
-def _with_shared_parts(model: M) -> M:
-    """Like requests store like findings, which would otherwise fill the memory after a restart."""
-    parts: dict[str, object] = {}
-    for name, value in model:
-        if isinstance(value, Model):
-            parts[name] = _with_shared_parts(value)
-        elif value and isinstance(value, list) and isinstance(value[0], Model):
-            parts[name] = [
-                _seen.setdefault((type(each), each.model_dump_json()), each) for each in value
-            ]
-    return model.model_copy(update=parts)
 
 
 def is_newer(seen: Metadata, known: Metadata) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from gputriage.controller.backoff import LONGEST_SECONDS, backoff
+from gputriage.controller.compacting import compact
 from gputriage.controller.events import verdicts
 from gputriage.controller.stored import invalid_spec, stored_metadata, stored_status
 from gputriage.engine.status import fingerprint
@@ -76,6 +77,7 @@ class Tracked:
         self.request = self.request.model_copy(
             update={"metadata": stored_metadata(body), "spec": spec}
         )
+        compact(self.request)
 
     @property
     def wants_rerun(self) -> bool:

@@ -56,6 +56,13 @@ class Diagnosis(Answer):
         )
 
 
+class Announcement(Model):
+    subject: str
+    """What changed. Empty for the request itself."""
+    time: Timestamp
+    """When."""
+
+
 class RequestStatus(Answer, ResourceStatus):
     platform: str | None = None
     """The platform of the backend that was asked."""
@@ -63,6 +70,8 @@ class RequestStatus(Answer, ResourceStatus):
     """When the request last ran, with or without an answer."""
     last_handled_rerun: str | None = None
     """The value of the gputriage.dev/rerun annotation that was last acted on."""
+    announced: list[Announcement] | None = None
+    """Recent changes that get an Event. A restart posts those that are missing."""
     failing_since: Timestamp | None = None
     """Since when reads have been failing. An earlier answer stands for three intervals."""
 
