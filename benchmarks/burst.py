@@ -1,12 +1,14 @@
-"""One request, and a thousand at once, against an operator that does nothing."""
+"""One request, and a thousand at once, against the release and an operator that does nothing."""
 
 import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.rig import Rig, Row, rig
+from benchmarks.rig import RELEASE, Rig, Row, released_source, rig
+from hack.cluster import ROOT
 from hack.operator_process import OperatorProcess
 from hack.processes import Process
 
@@ -18,6 +20,11 @@ def _idle_operator(bench: Rig) -> Process:
     command = [sys.executable, "-m", "kopf", "run", "--standalone", "-A", "--quiet", str(script)]
     environment = {"KUBECONFIG": str(bench.cluster.kubeconfig)}
     return Process(command, bench.cluster.folder / "idle.log", environment)
+
+
+def _operator(bench: Rig, source: Path = ROOT) -> Process:
+    environment = {"PYTHONPATH": str(source / "operator")}
+    return OperatorProcess(bench.cluster.kubeconfig, "default", env=environment).wait_ready()
 
 
 def _measure(start: Callable[[Rig], Process]) -> tuple[float, float, int]:
@@ -41,9 +48,11 @@ def _measure(start: Callable[[Rig], Process]) -> tuple[float, float, int]:
 
 def run() -> Iterator[Row]:
     idle_one, idle_all, _ = _measure(_idle_operator)
-    one, burst, calls = _measure(
-        lambda b: OperatorProcess(b.cluster.kubeconfig, "default").wait_ready()
-    )
+    one, burst, calls = _measure(_operator)
+    with released_source() as source:
+        _, before, _ = _measure(partial(_operator, source=source))
+    times = f"{burst / before:.2f}x ({burst:.1f} s against {before:.1f} s)"
+    yield Row(f"1,000 new requests: time, over {RELEASE}'s", times, "1x", burst <= before)
     times = f"{burst / idle_all:.2f}x ({burst:.1f} s against {idle_all:.1f} s)"
     yield Row("1,000 new requests: time", times, "1.5x", burst <= 1.5 * idle_all)
     yield Row("1,000 new requests: vendor calls", str(calls), "150", calls <= 150)

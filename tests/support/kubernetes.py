@@ -80,12 +80,12 @@ class Objects:
         with ThreadPoolExecutor(8) as pool:
             return list(pool.map(make, range(count)))
 
-    def node(self, name, pool="a", gpus=8, usable=None, ready="True", **spec):
+    def node(self, name, pool="a", gpus=8, usable=None, ready="True", ready_since=None, **spec):
         room = {"cpu": "64", "memory": "512Gi", "pods": "110"}
         status = {
             "capacity": room | {"nvidia.com/gpu": str(gpus)},
             "allocatable": room | {"nvidia.com/gpu": str(gpus if usable is None else usable)},
-            "conditions": [{"type": "Ready", "status": ready}],
+            "conditions": [{"type": "Ready", "status": ready, "lastTransitionTime": ready_since}],
             "addresses": [{"type": "InternalIP", "address": "127.0.0.1"}],
             "daemonEndpoints": {"kubeletEndpoint": {"Port": self.kubelet_port}},
         }

@@ -46,7 +46,9 @@ def scores(rate):
     return right / sum(len(named) for _, named in outcomes), right / (BAD_NODES * len(outcomes))
 
 
-@pytest.mark.parametrize(("rate", "least_recall"), [(PUBLISHED_RATES[0], 0.7), (PUBLISHED_RATES[1], 0.15)])
+@pytest.mark.parametrize(
+    ("rate", "least_recall"), [(PUBLISHED_RATES[0], 0.7), (PUBLISHED_RATES[1], 0.15)]
+)
 def test_precision_and_recall(rate, least_recall):
     precision, recall = scores(rate)
     assert precision >= 0.9
