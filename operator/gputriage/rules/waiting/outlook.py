@@ -15,7 +15,7 @@ from gputriage.rules.waiting.placement import (
     Hindrance,
     Room,
     copies,
-    hindrance,
+    hindrances,
     less,
     size_for,
 )
@@ -29,8 +29,8 @@ class Prospects:
     def __init__(self, nodes: Sequence[Node], pod: PodRequest) -> None:
         self.pod = pod
         self.by_hindrance: dict[Hindrance, list[Node]] = {each: [] for each in Hindrance}
-        for node in nodes:
-            self.by_hindrance[hindrance(node, pod)].append(node)
+        for node, found in hindrances(nodes, pod):
+            self.by_hindrance[found].append(node)
         self.usable = self._nodes(lambda each: each.is_usable)
         self.eligible = self._nodes(lambda each: not each.is_for_ever)
         # A chip that may only drive a display counts where nothing else could serve the pod.

@@ -1,7 +1,7 @@
 """The first thing that keeps one pod off one node, where nodes are shown in full."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum, auto
 
 from gputriage.evidence.cluster import Node
@@ -38,6 +38,18 @@ class Hindrance(IntEnum):
     def is_usable(self) -> bool:
         """Only other work is in the way, if anything."""
         return self >= Hindrance.NO_ROOM
+
+
+def hindrances(nodes: Iterable[Node], pod: PodRequest) -> Iterator[tuple[Node, Hindrance]]:
+    """A pin keeps a pod off most nodes, and off all that agree in the labels that it names."""
+    keys = {rule.key for pin in pod.pins for term in pin.terms for rule in term}
+    pinned_off = set()
+    for node in nodes:
+        labels = (node.shows_all_labels, *map(node.labels.get, keys))
+        found = Hindrance.PIN if labels in pinned_off else hindrance(node, pod)
+        if found is Hindrance.PIN:
+            pinned_off.add(labels)
+        yield node, found
 
 
 def hindrance(node: Node, pod: PodRequest) -> Hindrance:

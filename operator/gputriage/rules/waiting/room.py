@@ -33,11 +33,12 @@ def why_not_now(outlook: Outlook) -> Obstacle | None:
         size = outlook.emptied(node, pod)
         return {n: left and min(left, node.allocatable.get(n, 0)) for n, left in size.items()}
 
-    needs_more_nodes = not blocked.usable or shortfall(
-        outlook.least, lambda each: each.usable, emptied_as_it_is
-    )
+    def needs_more_nodes() -> bool:
+        short = shortfall(outlook.least, lambda each: each.usable, emptied_as_it_is)
+        return not blocked.usable or short is not None
+
     out_of_order = _out_of_order(blocked)
-    if needs_more_nodes and out_of_order:
+    if out_of_order and needs_more_nodes():
         return _unavailable(out_of_order)
     reason, message = _for_the_gang(outlook, blocked) if blocked.open else _for_one_pod(blocked)
     if reason is Reason.POOL_FULL and outlook.is_split(outlook.leading[0].usable):
