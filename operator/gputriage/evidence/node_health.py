@@ -81,6 +81,8 @@ class GpuSigns:
     # What the exporters publish. A stock install has no ECC count, NVLink error or throttling.
     kinds: tuple[SignKind, ...] = ()
     gaps: Gaps = ()
+    # Some of the history is unread, so an older sign may be missing or undated.
+    is_partial: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,12 @@
 
 import pytest
 
+from gputriage.backends.kubernetes.output import KubernetesOutput
+from gputriage.backends.prometheus.scans import Scans
 from gputriage.engine.status import subjects_of
+from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import Grant
+from gputriage.model.reasons import Reason
 from gputriage.model.request import DiagnosisRequest, RequestSpec
 from gputriage.simulator import dcgm
 from gputriage.simulator.dcgm import XID, Fleet, Hold, Reading
@@ -48,6 +52,10 @@ def died(name, where, minutes=19):
         "finishedAt": ago(minutes),
     }
     return pod(name, None, status, nodeName=where, restartPolicy="Never")
+
+
+async def out_of_reach(*_):
+    raise UnreadableError(Reason.BACKEND_UNREACHABLE, "timed out")
 
 
 def verdicts(answer):
@@ -152,6 +160,60 @@ async def test_a_node_recovers_by_a_reboot_and_not_by_an_outage_of_prometheus(pr
     assert [(s.name, s.verdict) for s in subjects_of(await again(prometheus, 20))] == [
         ("node/off-the-bus", "HEALTHY")
     ]
+
+
+async def test_an_xid_stays_dated_while_the_older_history_is_unread(prometheus, monkeypatch):
+    never_rebooted = node("rebooted", gpus=4, minutes=6000)
+    async with bench(prometheus, never_rebooted) as made:
+        first = await made.diagnose(nodes={})
+        monkeypatch.setattr(Scans, "read", out_of_reach)
+        # Another window, for which nothing is shared.
+        second = await made.diagnose(nodes={"since": "24h"})
+    assert verdicts(first) == verdicts(second) == {"rebooted": ("FAILED", "FatalXid")}
+    assert len(second.nodes.items[0].faults) == 1
+
+    async def after_a_restart(its_node):
+        async with bench(prometheus, its_node) as made:
+            spec = RequestSpec(nodes={})
+            return await made.engine.diagnose(made.backend, spec, earlier=first.nodes)
+
+    assert (await after_a_restart(never_rebooted)).verdict == "FAILED"
+    assert (await after_a_restart(node("rebooted", gpus=4, minutes=20))).verdict == "HEALTHY"
+
+
+async def test_a_node_is_not_repaired_by_asking_about_a_job_whose_log_has_gone():
+    async with bench(None, *nodes("n0"), died("bert", "n0"), died("llama", "n0")) as made:
+        made.simulator.logs |= {"bert": [ECC], "llama": [ECC]}
+        await made.diagnose(nodes={})
+        made.simulator.logs.clear()
+        await made.diagnose(job={"name": "pod/bert", "project": NAMESPACE})
+        assert (await made.diagnose(nodes={})).verdict == "FAILED"
+
+
+async def test_logs_that_were_out_of_reach_are_read_again(monkeypatch):
+    names = [f"job{n:02}" for n in range(22)]
+    read_log = KubernetesOutput.read_log
+
+    async def only_the_last_two(self, job, *others):
+        return await (read_log if job.name in names[20:] else out_of_reach)(self, job, *others)
+
+    async with bench(None, *nodes("n0"), *(died(name, "n0") for name in names)) as made:
+        made.simulator.logs |= {name: [ECC] for name in names}
+        monkeypatch.setattr(KubernetesOutput, "read_log", out_of_reach)
+        blind = await made.diagnose(nodes={})
+        monkeypatch.setattr(KubernetesOutput, "read_log", only_the_last_two)
+        later = await made.diagnose(nodes={})
+    assert any("22 failed jobs" in gap.message for gap in blind.gaps)
+    assert (later.verdict, later.reason) == ("FAILED", "HardwareFailedJobs")
+
+
+async def test_a_job_that_fails_again_under_its_old_name_is_diagnosed_again():
+    async with bench(None, *nodes("n0"), died("bert", "n0", 40)) as made:
+        made.simulator.logs["bert"] = ["KeyError: 'label'"]
+        assert (await made.diagnose(nodes={})).verdict == "HEALTHY"
+        made.simulator.objects[:] = [*nodes("n0"), died("bert", "n0", 5)]
+        made.simulator.logs["bert"] = [ECC]
+        assert (await made.diagnose(nodes={})).reason == "HardwareFailedJobs"
 
 
 async def test_agents_of_either_polarity_and_maintenance():

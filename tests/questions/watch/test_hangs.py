@@ -124,6 +124,22 @@ async def test_one_unreadable_node_costs_only_its_own_jobs():
         assert (await platform.after(30)).watch.hang_check.covered == 150
 
 
+async def test_a_silent_job_that_cannot_be_diagnosed_is_a_gap():
+    class FailsAfterOneRead(Platform):
+        async def get(self, job_id):
+            if self.calls["get"]:
+                raise UnreadableError(Reason.BACKEND_UNREACHABLE, "timed out")
+            return await super().get(job_id)
+
+    platform = FailsAfterOneRead(1)
+    platform.last_line = {"j0": START - 60 * MINUTE}
+    async with platform.engine:
+        answer = await platform.after(1)
+    assert [(gap.source, gap.reason) for gap in answer.gaps] == [
+        ("hang check", "BackendUnreachable")
+    ]
+
+
 async def test_a_job_costs_one_call_a_threshold_until_its_pod_is_replaced_or_a_rerun_is_asked():
     platform = Platform(1)
     async with platform.engine:

@@ -39,7 +39,7 @@ class Scans:
 
         key = (oldest, newest, now // _KEEP_SECONDS)
         flight = self._flights.start(key, scan)
-        if flight.task.done() and not _is_whole(flight.task.result()):
+        if flight.task.done() and not is_whole(flight.task.result()):
             flight = self._flights.start(key, scan, time.monotonic() - _RETRY_SECONDS)
         await asyncio.wait([flight.task], timeout=wait_seconds)
 
@@ -52,7 +52,7 @@ class Scans:
         return outcome
 
 
-def _is_whole(outcome: History | UnreadableError) -> bool:
+def is_whole(outcome: History | UnreadableError) -> bool:
     return isinstance(outcome, History) and not outcome.is_partial
 
 

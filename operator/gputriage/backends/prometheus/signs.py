@@ -14,7 +14,7 @@ from gputriage.backends.prometheus.exporters import GPU_LABELS, KINDS, SENTINEL,
 from gputriage.backends.prometheus.history import History, Stretch, read_history
 from gputriage.backends.prometheus.patience import Patience, attempt
 from gputriage.backends.prometheus.promql import TAG, Series, by, either
-from gputriage.backends.prometheus.scans import OVERLAP_SECONDS, Scans
+from gputriage.backends.prometheus.scans import OVERLAP_SECONDS, Scans, is_whole
 from gputriage.evidence.node_health import GpuSign, GpuSigns, SignKind
 from gputriage.model.findings import UnreadableError, one_gap_a_source
 from gputriage.transport.sharing import Shared
@@ -58,7 +58,8 @@ class PrometheusSigns:
             for oldest, newest in _older_spans(since_seconds)
         )
         stretches: dict[Gpu, list[Stretch]] = defaultdict(list)
-        for history in (recent, *await asyncio.gather(*scans)):
+        histories = (recent, *await asyncio.gather(*scans))
+        for history in histories:
             if isinstance(history, UnreadableError):
                 gaps.append(history.as_gap(SOURCE, essential=False))
                 continue
@@ -76,6 +77,7 @@ class PrometheusSigns:
             nodes=nodes,
             kinds=tuple(dict.fromkeys(kind for name, kind in KINDS.items() if name in names)),
             gaps=tuple(one_gap_a_source(gaps)),
+            is_partial=not all(map(is_whole, histories)),
         )
 
     async def _read_present(self, now: int) -> tuple[Result, Result, History]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from gputriage.evidence.cluster import Capacity, Node
 from gputriage.evidence.node_health import AgentReports, GpuSigns, SignKind
@@ -74,6 +75,11 @@ def judge_nodes(
     was_bad = {node.name for node in before} & {node.name for node, _ in judged}
     if evidence.readings is None and evidence.has_metrics:
         items = _with_unread_faults(items, [node for node in before if node.name in was_bad])
+    elif evidence.readings and evidence.readings.is_partial:
+        start = evidence.capacity.as_of - target.since.delta
+        starts = {node.name: max(start, node.up_since or start) for node in evidence.nodes}
+        standing = [n for n in before if n.name in was_bad and _had_a_fatal_xid(n, starts[n.name])]
+        items = _with_unread_faults(items, standing)
     result = NodesResult(
         total=len(judged),
         failed=sum(each.verdict is Verdict.FAILED for each in items),
@@ -100,6 +106,10 @@ def _with_unread_faults(items: list[NodeResult], before: Sequence[NodeResult]) -
     for node in sorted([*items, *unread], key=lambda n: (_WORST_FIRST.index(n.verdict), n.name)):
         worst.setdefault(node.name, node)
     return list(worst.values())
+
+
+def _had_a_fatal_xid(node: NodeResult, since: datetime) -> bool:
+    return any(f.reason == Reason.FATAL_XID and f.since and f.since >= since for f in node.faults)
 
 
 def _checked(evidence: NodesEvidence, health: NodeHealth) -> list[str]:

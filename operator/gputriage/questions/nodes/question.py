@@ -21,7 +21,7 @@ from gputriage.model.request import (
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.questions.base import Gauge, Need, Question, Run, Subject
 from gputriage.questions.blocks import Report
-from gputriage.questions.node_history import NodeHistory, read_gpu_signs
+from gputriage.questions.node_history import SAME_FAILURE, NodeHistory, read_gpu_signs
 from gputriage.questions.nodes.judge import NodesEvidence, chosen_nodes, judge_nodes
 from gputriage.questions.nodes.report import nodes_report
 from gputriage.questions.nodes.series import node_series
@@ -122,13 +122,26 @@ async def _read_jobs(
         gaps += listed.gaps
 
     def undiagnosed() -> list[JobRun]:
-        known = {failure.id for failure in history.failures_since(start)}
-        failed = (each for each in runs if each.has_failed and each.id not in known)
-        return [each for each in failed if nodes.intersection(each.nodes)]
+        known = {failure.id: failure.ended for failure in history.failures_since(start)}
+        return [
+            each
+            for each in runs
+            if each.has_failed and nodes.intersection(each.nodes)
+            # A job that is made again under its old name has its old id.
+            if each.id not in known or (each.ended and each.ended - known[each.id] >= SAME_FAILURE)
+        ]
+
+    async def diagnose(job_id: str) -> None:
+        history.asked[job_id] = run.now
+        diagnosis = await run.ask(RequestSpec(job=JobTarget(id=job_id)))
+        if any(map(_is_a_log_out_of_reach, diagnosis.gaps)):
+            history.forget_if_unexplained(job_id)
 
     due = [each for each in _most_telling_first(undiagnosed()) if run.grant.sees(each.project)]
+    # Those that cannot be read must not take every run's turns.
+    due.sort(key=lambda each: history.asked.get(each.id, start))
     ids = [each.id for each in due[:_DIAGNOSES_A_RUN] if 0 < len(each.id) <= LONGEST_JOB_ID]
-    await asyncio.gather(*(run.ask(RequestSpec(job=JobTarget(id=each))) for each in ids))
+    await asyncio.gather(*map(diagnose, ids))
     if left := len(undiagnosed()):
         message = f"the causes of {count(left, 'failed job')} there have not been read"
         gaps.append(
@@ -140,6 +153,10 @@ async def _read_jobs(
             )
         )
     return JobRecord(history.failures_since(start), runs)
+
+
+def _is_a_log_out_of_reach(gap: Gap) -> bool:
+    return gap.source == "logs" and gap.reason == Reason.BACKEND_UNREACHABLE
 
 
 def _most_telling_first(failed: Sequence[JobRun]) -> list[JobRun]:

@@ -170,6 +170,11 @@ class HangChecks:
             diagnosis = await self._diagnose(job)
             outcomes = {Verdict.HUNG: Found.HUNG, Verdict.UNKNOWN: Found.UNREAD}
             found = outcomes.get(diagnosis.verdict, Found.SILENT)
+            if found is Found.UNREAD:
+                # Not the diagnosis's own words: watches with other grants share this check.
+                message = f"{job.name} is silent, and whether it hangs could not be read"
+                gap = Gap(source="hang check", reason=diagnosis.reason, message=message)
+                listener.gaps.append(gap)
         is_hung = (last.is_hung if last else None) if found is Found.UNREAD else found is Found.HUNG
         check = Check(run.now, found, is_hung, tuple(listener.gaps), calls, listener.unread_node)
         self._history.note_check(job, self._threshold, check)
