@@ -121,8 +121,9 @@ groups:
       severity: warning
   - alert: GpuNodeFaulty
     annotations:
-      command: kubectl triage nodes -n gputriage --backend {{ $labels.backend | reReplaceAll "'" `'"'"'`
-        | reReplaceAll `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
+      command: kubectl triage node/{{ $labels.node | reReplaceAll "'" `'"'"'` | reReplaceAll `(?s)^(.*[^\w./:@-].*)$`
+        "'$1'" }} -n gputriage --backend {{ $labels.backend | reReplaceAll "'" `'"'"'` | reReplaceAll
+        `(?s)^(.*[^\w./:@-].*)$` "'$1'" }}
       description: 'The node {{ $labels.node }} on the backend {{ $labels.backend }} {{ if printf `gputriage_node_verdict{backend=%q,
         node=%q, verdict="UNKNOWN"}` $labels.backend $labels.node | query -}} had a proved fault and is
         now UNKNOWN: it cannot be judged, and may well be faulty still. {{- else -}} has a proved fault,

@@ -154,7 +154,7 @@ def test_a_faulty_node_has_its_reason(says):
             "description": f"{node} has a proved fault, and may still be taking work.",
             "reason": "GpuFault",
             "subjects": "node/n",
-            "command": "kubectl triage nodes -n gputriage --backend default",
+            "command": "kubectl triage node/n -n gputriage --backend default",
         },
         20: {
             "description": f"{node} had a proved fault and is now UNKNOWN: it cannot be judged, and may well be faulty still.",

@@ -85,7 +85,7 @@
     {{ range $i, $each := printf "max by (reason) (%s or last_over_time(%s[HOLD_FOR]) unless on () gputriage_leader == 1)" $x $x | query | sortByLabel "reason" -}}
     {{ if $i }}, {{ end }}{{ $each.Labels.reason }}{{ end }}
   subjects: node/{{ $labels.node }}
-  command: kubectl triage nodes -n OWN_NAMESPACE --backend {{ $labels.backend | SHELL_WORD }}
+  command: kubectl triage node/{{ $labels.node | SHELL_WORD }} -n OWN_NAMESPACE --backend {{ $labels.backend | SHELL_WORD }}
 
 # A usage check that cannot read has no series, so the pool's verdict tells an outage from recovery.
 - alert: GpusIdleWhileWorkWaits
