@@ -42,7 +42,7 @@ class Wire:
         get, watch = KubernetesApi.get, KubernetesApi.watch
 
         async def counted(api, path, query=None):
-            self.lists[path.rpartition("/")[2]] += "limit" in (query or {})
+            self.lists[path.rpartition("/")[2]] += (query or {}).get("limit", 0) > 1
             return await get(api, path, query)
 
         async def spoiled(api, path, query, take):
@@ -150,6 +150,20 @@ async def test_a_mirror_that_nobody_uses_stops(objects, wire, short_watches, mon
         await source.list(PODS)
         await until(lambda: asyncio.sleep(0, source._mirrors["", "pods"].has_ended))
         objects.pod("later")
+        assert await names(source, PODS) == ["later"]
+
+
+async def test_a_server_whose_history_went_back_is_listed_again(objects, wire, short_watches):
+    async with opened() as source:
+        await source.list(PODS)
+        pods = source._mirrors["", "pods"]
+        wire.is_lagging = True
+        await until(lambda: asyncio.sleep(0, not pods.is_current()))
+        # As after a restore of etcd. The server accepts a watch from there, and sends nothing.
+        pods._version = str(int(pods._version) + 100_000)
+        objects.pod("later")
+        wire.is_lagging = False
+        await until(lambda: asyncio.sleep(0, pods.is_current()))
         assert await names(source, PODS) == ["later"]
 
 
@@ -302,6 +316,7 @@ async def test_a_soak_of_changes_410s_and_a_restart(empty_cluster, monkeypatch, 
             await until(lambda: asyncio.sleep(0, not wire.outdated))
             if turn == 3:
                 empty_cluster.api_server.kill()
+                await until(lambda: asyncio.sleep(0, "UNKNOWN" in seen))
                 await asyncio.to_thread(empty_cluster.start_api_server)
         await asyncio.to_thread(soak.changes, 25)
         assert not judging.done()

@@ -121,6 +121,8 @@ class Mirror:
         try:
             if self._is_listing:
                 return await self._list()
+            if self._failures:
+                await self._check_history()
             await self._watch()
         except OutdatedError:
             # With no good watch since the last list, another at once could be a loop.
@@ -158,6 +160,14 @@ class Mirror:
         self._path, self._version, self._complete_at = path, version, started
         self._is_untried = True
         return True
+
+    async def _check_history(self) -> None:
+        """After etcd is restored our version is in the future, and its watch is merely quiet."""
+        with on_behalf_of(FOR_EVERYONE):
+            reply = await self._api.get(self._path, {"limit": 1})
+        newest = wire.text(reply.json(), "metadata", "resourceVersion")
+        if newest.isdecimal() and self._version.isdecimal() and int(newest) < int(self._version):
+            raise OutdatedError
 
     async def _watch(self) -> None:
         is_brief = self._failures or not self.is_current(self._wanted_at) or self._is_getting_old
