@@ -29,6 +29,9 @@ class FlakyKube:
 
 
 class HealthyEngine:
+    def recall(self, _request):
+        pass
+
     async def ask(self, request, **_):
         diagnosis = Diagnosis(verdict="HEALTHY", reason="NoBlocker", summary="fine")
         return Outcome(next_status(request, diagnosis, datetime.now(UTC)), diagnosis, None)

@@ -8,6 +8,9 @@ from hack.processes import free_port
 
 
 class StuckRunner:
+    def recall(self, _tracked):
+        pass
+
     async def run(self, _tracked):
         await asyncio.Event().wait()
 

@@ -117,7 +117,7 @@ def test_install_upgrade_and_uninstall_keep_the_results(empty_cluster, tmp_path)
     added = rights(cluster, "default").items()
     reads = {name: verbs for name, verbs in added if name not in EVERYWHERE}
     assert {"nodes", "pods", "pods/log", "events", "jobs.batch"} <= reads.keys()
-    assert set().union(*reads.values()) == {"get", "list"}
+    assert set().union(*reads.values()) == {"get", "list", "watch"}
     assert "secrets" not in reads
 
     spec = pod_spec(cluster)
