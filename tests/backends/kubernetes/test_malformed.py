@@ -4,6 +4,8 @@ from random import Random
 
 import pytest
 
+from gputriage.backends.kubernetes import waiting
+from gputriage.model.grant import Grant
 from tests.support.cluster import bench
 from tests.support.mutation import mutated
 from tests.support.objects import node, pod, stored
@@ -42,3 +44,16 @@ async def test_an_object_that_is_left_out_is_counted_in_the_gap_and_named_in_the
     assert gap.source == "pods"
     assert "1 object" in gap.message
     assert "odd" in caplog.text
+
+
+async def test_work_that_a_gate_cannot_understand_is_not_named_to_a_tenant(caplog, monkeypatch):
+    async def refuse(work, survey):
+        raise TypeError
+
+    monkeypatch.setattr(waiting.GATES[0], "hold", refuse)
+    theirs = [pod(name, namespace="rival") for name in ("rival-a", "rival-b")]
+    async with bench(node("n"), *theirs) as made:
+        answer = await made.diagnose(Grant(projects=frozenset({"team"})), usage={})
+    assert any("2 objects" in gap.message for gap in answer.gaps)
+    assert "rival" not in answer.model_dump_json()
+    assert "rival-b" in caplog.text

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -77,17 +77,18 @@ class Survey:
                 raise
             self.gaps[view] = error.as_gap(str(view), essential=not is_refusal)
             return None
-        if found.malformed and view.is_namespaced and not namespace:
-            # A tenant's answer has this gap too, and the objects may be another's.
-            log.warning("could not understand the %s %s", view, listing(found.malformed))
-            objects = count(len(found.malformed), "object")
-            self.note_malformed(view, f"{objects}, named in gputriage's log")
-        elif found.malformed:
-            self.note_malformed(view, listing(found.malformed))
+        if found.malformed:
+            self.note_malformed(view, found.malformed, namespace)
         return found.items
 
-    def note_malformed(self, view: View[Any], names: str) -> None:
-        message = f"left out, as it could not be understood: {names}"
+    def note_malformed(self, view: View[Any], names: Sequence[str], namespace: str) -> None:
+        """`namespace` is the one that was read, and empty for all."""
+        objects = listing(names)
+        if view.is_namespaced and not namespace:
+            # A tenant's answer has this gap too, and the objects may be another's.
+            log.warning("could not understand the %s %s", view, objects)
+            objects = f"{count(len(names), 'object')}, named in gputriage's log"
+        message = f"left out, as it could not be understood: {objects}"
         self.gaps[view] = Gap(
             source=str(view), reason=Reason.EVIDENCE_MISSING, message=message, essential=False
         )

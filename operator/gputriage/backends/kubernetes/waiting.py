@@ -64,6 +64,7 @@ class KubernetesWaiting:
             survey.require(PODS), survey.read_all(*(k.view for k in KINDS))
         )
         gangs, taken, found = _by_gang(pods), set[str](), []
+        malformed = defaultdict(list)
         for family in (await read_graph(survey, pods)).families():
             try:
                 if await _waits(family, survey):
@@ -73,7 +74,9 @@ class KubernetesWaiting:
                         taken.update(pod.uid for pod in work.pods)
                         found.append(await self._past_the_gates(work, survey))
             except MALFORMED:
-                survey.note_malformed(family.top.kind.view, family.top.id)
+                malformed[family.top.kind.view].append(family.top.id)
+        for view, names in malformed.items():
+            survey.note_malformed(view, names, survey.namespace)
         return WaitingList(tuple(found), tuple(survey.gaps.values()))
 
     async def waiting_of(self, job: Job) -> WaitingList:
