@@ -23,7 +23,7 @@ from gputriage.model.findings import UnreadableError
 from gputriage.model.request import RequestSpec
 from gputriage.transport.client import Limits
 from hack.processes import eventually
-from tests.support.kubernetes import BACKEND, Objects, failed, running
+from tests.support.kubernetes import BACKEND, Objects, ago, failed, running
 from tests.support.relay import Relay
 from tests.support.stage import pool_verdicts
 
@@ -39,6 +39,7 @@ class Wire:
 
     def __init__(self, patch):
         self.lists, self.is_lagging, self.outdated = Counter(), False, set()
+        self.is_frozen = False
         get, watch = KubernetesApi.get, KubernetesApi.watch
 
         async def counted(api, path, query=None):
@@ -51,7 +52,7 @@ class Wire:
             if (plural := path.rpartition("/")[2]) in self.outdated:
                 self.outdated.remove(plural)
                 query = {**query, "resourceVersion": "1"}
-            await watch(api, path, query, take)
+            await watch(api, path, query, lambda event: self.is_frozen or take(event))
 
         patch.setattr(KubernetesApi, "get", counted)
         patch.setattr(KubernetesApi, "watch", spoiled)
@@ -193,6 +194,27 @@ async def test_a_lagging_copy_answers_neither_a_rerun_nor_for_a_new_job(objects,
         wire.is_lagging, lists = False, wire.lists["pods"]
         assert (await ask(engine, time.monotonic(), **POOLS)).verdict == "HEALTHY"
         assert wire.lists["pods"] == lists
+
+
+async def test_a_stuck_watch_cache_accuses_no_scheduler(objects, wire):
+    def renewed(minutes):
+        return {"spec": {"renewTime": ago(minutes).replace("Z", ".000000Z")}}
+
+    leases = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases"
+    objects.node("only")
+    objects.pod("fits")
+    objects.create(leases, {"metadata": {"name": "kube-scheduler"}, **renewed(10)})
+    try:
+        async with Engine(None, QUICK, share_seconds=0, keeps_copies=True) as engine:
+            assert (await ask(engine, cluster={})).reason == "SchedulerDown"
+            wire.is_frozen = True
+            objects.call("PATCH", f"{leases}/kube-scheduler", renewed(0))
+            stale, listed = await ask(engine, cluster={}), await ask(engine, cluster={})
+    finally:
+        objects.call("DELETE", f"{leases}/kube-scheduler")
+    assert stale.verdict == "UNKNOWN"
+    assert "may be stale" in stale.summary
+    assert listed.verdict == "HEALTHY"
 
 
 async def test_a_copy_behind_a_silent_connection_is_no_answer(

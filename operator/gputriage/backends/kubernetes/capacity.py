@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from gputriage.backends.kubernetes import pool_labels
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.dra import devices_by_node
+from gputriage.backends.kubernetes.heartbeat import confirm_lapses
 from gputriage.backends.kubernetes.keepers import LEASES, Keepers
 from gputriage.backends.kubernetes.known_nodes import KnownNodes
 from gputriage.backends.kubernetes.nodes import NODES
@@ -29,6 +30,7 @@ class KubernetesCapacity:
             devices_by_node(survey),
         )
         leases = await survey.read(LEASES) or ()
+        await confirm_lapses(leases, survey)
         nodes = self._nodes.translate(rows, pods, devices, survey.catalogue)
         keepers = Keepers(pods or (), leases, survey.catalogue)
         shards = {n.name: n.labels[KAI_POOL_LABEL] for n in nodes if KAI_POOL_LABEL in n.labels}

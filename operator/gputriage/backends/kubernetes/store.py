@@ -21,6 +21,7 @@ _Resource = tuple[str, str]
 BY_NAME = "metadata.name="
 # Narrow reads that are closer together than this are taken for one question's.
 _ONE_QUESTION_SECONDS = 20
+_DISTRUSTED_SECONDS = 120
 
 
 class Store:
@@ -61,6 +62,12 @@ class Store:
             return False
         wanted.after = time.monotonic()
         return True
+
+    async def give_up_copies(self) -> None:
+        """Everything is listed for a while, and then copied anew."""
+        for mirror in self._mirrors.values():
+            mirror.retry_at = time.monotonic() + _DISTRUSTED_SECONDS
+        await asyncio.gather(*(mirror.close() for mirror in self._mirrors.values()))
 
     async def _from_server(self, view: View[T], namespace: str) -> Listing[T]:
         found: Listing[T] = Listing([], [])
