@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from gputriage.model.grant import Grant
+from gputriage.model.grant import EVERYTHING, Grant
+from gputriage.model.request import RequestSpec
 from gputriage.simulator import dcgm
 from gputriage.simulator.dcgm import Fleet, Hold
 from hack.prometheus import prometheus_with
@@ -73,6 +74,30 @@ async def test_idleness_that_harms_nobody_is_a_note(prometheus):
     async with bench(prometheus, *cluster()) as made:
         answer = await made.diagnose(usage={})
     assert (answer.verdict, [f.reason for f in answer.findings]) == ("HEALTHY", ["GpusIdle"])
+
+
+@pytest.mark.parametrize("grant", [EVERYTHING, NLP], ids=["administrator", "tenant"])
+async def test_lost_samples_do_not_put_idle_gpus_to_use(prometheus, grant):
+    async def after(earlier):
+        spec = RequestSpec.model_validate({"usage": {}})
+        return await made.engine.diagnose(made.backend, spec, grant, earlier=earlier.usage)
+
+    async with bench(prometheus, *cluster(), WAITS) as made:
+        seen = await made.diagnose(grant, usage={})
+    async with bench(None, *cluster(), WAITS) as made:
+        blind = await after(await after(seen))
+        everything = made.simulator.objects
+        made.simulator.objects = [each for each in everything if each is not WAITS]
+        nothing_waits = await after(blind)
+        made.simulator.objects = [each for each in everything if each["kind"] == "Node"]
+        all_gone = await after(blind)
+    assert (blind.verdict, blind.usage.pools) == ("UNKNOWN", seen.usage.pools)
+    assert "no samples now of 2 GPUs last seen idle" in blind.summary
+    assert [(each.name, each.since) for each in blind.usage.idle] == [
+        (each.name, each.since) for each in seen.usage.idle
+    ]
+    for answer in (nothing_waits, all_gone):
+        assert (answer.verdict, answer.usage.idle) == ("HEALTHY", [])
 
 
 async def test_a_tenant_learns_no_other_tenants_names(prometheus):

@@ -44,21 +44,28 @@ class _Waste:
 
 
 def judge_usage(
-    evidence: UsageEvidence, target: UsageTarget, sight: Sight, commands: Commands
+    evidence: UsageEvidence,
+    target: UsageTarget,
+    sight: Sight,
+    commands: Commands,
+    earlier: UsageResult | None = None,
 ) -> Diagnosis:
     index, now = evidence.index, evidence.index.capacity.as_of
     holdings, wants, accounts = _in_the_pools(evidence, target)
     wastes = list(_wastes(holdings, wants, accounts, sight))
-    wasted = {each.holder.id for waste in wastes for each in waste.idle}
+    # GPUs are not put to use by their samples being unreadable.
+    presumed = rows.as_last_sampled(holdings, earlier.idle if earlier else (), sight)
+    possible = list(_wastes(presumed, wants, accounts, sight))
+    wasted = {each.holder.id for waste in possible for each in waste.idle}
     idle = [
-        h
-        for h in holdings
-        if h.is_idle and (sight.is_about(h.holder.project) or h.holder.id in wasted)
+        now_or_then
+        for read, now_or_then in zip(holdings, presumed, strict=True)
+        if read.holder.id in wasted or (read.is_idle and sight.is_about(read.holder.project))
     ]
     result = UsageResult(
         projects=rows.projects(holdings, wants, accounts, sight, now),
         idle=rows.idle_workloads(idle, sight, now),
-        pools=[_pool_usage(each) for each in wastes] if sight.grant.cluster else [],
+        pools=[_pool_usage(each) for each in possible] if sight.grant.cluster else [],
     )
     problems = [
         *(_of_waste(each, sight, now, commands) for each in wastes),
@@ -67,10 +74,18 @@ def judge_usage(
     harmless = [each for each in idle if each.holder.id not in wasted]
     notes = _notes(harmless, [] if problems else accounts, sight, now)
     is_sampled = any(each.busyness for each in holdings if sight.is_about(each.holder.project))
+    if problems:
+        verdict, reason, summary = Verdict.DEGRADED, problems[0].reason, problems[0].message
+    elif possible:
+        verdict, reason = Verdict.UNKNOWN, Reason.EVIDENCE_MISSING
+        summary = sentences.may_still_be_idle(possible[0].pool, possible[0].idle)
+    else:
+        verdict, reason = Verdict.HEALTHY, Reason.NO_BLOCKER
+        summary = sentences.all_well(result, is_sampled)
     return Diagnosis(
-        verdict=Verdict.DEGRADED if problems else Verdict.HEALTHY,
-        reason=problems[0].reason if problems else Reason.NO_BLOCKER,
-        summary=problems[0].message if problems else sentences.all_well(result, is_sampled),
+        verdict=verdict,
+        reason=reason,
+        summary=summary,
         as_of=now,
         usage=result,
         findings=[*problems, *notes],

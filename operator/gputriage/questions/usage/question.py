@@ -38,6 +38,7 @@ class UsageQuestion(Question[UsageTarget, UsageResult]):
     words = ("usage",)
     caps = {"usage.projects": 400, "usage.pools": 400}
     last_to_go = ("usage.projects", "usage.pools")
+    builds_on_earlier = True
     spans_projects = True
 
     def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
@@ -63,7 +64,7 @@ class UsageQuestion(Question[UsageTarget, UsageResult]):
         waits = await _classify(run, index, pending)
         gaps += [*capacity.gaps, *listed.gaps, *holders.gaps]
         evidence = UsageEvidence(index, holders.holders, waits, quotas, uses, gaps)
-        return judge_usage(evidence, target, sight, run.commands)
+        return judge_usage(evidence, target, sight, run.commands, run.earlier)
 
     def report(self, status: RequestStatus, result: UsageResult) -> Report:
         return usage_report(status, result)

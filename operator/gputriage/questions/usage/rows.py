@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from gputriage.model.usage_result import IdleWorkload, ProjectUsage, Standing
 from gputriage.questions.usage.sight import Sight
 from gputriage.rules.usage.holdings import Holding, Want
-from gputriage.rules.usage.idleness import weighted_mean
+from gputriage.rules.usage.idleness import Busyness, weighted_mean
 from gputriage.rules.usage.standings import Account
 
 
@@ -93,3 +94,27 @@ def idle_workloads(idle: Sequence[Holding], sight: Sight, now: datetime) -> list
             )
         )
     return rows
+
+
+def as_last_sampled(
+    holdings: Sequence[Holding], earlier: Sequence[IdleWorkload], sight: Sight
+) -> list[Holding]:
+    """Each that has no samples, and was idle in the earlier result, as it was then."""
+    # Another tenant's is known by its size and its pools alone.
+    unclaimed: dict[object, list[IdleWorkload]] = defaultdict(list)
+    for row in earlier:
+        unclaimed[row.id or (row.gpus, *row.pools)].append(row)
+
+    def as_then(holding: Holding) -> Holding:
+        holder, shape = holding.holder, (holding.gpus, *sorted(filter(None, holding.pools)))
+        alike = unclaimed.get(holder.id if sight.may_name(holder.project) else shape)
+        if holding.busyness or not alike:
+            return holding
+        # One that began later only has the same name or size. A stored time is in whole seconds.
+        if holder.since and holder.since.replace(microsecond=0) > alike[-1].since:
+            return holding
+        row = alike.pop()
+        state = Busyness(None, 0, row.since, row.utilization_percent, row.memory_percent)
+        return replace(holding, busyness=state)
+
+    return list(map(as_then, holdings))

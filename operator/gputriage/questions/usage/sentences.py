@@ -27,6 +27,11 @@ def waits_while_idle(
     return f"{waits} while {held}, in {pool}"
 
 
+def may_still_be_idle(pool: str, idle: Sequence[Holding]) -> str:
+    held = count(sum(each.pools[pool] for each in idle), "GPU")
+    return f"work waits in {pool}, and there are no samples now of {held} last seen idle there"
+
+
 def held_idle(
     idle: Sequence[Holding], sight: Sight, now: datetime, noun: str = "", pool: str = ""
 ) -> str:
