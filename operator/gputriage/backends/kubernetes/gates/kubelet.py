@@ -25,7 +25,7 @@ _BROKEN = re.compile(
 _OWN_SETTINGS = re.compile(r"config|parameters|decod|too large", re.IGNORECASE)
 # A runtime quotes whatever it has from the pod's spec, so nothing after a quotation mark counts.
 _BROKEN_DRIVER = re.compile(
-    r'[^"]*?hook[^"]*?nvidia-container-cli[.\w]*: (?:initialization|detection) error'
+    r'(?>[^"]*?hook)[^"]*?nvidia-container-cli[.\w]*: (?:initialization|detection) error'
 )
 _NOT_PREPARED, _NOT_STARTED = "FailedPrepareDynamicResources", "StartError"
 
