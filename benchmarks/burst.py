@@ -13,6 +13,8 @@ from hack.operator_process import OperatorProcess
 from hack.processes import Process
 
 _SINGLES, _BURST = 100, 1000
+# In turns, since one burst differs from the next by a tenth.
+_ROUNDS = 5
 
 
 def _idle_operator(bench: Rig) -> Process:
@@ -48,9 +50,13 @@ def _measure(start: Callable[[Rig], Process]) -> tuple[float, float, int]:
 
 def run() -> Iterator[Row]:
     idle_one, idle_all, _ = _measure(_idle_operator)
-    one, burst, calls = _measure(_operator)
     with released_source() as source:
-        _, before, _ = _measure(partial(_operator, source=source))
+        released = partial(_operator, source=source)
+        ours, theirs = zip(
+            *((_measure(_operator), _measure(released)) for _ in range(_ROUNDS)), strict=True
+        )
+    one, burst, calls = map(statistics.median, zip(*ours, strict=True))
+    before = statistics.median(seconds for _, seconds, _ in theirs)
     times = f"{burst / before:.2f}x ({burst:.1f} s against {before:.1f} s)"
     yield Row(f"1,000 new requests: time, over {RELEASE}'s", times, "1x", burst <= before)
     times = f"{burst / idle_all:.2f}x ({burst:.1f} s against {idle_all:.1f} s)"

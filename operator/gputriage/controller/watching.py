@@ -12,6 +12,13 @@ from gputriage.model.base import GROUP, VERSION
 from gputriage.transport.kube_login import KubeError, KubeLogin
 
 
+class _NoDiffs(kopf.AnnotationsDiffBaseStorage):
+    """Kopf deep-copies each object for its change handlers, even where there are none."""
+
+    def build(self, **_: Any) -> kopf.BodyEssence:
+        return {}
+
+
 def _settings() -> kopf.OperatorSettings:
     settings = kopf.OperatorSettings()
     # Without these, a watch that dies silently goes unnoticed for over a minute.
@@ -25,6 +32,7 @@ def _settings() -> kopf.OperatorSettings:
     # Scanning would need rights on CRDs and namespaces.
     settings.scanning.disabled = True
     settings.posting.enabled = False
+    settings.persistence.diffbase_storage = _NoDiffs()
     return settings
 
 
