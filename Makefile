@@ -41,7 +41,7 @@ test: lint tools ## Lint, then run every test
 test-kind: tools ## Run the end-to-end tests on a kind cluster
 	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e -m 'not loopback' $(ARGS)
 
-bench: tools ## Measure speed and memory, in about 25 minutes. ARGS names single benchmarks
+bench: tools ## Measure speed and memory, in about 50 minutes. ARGS names single benchmarks
 	$(BIN)/python -m benchmarks $(ARGS)
 
 generate: tools ## Rewrite the generated files
