@@ -9,7 +9,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from gputriage import registry
-from gputriage.backends.base import Environment
 from gputriage.engine.reading import wrapped
 from gputriage.evidence.base import from_json, to_json
 from gputriage.evidence.jobs import JobState
@@ -17,20 +16,9 @@ from gputriage.evidence.sources import evidence_types
 from gputriage.model.findings import UnreadableError
 from gputriage.simulator.server import PLANTED_SECRET
 from tests.support.platforms import BENCHES, GPU_LIMIT, World
+from tests.support.sources import sources_of
 
 RETURNS = evidence_types()
-
-
-@contextlib.asynccontextmanager
-async def sources_of(bench):
-    async def read_secret(_name):
-        return bench.secret
-
-    backend = registry.open_backend(bench.backend.spec, Environment(read_secret, 10_000))
-    try:
-        yield backend.sources
-    finally:
-        await backend.close()
 
 
 def recording(sources, reads):
