@@ -138,6 +138,7 @@ groups:
         1. Run `kubectl triage node/NAME`. It names the GPU, the Xid and the vendor's action.
         2. Cordon and drain the node, and take that action. gputriage cordons nothing.
         3. The alert resolves once the node has become Ready again after the fault, or its agent's condition clears.
+           If only failed jobs proved the fault, it resolves an hour after that.
       runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpunodefaulty{{
         else }}{{ with $externalURL }}{{ . }}/alerts?search=GpuNodeFaulty{{ end }}{{ end }}'
       subjects: node/{{ $labels.node }}

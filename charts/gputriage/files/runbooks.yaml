@@ -40,6 +40,7 @@ GpuNodeFaulty: |-
   1. Run `kubectl triage node/NAME`. It names the GPU, the Xid and the vendor's action.
   2. Cordon and drain the node, and take that action. gputriage cordons nothing.
   3. The alert resolves once the node has become Ready again after the fault, or its agent's condition clears.
+     If only failed jobs proved the fault, it resolves an hour after that.
 GpusIdleWhileWorkWaits: |-
   Work waits for room in a pool where other work has held GPUs idle for an hour. It needs `usageCheck.enabled`.
 

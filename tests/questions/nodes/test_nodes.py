@@ -48,7 +48,7 @@ def nodes(*names):
 def died(name, where, minutes=19):
     status = failed()
     status["containerStatuses"][0]["state"]["terminated"] |= {
-        "startedAt": ago(55),
+        "startedAt": ago(minutes + 36),
         "finishedAt": ago(minutes),
     }
     return pod(name, None, status, nodeName=where, restartPolicy="Never")
@@ -188,6 +188,21 @@ async def test_a_node_is_not_repaired_by_asking_about_a_job_whose_log_has_gone()
         made.simulator.logs.clear()
         await made.diagnose(job={"name": "pod/bert", "project": NAMESPACE})
         assert (await made.diagnose(nodes={})).verdict == "FAILED"
+
+
+@pytest.mark.parametrize(
+    ("ready_for", "last_death", "verdict"),
+    [(10, 200, "FAILED"), (90, 200, "DEGRADED"), (90, 19, "FAILED"), (6000, 200, "FAILED")],
+)
+async def test_a_restart_with_no_failure_since_leaves_a_node_suspect(
+    ready_for, last_death, verdict
+):
+    jobs = died("bert", "n0", minutes=300), died("llama", "n0", minutes=last_death)
+    async with bench(None, node("n0", minutes=ready_for), *jobs) as made:
+        made.simulator.logs |= {"bert": [ECC], "llama": [ECC]}
+        answer = await made.diagnose(nodes={})
+    assert (answer.verdict, answer.reason) == (verdict, "HardwareFailedJobs")
+    assert ("none since it became Ready again" in answer.summary) == (verdict == "DEGRADED")
 
 
 async def test_logs_that_were_out_of_reach_are_read_again(monkeypatch):

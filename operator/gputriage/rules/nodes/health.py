@@ -47,7 +47,7 @@ class NodeHealth:
             *gpu_faults(signs, node.up_since, self._now),
             *reported_faults([*node.reports, *reports], node.up_since, self._now),
             *own_faults(node, self._now),
-            *hardware_faults(failures),
+            *hardware_faults(failures, node.up_since, self._now),
         ]
         if failures and (offence := self.jobs.repeat_offence(node.name)):
             faults.append(offence)
