@@ -102,6 +102,7 @@ TIMED = {
     "compose --timestamps": _lines(lambda e: f"{e.pod:<10}| {e.stamp} {e.text}"),
     "journalctl": _lines(lambda e: f"{e.time:%b %d %H:%M:%S} {e.pod} torchrun[41]: {e.text}"),
     "journalctl -o short-iso": _lines(lambda e: f"{e.time:%FT%T%z} {e.pod} bash[41]: {e.text}"),
+    "journalctl -o short-full": _lines(lambda e: f"{e.time:%a %F %T} UTC {e.pod} bash[41]: {e.text}"),
     "journalctl -o json, in colour": _json_lines(lambda e: {"__REALTIME_TIMESTAMP": e.nanoseconds[:-3], "_HOSTNAME": e.pod, "MESSAGE": list(f"\x1b[0m{e.text}".encode())}),
     "Fluent Bit": _json_lines(_fluent_bit),
     "Fluent Bit over CRI": _json_lines(lambda e: _fluent_bit(e._replace(text=f"{e.stamp} stderr F {e.text}"))),
@@ -128,6 +129,9 @@ LABELLED = {
     "srun": _lines(lambda e: f"{e.task:2}: {e.text}"),
     "Open MPI 4": _lines(lambda e: f"[1,{e.task}]<stderr>:{e.text}"),
     "Open MPI 5": _lines(lambda e: f"[prterun-n0-77@1,{e.task}]<stdout>: {e.text}"),
+    "Open MPI 4, timed": _lines(lambda e: f"{e.time.ctime()}[1,{e.task}]<stdout>:{e.text}"),
+    "Open MPI 5, timed": _lines(lambda e: f"[{e.time.ctime()}][1,{e.task}]<stdout>: {e.text}"),
+    "Open MPI 5, timed and detailed": _lines(lambda e: f"[{e.time.ctime()}]<stdout>: [1,{e.task}][n0:77]<stdout>: {e.text}"),
     "mpiexec": _lines(lambda e: f"[{e.task}] {e.text}"),
     "Ray": _lines(lambda e: f"\x1b[36m(Worker pid={e.task + 70}, ip=10.0.0.{e.task})\x1b[0m {e.text}"),
 }  # fmt: skip

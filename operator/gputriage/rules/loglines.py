@@ -6,6 +6,11 @@ import re
 from gputriage.redaction import ESCAPE_SEQUENCE
 
 _TIME = r"\d{4}[-/]\d\d[-/]\d\d[T _]\d\d:\d\d:\d\d(?:[.,:]\d{1,9})?(?:Z| ?[-+]\d\d:?\d\d| UTC)?"
+_CTIME = r"[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \d{4}"
+OPEN_MPI_LABEL = (
+    rf"(?:{_CTIME}|\[{_CTIME}\](?:<std(?:out|err)>: )?)?"
+    r"\[(?:[-\w.@]{1,300},)?(?P<task>\d{1,6})\](?:\[[-\w.]{1,253}:\d{1,8}\])? ?<std(?:out|err)>:"
+)
 _PREFIXES = (
     # Container runtimes, kubectl --timestamps and most loggers.
     rf"{_TIME}(?: std(?:out|err) [FP]|:| [-|](?= ))?",
@@ -16,7 +21,7 @@ _PREFIXES = (
     r"[A-Za-z][-\w.]{0,63}/\d{1,5}(?= \[)",
     r"\[(?:rank|default|trainer|worker) ?\d{1,6}\]:",
     # Open MPI 4 and 5, horovodrun, and mpiexec -l.
-    r"\[(?:[-\w.@]{1,300},)?\d{1,6}\](?:\[[-\w.]{1,253}:\d{1,8}\])? ?<std(?:out|err)>:",
+    OPEN_MPI_LABEL,
     r"\[\d{1,5}\](?= |$)",
     # Ray and vLLM workers.
     r"\((?:[^()]{0,80} )?pid=\d{1,8}(?:, ip=[^()\s]{1,45})?\)",

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from gputriage.rules.loglines import OPEN_MPI_LABEL
 from gputriage.rules.streams.stream import Setting
 
 _TIME = r"(?P<time>\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[-+]\d\d:?\d\d))"
@@ -11,6 +12,9 @@ _LABEL = r"[a-z0-9](?:[-a-z0-9]{0,62})"
 _POD = r"(?P<pod>[a-z][a-z0-9.]{0,62}-(?=[a-z.]{0,62}[-\d])[-a-z0-9.]{1,200})"
 _CONTAINER = rf"(?!(?:step|loss|iter|epoch|info) )(?P<channel>{_LABEL})"
 _END = r"(?: |$)"
+_JOURNAL_SOURCE = (
+    rf" (?P<pod>[\w.-]{{1,253}}) (?:kernel|(?P<channel>[^\s\[]{{1,253}})\[\d{{1,8}}\]):{_END}"
+)
 # Programs begin their own lines with these and a number.
 _NO_COUNTER = r"(?!step|iter|epoch|batch|loss|train[-_]?\d|top|fold\d|layer\d)"
 
@@ -48,7 +52,11 @@ COLLECTORS = (
     _prefix(
         "journalctl",
         rf"(?:{_TIME}|(?P<date>[A-Z][a-z]{{2}} [ \d]\d \d\d:\d\d:\d\d(?:\.\d{{1,6}})?))"
-        rf" (?P<pod>[\w.-]{{1,253}}) (?:kernel|(?P<channel>[^\s\[]{{1,253}})\[\d{{1,8}}\]):{_END}",
+        + _JOURNAL_SOURCE,
+    ),
+    _prefix(
+        "journalctl -o short-full",
+        r"[A-Z][a-z]{2} (?P<time>\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) [-+\w]{2,6}" + _JOURNAL_SOURCE,
     ),
     _prefix(
         "aws logs tail",
@@ -68,11 +76,7 @@ COLLECTORS = (
 
 # A launcher labels its tasks' lines and not its own. The labels stay, as they tell a reader much.
 LAUNCHERS = (
-    _prefix(
-        "Open MPI",
-        r"\[(?:[-\w.@]{1,300},)?(?P<task>\d{1,6})\](?:\[[-\w.]{1,253}:\d{1,8}\])? ?<std(?:out|err)>:",
-        share=0,
-    ),
+    _prefix("Open MPI", OPEN_MPI_LABEL, share=0),
     _prefix(
         "Ray",
         r"\((?P<task>(?:[^()]{0,80} )?pid=\d{1,8}(?:, ip=[^()\s]{1,45})?)\)",
