@@ -81,9 +81,11 @@ async def _lead(kube: Kube, probes: Probes, election: Election | None) -> None:
         await election.resign()
 
 
-async def _watch_while_installed(kube: Kube, stores: dict[Resource, Store]) -> None:
+async def _watch_while_installed(
+    kube: Kube, stores: dict[Resource, Store], resyncs: list[Resync]
+) -> None:
     try:
-        await watch(kube.login, stores)
+        await _first_of(watch(kube.login, stores), *(each.run() for each in resyncs))
     except KubeError:
         # If a CRD was deleted, this says so in its place.
         await check_crds(kube)
@@ -102,10 +104,10 @@ async def _operate(kube: Kube, probes: Probes) -> None:
         # Backends first, so that no request runs before its backend is known.
         stores: dict[Resource, Store] = {BACKENDS: backends, REQUESTS: scheduler}
         resyncs = [Resync(kube, resource, store) for resource, store in stores.items()]
-        loops = [asyncio.create_task(loop) for loop in (events.run(), *(r.run() for r in resyncs))]
+        posting = asyncio.create_task(events.run())
 
         probes.is_wedged = lambda: (
-            scheduler.is_wedged or any(r.is_wedged for r in resyncs) or any(t.done() for t in loops)
+            scheduler.is_wedged or any(r.is_wedged for r in resyncs) or posting.done()
         )
         try:
             for resync in resyncs:
@@ -113,7 +115,7 @@ async def _operate(kube: Kube, probes: Probes) -> None:
             probes.registry.register(StateCollector(scheduler, backends, engine.calls, kube))
             probes.registry.register(scheduler.durations)
             probes.is_ready = True
-            await _watch_while_installed(kube, stores)
+            await _watch_while_installed(kube, stores, resyncs)
         finally:
             probes.is_ready = False
             await early_runs.close()
@@ -121,6 +123,5 @@ async def _operate(kube: Kube, probes: Probes) -> None:
             await backends.close()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(events.drain(), _DRAIN_SECONDS if kube.may_write() else 0)
-            for task in loops:
-                task.cancel()
-            await asyncio.gather(*loops, return_exceptions=True)
+            posting.cancel()
+            await asyncio.gather(posting, return_exceptions=True)

@@ -45,6 +45,9 @@ class Resync:
             try:
                 await self._compare()
             except KubeError as error:
+                # Kopf does not notice a CRD that was deleted before its watch began.
+                if error.status == 404:
+                    raise
                 log.warning("could not list", resource=self._resource.plural, error=str(error))
 
     async def _compare(self) -> None:
