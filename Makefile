@@ -35,8 +35,9 @@ lint: $(INSTALLED) ## Check style, types and import contracts
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The tests start hundreds of processes, which would each compile the package, or collect garbage in Go.
 test: lint tools ## Lint, then run every test
-	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= GOGC=200 $(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 test-kind: tools ## Run the end-to-end tests on a kind cluster
 	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e -m 'not loopback' $(ARGS)
