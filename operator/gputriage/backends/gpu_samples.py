@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.gpu_use import IDLE_PERCENT, GpuUse, GpuUses
-from gputriage.model.findings import Gap, UnreadableError, one_gap_a_source
+from gputriage.model.findings import Gap, UnreadableError, minor_gap, one_gap_a_source
 from gputriage.model.reasons import Reason
 
 T = TypeVar("T")
@@ -32,8 +32,7 @@ async def read_first(
         raise UnreadableError(Reason(failures[0].reason), failures[0].message)
     if rest := len(workloads) - len(chosen):
         message = f"the GPU use of {rest} of {len(workloads)} running workloads was not read"
-        source, reason = "GPU use of smaller workloads", Reason.EVIDENCE_MISSING
-        failures.append(Gap(source=source, reason=reason, message=message, essential=False))
+        failures.append(minor_gap("GPU use of smaller workloads", message))
     return GpuUses(tuple(filter(None, uses)), tuple(one_gap_a_source((*gaps, *failures))))
 
 

@@ -54,6 +54,11 @@ class Gap(Model):
     """Whether a verdict could turn on it. The rules need that, and a status does not hold it."""
 
 
+def minor_gap(source: str, message: str) -> Gap:
+    """For missing evidence that no verdict turns on."""
+    return Gap(source=source, reason=Reason.EVIDENCE_MISSING, message=message, essential=False)
+
+
 def one_gap_a_source(gaps: Iterable[Gap]) -> list[Gap]:
     """However many calls failed. A call's own error says more than its consequences."""
     first: dict[str, Gap] = {}

@@ -7,8 +7,7 @@ from gputriage.backends.dlc.jobs import DlcJobs
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.jobs import Job, JobState
 from gputriage.evidence.node_health import JobRuns
-from gputriage.model.findings import Gap, one_gap_a_source
-from gputriage.model.reasons import Reason
+from gputriage.model.findings import Gap, minor_gap, one_gap_a_source
 
 # Where the list names no nodes, only a job's own call shows them.
 _MOST_JOBS_LOCATED = 100
@@ -29,8 +28,7 @@ class DlcRuns:
         unplaced.sort(key=lambda job: (job.state is JobState.FAILED, str(job.since)), reverse=True)
         if rest := unplaced[_MOST_JOBS_LOCATED:]:
             message = f"the nodes of {len(rest)} of {len(listed)} jobs were not read"
-            reason = Reason.EVIDENCE_MISSING
-            gaps.append(Gap(source="older jobs", reason=reason, message=message, essential=False))
+            gaps.append(minor_gap("older jobs", message))
         reads = (self._jobs.get(job.id) for job in unplaced[:_MOST_JOBS_LOCATED])
         whole = await asyncio.gather(*(or_gap(r, "jobs", gaps, essential=False) for r in reads))
         runs += [job.run_on(placed) for job in whole if job and (placed := _nodes(job))]

@@ -13,7 +13,7 @@ from gputriage.backends.kubernetes.messages import EVENTS, Event
 from gputriage.backends.kubernetes.store import Store
 from gputriage.backends.kubernetes.views import View
 from gputriage.backends.wire import Row
-from gputriage.model.findings import Gap, UnreadableError
+from gputriage.model.findings import Gap, UnreadableError, minor_gap
 from gputriage.model.reasons import Reason
 from gputriage.rules.wording import count, listing
 
@@ -89,9 +89,7 @@ class Survey:
             log.warning("could not understand the %s %s", view, objects)
             objects = f"{count(len(names), 'object')}, named in gputriage's log"
         message = f"left out, as it could not be understood: {objects}"
-        self.gaps[view] = Gap(
-            source=str(view), reason=Reason.EVIDENCE_MISSING, message=message, essential=False
-        )
+        self.gaps[view] = minor_gap(str(view), message)
 
     async def named(self, view: View[Row]) -> Named | None:
         rows = await self.read(view)

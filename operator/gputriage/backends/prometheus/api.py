@@ -13,7 +13,7 @@ from gputriage.backends import wire
 from gputriage.backends.base import Environment
 from gputriage.backends.credentials import read_credentials
 from gputriage.model.backend import PrometheusSpec
-from gputriage.model.findings import Gap, UnreadableError
+from gputriage.model.findings import Gap, UnreadableError, minor_gap
 from gputriage.model.reasons import Reason
 from gputriage.transport.client import Transport, trusting
 from gputriage.transport.reply import Reply
@@ -64,7 +64,7 @@ def _not_samples() -> UnreadableError:
 
 
 def gap(message: str) -> Gap:
-    return Gap(source=SOURCE, reason=Reason.EVIDENCE_MISSING, message=message, essential=False)
+    return minor_gap(SOURCE, message)
 
 
 class PrometheusApi:

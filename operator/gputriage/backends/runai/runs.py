@@ -14,8 +14,7 @@ from gputriage.backends.wire import Row
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.jobs import Job, JobState
 from gputriage.evidence.node_health import JobRuns
-from gputriage.model.findings import Gap, one_gap_a_source
-from gputriage.model.reasons import Reason
+from gputriage.model.findings import Gap, minor_gap, one_gap_a_source
 
 _MOST_ENDED_PODS = 5000
 # Deleted pods take a call for each workload.
@@ -51,7 +50,7 @@ class RunaiRuns:
                 if (wire.moment(row, "createdAt") or oldest) < oldest:
                     break
                 if len(found) == _MOST_ENDED_PODS:
-                    gaps.append(_gap("ended pods", f"only the newest {len(found)} were read"))
+                    gaps.append(minor_gap("ended pods", f"only the newest {len(found)} were read"))
                     break
                 found.append(row)
         return found
@@ -60,16 +59,12 @@ class RunaiRuns:
         traced = sorted(failed, key=lambda job: str(job.since))[-_MOST_FAILURES_TRACED:]
         if len(traced) < len(failed):
             message = f"those of the latest {len(traced)} of {len(failed)} failures were read"
-            gaps.append(_gap("deleted pods", message))
+            gaps.append(minor_gap("deleted pods", message))
         reads = (self._jobs.last_pod_rows(job) for job in traced)
         found = await asyncio.gather(
             *(or_gap(read, "deleted pods", gaps, essential=False) for read in reads)
         )
         return {job.id: rows or [] for job, rows in zip(traced, found, strict=True)}
-
-
-def _gap(source: str, message: str) -> Gap:
-    return Gap(source=source, reason=Reason.EVIDENCE_MISSING, message=message, essential=False)
 
 
 def _gpu_nodes(pods: list[Row]) -> list[str]:

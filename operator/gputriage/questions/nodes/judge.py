@@ -6,7 +6,7 @@ from datetime import datetime
 
 from gputriage.evidence.cluster import Capacity, Node
 from gputriage.evidence.node_health import AgentReports, GpuSigns, SignKind
-from gputriage.model.findings import Finding, Gap, UnreadableError, one_gap_a_source
+from gputriage.model.findings import Finding, Gap, UnreadableError, minor_gap, one_gap_a_source
 from gputriage.model.nodes_result import NodeFault, NodeResult, NodesResult
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.request import NodesTarget
@@ -183,20 +183,19 @@ def _finding(node: Node, faults: Sequence[Fault]) -> Finding:
 
 
 def _gaps(evidence: NodesEvidence, health: NodeHealth) -> Iterator[Gap]:
-    def gap(source: str, message: str) -> Gap:
-        return Gap(source=source, reason=Reason.EVIDENCE_MISSING, message=message, essential=False)
-
     yield from evidence.capacity.gaps
     yield from evidence.events.gaps if evidence.events else ()
     if unclear := [node.name for node in evidence.nodes if node.schedulable is None]:
-        yield gap("node states", f"the state of {listing(unclear)} has no rule")
+        yield minor_gap("node states", f"the state of {listing(unclear)} has no rule")
     if evidence.readings and evidence.readings.nodes:
         up = (node for node in evidence.nodes if node.gpus and not node.is_down)
         if unsampled := [node.name for node in up if node.name not in health.sampled]:
-            yield gap("GPU samples", f"no exporter has fresh samples of {listing(unsampled)}")
+            yield minor_gap("GPU samples", f"no exporter has fresh samples of {listing(unsampled)}")
         kinds = evidence.readings.kinds
         lacking = [
             w for k, w in _READINGS.items() if k not in kinds and k is not SignKind.UNHEALTHY
         ]
         if lacking and SignKind.XID in kinds:
-            yield gap("GPU counters", f"the exporter is not set to publish {listing(lacking)}")
+            yield minor_gap(
+                "GPU counters", f"the exporter is not set to publish {listing(lacking)}"
+            )

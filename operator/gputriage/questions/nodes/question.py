@@ -8,7 +8,7 @@ from typing import Any
 
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.node_health import AgentReports, JobRun
-from gputriage.model.findings import Gap
+from gputriage.model.findings import Gap, minor_gap
 from gputriage.model.nodes_result import NodeResult, NodesResult
 from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.request import (
@@ -144,14 +144,7 @@ async def _read_jobs(
     await asyncio.gather(*map(diagnose, ids))
     if left := len(undiagnosed()):
         message = f"the causes of {count(left, 'failed job')} there have not been read"
-        gaps.append(
-            Gap(
-                source="failed jobs",
-                reason=Reason.EVIDENCE_MISSING,
-                message=message,
-                essential=False,
-            )
-        )
+        gaps.append(minor_gap("failed jobs", message))
     return JobRecord(history.failures_since(start), runs)
 
 

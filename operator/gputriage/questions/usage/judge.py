@@ -7,7 +7,7 @@ from datetime import datetime
 from gputriage.evidence.gpu_use import GpuUses
 from gputriage.evidence.holders import Holder
 from gputriage.evidence.quotas import Quota
-from gputriage.model.findings import Finding, Gap, UnreadableError, one_gap_a_source
+from gputriage.model.findings import Finding, Gap, UnreadableError, minor_gap, one_gap_a_source
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.request import UsageTarget
 from gputriage.model.status import Diagnosis
@@ -215,6 +215,4 @@ def _gaps(uses: GpuUses | None, holdings: Sequence[Holding], sight: Sight) -> It
     ]:
         names = listing([each.holder.name for each in unsampled], 3)
         message = f"there are no samples of {count(len(unsampled), 'workload')}: {names}"
-        yield Gap(
-            source="GPU samples", reason=Reason.EVIDENCE_MISSING, message=message, essential=False
-        )
+        yield minor_gap("GPU samples", message)
