@@ -5,13 +5,11 @@ from dataclasses import dataclass, field
 
 from gputriage.evidence.cluster import Capacity, Pool
 from gputriage.evidence.waiting import PendingWorkload
-from gputriage.model.findings import UnreadableError
-from gputriage.model.reasons import Reason
 from gputriage.model.request import ClusterTarget
+from gputriage.questions.scope import require_nodes, require_pools
 from gputriage.questions.words import Commands
 from gputriage.rules.waiting.fit import FreeCapacity
 from gputriage.rules.waiting.pools import PoolIndex, Waiting
-from gputriage.rules.wording import listing
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,19 +34,11 @@ class Backlog:
         commands: Commands | None = None,
     ) -> None:
         """`pending` is None if the list could not be read to its end."""
-        if not capacity.nodes:
-            raise UnreadableError(
-                Reason.NO_NODES_VISIBLE,
-                "the platform lists no nodes; the credentials' scope may be too narrow",
-            )
+        require_nodes(capacity)
         self.capacity, self.pending, self.target = capacity, pending, target
         self.commands = commands or Commands()
         self.index = index = PoolIndex(capacity, pending or (), target.pending_threshold.delta)
-        if missing := sorted(set(target.pools) - index.pools.keys()):
-            raise UnreadableError(
-                Reason.POOL_NOT_FOUND,
-                f"no pool is named {listing(missing)}; the pools are {listing(list(index.pools), 20)}",
-            )
+        require_pools(index, target.pools)
         self.pools = {
             name: PoolBacklog(pool, index.free[name])
             for name, pool in index.pools.items()

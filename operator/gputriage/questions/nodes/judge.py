@@ -11,6 +11,7 @@ from gputriage.model.nodes_result import NodeFault, NodeResult, NodesResult
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.request import NodesTarget
 from gputriage.model.status import Diagnosis
+from gputriage.questions.scope import require_nodes, require_pools
 from gputriage.rules.nodes.fault import METRICS, Fault, verdict_of
 from gputriage.rules.nodes.health import NodeHealth
 from gputriage.rules.nodes.in_jobs import JobRecord
@@ -44,18 +45,12 @@ class NodesEvidence:
 
 def chosen_nodes(capacity: Capacity, target: NodesTarget) -> list[Node]:
     index = PoolIndex(capacity)
-    if missing := sorted(set(target.pools) - index.pools.keys()):
-        message = (
-            f"no pool is named {listing(missing)}; the pools are {listing(list(index.pools), 20)}"
-        )
-        raise UnreadableError(Reason.POOL_NOT_FOUND, message)
+    require_pools(index, target.pools)
     nodes = [node for node in index.nodes if not target.pools or node.pool in target.pools]
     if missing := sorted(set(target.names) - {node.name for node in nodes}):
         where = " in those pools" if target.pools else ""
         raise UnreadableError(Reason.NODE_NOT_FOUND, f"no node{where} is named {listing(missing)}")
-    if not capacity.nodes:
-        message = "the platform lists no nodes; the credentials' scope may be too narrow"
-        raise UnreadableError(Reason.NO_NODES_VISIBLE, message)
+    require_nodes(capacity)
     return [n for n in nodes if (n.name in target.names if target.names else n.is_gpu_node)]
 
 
