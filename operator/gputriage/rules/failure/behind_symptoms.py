@@ -29,9 +29,7 @@ def cancelled(readings: Sequence[PodReading], roll: Roll) -> Origin | None:
     if not places or not places <= stops.keys():
         return None
     clocks = [clock for place in places if (clock := stops[place].clock)]
-    timeouts = [
-        p.waited_at or 0 for p in roll.processes if p.kind in (Kind.TIMEOUT, Kind.RENDEZVOUS)
-    ]
+    timeouts = [at or 0 for at in _timeouts(roll)]
     if timeouts and not (clocks and max(clocks) < min(timeouts)):
         return None
     if clocks and max(clocks) - min(clocks) > _SAME_MOMENT_SECONDS:
@@ -89,6 +87,14 @@ def _sightings(reading: PodReading) -> list[Sighting]:
     return [each for each in found if each.weight > Weight.SURVIVED]
 
 
+def _timeouts(roll: Roll) -> list[float | None]:
+    return [p.waited_at for p in roll.processes if p.kind in (Kind.TIMEOUT, Kind.RENDEZVOUS)]
+
+
+def _is_a_whole_task(own: Sequence[Process], roll: Roll) -> bool:
+    return not own or all(each in own for each in roll.processes if each.place == own[0].place)
+
+
 def _first_symptom(roll: Roll, culprits: Sequence[Process]) -> tuple[Quote, ...]:
     waiting = [each for each in roll.processes if each.wait and each not in culprits]
     first = max(waiting, key=lambda each: (each.kind or 0, -(each.waited_at or 0)), default=None)
@@ -97,9 +103,9 @@ def _first_symptom(roll: Roll, culprits: Sequence[Process]) -> tuple[Quote, ...]
 
 def _its_own_end(reading: PodReading, own: Sequence[Process], roll: Roll) -> Sighting | None:
     """An error of its own that says too little to be a cause, or a signal that came first."""
-    timeouts = [p.waited_at for p in roll.processes if p.kind in (Kind.TIMEOUT, Kind.RENDEZVOUS)]
+    timeouts = _timeouts(roll)
     tasks, ranks = {each.task for each in own}, {None, *(each.rank for each in own)}
-    is_whole_task = all(p in own for p in roll.processes if own and p.place == own[0].place)
+    is_whole_task = _is_a_whole_task(own, roll)
     for sighting in _sightings(reading):
         if sighting.task not in tasks or sighting.rank not in ranks or sighting.signature.is_a_wait:
             continue
@@ -126,7 +132,6 @@ def _code_of(own: Sequence[Process], roll: Roll) -> Code | None:
         Kind.LOST_STORE,
     }:
         return Code.POD_ENDED_FIRST
-    is_whole_task = all(each in own for each in roll.processes if each.place == own[0].place)
-    if is_whole_task:
+    if _is_a_whole_task(own, roll):
         return Code.PEER_STALLED
     return Code.COLLECTIVE_TIMEOUT if Kind.TIMEOUT in kinds else None

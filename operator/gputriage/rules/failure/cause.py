@@ -10,7 +10,7 @@ from gputriage.rules.failure.across_pods import Origin
 from gputriage.rules.failure.catalogue import Role, Signature
 from gputriage.rules.failure.sighting import Weight
 from gputriage.rules.hang.outcome import Hang
-from gputriage.rules.hang.ranges import as_ranges
+from gputriage.rules.hang.ranges import ranks_named
 from gputriage.rules.streams import Setting
 from gputriage.rules.wording import listing
 
@@ -90,7 +90,7 @@ def _who(rank: int | None, hang: Hang | None) -> str:
     ranks = [
         each.rank for each in culprits if each.rank is not None and each.why == culprits[0].why
     ]
-    return f"rank{'s' * (len(ranks) > 1)} {as_ranges(ranks)}" if ranks else "the program"
+    return ranks_named(ranks) or "the program"
 
 
 def _next_in(setting: Setting, signature: Signature) -> str | None:

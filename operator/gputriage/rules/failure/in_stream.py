@@ -3,12 +3,12 @@
 from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure.catalogue import Code, Role
 from gputriage.rules.failure.hit import Hit
-from gputriage.rules.failure.launcher import SIGTERM
 from gputriage.rules.failure.ranks import TaskRanks
 from gputriage.rules.failure.scanner import STEPS_TO_SURVIVE, FailureScanner
 from gputriage.rules.failure.sighting import Weight, weight_of
 from gputriage.rules.failure.survival import SIGNALS, JobLife, was_survived
 from gputriage.rules.failure.tracebacks import Reach
+from gputriage.rules.hang.process import SIGTERM
 from gputriage.rules.hang.waits import Kind
 
 # A rank that catches one of these and skips its batch leaves its peers waiting.

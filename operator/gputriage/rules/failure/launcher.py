@@ -9,7 +9,6 @@ PHRASES = (
     *("failures:", "root cause (", "closing signal", "restart worker group"),
     "restarting worker group",
 )
-SIGTERM = -15
 _RANK = re.compile(r"rank {1,12}: (\d{1,6}) \(local_rank: (\d{1,4})\)")
 _EXIT_CODE = re.compile(r"exitcode {1,12}: (-?\d{1,3}) ")
 _FIELDS = ("[", "time ", "host ", "rank ", "exitcode ", "error_file", "traceback ", "<NO_OTHER")

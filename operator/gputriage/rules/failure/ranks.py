@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from gputriage.rules.failure.catalogue import Code
 from gputriage.rules.failure.hit import Hit
-from gputriage.rules.failure.launcher import SIGTERM
 from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.failure.survival import SIGNALS
+from gputriage.rules.hang.process import SIGTERM
 
 _LOCAL_RANK = re.compile(r"\[(?:default|trainer|worker) ?(\d{1,6})\]")
 

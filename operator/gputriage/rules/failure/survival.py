@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure import steps
@@ -132,8 +133,7 @@ def _did_the_job_go_on(hit: Hit, scanner: FailureScanner, life: JobLife) -> bool
 
 def _worked_until(scanner: FailureScanner) -> Iterable[tuple[str, float]]:
     found: dict[object, Step] = {}
-    lines = zip(scanner.tail.to_last_step.backwards(), range(_LINES_SEARCHED), strict=False)
-    for (line, moment), _ in lines:
+    for line, moment in islice(scanner.tail.to_last_step.backwards(), _LINES_SEARCHED):
         if mark := steps.step_mark(line):
             number = steps.step_number(line)
             found.setdefault(

@@ -44,8 +44,8 @@ class Traceback:
         self.frames: deque[str] = deque(maxlen=3)
         # The first source line of the innermost frame.
         self.source = ""
-        # The innermost frame that is in no installed package, and its source line.
-        self.own_frame = self.own_source = ""
+        # The innermost frame that is in no installed package.
+        self.own_frame = ""
         self.reach = Reach.UNKNOWN
         self.is_a_launchers = False
         # It was printed for information, and ended nothing.
@@ -96,7 +96,7 @@ class Traceback:
             self.is_open = False
             return Part.EXCEPTION
         elif self.is_open and self._is_source(message):
-            self._read_source(text[:400])
+            self.source = self.source or text[:400]
         else:
             return Part.OUTSIDE
         return Part.INSIDE
@@ -116,7 +116,7 @@ class Traceback:
 
     def _forget_frames(self) -> None:
         self.frames.clear()
-        self.own_frame = self.own_source = ""
+        self.own_frame = ""
         self.reach, self.is_a_launchers = Reach.UNKNOWN, False
 
     def _read_frame(self, frame: str, is_flat: bool) -> None:
@@ -126,7 +126,7 @@ class Traceback:
             self.reach = Reach.UNCAUGHT if is_entry else Reach.CAUGHT
         self.frames.append(frame)
         if not _LIBRARY.match(frame):
-            self.own_frame, self.own_source = frame, ""
+            self.own_frame = frame
         elif "torch/distributed/" in frame and _LAUNCHER.search(frame):
             self.is_a_launchers = True
         self.is_open, self.source = True, ""
@@ -134,9 +134,3 @@ class Traceback:
 
     def _is_source(self, message: str) -> bool:
         return message.startswith(("  ", "\t", "│")) or (self._is_flat and not self.source)
-
-    def _read_source(self, text: str) -> None:
-        if not self.source:
-            self.source = text
-            if self.frames and self.frames[-1] == self.own_frame:
-                self.own_source = text

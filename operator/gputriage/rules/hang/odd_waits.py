@@ -75,7 +75,7 @@ def _in_another_collective(waiting: Sequence[Process]) -> Lead | None:
             assert process.wait
             assert rest[0].wait
             if why := _difference(process.wait, rest[0].wait, is_one_group=group is not None):
-                found.append(process.accused(f"{why.format(others(rest))}"))
+                found.append(process.accused(why.format(others(rest))))
     return Lead(tuple(found)) if found else None
 
 

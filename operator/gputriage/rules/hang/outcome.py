@@ -9,7 +9,7 @@ from gputriage.model.findings import Quote
 from gputriage.model.job_result import RankGroup, Suspect
 from gputriage.rules.hang.lead import Lead
 from gputriage.rules.hang.process import Process, Roll
-from gputriage.rules.hang.ranges import as_ranges
+from gputriage.rules.hang.ranges import as_ranges, ranks_named
 from gputriage.rules.hang.waits import Kind
 from gputriage.rules.wording import agree, listing
 
@@ -50,7 +50,7 @@ class Hang:
         alike = [each for each in culprits if each.why == culprits[0].why]
         ranks = [each.rank for each in alike if each.rank is not None]
         pods = listing(list(dict.fromkeys(each.pod for each in alike if each.pod)), 3)
-        who = f"rank{'s' * (len(ranks) > 1)} {as_ranges(ranks)}" if ranks else pods
+        who = ranks_named(ranks) or pods
         who += f" in {pods}" if ranks and pods else ""
         rest = len(culprits) - len(alike)
         return f"{who} {culprits[0].why}" + (

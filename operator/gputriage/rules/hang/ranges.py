@@ -17,6 +17,11 @@ def others(processes: Sequence[Process]) -> str:
     return count(size, "other rank" if has_ranks else "other pod")
 
 
+def ranks_named(ranks: Sequence[int]) -> str:
+    """Such as rank 3, or ranks 0-2. Empty for none."""
+    return f"rank{'s' * (len(ranks) > 1)} {as_ranges(ranks)}" if ranks else ""
+
+
 def as_ranges(ranks: Iterable[int]) -> str:
     """Such as 0-2, 4."""
     runs = groupby(enumerate(sorted(set(ranks))), key=lambda pair: pair[1] - pair[0])

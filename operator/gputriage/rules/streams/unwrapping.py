@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from gputriage.redaction import ESCAPE_SEQUENCE
 from gputriage.rules.streams.exports import export_of, parsed, record_of
@@ -142,5 +142,5 @@ def _joined(records: Iterable[Record]) -> Iterator[Record]:
 
 def with_sample(records: Iterator[Record]) -> tuple[list[Record], Iterator[Record]]:
     """The first records, and all of them again."""
-    sample = [record for _, record in zip(range(SAMPLE_LINES), records, strict=False)]
+    sample = list(islice(records, SAMPLE_LINES))
     return sample, chain(sample, records)
