@@ -5,6 +5,7 @@ import atexit
 import logging
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -65,6 +66,13 @@ def decode_image():
     raise OSError("image file is truncated (17 bytes not processed)")
 
 
+def skip_sample():
+    try:
+        decode_image()
+    except OSError:
+        log.warning("skipping a sample", exc_info=True)
+
+
 def check_labels():
     labels = torch.tensor([0, 1, 7])
     assert labels.max() < 4
@@ -91,6 +99,8 @@ FAULTS = {
     "shape": project,
     "shredded": read_config,
     "truncated": decode_image,
+    "skip-sample": skip_sample,
+    "command": lambda: subprocess.run(["false"], check=True),
     "assert": check_labels,
     "abort": os.abort,
     "exit": lambda: sys.exit(3),
@@ -142,7 +152,7 @@ def train(args):
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
-        if args.steps == "print":
+        if args.steps == "print" or (args.steps == "print-first" and RANK == 0):
             print(f"step {step}/{STEPS} loss {loss.item():.4f}")
         elif args.steps == "all" or (args.steps == "first" and RANK == 0):
             log.info("step %d/%d loss %.4f", step, STEPS, loss.item())
@@ -153,9 +163,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     for flag in ("--fault", "--loader-fault", "--restart-fault"):
         parser.add_argument(flag, action="append", default=[])
-    parser.add_argument(
-        "--steps", choices=["first", "all", "before", "print", "tqdm"], default="first"
-    )
+    styles = ["first", "all", "before", "print", "print-first", "tqdm"]
+    parser.add_argument("--steps", choices=styles, default="first")
+    parser.add_argument("--no-last-words", action="store_true")
     parser.add_argument("--timeout", type=int, default=20)
     parser.add_argument("--monitored-barrier", action="store_true")
     args = parser.parse_args()
@@ -166,7 +176,7 @@ def main():
     log.info("rank %d of %d initialised", RANK, dist.get_world_size())
     train(args)
     dist.barrier()
-    if RANK == 0:
+    if RANK == 0 and not args.no_last_words:
         log.info("training finished")
     dist.destroy_process_group()
 

@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import dropwhile, islice
 
 from gputriage.rules.failure import steps
 from gputriage.rules.failure.in_log import Task
+from gputriage.rules.failure.launcher import is_from_a_launcher
 from gputriage.rules.failure.lines import Line
+from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.streams.stream import WALL_CLOCK
 from gputriage.rules.streams.times import has_a_year
 
@@ -36,14 +38,22 @@ def endings_of(task: Task, known: Sequence[int]) -> dict[int | None, Ending]:
         most = (_LINES_OF_A_VICTIM if has_waited else _LINES_A_RANK) * max(1, len(known))
         for line, _ in islice(tail.to_last_step.backwards(), most):
             found[_rank_of(line, task, known)].add_step(steps.step_number(line))
-        for line, moment in islice(
-            (tail.to_last_step if has_waited else tail.end).backwards(), most
-        ):
+        last_words = tail.to_last_step.backwards() if has_waited else _before_the_report(scanner)
+        for line, moment in islice(last_words, most):
             ending = found[_rank_of(line, task, known)]
             ending.lines.append(line.whole)
             if moment and scanner.timeline == WALL_CLOCK and has_a_year(moment):
                 ending.time = ending.time or moment
     return found
+
+
+def _before_the_report(scanner: FailureScanner) -> Iterator[tuple[Line, float | None]]:
+    """The last lines first, from where the launcher begins to report a failure."""
+    lines = scanner.tail.end.backwards()
+    if not scanner.launcher.gave_up_at or b"failed (exitcode" not in scanner.tail.end.data:
+        return lines
+    from_the_report = dropwhile(lambda each: "failed (exitcode" not in each[0].body, lines)
+    return (each for each in from_the_report if not is_from_a_launcher(each[0]))
 
 
 def _rank_of(line: Line, task: Task, known: Sequence[int]) -> int | None:

@@ -31,6 +31,8 @@ class Hit:
     # A warning, a retry or a handled exception.
     is_mild: bool = False
     is_in_thread: bool = False
+    # A handler printed it, after saying that the program would go on.
+    is_excused: bool = False
     # The last frame in the user's own code, or else the innermost.
     frame: str = ""
     # The first exception of its chain, if that is another.

@@ -106,7 +106,7 @@ def _entries(task: Task, source: str, life: JobLife) -> list[_Entry]:
         for scanner in task.scanners
         for hit, weight in weigh(scanner, task.ranks, life)
     ]
-    return [_as_crash(entry, entries, task.ranks) for entry in entries]
+    return [_as_own_command(_as_crash(each, entries, task.ranks), entries) for each in entries]
 
 
 def _sighting(hit: Hit, weight: Weight, task: Task, source: str) -> Sighting:
@@ -134,14 +134,27 @@ def _as_crash(entry: _Entry, entries: Sequence[_Entry], ranks: TaskRanks) -> _En
     if sighting.weight is not Weight.WRAPPER or not any(s in entry.hit.text for s in _ABORTED):
         return entry
     rank = ranks.roots[0] if len(ranks.roots) == 1 else sighting.rank
-    is_explained = any(
+    crash = replace(sighting, signature=named(Code.NATIVE_CRASH), weight=Weight.CLUE, rank=rank)
+    return entry if _is_explained(rank, entries) else entry._replace(sighting=crash)
+
+
+def _as_own_command(entry: _Entry, entries: Sequence[_Entry]) -> _Entry:
+    """A launcher raises CalledProcessError for its ranks. A rank's own is what ended it."""
+    hit, sighting = entry.hit, entry.sighting
+    is_a_ranks = hit.rank is not None and "CalledProcessError" in hit.text
+    if sighting.weight is not Weight.WRAPPER or not is_a_ranks or _is_explained(hit.rank, entries):
+        return entry
+    raised = replace(sighting, signature=named(Code.UNCAUGHT_EXCEPTION), weight=Weight.GENERAL)
+    return entry._replace(sighting=raised)
+
+
+def _is_explained(rank: int | None, entries: Sequence[_Entry]) -> bool:
+    return any(
         other.sighting.weight >= Weight.FALLOUT
         and not other.hit.is_a_launchers
         and (rank is None or other.hit.rank in (None, rank))
         for other in entries
     )
-    crash = replace(sighting, signature=named(Code.NATIVE_CRASH), weight=Weight.CLUE, rank=rank)
-    return entry if is_explained else entry._replace(sighting=crash)
 
 
 def _order(entry: _Entry, is_merged: bool) -> tuple[float, ...]:

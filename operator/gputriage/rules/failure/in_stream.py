@@ -4,8 +4,9 @@ from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure.catalogue import Code, Role
 from gputriage.rules.failure.hit import Hit
 from gputriage.rules.failure.ranks import TaskRanks
-from gputriage.rules.failure.scanner import STEPS_TO_SURVIVE, FailureScanner
+from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.failure.sighting import Weight, weight_of
+from gputriage.rules.failure.steps import STEPS_TO_SURVIVE
 from gputriage.rules.failure.survival import SIGNALS, JobLife, was_survived
 from gputriage.rules.failure.tracebacks import Reach
 from gputriage.rules.hang.process import SIGTERM

@@ -2,7 +2,9 @@
 
 import re
 
+from gputriage.rules.failure.hit import Step
 from gputriage.rules.failure.lines import Line
+from gputriage.rules.failure.steps import STEPS_TO_SURVIVE
 from gputriage.rules.failure.tracebacks import PATIENCE
 
 PHRASES = (
@@ -20,6 +22,10 @@ _GIVES_UP = ("ChildFailedError", "SignalException", "death signal", "Root Cause 
 _RESTARTS = ("restart worker group", "Restarting worker group")
 
 
+def is_from_a_launcher(line: Line) -> bool:
+    return "distributed/elastic" in line.body or "distributed.elastic" in line.body
+
+
 class Launcher:
     """Several nodes' launchers can share a stream, and then it speaks for them all."""
 
@@ -35,6 +41,8 @@ class Launcher:
         self.restarted_at = 0
         self.gave_up_at = 0
         self.finished_at = 0
+        # The first few.
+        self.steps_since_its_stop: list[Step] = []
         # Every line up to this one can belong to a summary.
         self.read_until = 0
         self._failed: tuple[str, str] | None = None
@@ -70,14 +78,19 @@ class Launcher:
         """So there was a new attempt, if only for a step, as one that resumes at the end takes."""
         return 0 < self.stopped_at < self.finished_at
 
+    def note_step(self, step: Step) -> None:
+        if self.stopped_at and len(self.steps_since_its_stop) < STEPS_TO_SURVIVE:
+            self.steps_since_its_stop.append(step)
+
     def give_up(self, number: int) -> None:
         self.gave_up_at, self.stopped_at, self._failed, self.is_seen = number, 0, None, True
+        self.steps_since_its_stop = []
 
     def begin_again(self) -> None:
         """The ranks are at work again, whoever started them."""
         self.restarted_at = self.stopped_at or self.restarted_at
         self.stopped_at, self.gave_up_at, self._failed = 0, 0, None
-        self.roots, self.exit_codes = [], {}
+        self.roots, self.exit_codes, self.steps_since_its_stop = [], {}, []
 
     def _read_field(self, text: str) -> None:
         if rank := _RANK.match(text):

@@ -12,6 +12,7 @@ _INTRODUCTION = re.compile(
     rb"|(?<=global.rank)[ =:]{1,3}(\d{1,6})\b|(?<=\[rank) ?(\d{1,6})\]:)"
 )
 _SLURM = (b"slurm", b"srun: ")
+_GROUP = (b"[c10d]", b"[gloo] rank", b"nccl info", b"torch/distributed/run.py")
 
 
 class Roster:
@@ -19,6 +20,7 @@ class Roster:
         self.ranks: set[int] = set()
         self.world_size = 0
         self.is_on_slurm = False
+        self.is_in_a_group = False
         # Ray prints a line once for all the workers that print it.
         self.is_deduplicated = False
         self._searched = 0
@@ -34,4 +36,5 @@ class Roster:
                 self.ranks.add(int(rank))
                 self.world_size = max(self.world_size, int(size))
         self.is_on_slurm |= any(word in start for word in _SLURM)
+        self.is_in_a_group |= self.world_size > 1 or any(word in start for word in _GROUP)
         self.is_deduplicated |= b"x across cluster]" in start

@@ -19,18 +19,17 @@ from gputriage.rules.failure.lines import Level, Line
 from gputriage.rules.failure.prefilter import prefilter
 from gputriage.rules.failure.repeats import Repeats
 from gputriage.rules.failure.roster import Roster
+from gputriage.rules.failure.steps import STEPS_TO_SURVIVE
 from gputriage.rules.failure.tail import Tail
 from gputriage.rules.failure.tracebacks import PATIENCE, Part, Reach, Traceback
 from gputriage.rules.hang import waits
 from gputriage.rules.streams.stream import WALL_CLOCK
 from gputriage.rules.streams.times import clock_at, clock_in
 
-# A program that reports this many more steps has survived an error. One is not enough: a progress
-# bar is drawn once more as its process exits.
-STEPS_TO_SURVIVE = 2
 _WINDOW = 1 << 18
 _MOST_PROCESSES = 64
 _LINES_OF_A_CRASH = 120
+_LONGEST_REMARK = 2000
 _WAIT_IN: dict[str, Callable[[str], waits.Wait | None]] = {
     Code.COLLECTIVE_TIMEOUT: waits.timeout_in,
     Code.PEER_DISCONNECTED: waits.disconnection_in,
@@ -165,6 +164,8 @@ class FailureScanner:
             traceback = self._tracebacks[line.process] = Traceback()
         part = traceback.read(line.message, self._number)
         if part is Part.INSIDE:
+            if line.message.startswith("Traceback") and not traceback.is_chained:
+                traceback.is_excused = lines.carries_on(self._line_before().message[:400])
             self._read_until = self._traceback_until = self._number + PATIENCE
             return
         if self.launcher.read(line, self._number):
@@ -175,6 +176,13 @@ class FailureScanner:
             self._read_plain(line, traceback)
         if self.ledger.has_undated and (clock := self._clock(line)) is not None:
             self.ledger.date(clock)
+
+    def _line_before(self) -> Line:
+        """The prefilter may have passed it by."""
+        start = self._offset - self.tail.end.offset
+        before = self._window[max(0, start - _LONGEST_REMARK) : start] or self.tail.end.data
+        raw = before[-_LONGEST_REMARK:-1].rpartition(b"\n")[2]
+        return lines.read_line(raw.decode(errors="replace"))
 
     def _finish(self, line: Line) -> bool:
         """Reads the line after NCCL's "Last error:", or the message of a shredded exception."""
@@ -202,6 +210,7 @@ class FailureScanner:
             self.launcher.begin_again()
         hit = self._hit(signature, line, is_exception=True, is_mild=is_mild)
         hit.is_in_thread, hit.reach = traceback.is_in_thread, traceback.reach
+        hit.is_excused = traceback.is_excused and traceback.reach is Reach.CAUGHT
         hit.is_a_launchers |= traceback.is_a_launchers
         hit.frame = traceback.own_frame or (traceback.frames[-1] if traceback.frames else "")
         hit.is_own_frame = bool(traceback.own_frame)
@@ -280,6 +289,7 @@ class FailureScanner:
         self.steps += 1
         self.episode += not steps.is_bar(mark)
         step = Step(steps.step_number(line), self._clock(line), self._moment)
+        self.launcher.note_step(step)
         stopped_at = self.launcher.stopped_at or self.launcher.gave_up_at
         # Ranks that are being stopped still write out what they held back, which no logger does.
         is_new = self.launcher.has_reported_failure or lines.level_of(line) is Level.MILD
@@ -293,9 +303,7 @@ class FailureScanner:
         hit = Hit(signature, line.whole, line.process, self._number, self.episode, self.steps)
         hit.is_exception, hit.is_mild, hit.rank = is_exception, is_mild, line.rank
         hit.moment, hit.offset = self._moment, self._offset
-        hit.is_a_launchers = (
-            "distributed/elastic" in line.body or "distributed.elastic" in line.body
-        )
+        hit.is_a_launchers = launcher.is_from_a_launcher(line)
         if wait_in := _WAIT_IN.get(signature.reason):
             hit.wait = wait_in(line.body)
         elif signature.is_a_wait:

@@ -4,6 +4,9 @@ import re
 
 from gputriage.rules.failure.lines import Line
 
+# A program that reports this many more steps has survived an error. One is not enough: a progress
+# bar is drawn once more as its process exits.
+STEPS_TO_SURVIVE = 2
 _STEP = re.compile(
     r"loss\w{0,12}['\"]?[ :=]{1,4}['\"]?(?:tensor\()?-?\d{1,6}\.\d{1,12}"
     r"|\b(?:global_step|step|iter|iteration)[ :=\[]{1,12}\d{1,12}(?=.{0,200}(?:loss|lr|/s|time|reward))"
@@ -16,6 +19,7 @@ _NUMBER = re.compile(
 _STARTING_UP = re.compile(
     r"\b(?:loading|loaded|resuming|resumed|succeeded|successfully|connected to|init complete"
     r"|(?:running|start|starting|begin) (?:training|epoch)|resolved after)\b"
+    r"|(?<!not )(?<!not be )\b(?:saved|uploaded)\b"
     # A download that got through.
     r"|100%\|[^\[]{1,120}\[[^\]]{1,40}b/s\]"
 )
@@ -23,7 +27,7 @@ STEP_WORDS = (b"loss", b"step", b"iter", b"it/s", b"s/it")
 # Every line that `step_mark` or `shows_life` accepts holds one of these.
 LIFE_WORDS = re.compile(
     rb"lo(?:ss|ad)|step|iter|it/s|s/it|resum|succe|connected to|init complete|training|epoch"
-    rb"|resolved after|b/s\]"
+    rb"|resolved after|saved|b/s\]"
 )
 _VERBS = ("finished", "complete", "done", "ended")
 END_PHRASES = (

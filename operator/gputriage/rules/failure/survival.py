@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from math import inf
 
 from gputriage.model.reasons import FailureCategory
 from gputriage.rules.failure import steps
 from gputriage.rules.failure.catalogue import Code, Role
 from gputriage.rules.failure.hit import Hit, Step
 from gputriage.rules.failure.late_output import is_before_late_output
-from gputriage.rules.failure.scanner import STEPS_TO_SURVIVE, FailureScanner
+from gputriage.rules.failure.scanner import FailureScanner
 from gputriage.rules.failure.sighting import Weight, weight_of
+from gputriage.rules.failure.steps import STEPS_TO_SURVIVE
 from gputriage.rules.failure.tracebacks import Reach
 from gputriage.rules.streams.stream import WALL_CLOCK
 from gputriage.rules.streams.times import clock_in
@@ -35,7 +37,10 @@ class JobLife:
     has_restarted: bool = False
     # The clock at which a new attempt was at work.
     restarted_by: float | None = None
-    has_finished_since_a_stop: bool = False
+    # The clock at which ranks were at work after their launcher's stop. Infinite if any will do.
+    resumed_by: float | None = None
+    # Its processes train together, so one that dies stops the others.
+    is_one_group: bool = False
     # Its platform says that it failed, or some process ended in an error that was not survived.
     shows_a_death: bool = True
     # It said that it had finished, and nothing shows a death.
@@ -51,12 +56,21 @@ def life_of(scanners: Sequence[FailureScanner], has_failed: bool) -> JobLife:
         worked_until,
         has_restarted=bool(restarts),
         restarted_by=max(filter(None, restarts), default=None),
-        has_finished_since_a_stop=any(s.launcher.has_finished_since_its_stop for s in scanners),
+        resumed_by=max(filter(None, map(_resumed_by, scanners)), default=None),
+        is_one_group=any(scanner.roster.is_in_a_group for scanner in scanners),
     )
     fatal = ((hit, scanner) for scanner in scanners for hit in scanner.hits if is_fatal(hit))
     if has_failed or not all(was_survived(hit, own, life) for hit, own in fatal):
         return life
     return replace(life, shows_a_death=False, is_done=any(map(has_finished, scanners)))
+
+
+def _resumed_by(scanner: FailureScanner) -> float | None:
+    """Stopped ranks can write out old steps too, but then their launcher gives up."""
+    if scanner.launcher.has_finished_since_its_stop:
+        return inf
+    since = scanner.launcher.steps_since_its_stop
+    return (since[-1].clock or inf) if len(since) == STEPS_TO_SURVIVE else None
 
 
 def has_finished(scanner: FailureScanner) -> bool:
@@ -80,7 +94,7 @@ def was_survived(hit: Hit, scanner: FailureScanner, life: JobLife) -> bool:
     if scanner.steps - hit.steps >= STEPS_TO_SURVIVE:
         return not is_flushed_late(hit, scanner)
     if is_fatal(hit):
-        return _is_of_an_earlier_attempt(hit, scanner, life)
+        return _is_of_an_earlier_attempt(hit, scanner, life) or _is_a_helpers(hit, scanner, life)
     if not life.shows_a_death and _is_passing(hit, scanner):
         return True
     if has_finished(scanner) and scanner.clean_end is not None:
@@ -108,17 +122,33 @@ def _is_passing(hit: Hit, scanner: FailureScanner) -> bool:
     )
     is_handled = not hit.is_exception or hit.reach is Reach.CAUGHT
     is_vague = is_a_remark or (hit.signature.tentative and not hit.is_exception)
-    return (hit.is_routine and is_handled) or (is_vague and is_far_from_the_end)
+    return hit.is_excused or (hit.is_routine and is_handled) or (is_vague and is_far_from_the_end)
 
 
 def _is_of_an_earlier_attempt(hit: Hit, scanner: FailureScanner, life: JobLife) -> bool:
     """For a stream that prints no steps, while another shows that the job started again."""
     is_before_a_stop = hit.number <= scanner.launcher.stopped_at
-    if is_before_a_stop and life.has_finished_since_a_stop:
+    if is_before_a_stop and life.resumed_by and (hit.clock or 0) < life.resumed_by:
         return True
     if life.restarted_by and hit.clock:
         return hit.clock < life.restarted_by
     return life.has_restarted and is_before_a_stop
+
+
+def _is_a_helpers(hit: Hit, scanner: FailureScanner, life: JobLife) -> bool:
+    """Some process died while the group went on, so it was none of the ranks."""
+    if not life.is_one_group or scanner.timeline != WALL_CLOCK or _ends_a_rank(hit):
+        return False
+    return _did_the_job_go_on(hit, scanner, life) and not any(
+        _ends_a_rank(each) and _did_the_job_go_on(each, scanner, life) for each in scanner.hits
+    )
+
+
+def _ends_a_rank(hit: Hit) -> bool:
+    is_anonymous = hit.is_exception and hit.rank is None and not hit.is_a_launchers
+    signature = hit.signature
+    is_an_ending = signature.reason in _ENDINGS or signature.role is Role.FALLOUT
+    return is_fatal(hit) and (is_an_ending or not is_anonymous)
 
 
 def _did_the_job_go_on(hit: Hit, scanner: FailureScanner, life: JobLife) -> bool:

@@ -53,6 +53,8 @@ class Traceback:
         self.is_in_thread = False
         # The line before it said that the program would go on.
         self.is_tolerated = False
+        # The line before its heading said so, and its frames show that a function caught it.
+        self.is_excused = False
         # It goes on from the exception before it.
         self.is_chained = False
         self.is_open = False
@@ -124,6 +126,7 @@ class Traceback:
             went_on = self.is_handled or self.is_in_thread or self.is_tolerated
             is_entry = frame.endswith(_ENTRIES) and not went_on
             self.reach = Reach.UNCAUGHT if is_entry else Reach.CAUGHT
+            self.is_excused &= not frame.endswith(_ENTRIES)
         self.frames.append(frame)
         if not _LIBRARY.match(frame):
             self.own_frame = frame

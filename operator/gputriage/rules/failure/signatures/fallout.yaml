@@ -300,6 +300,7 @@ rows:
     meaning: the line only names an error, as a training sample, a list of patterns or a check does
     match: |
       ^{prompt|response|question|answer|instruction|completion|sample|user|assistant}:
+      ^{generated|generated text|generation|decoded|prediction|hypothesis|transcript}:
       ^[{prompt|response|question|answer|ground_truth|completion}]
       {"role": "|'role': '}{user|assistant|system}
       {patterns|keywords|retry_on|retryable_errors}{:|=| =|":|':}{ |}[
