@@ -77,6 +77,13 @@ def test_a_write_that_got_through_ends_the_matter(then, has_failed):
     assert bool(blamed(a=at(1, NO_SPACE, then))) == has_failed
 
 
+def test_a_save_on_the_way_out_excuses_no_error():
+    log = at(
+        1, "ERROR: CUDA out of memory. Tried to allocate 2.00 GiB", "emergency checkpoint saved"
+    )
+    assert blamed(a=log) == ("CudaOutOfMemory", "a")
+
+
 def test_generated_text_is_no_error():
     assert blamed(a=at(1, "generated: it said CUDA error: device-side assert triggered")) is None
 
