@@ -60,6 +60,8 @@ class Tail:
 
 def _end_of_last_step(data: bytes, lowered: bytes) -> int:
     stop = len(data)
+    # A flood repeats its lines, such as `loss = step(batch)` in a traceback.
+    tried: set[bytes] = set()
     while stop:
         begin = lowered.rfind(b"\n", 0, max(0, stop - 2048)) + 1
         found = _STEP_WORDS.find_matches_as_indexes(lowered[begin:stop])
@@ -67,8 +69,14 @@ def _end_of_last_step(data: bytes, lowered: bytes) -> int:
         for _, at, _ in reversed(found):
             if begin + at < start:
                 start, end = data.rfind(b"\n", 0, begin + at) + 1, data.index(b"\n", begin + at)
-                line = read_line(data[start:end].decode(errors="replace"))
-                if steps.step_mark(line) or steps.step_number(line) is not None:
+                raw = data[start:end]
+                if raw not in tried and _is_a_step(raw):
                     return end + 1
+                tried.add(raw)
         stop = begin
     return 0
+
+
+def _is_a_step(raw: bytes) -> bool:
+    line = read_line(raw.decode(errors="replace"))
+    return bool(steps.step_mark(line)) or steps.step_number(line) is not None
