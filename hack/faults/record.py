@@ -3,10 +3,11 @@
 Run it on Linux, from an environment with torch (and tqdm and py-spy, for one job each):
 
     python -m hack.faults.record [NAME ...]
+    python -m hack.faults.record --source hack/faults/gpu --truth tests/cases/gpu/truth.jsonl
 
-A pod is a torchrun process. All traffic stays on 127.0.0.1, but torch's store has no option for
-its address and listens on every interface. Read the logs before committing them: a busy machine
-can time a job out before its fault.
+A pod is a torchrun process, or a shell where the run has a `script`. All traffic stays on 127.0.0.1,
+but torch's store has no option for its address and listens on every interface. Read the logs
+before committing them: a busy machine can time a job out before its fault.
 """
 
 import argparse
@@ -33,9 +34,11 @@ BIN = Path(sys.executable).parent
 PODS = ("master-0", "worker-0", "worker-1")
 DEADLINE_SECONDS = 120
 ENVIRONMENT = {
-    "PATH": f"{BIN}:/usr/bin:/bin",
+    "PATH": f"{BIN}:/usr/local/cuda/bin:/usr/bin:/bin",
+    "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", ""),
     "OMP_NUM_THREADS": "1",
     "GLOO_SOCKET_IFNAME": "lo",
+    "NCCL_SOCKET_IFNAME": "lo",
     # With a shared store, a restarted rank reads its peers' addresses from the attempt before.
     "TORCH_DISABLE_SHARE_RDZV_TCP_STORE": "1",
 }
@@ -47,12 +50,12 @@ def stamp() -> str:
 
 
 class Pod:
-    def __init__(self, command: str, app: Path):
+    def __init__(self, command: str, app: Path, environment: dict[str, str]):
         self.lines: list[str] = []
         self.process = subprocess.Popen(
             shlex.split(command),
             cwd=app,
-            env=ENVIRONMENT,
+            env=ENVIRONMENT | environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
@@ -65,6 +68,8 @@ class Pod:
 
 
 def command(run: dict, pod: str, port: int) -> str:
+    if "script" in run:
+        return shlex.join(["bash", "-c", run["script"]])
     if pod in run.get("instead", {}):
         return run["instead"][pod]
     node = PODS.index(pod)
@@ -119,7 +124,7 @@ def watch(run: dict, pods: dict[str, Pod], app: Path, tree: Path) -> None:
         running = [pod for pod in pods.values() if pod.process.poll() is None]
         if not running:
             return
-        if len(running) == 1:
+        if len(running) == 1 < len(pods):
             deadline = min(deadline, time.monotonic() + run.get("linger", 10))
         lines = [line for pod in pods.values() for line in pod.lines]
         lines += [file.read_text() for file in app.glob("logs/**/*.log")]
@@ -137,17 +142,20 @@ def watch(run: dict, pods: dict[str, Pod], app: Path, tree: Path) -> None:
         time.sleep(0.1)
 
 
-def record(name: str, run: dict, script: Path, app: Path, out: Path) -> dict:
+def record(name: str, run: dict, source: Path, app: Path, out: Path) -> dict:
     tree = out.parent / "run-trees" / name
     shutil.rmtree(tree, ignore_errors=True)
-    shutil.copy(script, app / "train.py")
+    shutil.copytree(source, app, dirs_exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    pods = {pod: Pod(command(run, pod, port), app) for pod in PODS}
+    pods = {}
+    for pod in PODS[:1] if "script" in run else PODS:
+        own_host = {} if "script" in run else {"NCCL_HOSTID": pod}
+        pods[pod] = Pod(command(run, pod, port), app, own_host | run.get("env", {}))
     try:
         watch(run, pods, app, tree)
-        exit_codes = {pod: pods[pod].process.poll() for pod in PODS}
-        for pod in PODS:
+        exit_codes = {pod: pods[pod].process.poll() for pod in pods}
+        for pod in pods:
             pods[pod].reader.join(0.5)
             write(out / name / f"{pod}.log", "".join(pods[pod].lines), pod, app)
         for file in app.glob("logs/**/*.*"):
@@ -169,7 +177,9 @@ def record(name: str, run: dict, script: Path, app: Path, out: Path) -> dict:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Record torchrun jobs with injected faults.")
     parser.add_argument("names", nargs="*", help="the runs to record (default: all)")
-    parser.add_argument("--source", type=Path, default=HERE, help="holds runs.toml and train.py")
+    parser.add_argument(
+        "--source", type=Path, default=HERE, help="holds runs.toml and its programs"
+    )
     parser.add_argument("--truth", type=Path, default=CASES / "runs" / "recorded.jsonl")
     args = parser.parse_args()
     runs = tomllib.loads((args.source / "runs.toml").read_text())
@@ -177,8 +187,8 @@ def main() -> None:
     rows = {row["id"]: row for row in map(json.loads, lines)}
     for name in args.names or runs:
         with tempfile.TemporaryDirectory() as app:
-            script = args.source / "train.py"
-            rows[name] = record(name, runs[name], script, Path(app).resolve(), args.truth.parent)
+            folder = Path(app).resolve()
+            rows[name] = record(name, runs[name], args.source, folder, args.truth.parent)
         args.truth.write_text("".join(f"{json.dumps(row)}\n" for row in rows.values()))
         print(name, rows[name]["exit_codes"], flush=True)
 
