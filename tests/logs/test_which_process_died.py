@@ -3,7 +3,7 @@
 import pytest
 
 from tests.logs.cause.evidence import OOM, crashed, raised
-from tests.logs.samples import EXITED, read, steps
+from tests.logs.samples import EXITED, LIMIT, read, steps
 
 ABORT = "terminate called after throwing an instance of 'std::runtime_error'\n  what():  bad kernel"
 FRAMES = steps(0, 40, "frame #{0}: run_{0}() + 0x5f1{0} (0x7f31c2 in /opt/lib/libkernels.so)")
@@ -153,3 +153,45 @@ def test_long_output_from_hours_after_a_cancellation_is_another_jobs(hour, lines
     cancelled = "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-01-06T13:31:01 ***"
     later = steps(0, lines, f"2026-01-06 {hour}:02:11 the robot placed block {{0}} on the table")
     assert read("starting", cancelled, later).outcome == outcome
+
+
+FIT = "lasso 20 iterate {0}: likelihood -15{0}.25"
+KILLED = "./sweep.sh: line 9:  5458 Killed                  python fit.py"
+BANNER = "fitting 3 kernels on NVIDIA H100"
+
+
+def test_a_loop_that_is_new_after_a_crash_leaves_the_crash_in_doubt():
+    result = read("loading", KILLED, steps(0, 30, FIT))
+    assert (result.outcome, result.last_error is not None) == ("Unresolved", True)
+    assert "Other work follows it" in result.findings[0].message
+    assert read("loading", KILLED, steps(0, 30, FIT), "All done").outcome == "Unresolved"
+    assert read("loading", KILLED, steps(0, 30, FIT), exit_code=137).outcome == "Failed"
+    assert read("loading", crashed(OOM), steps(0, 30, FIT)).outcome == "Failed"
+
+
+@pytest.mark.parametrize(("pause", "outcome"), [(1, "Unresolved"), (0, "Failed")])
+def test_a_loop_that_took_time_was_not_held_back(pause, outcome):
+    crash = [f"2026-03-14T09:00:00.000Z {line}" for line in crashed(OOM).splitlines()]
+    loop = [f"2026-03-14T09:00:{n * pause:02}.500Z {FIT.format(n)}" for n in range(30)]
+    assert read(*crash, *loop).outcome == outcome
+
+
+@pytest.mark.parametrize("ending", [crashed(OOM), f"{crashed(OOM)}\n{EXITED}", LIMIT, KILLED])
+def test_a_run_that_opens_again_and_works_is_not_failed_by_the_one_before(ending):
+    result = read(BANNER, ending, BANNER, steps(0, 8, FIT))
+    assert (result.outcome, result.last_error is not None) == ("Unresolved", True)
+    assert read(BANNER, ending, BANNER).outcome == "Failed"
+    assert read(BANNER, ending, BANNER, steps(0, 8, FIT), crashed(OOM)).outcome == "Failed"
+
+
+def test_a_line_of_the_loop_is_no_opening():
+    assert read(steps(0, 3, FIT), crashed(OOM), steps(3, 12, FIT)).outcome == "Failed"
+
+
+def test_of_runs_that_each_raise_before_a_step_the_last_is_named():
+    first, last = crashed(OOM), crashed("KeyError: 'text'")
+    result = read(BANNER, first, BANNER, last)
+    assert (first_quote(result), len(result.attempts)) == ("KeyError: 'text'", 2)
+    assert read(BANNER, first, BANNER, first).attempts is None
+    no_output = crashed("FileNotFoundError: [Errno 2] No such file or directory: 'out/model.pt'")
+    assert first_quote(read(BANNER, first, BANNER, no_output)) == OOM

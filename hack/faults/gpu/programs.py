@@ -29,7 +29,7 @@ def trainer_finds_batch() -> None:
     import transformers
 
     transformers.logging.set_verbosity_debug()
-    fine_tune(batch=160, vocabulary=50_257, auto_find_batch_size=True)
+    fine_tune(batch=256, vocabulary=50_257, auto_find_batch_size=True)
 
 
 def trainer_bad_token() -> None:

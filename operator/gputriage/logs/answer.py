@@ -24,6 +24,7 @@ from gputriage.rules.attempts.lost_work import attempt_results
 
 _WORST_FIRST = (Outcome.FAILED, Outcome.UNRESOLVED, Outcome.FINISHED)
 _NOT_SHOWN = "The log does not show that this ended the job."
+_WORK_FOLLOWS = "Other work follows it, so the log does not show that this ended the job."
 _MOST_GAPS = 20
 
 
@@ -56,7 +57,7 @@ def answer_for_job(
     attempts = [as_evidence(each) for each in explained] if len(explained) > 1 else []
     pod, progress = _most_telling_progress(job)
     of_hang = [] if has_failed else _of_a_hang(hang, job.dumps, job.setting)
-    of_cause = [_of_the_cause(cause, has_failed, job.setting)] if cause else []
+    of_cause = [_of_the_cause(cause, last, job.setting)] if cause else []
     is_hang_proved = any(each.reason is Reason.HUNG for each in of_hang)
     findings = [
         *(of_hang if is_hang_proved or not cause else []),
@@ -92,13 +93,14 @@ def _failure(cause: Cause, exit_code: int | None) -> FailureResult:
     )
 
 
-def _of_the_cause(cause: Cause, has_failed: bool, setting: Setting) -> Finding:
+def _of_the_cause(cause: Cause, explained: Explanation, setting: Setting) -> Finding:
     subject = f"pod/{cause.pod.name}" if cause.pod else "job"
     finding = failure_finding(cause, subject, setting=setting, may_quote=True)
     message = f"{finding.message}: {cause.words}" if cause.words else finding.message
-    if has_failed:
+    if explained.outcome is Outcome.FAILED:
         return finding.model_copy(update={"message": message})
-    message = f"{message.removesuffix('.')}. {_NOT_SHOWN}"
+    is_in_doubt = any(each.is_in_doubt for each in explained.attempt.streams)
+    message = f"{message.removesuffix('.')}. {_WORK_FOLLOWS if is_in_doubt else _NOT_SHOWN}"
     return finding.model_copy(update={"message": message, "severity": Severity.WARNING})
 
 

@@ -98,9 +98,13 @@ class ExitHandled(Fact):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class RoutineWentOn(Fact):
-    """The kinds of line that the program printed before the last ending kept coming after it."""
+    """A loop of the same kinds of line, with new figures, came after the last ending."""
 
-    # Output that Python never holds back came among them, so they were not written out at exit.
+    # The program printed these kinds before the ending too.
+    is_usual: bool
+    # The lines with which the stream opened came again after the ending.
+    began_again: bool
+    # The loop took time, or had output that Python never holds back. It was not written at exit.
     is_unbuffered: bool
 
 

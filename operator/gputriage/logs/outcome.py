@@ -28,7 +28,7 @@ def outcome_of(attempt: JobAttempt, exit_code: int | None = None) -> Outcome:
 
 
 def _ends_the_job(attempt: JobAttempt, stream: StreamAttempt, ending: ErrorLine) -> bool:
-    if stream.was_obeyed(ending):
+    if stream.is_in_doubt or stream.was_obeyed(ending):
         return False
     return not (attempt.has_finished and _is_shutdown_noise(attempt, stream, ending))
 
@@ -51,6 +51,8 @@ def _is_shutdown_noise(attempt: JobAttempt, stream: StreamAttempt, ending: Error
 
 def _is_end_in_doubt(stream: StreamAttempt) -> bool:
     """A program can log a fatal error and exit, and its script still say that it has finished."""
+    if stream.is_in_doubt:
+        return True
     end, step = stream.finished, stream.last(Step)
     return end is not None and any(
         error.signature.role is SignatureRole.CAUSE

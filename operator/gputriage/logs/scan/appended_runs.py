@@ -1,9 +1,11 @@
-"""Finds a later job that appended to the log of one that its batch system had ended."""
+"""Finds a later run that appended to the log of one that had ended."""
 
 from collections.abc import Sequence
 
 from gputriage.logs.facts import ErrorLine, Fact, Position, Restart, Stop, is_ending
+from gputriage.logs.parse.catalogue import Code, SignatureRole
 from gputriage.logs.parse.tail import Excerpt
+from gputriage.logs.parse.tracebacks import Reach
 from gputriage.logs.streams.times import clock_in
 
 # A batch system has killed every process of a job long before this.
@@ -24,3 +26,17 @@ def appended_run(facts: Sequence[Fact], end: Excerpt, now: Position) -> Restart 
     if last is None or last - stop.at.clock <= LONGEST_SHUTDOWN_SECONDS:
         return None
     return Restart(now._replace(offset=end.offset))
+
+
+def dies_differently(earlier: ErrorLine, later: ErrorLine) -> bool:
+    """Whether an uncaught exception is one of its own, and no echo or result of an earlier ending."""
+    if later.reach is not Reach.UNCAUGHT or later.from_launcher or later.origin is not None:
+        return False
+    if later.rank is not None and not earlier.from_launcher:
+        return False
+    if later.signature.role not in (SignatureRole.CAUSE, SignatureRole.GENERAL):
+        return False
+    # A script's next command misses the file that the crashed one was to write.
+    if later.signature.reason in (Code.FILE_MISSING, Code.MODEL_NOT_FOUND):
+        return False
+    return later.message.partition(":")[0] != earlier.message.partition(":")[0]

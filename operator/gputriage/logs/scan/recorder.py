@@ -17,7 +17,7 @@ from gputriage.logs.parse import steps
 from gputriage.logs.parse.lines import Line
 from gputriage.logs.parse.repeats import Repeats
 from gputriage.logs.parse.tail import Tail
-from gputriage.logs.scan.appended_runs import appended_run
+from gputriage.logs.scan.appended_runs import appended_run, dies_differently
 from gputriage.logs.scan.fact_log import FactLog
 from gputriage.logs.scan.routine import Routine
 from gputriage.logs.scan.step_reader import UNBUFFERED, StepReader
@@ -40,7 +40,17 @@ class FactRecorder:
         self.latest_error: ErrorLine | None = None
         self.last_step: LastStep | None = None
         self._looked_back_from = 0
+        self._last_ending: ErrorLine | None = None
         self._routine = Routine()
+
+    def begin_window(self, window: bytes, moments: Sequence[float]) -> None:
+        self.window, self.moments = window, moments
+        self._routine.opening.feed(window)
+
+    def end_window(self, lowered: bytes) -> None:
+        self._routine.feed(self.window, self.tail.end.offset)
+        self.tail.feed(self.window, lowered, self.moments)
+        self.window, self.moments = b"", ()
 
     def facts(self) -> list[Fact]:
         """In the order in which they were printed."""
@@ -49,7 +59,8 @@ class FactRecorder:
         is_new = excerpt.offset > self._looked_back_from
         if is_new and (last := self.steps.last_step(excerpt, self.position())):
             facts.append(last)
-        if routine := self._routine.went_on(self.tail.end, self.position()):
+        is_timed = self.timeline == WALL_CLOCK
+        if routine := self._routine.went_on(self.tail.end, self.position(), is_timed):
             facts.append(routine)
         facts.sort(key=lambda fact: fact.at.offset)
         if restart := appended_run(facts, self.tail.end, self.position()):
@@ -71,12 +82,23 @@ class FactRecorder:
 
     def emit_error(self, error: ErrorLine) -> None:
         if is_ending(error):
-            self._routine.note_ending(self.offset, self.tail.bytes_before(self.window, self.offset))
+            before = self.tail.bytes_before(self.window, self.offset)
+            if self._is_another_runs(error, before):
+                self.emit_launchers(Restart(self.position()._replace(offset=self.offset - 1)))
+            self._routine.note_ending(self.offset, before)
+            self._last_ending = error
             self.look_back()
             self.steps.expect_a_start(self.offset, is_certain=False)
         self.latest_error = error
         self.log.add_error(error)
         self.steps.expect_work()
+
+    def _is_another_runs(self, ending: ErrorLine, before: bytes) -> bool:
+        """Whether the program opened again since the last ending, and now dies of something else."""
+        last = self._last_ending
+        if last is None or not dies_differently(last, ending):
+            return False
+        return self._routine.opening.is_repeated_in(before[last.at.offset - self.offset :])
 
     def emit_launchers(self, fact: Fact) -> None:
         if isinstance(fact, RanksStopped | Restart):

@@ -1,23 +1,32 @@
-"""Sees that a program went on after a crash, though its work has no known format.
+"""Sees that work went on after a crash, though it has no known format.
 
 A program's loop prints the same kinds of line again and again. If the kinds that came before a
-crash keep coming after it, the process that crashed was not the one that runs the loop.
+crash keep coming after it, the process that crashed was not the one that runs the loop. A new loop
+may be another run's or the script's next command, so it only puts the crash in doubt.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from gputriage.logs.facts import Position, RoutineWentOn
 from gputriage.logs.parse.catalogue import match_log
 from gputriage.logs.parse.lines import Level, level_of, read_line
 from gputriage.logs.parse.tail import Excerpt
+from gputriage.logs.scan.opening import Opening
 from gputriage.logs.scan.step_reader import UNBUFFERED
 
 # A heartbeat or a health check outlives a crash too, but it prints fewer kinds of line.
 _KINDS_OF_A_ROUTINE = 3
 # Each kind must come this often after the crash, with other figures each time.
 _ROUNDS = 2
+# A loop that was not seen before the crash must print this many lines of one kind, each with
+# several readings. A heartbeat or a script's tidying up prints fewer.
+_LINES_OF_A_NEW_LOOP = 20
+_READINGS_A_LINE = 2
+# Output that was held back is written out at once.
+_ONE_FLUSH_SECONDS = 1
+_KEPT_AFTER_A_CRASH = 1 << 15
 # Endings that are closer than this, in bytes, belong to one crash.
 _ONE_CRASH = 24_000
 _FIGURES = re.compile(r"\s*\d[\d.,:]*\s*")
@@ -32,34 +41,61 @@ _LONGEST_LINE = 300
 
 class Routine:
     def __init__(self) -> None:
-        self._before_crash = b""
+        self.opening = Opening()
+        self._before_crash = self._after_crash = b""
         self._last_ending: int | None = None
 
+    def feed(self, data: bytes, offset: int) -> None:
+        """Takes each piece of the stream once it has been scanned. It begins at `offset`."""
+        if self._last_ending is not None:
+            start = max(0, self._last_ending - offset)
+            self._after_crash += data[start : start + _KEPT_AFTER_A_CRASH - len(self._after_crash)]
+
     def note_ending(self, offset: int, text_before: bytes) -> None:
+        self.opening.close(offset)
         if self._last_ending is None or offset - self._last_ending > _ONE_CRASH:
             self._before_crash = text_before
-        self._last_ending = offset
+        self._last_ending, self._after_crash = offset, b""
 
-    def went_on(self, end: Excerpt, now: Position) -> RoutineWentOn | None:
-        """Looks for the routine in the end of the stream, after the last ending."""
+    def went_on(self, end: Excerpt, now: Position, is_timed: bool) -> RoutineWentOn | None:
+        """Looks for a loop in the end of the stream, after the last ending."""
         if self._last_ending is None:
             return None
         start = max(self._last_ending, end.offset - len(end.data))
         after = end.data[len(end.data) - (end.offset - start) :]
-        later = list(_own_lines(after))
-        if len(later) < _KINDS_OF_A_ROUTINE * _ROUNDS:
+        loop = _repeating_kinds(after)
+        if sum(map(len, loop.values())) < _KINDS_OF_A_ROUTINE * _ROUNDS:
             return None
         known = {kind for kind, _, _ in _own_lines(self._before_crash)}
-        lines_of: dict[str, set[str]] = defaultdict(set)
-        offsets = []
-        for kind, text, offset in later:
-            if kind in known:
-                lines_of[kind].add(text)
-                offsets.append(offset)
-        if sum(len(each) >= _ROUNDS for each in lines_of.values()) < _KINDS_OF_A_ROUTINE:
+        usual = {kind: lines for kind, lines in loop.items() if kind in known}
+        is_usual = len(usual) >= _KINDS_OF_A_ROUTINE
+        began_again = self.opening.is_repeated_in(self._after_crash)
+        if not (is_usual or began_again or any(map(_is_a_new_loop, loop.values()))):
             return None
-        is_unbuffered = UNBUFFERED.search(after, offsets[0], offsets[-1]) is not None
-        return RoutineWentOn(now._replace(offset=start + offsets[-1]), is_unbuffered)
+        lines = (usual if is_usual else loop).values()
+        offsets = sorted(offset for each in lines for offset in each.values())
+        first, last = offsets[0], offsets[-1]
+        is_unbuffered = UNBUFFERED.search(after, first, last) is not None
+        if is_timed and len(end.moments) >= after.count(b"\n"):
+            began, ended = (end.moments[-after.count(b"\n", each)] for each in (first, last))
+            is_unbuffered |= ended - began > _ONE_FLUSH_SECONDS
+        at = now._replace(offset=start + last)
+        return RoutineWentOn(at, is_usual, began_again, is_unbuffered)
+
+
+def _repeating_kinds(data: bytes) -> dict[str, dict[str, int]]:
+    """The kinds of line that come with changing figures, and the offset of each different line."""
+    lines_of: dict[str, dict[str, int]] = defaultdict(dict)
+    for kind, text, offset in _own_lines(data):
+        lines_of[kind][text] = offset
+    return {kind: lines for kind, lines in lines_of.items() if len(lines) >= _ROUNDS}
+
+
+def _is_a_new_loop(lines: Collection[str]) -> bool:
+    if len(lines) < _LINES_OF_A_NEW_LOOP:
+        return False
+    columns = zip(*map(_FIGURES.findall, lines), strict=False)
+    return sum(len(set(column)) > 1 for column in columns) >= _READINGS_A_LINE
 
 
 def _own_lines(data: bytes) -> Iterator[tuple[str, str, int]]:

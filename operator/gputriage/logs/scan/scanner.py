@@ -48,12 +48,11 @@ class Scanner:
             window = data[start:end] if data.endswith(b"\n", 0, end) else data[start:end] + b"\n"
             lowered, done = window.lower(), recorder.number - first
             own = moments[done : done + window.count(b"\n")] if moments else ()
-            recorder.window, recorder.moments = window, own
+            recorder.begin_window(window, own)
             self._scan(window, lowered, own)
             self.roster.feed(lowered)
-            recorder.tail.feed(window, lowered, own)
+            recorder.end_window(lowered)
             start = end
-        recorder.window, recorder.moments = b"", ()
 
     def _scan(self, data: bytes, lowered: bytes, moments: Sequence[float]) -> None:
         recorder = self._recorder

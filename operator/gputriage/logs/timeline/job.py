@@ -86,7 +86,7 @@ def attempts_of(streams: Mapping[Stream, ScannedStream]) -> list[JobAttempt]:
 def _split(stream: ScannedStream) -> list[StreamAttempt]:
     parts = split_attempts(stream.scanner.facts(), stream.scanner.timeline == WALL_CLOCK)
     attempts = [
-        StreamAttempt(stream, part.facts, part.went_on_at, is_last=False, has_restarted=index > 0)
+        StreamAttempt(stream, *part, is_last=False, has_restarted=index > 0)
         for index, part in enumerate(parts)
     ]
     return [*attempts[:-1], replace(attempts[-1], is_last=True)]

@@ -49,10 +49,13 @@ class AttemptFacts(NamedTuple):
     facts: Sequence[Fact]
     # The job worked on after every ending before this offset.
     went_on_at: int = -1
+    # Other work follows its endings, which may be another run's or the script's next command.
+    is_in_doubt: bool = False
 
 
 class _Sequel(Enum):
     NOTHING = auto()
+    IN_DOUBT = auto()
     WENT_ON = auto()
     NEW_ATTEMPT = auto()
 
@@ -79,6 +82,10 @@ class _Interruption:
         return any(isinstance(each, kind) for each in self.after)
 
     @property
+    def routine(self) -> RoutineWentOn | None:
+        return next((each for each in self.after if isinstance(each, RoutineWentOn)), None)
+
+    @property
     def is_by_scheduler(self) -> bool:
         return any(isinstance(each, Stop) and each.by_scheduler for each in self.marks)
 
@@ -95,9 +102,12 @@ def split_attempts(facts: Sequence[Fact], is_timed: bool) -> list[AttemptFacts]:
     starts: list[int] = []
     went_on: list[int] = []
     standing: list[Fact] = []
+    sequel = _Sequel.NOTHING
     for interruption in _interruptions(facts):
         interruption.marks[:0] = standing
         sequel = _sequel_of(interruption, is_timed)
+        if sequel is _Sequel.NOTHING and _began_again(interruption):
+            sequel = _Sequel.IN_DOUBT
         standing = interruption.marks if sequel is _Sequel.NOTHING else []
         offset = (interruption.after or interruption.marks[-1:])[0].at.offset
         if sequel is _Sequel.NEW_ATTEMPT:
@@ -107,7 +117,8 @@ def split_attempts(facts: Sequence[Fact], is_timed: bool) -> list[AttemptFacts]:
     parts = _cut(facts, starts)
     parts = [each for part in parts for each in _cut(part, list(_repeated_endings(part)))]
     parts = [each for part in parts for each in _cut(part, list(_silent_restarts(part)))]
-    return [AttemptFacts(part, _last_within(went_on, part)) for part in parts]
+    *earlier, last = (AttemptFacts(part, _last_within(went_on, part)) for part in parts)
+    return [*earlier, last._replace(is_in_doubt=sequel is _Sequel.IN_DOUBT)]
 
 
 def _cut(facts: Sequence[Fact], starts: Sequence[int]) -> list[Sequence[Fact]]:
@@ -161,7 +172,7 @@ def _sequel_of(interruption: _Interruption, is_timed: bool) -> _Sequel:
         return _Sequel.NEW_ATTEMPT
     steps = interruption.steps
     if not steps or steps[-1].at.steps - interruption.marks[-1].at.steps < STEPS_THAT_SHOW_WORK:
-        return _Sequel.WENT_ON if _did_routine_go_on(interruption) else _Sequel.NOTHING
+        return _sequel_without_steps(interruption)
     if may_restart:
         return _Sequel.NEW_ATTEMPT
     if _has_count_gone_back(interruption):
@@ -186,10 +197,20 @@ def _was_a_command(interruption: _Interruption) -> bool:
     return all(last.at.line - each.at.line <= _LINES_OF_A_CRASH for each in interruption.marks)
 
 
-def _did_routine_go_on(interruption: _Interruption) -> bool:
+def _began_again(interruption: _Interruption) -> bool:
+    return interruption.routine is not None and interruption.routine.began_again
+
+
+def _sequel_without_steps(interruption: _Interruption) -> _Sequel:
     """With no steps to go by, a crash was a child's if the program's usual output outlasted it."""
-    routine = next((each for each in interruption.after if isinstance(each, RoutineWentOn)), None)
-    if routine is None or interruption.ends_the_job:
+    routine = interruption.routine
+    if routine is None or not _outlasts_the_endings(routine, interruption):
+        return _Sequel.NOTHING
+    return _Sequel.WENT_ON if routine.is_usual else _Sequel.IN_DOUBT
+
+
+def _outlasts_the_endings(routine: RoutineWentOn, interruption: _Interruption) -> bool:
+    if interruption.ends_the_job:
         return False
     endings = interruption.endings
     if len(endings) < len(interruption.marks) or any(isinstance(each, Stop) for each in endings):

@@ -43,6 +43,8 @@ class StreamAttempt:
     stream: ScannedStream
     facts: Sequence[Fact]
     went_on_at: int = -1
+    # Other work follows its endings, so they may not be the job's.
+    is_in_doubt: bool = False
     # The stream ends with this attempt.
     is_last: bool = True
     has_restarted: bool = False
