@@ -1,0 +1,28 @@
+"""Imported by the server of `forking.py`, so that it does this work once for all its forks."""
+
+import gc
+import importlib
+
+from gputriage.logs.analyse import analyse
+from gputriage.model.backend import DiagnosisBackend
+from gputriage.model.request import DiagnosisRequest
+
+for name in (
+    "tests.support.forking",
+    "gputriage.cli.asking.inquiry",
+    "gputriage.cli.asking.routes",
+    "gputriage.cli.batch",
+    "gputriage.cli.output",
+    "gputriage.cli.report.logs",
+    "gputriage.cli.saved.replay",
+    "gputriage.controller.operator",
+):
+    importlib.import_module(name)
+
+# The catalogue of signatures and the models' validators are built on first use.
+analyse({"pod": ["RuntimeError: CUDA out of memory\n"]})
+DiagnosisBackend.model_rebuild()
+DiagnosisRequest.model_rebuild()
+
+# A collection in a fork would touch, and so copy, every page of the server's objects.
+gc.freeze()
