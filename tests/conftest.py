@@ -1,13 +1,22 @@
+import gc
 import os
 
 import hypothesis
 import pytest
 
+from gputriage.cli.main import collect_garbage_less_often
 from tests.support import conditions
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
 conditions.check_every_status_made()
+collect_garbage_less_often()
+
+
+def pytest_collection_finish():
+    """The modules and the tests' tables live to the end, so no collection need scan them again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -1,12 +1,9 @@
 """NVIDIA's own client calls the simulator, and its models accept the replies."""
 
+import importlib
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from runai import models
-from runai.api_client import ApiClient
-from runai.configuration import Configuration
-from runai.runai_client import RunaiClient
 
 from gputriage.simulator.runai import RunaiSimulator, load_scenario
 from gputriage.simulator.runai.scenario import Workload
@@ -29,18 +26,28 @@ LAB.nodes[0].conditions, LAB.nodes[0].messages = ["GpuMemWatch"], {"GpuMemWatch"
 LAB.nodes[0].taints = ["autopilot.ibm.com/gpuhealth=EVICT"]
 
 
+def sdk(module):
+    # Not at collection, where every worker would spend seconds on it.
+    return importlib.import_module(f"runai.{module}")
+
+
+@pytest.fixture(scope="module")
+def models():
+    return sdk("models")
+
+
 @pytest.fixture(scope="module")
 def client():
     with in_thread(RunaiSimulator(LAB)) as simulator:
-        configuration = Configuration(
+        configuration = sdk("configuration").Configuration(
             client_id=simulator.tokens.client_id,
             client_secret=simulator.tokens.client_secret,
             runai_base_url=simulator.url,
         )
-        yield RunaiClient(ApiClient(configuration))
+        yield sdk("runai_client").RunaiClient(sdk("api_client").ApiClient(configuration))
 
 
-def test_clusters_pools_and_nodes(client):
+def test_clusters_pools_and_nodes(client, models):
     (cluster,) = client.organizations.clusters.get_clusters().data
     assert models.DisplayedCluster.from_dict(cluster).name == "lab"
     pools = client.organizations.node_pools.get_nodepools(filter_by=[f"clusterId=={CLUSTER}"]).data
@@ -49,7 +56,7 @@ def test_clusters_pools_and_nodes(client):
     assert len(models.Nodes.from_dict(nodes).nodes) == 14
 
 
-def test_telemetry_and_metrics(client):
+def test_telemetry_and_metrics(client, models):
     free = client.organizations.nodes.get_node_telemetry(
         telemetry_type="FREE_GPUS", cluster_id=CLUSTER, group_by=["Nodepool"]
     ).data
@@ -61,7 +68,7 @@ def test_telemetry_and_metrics(client):
     assert models.MetricsResponse.from_dict(metrics).measurements[0].values[0].value == "39.0"
 
 
-def test_workloads_pods_and_events(client):
+def test_workloads_pods_and_events(client, models):
     page = client.workloads.workloads.get_workloads(filter_by=["phase==Pending"], limit=5).data
     parsed = models.GetWorkloads200Response.from_dict(page)
     assert (len(parsed.workloads), parsed.next) == (5, 5)
@@ -71,7 +78,7 @@ def test_workloads_pods_and_events(client):
     assert len(models.GetWorkloadEvents200Response.from_dict(events).events) == 21
 
 
-def test_requested_and_deleted_pods(client):
+def test_requested_and_deleted_pods(client, models):
     row = client.workloads.workloads.get_workload(CLEANED.id).data
     assert models.Workload.from_dict(row).requested_pods.to_dict() == ASKED
     assert client.workloads.pods.get_workload_pods(CLEANED.id).data["pods"] == []
@@ -79,7 +86,7 @@ def test_requested_and_deleted_pods(client):
     assert models.ListPods200Response.from_dict(deleted).pods[0].deleted_at
 
 
-def test_a_preempted_workloads_history_running_time_and_deleted_pod(client):
+def test_a_preempted_workloads_history_running_time_and_deleted_pod(client, models):
     reply = client.workloads.events.get_workload_history(RESUMED.id, limit=500).data
     specs = [each.spec for each in models.GetWorkloadHistory200Response.from_dict(reply).records]
     phases = [spec.phase_update.phase for spec in specs if spec.phase_update]
@@ -93,17 +100,17 @@ def test_a_preempted_workloads_history_running_time_and_deleted_pod(client):
     assert pod.deleted_at - pod.containers[0].started_at == timedelta(minutes=150)
 
 
-def test_a_server_whose_pod_runs_but_is_not_ready(client):
+def test_a_server_whose_pod_runs_but_is_not_ready(client, models):
     row = models.Workload.from_dict(client.workloads.workloads.get_workload(UNREADY.id).data)
     assert (row.category, row.phase, row.running_pods) == ("Deploy", "Initializing", 1)
 
 
-def test_an_agents_condition_and_taint(client):
+def test_an_agents_condition_and_taint(client, models):
     node = models.Nodes.from_dict(client.organizations.nodes.get_nodes(CLUSTER).data).nodes[0]
     assert (node.conditions[0].message, node.taints[0].value) == ("GPU:1", "EVICT")
 
 
-def test_a_workloads_metrics_and_idle_gpus(client):
+def test_a_workloads_metrics_and_idle_gpus(client, models):
     now, kinds = datetime.now(UTC), models.WorkloadMetricType
     wanted = [kinds.GPU_UTILIZATION, kinds.GPU_MEMORY_USAGE_BYTES, kinds.GPU_MEMORY_REQUEST_BYTES]
     start, end = (f"{time:%FT%TZ}" for time in (now - timedelta(minutes=570), now))
@@ -117,7 +124,7 @@ def test_a_workloads_metrics_and_idle_gpus(client):
     assert models.Workload.from_dict(row).idle_allocated_gpus == 1
 
 
-def test_a_category_containers_and_the_zeros_of_an_unsampled_fraction(client):
+def test_a_category_containers_and_the_zeros_of_an_unsampled_fraction(client, models):
     row = client.workloads.workloads.get_workload(UNSAMPLED.id).data
     assert models.Workload.from_dict(row).category == "Deploy"
     pods = client.workloads.pods.get_workload_pods(UNSAMPLED.id).data
@@ -132,7 +139,7 @@ def test_a_category_containers_and_the_zeros_of_an_unsampled_fraction(client):
     assert [[float(sample.value) for sample in each.values] for each in series] == [[0, 0], [0, 0]]
 
 
-def test_ended_pods_newest_first(client):
+def test_ended_pods_newest_first(client, models):
     reply = client.workloads.pods.list_pods(
         completed="true", sort_by="createdAt", sort_order="desc"
     )

@@ -166,6 +166,11 @@ def load_scenario(name: str) -> RunaiScenario:
         return large()
     if name == "idle":
         return idle()
+    return _bundled(name).model_copy(deep=True)
+
+
+@lru_cache
+def _bundled(name: str) -> RunaiScenario:
     file = resources.files("gputriage.simulator.runai") / "scenarios" / f"{name}.yaml"
     return RunaiScenario.model_validate(yaml.safe_load(file.read_text(encoding="utf-8")))
 
