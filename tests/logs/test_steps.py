@@ -17,7 +17,7 @@ def test_a_step_is_read(line, number, total, loss):
     step = steps.step_in(line)
 
     assert (step.number, step.total, step.loss) == (number, total, loss)
-    assert any(word in line.lower().encode() for word in steps.STEP_WORDS)
+    assert any(word in line.lower() for word in steps.STEP_WORDS)
 
 
 @pytest.mark.parametrize(

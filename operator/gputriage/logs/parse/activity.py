@@ -2,6 +2,7 @@
 
 import re
 
+from gputriage.logs.parse.keywords import Keywords
 from gputriage.logs.parse.steps import STEP_WORDS
 
 _ACTIVITY = re.compile(
@@ -16,11 +17,12 @@ _COUNTED_WORK = re.compile(
     r'|"post /\S{0,200} http/[\d.]{1,3}" 200'
 )
 _WORDS = (
-    rb"load|resum|succe|connected to|init complete|training|epoch|resolved after|saved|b/s\]"
-    rb"|process(?:ed|ing)|update|batch|episode|post /"
+    *("load", "resum", "succe", "connected to", "init complete", "training", "epoch"),
+    *("resolved after", "saved", "b/s]", "processed", "processing", "update", "batch", "episode"),
+    "post /",
 )
-# In lower case, every line that shows a step, counted work or other activity holds one of these.
-ACTIVITY_WORDS = re.compile(b"|".join((*map(re.escape, STEP_WORDS), _WORDS)))
+# Every line that shows a step, counted work or other activity holds one of these.
+ACTIVITY_WORDS = Keywords((*STEP_WORDS, *_WORDS))
 _HEAD = 160
 
 

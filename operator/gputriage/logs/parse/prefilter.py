@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import AhoCorasick
 
 from gputriage.logs.parse import exits, steps
 from gputriage.logs.parse.catalogue import SignatureRole, signatures
+from gputriage.logs.parse.keywords import Keywords
 
 _STRUCTURE = (
     *("traceback (most", 'file "', "above exception", "exception ignored", "exception in thread"),
@@ -20,13 +21,12 @@ _STRUCTURE = (
 
 
 @cache
-def prefilter() -> BytesAhoCorasick:
+def prefilter() -> Keywords:
     # Noise matters only on a line that looks like something else.
     phrases = (
         p for each in signatures() if each.role is not SignatureRole.NOISE for p in each.match
     )
-    keys = [key.encode() for key in dict.fromkeys((*(p.key for p in phrases), *_STRUCTURE))]
-    # A key that holds a shorter one adds nothing here, and a smaller automaton is faster.
-    inner = BytesAhoCorasick(keys).find_matches_as_indexes
-    needed = [key for key in keys if all(e - s == len(key) for _, s, e in inner(key, True))]
-    return BytesAhoCorasick(needed, implementation=Implementation.DFA)
+    keys = list(dict.fromkeys((*(p.key for p in phrases), *_STRUCTURE)))
+    # A key that holds a shorter one adds nothing here, and a search for fewer keys is faster.
+    keys_in = AhoCorasick(keys).find_matches_as_strings
+    return Keywords(key for key in keys if keys_in(key, overlapping=True) == [key])

@@ -25,9 +25,9 @@ class Roster:
         self.is_deduplicated = False
         self._searched = 0
 
-    def feed(self, lowered: bytes) -> None:
+    def feed(self, data: bytes) -> None:
         """Ranks introduce themselves at the start."""
-        start = lowered[: max(0, _SEARCHED - self._searched)]
+        start = data[: max(0, _SEARCHED - self._searched)].lower()
         self._searched += len(start)
         for rank, size, *others in _INTRODUCTION.findall(start):
             if not size:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick
-
 from gputriage.logs.parse import steps
+from gputriage.logs.parse.keywords import Keywords
 from gputriage.logs.parse.lines import Line, read_line
 
 _KEPT = 1 << 15
-_STEP_WORDS = BytesAhoCorasick(steps.STEP_WORDS)
+_FIRST_REACH = 256
+_STEP_WORDS = Keywords(steps.STEP_WORDS)
 
 
 class Excerpt(NamedTuple):
@@ -50,7 +50,7 @@ class Tail:
         """The lines up to the last step between two offsets. `piece` is the next to be fed."""
         first = max(0, start - self.end.offset)
         between = piece[first : end - self.end.offset]
-        if step_end := _end_of_last_step(between, between.lower()):
+        if step_end := _end_of_last_step(between):
             before = piece[: first + step_end]
             return self.end.extended(before, moments[: before.count(b"\n")] if moments else ())
         return self.to_last_step if self.to_last_step.offset > start else None
@@ -63,29 +63,29 @@ class Tail:
         earlier = self.end.data[end - size :]
         return (earlier + piece[:end] if end >= 0 else earlier[:end])[-size:]
 
-    def feed(self, data: bytes, lowered: bytes, moments: Sequence[float]) -> None:
-        if end := _end_of_last_step(data, lowered):
+    def feed(self, data: bytes, moments: Sequence[float]) -> None:
+        if end := _end_of_last_step(data):
             before = moments[: data.count(b"\n", 0, end)] if moments else ()
             self.to_last_step = self.end.extended(data[:end], before)
         self.end = self.end.extended(data, moments)
 
 
-def _end_of_last_step(data: bytes, lowered: bytes) -> int:
-    stop = len(data)
+def _end_of_last_step(data: bytes) -> int:
+    # The step is usually on the last line, so the search starts short and then reaches further.
+    stop, reach = len(data), _FIRST_REACH
     # A flood repeats its lines, such as `loss = step(batch)` in a traceback.
     tried: set[bytes] = set()
     while stop:
-        begin = lowered.rfind(b"\n", 0, max(0, stop - 2048)) + 1
-        found = _STEP_WORDS.find_matches_as_indexes(lowered[begin:stop])
+        begin = data.rfind(b"\n", 0, max(0, stop - reach)) + 1
         start = stop
-        for _, at, _ in reversed(found):
+        for at in reversed(_STEP_WORDS.places(data[begin:stop])):
             if begin + at < start:
                 start, end = data.rfind(b"\n", 0, begin + at) + 1, data.index(b"\n", begin + at)
                 raw = data[start:end]
                 if raw not in tried and _is_a_step(raw):
                     return end + 1
                 tried.add(raw)
-        stop = begin
+        stop, reach = begin, 2 * reach
     return 0
 
 

@@ -47,9 +47,9 @@ class FactRecorder:
         self.window, self.moments = window, moments
         self._routine.opening.feed(window)
 
-    def end_window(self, lowered: bytes) -> None:
+    def end_window(self) -> None:
         self._routine.feed(self.window, self.tail.end.offset)
-        self.tail.feed(self.window, lowered, self.moments)
+        self.tail.feed(self.window, self.moments)
         self.window, self.moments = b"", ()
 
     def facts(self) -> list[Fact]:

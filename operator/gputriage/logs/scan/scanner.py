@@ -46,23 +46,22 @@ class Scanner:
         while start < len(data):
             end = data.find(b"\n", start + _WINDOW) + 1 or len(data)
             window = data[start:end] if data.endswith(b"\n", 0, end) else data[start:end] + b"\n"
-            lowered, done = window.lower(), recorder.number - first
+            done = recorder.number - first
             own = moments[done : done + window.count(b"\n")] if moments else ()
             recorder.begin_window(window, own)
-            self._scan(window, lowered, own)
-            self.roster.feed(lowered)
-            recorder.end_window(lowered)
+            self._scan(window, own)
+            self.roster.feed(window)
+            recorder.end_window()
             start = end
 
-    def _scan(self, data: bytes, lowered: bytes, moments: Sequence[float]) -> None:
+    def _scan(self, data: bytes, moments: Sequence[float]) -> None:
         recorder = self._recorder
-        found = [start for _, start, _ in prefilter().find_matches_as_indexes(lowered)]
         position, first, size = 0, recorder.number, len(data)
-        for target in (*found, size):
+        for target in (*prefilter().places(data), size):
             while position <= target and position < size:
-                start = self._next_line(lowered, position, target)
+                start = self._next_line(data, position, target)
                 if start > position:
-                    recorder.number += lowered.count(b"\n", position, start)
+                    recorder.number += data.count(b"\n", position, start)
                 if start == size:
                     return
                 recorder.number += 1
@@ -87,13 +86,14 @@ class Scanner:
                 if b"[00:00<?, ?it/s]" in raw:
                     self._work.read_new_bar(raw)
 
-    def _next_line(self, lowered: bytes, position: int, target: int) -> int:
+    def _next_line(self, data: bytes, position: int, target: int) -> int:
         """The start of the next line worth reading, which is the target's at the latest."""
         recorder = self._recorder
         if self._errors.wants_line_after(recorder.number):
             return position
-        start = lowered.rfind(b"\n", position, target) + 1 or position
+        start = data.rfind(b"\n", position, target) + 1 or position
         if start > position and recorder.steps.is_wanted(recorder.tail.end.offset + position):
-            word = activity.ACTIVITY_WORDS.search(lowered, position, start)
-            return (lowered.rfind(b"\n", position, word.start()) + 1 or position) if word else start
+            word = activity.ACTIVITY_WORDS.first_place(data, position, start)
+            if word is not None:
+                return data.rfind(b"\n", position, word) + 1 or position
         return start

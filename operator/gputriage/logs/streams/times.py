@@ -135,7 +135,8 @@ def clock_in(line: str) -> Clock | None:
         return None
     if not (time := _LOGGED.search(line, 0, _HEAD)) or not 1 <= int(time[1]) <= 12:
         return None
-    return _clock(int(time[1]), *(float(part.replace(",", ".")) for part in time.groups()[1:]))
+    month, day, hour, minute, second = time.groups()
+    return _clock(int(month), int(day), int(hour), int(minute), float(second.replace(",", ".")))
 
 
 def clock_at(seconds: float) -> Clock:

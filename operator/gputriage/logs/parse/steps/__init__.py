@@ -31,7 +31,7 @@ __all__ = [
 ]
 
 # For a prefilter: a line that reports a step holds one of these, in lower case.
-STEP_WORDS = (b"loss", b"step", b"iter", b"it/s", b"s/it", b"batch/s", b"s/batch", b" trl:")
+STEP_WORDS = ("loss", "step", "iter", "it/s", "s/it", "batch/s", "s/batch", " trl:")
 _LONGEST_LINE = 8192
 
 

@@ -298,5 +298,5 @@ def _fill(readout: Readout, text: str, loss: fields.Loss | None) -> None:
 
 def _seconds(*parts: str) -> float:
     """Of [[days,] hours,] minutes, seconds."""
-    units = (1, 60, 3600, 86400)
-    return sum(int(part) * unit for part, unit in zip(reversed(parts), units, strict=False))
+    days, hours, minutes, seconds = map(int, ("0", "0", *parts)[-4:])
+    return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
