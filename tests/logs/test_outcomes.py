@@ -1,5 +1,6 @@
 """How a job ended, from its logs alone and with its exit code."""
 
+import gzip
 import random
 
 import pytest
@@ -158,6 +159,17 @@ def test_fail_on_passes_a_job_that_finished_and_refuses_an_unknown_verdict():
     )
     refused = gputriage("logs", "-", "--fail-on", "STUCK", stdin=log)
     assert (refused.returncode, "--fail-on takes FAILED" in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("last_words", "flags", "code"),
+    [("", ["--fail-on", "FAILED"], 3), (crashed(OOM), ["--fail-on", "FAILED"], 1), ("", [], 0)],
+    ids=["not met", "met", "not asked"],
+)
+def test_fail_on_does_not_pass_a_log_that_was_read_in_part(last_words, flags, code):
+    cut = gzip.compress(f"{steps(1, 9)}\n{last_words}\n".encode())[:-8]
+    done = gputriage("logs", "-", *flags, stdin=cut)
+    assert (done.returncode, "cut short" in done.stdout) == (code, True)
 
 
 HARMLESS = {

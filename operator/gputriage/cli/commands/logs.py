@@ -38,7 +38,7 @@ def logs(
     """Say how a job ended and why, or which rank a hang waits for, from local logs.
 
     It also reads the training's progress and its attempts. Exits with 0, or 1 if --fail-on is
-    met, 2 if a file cannot be read.
+    met, 2 if a file is refused, 3 if --fail-on is not met but part of the input could not be read.
     """
     from gputriage.cli.exits import CommandError, ExitCode
     from gputriage.cli.output import print_as, spinner
@@ -65,3 +65,8 @@ def logs(
     # As in a request, DEGRADED also stands for what is worse.
     if gate & found or ("DEGRADED" in gate and found & {"FAILED", "HUNG"}):
         raise typer.Exit(ExitCode.FAILED)
+    if gate and result.gaps:
+        # What --fail-on names may be in the part that is missing.
+        raise CommandError(
+            "part of the input could not be read, so --fail-on cannot pass", ExitCode.NO_ANSWER
+        )
