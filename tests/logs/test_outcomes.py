@@ -76,6 +76,7 @@ def test_shapes_of_public_logs(case):
         ([crashed(OOM), "Resuming from step 40", steps(41, 49)], "CudaOutOfMemory"),
         ([crashed(OOM), EXITED, steps(1, 3000)], "CudaOutOfMemory"),
         ([steps(1, 9), SIGTERM], "Terminated"),
+        (["[TC][rank=1][name=0] Aborting process on rank 1 due to timeout"], "CollectiveTimeout"),
         ([steps(1, 9), CANCELLED.replace("slurmstepd:", "[2026-03-14T09:30:00.1]")], "Terminated"),
         ([steps(1, 9), "Training finished", "Killed"], "WorkerKilled"),
         ([steps(1, 9), LIMIT, steps(9, 14, "INFO step {} loss 2.5")], "TimeLimitReached"),
@@ -187,25 +188,38 @@ HARMLESS = {
 def test_harmless_output_anywhere_in_a_recorded_run_changes_no_outcome(kind):
     dice = random.Random(kind)
     trainers = [[CASES / "trainers" / run["id"] / "worker-0.log"] for run in SINGLE_RUNS]
-    for files in (*map(files_of, RUNS), *trainers * 3):
-        logs = {file.stem: file.read_bytes().decode().split("\n")[:-1] for file in files}
-        before = outcome_of_lines(logs)
-        lines = dice.choice([each for each in logs.values() if each])
-        place = dice.choice(places_between_writes(lines))
-        stamp = lines[place - 1].partition(" ")[0]
-        lines[place:place] = [f"{stamp} {line}" for line in HARMLESS[kind].split("\n")]
-        assert outcome_of_lines(logs) == before, (files[0].parent.name, place)
+    for files in (*map(files_of, RUNS), *trainers):
+        logs = {file.stem: lines_of(file) for file in files}
+        name = dice.choice([name for name in logs if logs[name]])
+        place = dice.randint(0, len(logs[name]))
+        changed = logs | {name: with_text_at(place, HARMLESS[kind], logs[name])}
+        assert outcome_of_lines(changed) == outcome_of_lines(logs), (files[0].parent.name, place)
+
+
+@pytest.mark.parametrize("kind", HARMLESS)
+@pytest.mark.parametrize("run", ["t03", "t05", "t13"], ids=["crash", "samples", "caught"])
+def test_harmless_output_at_every_line_of_a_run_changes_no_outcome(run, kind):
+    """The places that matter, beside and inside a traceback, are too few to be met by chance."""
+    lines = lines_of(CASES / "trainers" / run / "worker-0.log")
+    outcome = outcome_of_lines({run: lines})
+    for place in range(len(lines) + 1):
+        assert outcome_of_lines({run: with_text_at(place, HARMLESS[kind], lines)}) == outcome, place
+
+
+def test_a_workers_traceback_is_its_parents_message_under_a_relative_path_too():
+    parent = crashed("Exception: ").replace("/app/", "")
+    result = read(parent, "", "-- Process 0 terminated with the following error:", raised(OOM))
+    assert (result.failure.reason, result.failure.confidence) == ("CudaOutOfMemory", "High")
+
+
+def lines_of(file):
+    return file.read_bytes().decode().split("\n")[:-1]
+
+
+def with_text_at(place, text, lines):
+    stamp = lines[max(place - 1, 0)].partition(" ")[0]
+    return [*lines[:place], *(f"{stamp} {line}" for line in text.split("\n")), *lines[place:]]
 
 
 def outcome_of_lines(logs):
-    return analyse({name: [f"{line}\n" for line in log] for name, log in logs.items()}).outcome
-
-
-def places_between_writes(lines):
-    """A program prints nothing in the middle of its own traceback."""
-
-    def is_inside_a_traceback(place):
-        before = lines[place - 1].partition(" ")[2]
-        return before.startswith(" ") or "]:  " in before or "Traceback (most" in before
-
-    return [place for place in range(1, len(lines) + 1) if not is_inside_a_traceback(place)]
+    return analyse({name: ["\n".join([*log, ""])] for name, log in logs.items()}).outcome

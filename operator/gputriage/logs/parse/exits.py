@@ -73,7 +73,9 @@ _GLOG_FATAL = re.compile(r"\[?F(?:\d{4,8} [\d:.]{8,20})? ")
 _BY_A_SCHEDULER = re.compile(
     r"\*\*\* (?:JOB|STEP) \S+ (?:ON \S+ )?CANCELLED AT|^=>> PBS: job killed"
 )
-_WATCHDOG = re.compile(r"(?i)watchdog|taking the entire process down|heartbeat monitor")
+_WATCHDOG = re.compile(
+    r"(?i)watchdog|taking the entire process down|heartbeat monitor|aborting process on rank"
+)
 _LONGEST_LINE = 600
 
 # For the prefilter: the reports above that no signature and no word for an error finds.

@@ -124,7 +124,11 @@ def is_exception(message: str, *, ends_traceback: bool) -> bool:
     if _EXCEPTION.match(message.lstrip()):
         return True
     named = _ANY_EXCEPTION.match(message) if ends_traceback else None
-    return named is not None and not named[0].rstrip(": ").endswith("Warning")
+    if named is None:
+        return False
+    name = named[0].rstrip(": ")
+    # Another thread can print a warning, or a sample such as "Prompt: ...", among the frames.
+    return not (name.endswith("Warning") or opens_a_sample(f"{name}:"))
 
 
 def java_exception_in(message: str) -> re.Match[str] | None:

@@ -3,8 +3,9 @@
 import re
 from collections import deque
 from enum import Enum, auto
+from typing import NamedTuple
 
-from gputriage.logs.parse.lines import is_exception
+from gputriage.logs.parse.lines import is_exception, opens_a_sample
 
 _FRAME = re.compile(r'File "[^"]{1,1000}", line \d')
 # Rich draws its tracebacks in a box, and IPython names a cell.
@@ -64,6 +65,17 @@ class Reach(Enum):
         return self not in (Reach.LOGGED, Reach.PRINTED, Reach.WARNED)
 
 
+class _Interrupted(NamedTuple):
+    """What was known of a traceback when another began in the middle of it."""
+
+    reach: Reach
+    frames: tuple[str, ...]
+    own_frame: str
+    from_launcher: bool
+    has_relative_entry: bool
+    awaits_first_frame: bool
+
+
 class Traceback:
     def __init__(self) -> None:
         self.frames: deque[str] = deque(maxlen=3)
@@ -90,12 +102,24 @@ class Traceback:
         self._awaits_first_frame = False
         # Some exports strip the indentation, which is all that marks a source line.
         self._is_flat = False
+        # It has had its heading, and not yet its exception.
+        self._awaits_exception = False
+        # The latest exception's line ended in a colon, so its message is still to come.
+        self._awaits_message = False
+        self._interrupted: _Interrupted | None = None
+        # A sample's heading was printed in the middle of the interrupted traceback.
+        self._is_under_a_sample = False
 
     def read(self, message: str, number: int, has_rank_prefix: bool = False) -> Part:
         """`has_rank_prefix`: PyTorch's excepthook printed the line, so nothing caught the error."""
         text = message.lstrip()
         if number - self._last_part > PATIENCE:
-            self.is_open = False
+            self.is_open = self._awaits_exception = self._is_under_a_sample = False
+            self._interrupted = None
+        elif self._interrupted and not self._awaits_exception and self._goes_on(message, text):
+            self._resume(self._interrupted)
+        if self._awaits_exception and opens_a_sample(text):
+            self._is_under_a_sample = True
         awaited_first_frame = self._awaits_first_frame
         part = self._part(message, text, number)
         if has_rank_prefix and awaited_first_frame and not self._awaits_first_frame:
@@ -132,7 +156,8 @@ class Traceback:
                 self._forget_frames()
             elif self.frames and text.startswith(_COMPILE_ERRORS) and self.reach is Reach.UNKNOWN:
                 self.reach = Reach.UNCAUGHT
-            self.is_open = self._awaits_first_frame = False
+            self.is_open = self._awaits_first_frame = self._awaits_exception = False
+            self._awaits_message, self._is_under_a_sample = text.rstrip().endswith(":"), False
             return Part.EXCEPTION
         elif self.is_open and self._is_source(message):
             self.source = self.source or text[:400]
@@ -143,16 +168,46 @@ class Traceback:
     def _begin(self, heading: str, number: int) -> None:
         if number - self._announced > 1 and not heading.startswith("Original"):
             self.announce(-PATIENCE)
+        if self._awaits_exception:
+            self._interrupted = _Interrupted(
+                self.reach,
+                tuple(self.frames),
+                self.own_frame,
+                self.from_launcher,
+                self.has_relative_entry,
+                self._awaits_first_frame,
+            )
+        # A sample can quote a traceback, and the next one that is printed is no part of it.
+        may_be_quoted = self.has_relative_entry and not self._awaits_message
+        is_close = 1 < number - self._last_part <= 4 and not may_be_quoted
         # A worker's traceback is printed as the message of the exception that passed it on.
         is_a_message = (
             self.reach is Reach.UNCAUGHT
             and not (self.is_open or self.is_chained or self.is_handled or self.is_in_thread)
-            and (heading.startswith("Original") or 1 < number - self._last_part <= 4)
+            and (heading.startswith("Original") or is_close)
         )
         self._forget_frames()
         self.is_original = heading.startswith("Original")
         self.reach = Reach.UNCAUGHT if is_a_message else Reach.UNKNOWN
         self.is_open, self._announced, self._awaits_first_frame = True, -PATIENCE, not is_a_message
+        self._awaits_exception = True
+
+    @staticmethod
+    def _goes_on(message: str, text: str) -> bool:
+        """Whether the line can be the rest of a traceback whose heading came earlier."""
+        return _FRAME.match(text) is not None or is_exception(message, ends_traceback=False)
+
+    def _resume(self, earlier: _Interrupted) -> None:
+        """Threads, and processes with no label, print their tracebacks into each other's."""
+        self.announce(-PATIENCE)
+        self._forget_frames()
+        self.frames.extend(earlier.frames)
+        self.reach, self.own_frame, self.source = earlier.reach, earlier.own_frame, ""
+        self.from_launcher = earlier.from_launcher
+        self.has_relative_entry = earlier.has_relative_entry
+        self._awaits_first_frame = earlier.awaits_first_frame
+        self.is_open = self._awaits_exception = True
+        self._interrupted = None
 
     def _forget_frames(self) -> None:
         self.frames.clear()
@@ -163,6 +218,8 @@ class Traceback:
         if self._awaits_first_frame:
             self.reach = Reach.UNCAUGHT if frame.endswith(_ENTRIES) else Reach.CAUGHT
             self.has_relative_entry = _RELATIVE_FRAME.match(frame) is not None
+            if self.has_relative_entry and self._is_under_a_sample:
+                self.reach = Reach.IGNORED
         elif frame.endswith(_CHILD_ENTRY) and len(self.frames) == 1:
             self.reach = Reach.CAUGHT
         self.frames.append(frame)
