@@ -2,10 +2,12 @@
 
 import csv
 import gzip
+import html
 import io
 import json
 import lzma
 import tarfile
+import zipfile
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -59,6 +61,10 @@ def table(row_of=TABLES["Kibana"], entries=ENTRIES, header=str, **dialect):
 
 def json_lines(row_of, entries=ENTRIES):
     return "".join(json.dumps(row_of(*entry)) + "\n" for entry in entries)
+
+
+def each_line(form):
+    return "".join(f"{form(*entry)}\n" for entry in ENTRIES)
 
 
 @pytest.fixture
@@ -121,6 +127,46 @@ def test_a_table_as_a_spreadsheet_saves_it(read, content):
     assert (texts[POD], gaps) == (PLAIN, "")
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        PLAIN.replace(" ", "\xa0"),
+        json_lines(lambda t, line: {"time": iso(t), "log": line.replace(" ", "\xa0")}),
+        each_line(lambda t, line: f"> {line}"),
+        each_line(lambda t, line: f"{t:%b %d %T} {line}"),
+        each_line(lambda t, line: f"export\tRun the job\t{iso(t)} {line}"),
+    ],
+    ids=["web page", "web page in JSON", "quoted", "ts", "gh run view"],
+)
+def test_a_log_as_people_copy_it(read, content):
+    assert read(content) == ({"export": PLAIN}, "")
+
+
+def test_a_spreadsheets_count_of_days_is_a_time(tmp_path):
+    def row(time, line):
+        return {"Time": f"{time.timestamp() / 86_400 + 25_569:.10f}", "Line": line}
+
+    (tmp_path / "a.csv").write_text(table(row))
+    assert analyse_files([str(tmp_path / "a.csv")]).progress.step_time == 1
+
+
+def test_a_document_is_refused(read):
+    workbook = io.BytesIO()
+    with zipfile.ZipFile(workbook, "w") as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>")
+        archive.writestr("xl/sharedStrings.xml", f"<t>{html.escape(PLAIN)}</t>")
+    for content in (workbook.getvalue(), f"%PDF-1.4\n{PLAIN}", f"{{\\rtf1\\ansi {PLAIN}}}"):
+        with pytest.raises(BadInputError, match="save it as plain text"):
+            read(content)
+
+
+@pytest.mark.parametrize(
+    "text", [f"sample: {PLAIN!r}\n", f'saving...  File "/app/a.py", line 3, in <module>\n{PLAIN}']
+)
+def test_a_quoted_traceback_or_one_damaged_frame_leaves_no_gap(read, text):
+    assert read(text) == ({"export": text}, "")
+
+
 def test_json_lines_that_were_cut_out_of_an_array(read):
     assert read(json_lines(RECORDS["Filebeat"]).replace("\n", ",\n")) == ({POD: PLAIN}, "")
 
@@ -136,8 +182,12 @@ def test_json_lines_that_were_cut_out_of_an_array(read):
         (json.dumps({"tables": [{"rows": LINES}]}, indent=1), "JSON of an unknown layout"),
         (json_lines(lambda t, line: [t.second, "o", line]), "JSON of an unknown layout"),
         (json_lines(RECORDS["Filebeat"])[:-60], "record that is cut short"),
+        (each_line(lambda t, line: f"{t.second}.1s\t7\t{line}"), "unknown prefix"),
+        (each_line(lambda t, line: f"time={iso(t)} msg={json.dumps(line)}"), "unknown prefix"),
+        (each_line(lambda t, line: f"---\ntextPayload: '{line}'"), "unknown prefix"),
+        (f"<pre>{html.escape(PLAIN)}</pre>", "unknown prefix"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_what_is_not_understood_leaves_a_gap(read, content, cause):
     assert cause in read(content)[1]

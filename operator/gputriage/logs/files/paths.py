@@ -21,6 +21,15 @@ MOST_FILES = 10_000
 MOST_GIB = 4
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _UNSUPPORTED = {b"\x04\x22\x4d\x18": "lz4", b"7z\xbc\xaf": "7z", b"Rar!\x1a": "rar"}
+# Their text is inside markup. An office file is a zip whose first member has one of these names.
+_DOCUMENTS = {
+    re.compile(rb"%PDF-"): "a PDF",
+    re.compile(rb"\{\\rtf"): "rich text",
+    re.compile(
+        rb"PK\x03\x04.{26}(?:\[Content_Types\]\.xml|_rels/|docProps/|xl/|word/|mimetypeapplication/)",
+        re.DOTALL,
+    ): "a spreadsheet or an office document",
+}
 # In a folder, these hold code, settings or data, whose words can look like errors.
 _NO_LOG = re.compile(
     r"(?:^|/)(?:\.(?!\.?/)|__MACOSX|__pycache__|site-packages|lost\+found)|requirements[^/]*$"
@@ -76,6 +85,10 @@ def is_an_archive(head: bytes) -> bool:
     return _is_tar(head) or head.startswith((*_ZIP, *_UNSUPPORTED))
 
 
+def document_kind(head: bytes) -> str | None:
+    return next((kind for mark, kind in _DOCUMENTS.items() if mark.match(head)), None)
+
+
 def _is_tar(head: bytes) -> bool:
     return head[257:263] in (b"ustar\0", b"ustar ")
 
@@ -104,7 +117,7 @@ def _in_file(name: str, raw: IO[bytes], is_named: bool) -> Iterator[Found]:
         raise BadInputError(f"{name}: is a {kind} archive; unpack it first")
     if _is_tar(file.head):
         yield from _in_tar(name, file)
-    elif file.head.startswith(_ZIP):
+    elif file.head.startswith(_ZIP) and not document_kind(file.head):
         if not raw.seekable():
             raise BadInputError(f"{name}: is a zip archive, which cannot be read from a pipe")
         yield from _in_zip(name, raw)

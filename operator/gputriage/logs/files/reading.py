@@ -14,8 +14,16 @@ from gputriage.logs.files.charsets import code_page_warning
 from gputriage.logs.files.decoding import DecodedFile, is_binary
 from gputriage.logs.files.errors import BadInputError
 from gputriage.logs.files.layout import FileLayout, layout_of
-from gputriage.logs.files.paths import MOST_GIB, Found, files_in, is_an_archive, naming_errors
+from gputriage.logs.files.paths import (
+    MOST_GIB,
+    Found,
+    document_kind,
+    files_in,
+    is_an_archive,
+    naming_errors,
+)
 from gputriage.logs.files.shelf import IN_MEMORY, FileShelf
+from gputriage.logs.files.unread_frames import UnreadFrames
 from gputriage.logs.hang.stack_text import is_stack_dump, read_stacks
 from gputriage.logs.streams import Batch, Stream, split
 from gputriage.logs.streams.splitting import is_an_export
@@ -60,11 +68,15 @@ class LogFiles:
     def read_text(self, source: Stream, pieces: Iterable[str]) -> Iterator[Batch]:
         with SpooledTemporaryFile(IN_MEMORY) as file:
             gaps: list[str] = []
+            frames = UnreadFrames()
             for batch in split(source, pieces, FileShelf(file), gaps=gaps):
                 self._sources.setdefault(batch.stream, source)
                 if len(self._sources) > MOST_STREAMS:
                     raise BadInputError(f"the logs hold more than {MOST_STREAMS:,} pods and tasks")
+                frames.feed(batch.text)
                 yield batch
+        if not gaps and (hidden := frames.gap()):
+            gaps.append(hidden)
         self.gaps += [f"{source.pod}: {cause}" for cause in dict.fromkeys(gaps)]
 
     def layout(self) -> FileLayout:
@@ -74,6 +86,9 @@ class LogFiles:
         name, file = found.name, found.file
         if logdumps.is_flight_record(file.head):
             self.flight_records.append(logdumps.read_flight_record(name, io.BufferedReader(file)))
+            return
+        if kind := document_kind(file.head):
+            self._leave_out(found, f"is {kind}; save it as plain text or CSV", self.skipped)
             return
         if is_an_archive(file.head):
             self._leave_out(found, "is an archive that was not opened; unpack it first", self.gaps)

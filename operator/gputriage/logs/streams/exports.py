@@ -129,7 +129,7 @@ def _pod_in(row: Mapping[str, Any], paths: Sequence[str]) -> str:
 
 def _as_text(value: object) -> str:
     if isinstance(value, str):
-        return value
+        return value.replace("\xa0", " ")
     # The journal writes a message with colours in it as a list of bytes.
     if isinstance(value, list) and all(isinstance(n, int) and 0 <= n < 256 for n in value):
         return bytes(value).decode(errors="replace")

@@ -57,7 +57,7 @@ def split(
     sorter = _Sorter(
         source, [] if shelf is None else shelf, is_one_pod, [] if gaps is None else gaps
     )
-    head, pieces = _with_head(map(_without_unprinted, pieces))
+    head, pieces = _with_head(map(_as_shown, pieces))
     if not is_one_pod and documents.is_a_notebook(head):
         head, pieces = _with_head(documents.notebook_outputs(pieces))
         if not head:
@@ -106,12 +106,15 @@ def _is_a_known_record(line: str) -> bool:
     return row is not None and exports.known_export_of(row) is not None
 
 
-def _without_unprinted(piece: str) -> str:
-    """A terminal shows nothing for NUL, nor for the shifts with which tmux and screen end a colour."""
+def _as_shown(piece: str) -> str:
+    """A terminal shows nothing for NUL, nor for the shifts with which tmux and screen end a colour.
+
+    Text that was copied from a web page or a mail has no-break spaces in place of spaces.
+    """
     for control in "\0\x0e\x0f":
         if control in piece:
             piece = piece.replace(control, "")
-    return piece
+    return piece.replace("\xa0", " ")
 
 
 def whole_lines(pieces: Iterable[str], longest: int = _LONGEST_LINE) -> Iterator[str]:

@@ -18,6 +18,8 @@ _MOST_TITLE_LINES = 20
 _SAMPLE_ROWS = 50
 _TIME_OF_DAY = re.compile(r"\d:\d\d:\d\d")
 _ONE_COLUMN = re.compile(r'"?@?\w{1,40}"?\n')
+# A spreadsheet can save a time as its count of days since 1900. These are the years 2017 to 2064.
+_SERIAL_DAYS, _SERIAL_DAY_OF_THE_EPOCH = (43_000, 60_000), 25_569
 _EXCEL_HINT = re.compile(r'"?sep=.')
 
 
@@ -85,6 +87,8 @@ def records_in_table(lines: Iterator[str], table: TableHeader, gaps: list[str]) 
             gaps.append(
                 f"has times such as {stamp[:40]!r}, so its order is unknown; export them as ISO 8601"
             )
+        if record and record.time and _SERIAL_DAYS[0] < record.time < _SERIAL_DAYS[1]:
+            record.time = round((record.time - _SERIAL_DAY_OF_THE_EPOCH) * 86_400, 3)
         yield record or Record(source.removesuffix("\n"))
     if not has_rows:
         raise MalformedLogError("is an export with no log text in it")

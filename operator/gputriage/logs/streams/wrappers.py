@@ -7,6 +7,7 @@ from gputriage.logs.streams.labels import NOT_A_COUNTER
 from gputriage.logs.streams.stream import Setting
 
 _TIME = r"(?P<time>\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[-+]\d\d:?\d\d))"
+_DATE = r"(?P<date>[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?:\.\d{1,6})?)"
 _LABEL = r"[a-z0-9](?:[-a-z0-9]{0,62})"
 # A controller's pods have a hyphen in their names, and a digit or another hyphen after it.
 _POD = r"(?P<pod>[a-z][a-z0-9.]{0,62}-(?=[a-z.]{0,62}[-\d])[-a-z0-9.]{1,200})"
@@ -49,8 +50,7 @@ COLLECTORS = (
     ),
     _prefix(
         "journalctl",
-        rf"(?:{_TIME}|(?P<date>[A-Z][a-z]{{2}} [ \d]\d \d\d:\d\d:\d\d(?:\.\d{{1,6}})?))"
-        + _JOURNAL_SOURCE,
+        rf"(?:{_TIME}|{_DATE})" + _JOURNAL_SOURCE,
     ),
     _prefix(
         "journalctl -o short-full",
@@ -66,6 +66,9 @@ COLLECTORS = (
         "Grafana's text download",
         r"(?:\d{13}\t)?(?P<time>\d{4}-\d\d-\d\d[T ][\d:.]{8,18}(?:Z|[-+]\d\d:\d\d)?)\t",
     ),
+    _prefix("gh run view --log", rf"(?P<pod>[^\t]{{1,200}})\t[^\t]{{1,200}}\t\ufeff?{_TIME}{_END}"),
+    _prefix("ts", rf"{_DATE}{_END}"),
+    _prefix("a quotation in a mail or in Markdown", rf">{_END}"),
     _prefix("kubectl logs --timestamps", rf"{_TIME}{_END}", Setting.KUBERNETES),
     _prefix(
         "docker compose logs",
