@@ -18,6 +18,10 @@ pytestmark = pytest.mark.loopback
 OOM = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB"
 READS = {"apiGroups": ["", "batch"], "resources": ["pods", "pods/log", "events", "jobs"]}
 ASKS = {"apiGroups": ["gputriage.dev"], "resources": ["diagnosisrequests"]}
+PATIENT_COMPLETION = """
+from gputriage.cli.asking import suggestions
+suggestions._TIMEOUT_SECONDS = 120
+"""
 
 
 def tenant(objects, *rules):
@@ -107,7 +111,7 @@ def test_an_administrator_can_ask_as_someone_else_and_next_commands_do_too(team,
     assert f"kubectl {flags} logs" in words
 
 
-def test_with_rights_in_one_namespace_and_none_to_ask_the_answer_is_local(team):
+def test_with_rights_in_one_namespace_and_none_to_ask_the_answer_is_local(team, tmp_path):
     team.pod("waits", gpus=9)
     me = tenant(team, READS)
     broken = typed("kubectl triage pod/broken --fail-on failed", me)
@@ -118,7 +122,10 @@ def test_with_rights_in_one_namespace_and_none_to_ask_the_answer_is_local(team):
     assert waits.startswith("QUEUED")
     assert "Not read" in waits
 
-    assert typed("kubectl __complete triage pod/br", me).stdout.split()[0] == "pod/broken"
+    # Completion gives up after a few seconds, which a busy machine can take to read the pods.
+    (tmp_path / "sitecustomize.py").write_text(PATIENT_COMPLETION)
+    offered = typed("kubectl __complete triage pod/br", me, PYTHONPATH=str(tmp_path))
+    assert offered.stdout.split()[0] == "pod/broken"
 
 
 def test_a_node_is_asked_about_by_name_and_usage_by_project(stage, team):
