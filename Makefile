@@ -35,9 +35,12 @@ lint: $(INSTALLED) ## Check style, types and import contracts
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The tests start hundreds of processes, which would each compile the package, or collect garbage in Go.
+# The tests start hundreds of processes. Each Python would otherwise compile the package, and each
+# Go program would spend a fifth of its time on collecting garbage and on waking idle threads.
+THRIFTY := PYTHONDONTWRITEBYTECODE= GOGC=800 GOMEMLIMIT=1GiB GOMAXPROCS=1
+
 test: lint tools ## Lint, then run every test
-	PYTHONDONTWRITEBYTECODE= GOGC=200 $(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+	$(THRIFTY) $(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 test-kind: tools ## Run the end-to-end tests on a kind cluster
 	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e -m 'not loopback' $(ARGS)
