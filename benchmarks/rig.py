@@ -5,12 +5,12 @@ import json
 import re
 import threading
 import time
-import urllib.request
 from collections.abc import Iterator
 from dataclasses import dataclass
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any
+
+from urllib3.exceptions import HTTPError
 
 from gputriage.cli.simulated import request, runai_backend
 from gputriage.simulator.runai import RunaiSimulator, load_scenario
@@ -44,10 +44,9 @@ class Rig:
         version = self.api.call("GET", REQUESTS)["metadata"]["resourceVersion"]
 
         def follow() -> None:
-            headers = {"Authorization": f"Bearer {self.cluster.token}"}
-            url = f"{self.cluster.server}{REQUESTS}?watch=true&resourceVersion={version}"
-            watch = urllib.request.Request(url, headers=headers)
-            with self.api.opener.open(watch) as stream, contextlib.suppress(OSError, HTTPException):
+            path = f"{REQUESTS}?watch=true&resourceVersion={version}"
+            stream = self.cluster.call("GET", path, stream=True)
+            with stream, contextlib.suppress(HTTPError):
                 for line in stream:
                     if b'"verdict":"' in line:
                         name = json.loads(line)["object"]["metadata"]["name"]

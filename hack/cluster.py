@@ -7,10 +7,12 @@ import ssl
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 import trustme
+import urllib3
 import yaml
 
 from hack.processes import LOOPBACK, Process, eventually, fetch_text, free_port
@@ -42,6 +44,9 @@ class Cluster:
     def get(self, *arguments: str) -> Any:
         return json.loads(self.kubectl("get", *arguments, "-o", "json"))
 
+    def fetch(self, path: str) -> str:
+        return self.kubectl("get", "--raw", path)
+
     def install_crds(self) -> None:
         self.kubectl("apply", "-f", ROOT / "crds")
         eventually(lambda: self.kubectl("wait", "--for=condition=Established", "-f", ROOT / "crds"))
@@ -69,6 +74,11 @@ class LoopbackCluster(Cluster):
         self.authority = trustme.CA()
         self.tls = ssl.create_default_context()
         self.authority.configure_trust(self.tls)
+        # Connections stay open, because a handshake costs far more than the call that follows it.
+        pool = urllib3.HTTPSConnectionPool(
+            LOOPBACK, self.port, maxsize=8, retries=False, ssl_context=self.tls
+        )
+        self._pool = stack.enter_context(pool)
         self._write_credentials()
         self._start_etcd()
         self.start_api_server()
@@ -135,7 +145,27 @@ class LoopbackCluster(Cluster):
             self.api_server.wait_until(lambda path=path: self.fetch(path))  # type: ignore[misc]
 
     def fetch(self, path: str) -> str:
-        return fetch_text(self.server + path, {"Authorization": f"Bearer {self.token}"}, self.tls)
+        """Without kubectl, whose start takes a tenth of a second: tests poll with this."""
+        return self.call("GET", path).data.decode()
+
+    def call(
+        self, method: str, path: str, body: Any = None, *, stream: bool = False
+    ) -> urllib3.BaseHTTPResponse:
+        """As the administrator. A refusal fails with the server's words."""
+        kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": kind}
+        data = json.dumps(body).encode() if body else None
+        # A watch may be silent for as long as it likes.
+        timeout = None if stream else 120
+        try:
+            reply = self._pool.urlopen(
+                method, path, data, headers, timeout=timeout, preload_content=not stream
+            )
+        except urllib3.exceptions.HTTPError as error:
+            raise ConnectionError(error) from error
+        if reply.status >= HTTPStatus.BAD_REQUEST:
+            raise AssertionError(reply.data.decode())
+        return reply
 
 
 @contextlib.contextmanager

@@ -7,7 +7,6 @@ import time
 import urllib.request
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from ssl import SSLContext
 from typing import Self, TypeVar
 
 T = TypeVar("T")
@@ -36,13 +35,10 @@ def eventually(check: Callable[[], T | None], seconds: float = 30, what: str = "
         time.sleep(0.1)
 
 
-def fetch_text(
-    url: str, headers: Mapping[str, str] | None = None, tls: SSLContext | None = None
-) -> str:
+def fetch_text(url: str) -> str:
     """Never through a proxy: these addresses are all on loopback."""
-    handlers = (urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls))
-    request = urllib.request.Request(url, headers=dict(headers or {}))
-    with urllib.request.build_opener(*handlers).open(request, timeout=10) as response:
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with opener.open(url, timeout=10) as response:
         text: str = response.read().decode()
         return text
 
@@ -54,13 +50,18 @@ class Process:
         self.log = log
         # The children must not take this for a pod, even when the tests run in one.
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("KUBERNETES_")}
-        with log.open("ab") as output:
-            self.popen = subprocess.Popen(
+        self.popen = self._launch(command, inherited | dict(env or {}))
+
+    def _launch(
+        self, command: Sequence[str | Path], env: Mapping[str, str]
+    ) -> subprocess.Popen[bytes]:
+        with self.log.open("ab") as output:
+            return subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                env=inherited | dict(env or {}),
+                env=env,
                 # So that Ctrl-C reaches only us, and we stop the children in order.
                 start_new_session=True,
             )

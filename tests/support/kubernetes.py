@@ -3,7 +3,6 @@
 import json
 import re
 import ssl
-import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
@@ -64,22 +63,9 @@ class Objects:
 
     def __init__(self, cluster, namespace, kubelet_port=1):
         self.cluster, self.namespace, self.kubelet_port = cluster, namespace, kubelet_port
-        handlers = (
-            urllib.request.ProxyHandler({}),
-            urllib.request.HTTPSHandler(context=cluster.tls),
-        )
-        self.opener = urllib.request.build_opener(*handlers)
 
     def call(self, method, path, body=None):
-        kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
-        headers = {"Authorization": f"Bearer {self.cluster.token}", "Content-Type": kind}
-        data = json.dumps(body).encode() if body else None
-        request = urllib.request.Request(self.cluster.server + path, data, headers, method=method)
-        try:
-            with self.opener.open(request, timeout=120) as response:
-                return json.load(response)
-        except urllib.error.HTTPError as error:
-            raise AssertionError(error.read().decode()) from None
+        return self.cluster.call(method, path, body).json()
 
     def create(self, path, body, status=None):
         made = self.call("POST", path, body)

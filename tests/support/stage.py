@@ -1,13 +1,22 @@
 """One end-to-end test's view of the shared cluster."""
 
+import json
+import os
 import secrets
 
 from gputriage.cli.simulated import request
 from hack.operator_process import OperatorProcess
 from hack.processes import eventually
 from tests.support.conditions import check_conditions
+from tests.support.forking import Fork
 
 OWN = "gputriage"
+
+
+class ForkedOperator(OperatorProcess):
+    def _launch(self, command, env):
+        self.log.touch()
+        return Fork(command[command.index("run") :], env, os.devnull, self.log, self.log)
 
 
 class Stage:
@@ -16,7 +25,7 @@ class Stage:
         self.operators = []
 
     def start_operator(self, *flags, kubeconfig=None, **options):
-        operator = OperatorProcess(kubeconfig or self.kubeconfig, OWN, *flags, **options)
+        operator = ForkedOperator(kubeconfig or self.kubeconfig, OWN, *flags, **options)
         self.operators.append(self.stack.enter_context(operator))
         return operator.wait_ready()
 
@@ -29,7 +38,8 @@ class Stage:
         return self.status(name, namespace)
 
     def get(self, name, namespace=OWN):
-        return check_conditions(self.cluster.get("dr", name, "-n", namespace))
+        path = f"/apis/gputriage.dev/v1alpha1/namespaces/{namespace}/diagnosisrequests/{name}"
+        return check_conditions(json.loads(self.cluster.fetch(path)))
 
     def status(self, name, namespace=OWN, seconds=45, **expected):
         """Waits for a current status with these fields."""
@@ -51,7 +61,8 @@ class Stage:
 
     def events(self, name, namespace=OWN):
         uid = self.get(name, namespace)["metadata"]["uid"]
-        listed = self.cluster.get("events.v1.events.k8s.io", "-n", namespace)["items"]
+        path = f"/apis/events.k8s.io/v1/namespaces/{namespace}/events"
+        listed = json.loads(self.cluster.fetch(path))["items"]
         mine = [event for event in listed if event["regarding"].get("uid") == uid]
         return sorted(mine, key=lambda event: event["eventTime"])
 
