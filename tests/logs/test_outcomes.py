@@ -174,7 +174,10 @@ def test_fail_on_does_not_pass_a_log_that_was_read_in_part(last_words, flags, co
 
 
 HARMLESS = {
-    "footer": "wandb: Run summary:\nwandb: eval/loss 0.52\nwandb: train/loss 0.41\nwandb: step 90",
+    "footer": (
+        "wandb: Run summary:\nwandb: eval/loss 0.52\nwandb: train/loss 0.41\n"
+        + steps(90, 94, "2026-03-14 09:30:00 INFO wandb: step {} loss 0.41")
+    ),
     "caught traceback": raised("OSError: [Errno 5] Input/output error", "/app/upload.py"),
     "sample": (
         '--- sample 3 ---\nWhy does this fail?\nTraceback (most recent call last):\n  File "app.py",'
