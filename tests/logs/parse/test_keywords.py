@@ -10,6 +10,8 @@ def test_keywords_are_plain_text_in_any_case():
     text = "abc ERROR\nRoot Cause (段错误".encode()
     assert keywords.places(text) == [9, 21, 30]
     assert keywords.places(b"") == []
+    assert keywords.occur_in(text)
+    assert not keywords.occur_in(b"abc")
 
 
 def test_the_first_place_lies_within_the_range():

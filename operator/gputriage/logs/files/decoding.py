@@ -49,10 +49,14 @@ class Rewound(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._unread[: len(buffer)] or self._up_to(len(buffer))
-        self._unread = self._unread[len(data) :]
+        data = self.take(len(buffer))
         buffer[: len(data)] = data
         return len(data)
+
+    def take(self, size: int) -> bytes:
+        """As `read`, without its copy through a buffer. It gives less only at the file's end."""
+        seen, self._unread = self._unread[:size], self._unread[size:]
+        return seen + self._up_to(size - len(seen))
 
     def _up_to(self, size: int) -> bytes:
         read, pieces = getattr(self._file, "read1", self._file.read), list[bytes]()
@@ -76,8 +80,8 @@ class DecodedFile:
     """A file's text, in the encoding that its first piece shows."""
 
     def __init__(self, file: Rewound) -> None:
-        self._file = io.BufferedReader(file)
-        first = self._file.read(_PIECE)
+        self._file = file
+        first = file.take(_PIECE)
         encoding = encoding_of(_whole_characters(first), FOR_LOGS)
         if encoding is None:
             raise MalformedLogError("is not text in a known encoding; save it as UTF-8")
@@ -88,7 +92,7 @@ class DecodedFile:
 
     def pieces(self) -> Iterator[str]:
         yield self._first
-        while data := self._file.read(_PIECE):
+        while data := self._file.take(_PIECE):
             yield self._decoder.decode(data)
 
 

@@ -23,6 +23,9 @@ class Keywords:
         """In order."""
         return sorted(self._search(data, first_only=False))
 
+    def occur_in(self, data: bytes) -> bool:
+        return bool(self._search(data, first_only=True))
+
     def first_place(self, data: bytes, start: int, end: int) -> int | None:
         found = self._search(memoryview(data)[start:end], first_only=True)
         return start + found[0] if found else None

@@ -2,6 +2,8 @@
 
 import re
 
+from gputriage.logs.parse.keywords import Keywords
+
 _SEARCHED = 1 << 18
 _MOST_RANKS = 1 << 17
 # Each starts with a literal, which is what makes the search fast.
@@ -11,8 +13,8 @@ _INTRODUCTION = re.compile(
     rb"world[_ ]?size[ =:]{1,3})(\d{1,6})\b"
     rb"|(?<=global.rank)[ =:]{1,3}(\d{1,6})\b|(?<=\[rank) ?(\d{1,6})\]:)"
 )
-_SLURM = (b"slurm", b"srun: ")
-_GROUP = (b"[c10d]", b"[gloo] rank", b"nccl info", b"torch/distributed/run.py")
+_SLURM = Keywords(("slurm", "srun: "))
+_GROUP = Keywords(("[c10d]", "[gloo] rank", "nccl info", "torch/distributed/run.py"))
 
 
 class Roster:
@@ -27,7 +29,9 @@ class Roster:
 
     def feed(self, data: bytes) -> None:
         """Ranks introduce themselves at the start."""
-        start = data[: max(0, _SEARCHED - self._searched)].lower()
+        if self._searched >= _SEARCHED:
+            return
+        start = data[: _SEARCHED - self._searched].lower()
         self._searched += len(start)
         for rank, size, *others in _INTRODUCTION.findall(start):
             if not size:
@@ -35,6 +39,6 @@ class Roster:
             elif int(rank) < int(size) <= _MOST_RANKS:
                 self.ranks.add(int(rank))
                 self.world_size = max(self.world_size, int(size))
-        self.is_on_slurm |= any(word in start for word in _SLURM)
-        self.is_in_a_group |= self.world_size > 1 or any(word in start for word in _GROUP)
+        self.is_on_slurm |= _SLURM.occur_in(start)
+        self.is_in_a_group |= self.world_size > 1 or _GROUP.occur_in(start)
         self.is_deduplicated |= b"x across cluster]" in start

@@ -9,6 +9,7 @@ from gputriage.logs.progress.resumes import drop_spoilt_timings, mark_resumes
 
 _RECENT = 30
 _BARE_LOSSES = 3
+_NOT_STEPS = (Layout.PLAN, Layout.RESUME, Layout.SUMMARY)
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def history_of(found: Iterable[Readout]) -> History:
     mark_resumes(readouts)
     planned = next((r.total for r in reversed(readouts) if r.layout is Layout.PLAN), None)
     readouts = _without_other_bars(_without_unmoving_bars(readouts), planned)
-    readouts = [r for r in readouts if r.layout not in (Layout.PLAN, Layout.RESUME, Layout.SUMMARY)]
+    readouts = [r for r in readouts if r.layout not in _NOT_STEPS]
     curve = _curve(readouts)
     counter = _current_run(_counter(readouts, curve))
     drop_spoilt_timings(counter)

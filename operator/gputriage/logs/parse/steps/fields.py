@@ -5,7 +5,6 @@ Each pattern starts with a literal and bounds every repeat, which keeps it quick
 
 import math
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -122,15 +121,13 @@ class Loss(NamedTuple):
 
 
 def training_loss(text: str) -> Loss | None:
-    return min(_losses(text), default=None)
-
-
-def _losses(text: str) -> Iterator[Loss]:
+    losses = []
     for match in _LOSS.finditer(text):
         at = match.start()
         before = _BEFORE.match(text[max(0, at - 66) : at][::-1])
         if before and (named := _name(before[1], before[2] or "", match[1])):
-            yield Loss(named[0], at, named[1], match[2].replace(",", ""))
+            losses.append(Loss(named[0], at, named[1], match[2].replace(",", "")))
+    return min(losses) if losses else None
 
 
 @lru_cache(maxsize=256)

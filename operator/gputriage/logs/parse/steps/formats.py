@@ -256,11 +256,10 @@ def _is_held_out(text: str, loss: fields.Loss | None) -> bool:
 
 def _is_a_sample(text: str, loss: fields.Loss | None) -> bool:
     reach = min(loss.at, _LONGEST_LABEL) if loss else _LONGEST_LABEL
-    opening = text[:reach]
-    if not any(label in opening for label in _SAMPLE_LABELS):
-        return False
-    ends = _LABEL_END.finditer(text, 0, reach)
-    return any(_SAMPLE_LABEL.search(text, max(0, end.start() - 40), end.start()) for end in ends)
+    for end in _LABEL_END.finditer(text, 0, reach):
+        if _SAMPLE_LABEL.search(text, max(0, end.start() - 40), end.start()):
+            return True
+    return False
 
 
 def _step(text: str) -> tuple[int | None, int | None]:

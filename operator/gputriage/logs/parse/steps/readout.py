@@ -23,6 +23,9 @@ class Layout(Enum):
     """HF Trainer's figures for a whole run, which follow its training bar."""
 
 
+_BARS = (Layout.BAR, Layout.UNNAMED_BAR)
+
+
 @dataclass(slots=True)
 class Readout:
     """Numbers kept as strings are reported as they were printed."""
@@ -70,4 +73,4 @@ class Readout:
 
     @property
     def is_bar(self) -> bool:
-        return self.layout in (Layout.BAR, Layout.UNNAMED_BAR)
+        return self.layout in _BARS
