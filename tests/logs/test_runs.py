@@ -1,5 +1,7 @@
 """Real torchrun jobs, whose faults are known by construction."""
 
+from functools import cache
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -30,7 +32,12 @@ def essence(result):
 
 
 def as_files(run):
-    return analyse_files(list(map(str, files_of(run))))
+    return _analysed(*map(str, files_of(run)))
+
+
+@cache
+def _analysed(*files):
+    return analyse_files(list(files))
 
 
 def assert_blames_rightly(run, pod, rank):
