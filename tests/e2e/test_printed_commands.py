@@ -19,7 +19,7 @@ from hack.prometheus import prometheus_with
 from tests.install.rules import alert_rules
 from tests.support.alerting import Prometheus
 from tests.support.kubernetes import BACKEND, Kubelet
-from tests.support.showcase import typed
+from tests.support.showcase import typed, typed_quickly
 from tests.support.stage import OWN, Stage
 from tests.support.troubled import FLEET, make_trouble
 
@@ -81,15 +81,16 @@ def troubled(tmp_path_factory):
         yield stage
 
 
-def run_all(stage, commands):
+def run_all(stage, commands, run=typed_quickly):
     with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(lambda command: typed(command, stage.cluster.kubeconfig), commands))
+        return list(pool.map(lambda command: run(command, stage.cluster.kubeconfig), commands))
 
 
-def assert_verdicts(stage, expected, flags=""):
+def assert_verdicts(stage, expected, flags="", run=typed_quickly):
     """`expected` has a verdict for each command."""
     commands = [f"{command} {flags} {GATE} -o json" for command in expected]
-    for (command, verdict), done in zip(expected.items(), run_all(stage, commands), strict=True):
+    results = run_all(stage, commands, run)
+    for (command, verdict), done in zip(expected.items(), results, strict=True):
         assert done.stdout, (command, done.stderr)
         printed = json.loads(done.stdout)
         (answer,) = printed.get("items", [printed])
@@ -121,9 +122,8 @@ def test_they_give_it_without_the_operator_too(troubled):
 
 def test_the_plain_questions_give_the_alerts_verdicts(troubled):
     plain = {"": "STUCK", "node/h100-3": "FAILED", "usage": "DEGRADED"}
-    assert_verdicts(
-        troubled, {f"kubectl triage {words}": verdict for words, verdict in plain.items()}
-    )
+    expected = {f"kubectl triage {words}": verdict for words, verdict in plain.items()}
+    assert_verdicts(troubled, expected, run=typed)
 
 
 def test_each_next_step_works_and_gives_the_verdict_that_led_to_it(troubled):

@@ -6,19 +6,23 @@ settles when it starts, such as the locale and the system's certificates, is the
 
 import contextlib
 import multiprocessing
+import multiprocessing.connection
 import os
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 from gputriage.cli.main import main
 
 _SERVER = multiprocessing.get_context("forkserver")
 _SERVER.set_forkserver_preload(["tests.support.preloaded"])
+# multiprocessing reads an exit code from a pipe, and gives 255 to the second of two threads that try.
+_ONE_THREAD = threading.Lock()
 
 
-def _become_gputriage(arguments, env, stdin, stdout, stderr):
+def _become(entry, arguments, env, stdin, stdout, stderr):
     # So that Ctrl-C reaches only the tests, which stop their children in order.
     os.setsid()
     os.environ.clear()
@@ -31,40 +35,43 @@ def _become_gputriage(arguments, env, stdin, stdout, stderr):
     sys.stdout = os.fdopen(1, "w", closefd=False)
     sys.stderr = os.fdopen(2, "w", buffering=1, errors="backslashreplace", closefd=False)
     sys.argv = ["gputriage", *arguments]
-    main()
+    entry()
 
 
 class Fork:
     """As much of a `subprocess.Popen` as the tests use. The three streams are paths."""
 
-    def __init__(self, arguments, env, stdin, stdout, stderr):
+    def __init__(self, arguments, env, stdin, stdout, stderr, entry=main):
         self.args = list(map(str, arguments))
         self._process = _SERVER.Process(
-            target=_become_gputriage, args=(self.args, dict(env), stdin, stdout, stderr)
+            target=_become, args=(entry, self.args, dict(env), stdin, stdout, stderr)
         )
-        self._process.start()
+        with _ONE_THREAD:
+            self._process.start()
         self.terminate, self.kill = self._process.terminate, self._process.kill
 
     @property
     def returncode(self):
-        return self._process.exitcode
+        with _ONE_THREAD:
+            return self._process.exitcode
 
     def poll(self):
         return self.returncode
 
     def wait(self, timeout=None):
-        self._process.join(timeout)
+        if self.returncode is None:
+            multiprocessing.connection.wait([self._process.sentinel], timeout)
         if self.returncode is None:
             raise subprocess.TimeoutExpired(self.args, timeout)
         return self.returncode
 
 
-def run_forked(arguments, env, stdin=None):
+def run_forked(arguments, env, stdin=None, entry=main):
     """As `subprocess.run` does with `capture_output`. The input comes through a pipe."""
     with tempfile.TemporaryDirectory() as folder:
         pipe, stdout, stderr = (Path(folder, name) for name in ("stdin", "stdout", "stderr"))
         os.mkfifo(pipe)
-        fork = Fork(arguments, env, pipe, stdout, stderr)
+        fork = Fork(arguments, env, pipe, stdout, stderr, entry)
         try:
             with contextlib.suppress(BrokenPipeError):
                 pipe.write_bytes(stdin or b"")

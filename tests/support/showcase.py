@@ -7,9 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from gputriage.cli.main import kubectl_triage
 from gputriage.simulator.server import in_thread
 from hack.cluster import loopback_cluster
 from hack.tools import program
+from tests.support.forking import run_forked
 from tests.support.kubernetes import Kubelet, Objects, failed
 from tests.support.scheduler import handled, start_as_a_kubelet, start_scheduler
 
@@ -25,6 +27,7 @@ _LAST_LINES = (
     "RuntimeError: [gloo/transport/tcp/pair.cc:598] Connection closed by peer [10.0.0.2]:4242",
     "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB",
 )
+_PROGRAMS = Path(sys.executable).parent
 
 
 @contextlib.contextmanager
@@ -58,12 +61,26 @@ def showcase():
         yield cluster
 
 
-def typed(line, kubeconfig, programs=Path(sys.executable).parent, cwd=None, **variables):
-    """Runs a line as a user would, with kubectl finding the plugin among `programs`."""
+def _environment(kubeconfig, programs=_PROGRAMS):
     path = os.pathsep.join([str(programs), str(Path(program("kubectl")).parent)])
     home = str(Path(kubeconfig).parent)
-    env = {"PATH": path, "KUBECONFIG": str(kubeconfig), "HOME": home, "LC_ALL": "C.UTF-8"}
-    env |= variables
+    return {"PATH": path, "KUBECONFIG": str(kubeconfig), "HOME": home, "LC_ALL": "C.UTF-8"}
+
+
+def typed(line, kubeconfig, programs=_PROGRAMS, cwd=None, **variables):
+    """Runs a line as a user would, with kubectl finding the plugin among `programs`."""
+    env = _environment(kubeconfig, programs) | variables
     done = subprocess.run(shlex.split(line), env=env, cwd=cwd, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def typed_quickly(line, kubeconfig):
+    """As `typed`, but the words that kubectl would hand to the plugin go to a fork of it."""
+    words = shlex.split(line)
+    if words[:2] != ["kubectl", "triage"]:
+        return typed(line, kubeconfig)
+    done = run_forked(words[2:], _environment(kubeconfig), entry=kubectl_triage)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
     return done
