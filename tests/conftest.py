@@ -13,6 +13,11 @@ conditions.check_every_status_made()
 collect_garbage_less_often()
 
 
+def pytest_collection_modifyitems(items):
+    """Tests that wait run while the other workers keep the cores busy, and not alone at the end."""
+    items.sort(key=lambda item: item.get_closest_marker("waits") is None)
+
+
 def pytest_collection_finish():
     """The modules and the tests' tables live to the end, so no collection need scan them again."""
     gc.collect()

@@ -66,6 +66,7 @@ def check_dashboard(prometheus):
     assert shown == sorted(LAB_VERDICTS.items())
 
 
+@pytest.mark.waits
 def test_stuck_pools_page_once_and_resolve_on_recovery(stage, runai, pager, tmp_path):
     runai.load("idle")
     node = next(each for each in runai.scenario.nodes if each.pool == "default")

@@ -16,6 +16,8 @@ from tests.support.relay import Relay
 from tests.support.runai import LAB_VERDICTS
 from tests.support.stage import OWN, Stage, gauge_verdicts, truths
 
+pytestmark = pytest.mark.waits
+
 
 def through_a_relay(stage):
     relay = stage.stack.enter_context(Relay(stage.cluster.port))

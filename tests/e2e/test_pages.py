@@ -12,7 +12,7 @@ from tests.support.kubernetes import BACKEND, Kubelet, Objects, ago, failed
 from tests.support.scheduler import start_scheduler
 from tests.support.stage import OWN, Stage
 
-pytestmark = pytest.mark.loopback
+pytestmark = [pytest.mark.loopback, pytest.mark.waits]
 
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler"
 TEAMS = ("team-nlp", "team-vision")
