@@ -950,6 +950,9 @@ spec:
                         reason:
                           type: string
                           description: The code of what ended it.
+                        category:
+                          description: The kind of that cause.
+                          type: string
                         message:
                           type: string
                           description: What ended it, in words.

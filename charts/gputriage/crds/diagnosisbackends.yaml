@@ -233,6 +233,20 @@ spec:
                 maximum: 10000
                 minimum: 0.1
                 type: number
+              history:
+                properties:
+                  keep:
+                    default: 720h
+                    description: How long each new record is kept. 0s makes no new ones, and the others
+                      stay until they expire.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                type: object
+                description: What the operator remembers of this backend's jobs and incidents.
               access:
                 description: What other namespaces may ask. The operator's own namespace may ask anything.
                 items:

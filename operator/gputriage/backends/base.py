@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Protocol
 
-from gputriage.evidence.sources import Sources
+from gputriage.evidence.sources import RecordSource, Sources
 from gputriage.model.findings import UnreadableError, backend_not_found
 from gputriage.transport.client import Limits
 from gputriage.transport.kube_login import KubeLogin, log_in
@@ -57,6 +57,10 @@ class Environment:
     keeps_copies: bool = False
     # Called when that cache changes in a way that could alter a verdict.
     on_change: Callable[[], None] = field(default_factory=lambda: lambda: None)
+    # Called with a GPU job's id as soon as that cache shows that one of its attempts ended badly.
+    on_bad_ending: Callable[[str], None] = field(default_factory=lambda: lambda _: None)
+    # What the operator remembers of this backend, where that can be read.
+    records: RecordSource | None = None
     # True once the backend has been edited or deleted, and is only finishing reads under way.
     is_retired: Callable[[], bool] = field(default_factory=lambda: lambda: False)
 

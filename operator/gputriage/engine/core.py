@@ -17,7 +17,7 @@ from gputriage.engine.cleaning import cap_and_redact
 from gputriage.engine.connection import Connection
 from gputriage.engine.reading import LONGEST_READ_SECONDS, in_time
 from gputriage.engine.status import next_status
-from gputriage.evidence.sources import Sources
+from gputriage.evidence.sources import RecordSource, Sources
 from gputriage.model.backend import BackendSpec, DiagnosisBackend
 from gputriage.model.base import Model
 from gputriage.model.findings import UnreadableError, backend_not_found
@@ -66,6 +66,10 @@ class Engine:
         # Called with a backend's name when its watch cache changes in a way that could alter a
         # verdict.
         self.on_change: Callable[[str], None] = lambda _: None
+        # Called with a backend's name and a workload's id when one of its attempts has ended badly.
+        self.on_bad_ending: Callable[[str, str], None] = lambda *_: None
+        # What the operator remembers, by backend name.
+        self.records_of: Callable[[str], RecordSource | None] = lambda _: None
         self._open_backend = open_backend
         self.find_backend = find_backend
         self._clock = clock
@@ -190,7 +194,7 @@ class Engine:
         name, spec = backend.metadata.name, backend.spec
         known = self._connections.get(name)
         if known is None or (known.spec is not spec and known.spec != spec):
-            if known and _connection_changed(known.spec, spec):
+            if known and not known.spec.reaches_the_same_as(spec):
                 self._memories.pop(name, None)
             self._retire(name)
             clock = self._clocks[name] = PlatformClock(self._clock)
@@ -204,6 +208,8 @@ class Engine:
                 note_reply=clock.note,
                 keeps_copies=self._keeps_copies,
                 on_change=lambda: self.on_change(name),
+                on_bad_ending=lambda ended: self.on_bad_ending(name, ended),
+                records=self.records_of(name),
                 is_retired=lambda: any(c.backend is opened for c in self._retiring.values()),
             )
             opened: Backend = self._open_backend(spec, environment)
@@ -239,11 +245,6 @@ class Engine:
     def _secrets_of(self, backend: DiagnosisBackend) -> Collection[str]:
         connection = self._connections.get(backend.metadata.name)
         return connection.backend.secrets if connection else ()
-
-
-def _connection_changed(before: BackendSpec, after: BackendSpec) -> bool:
-    unchanged = {"access": before.access, "requests_per_second": before.requests_per_second}
-    return after.model_copy(update=unchanged) != before
 
 
 def _as_unreadable(error: Exception, secrets: Collection[str]) -> UnreadableError:

@@ -19,6 +19,8 @@ from gputriage.evidence.jobs import Job, JobList, JobPod, SanityPhase, Usage
 from gputriage.evidence.messages import Message
 from gputriage.evidence.node_health import AgentReports, GpuSigns, JobRuns
 from gputriage.evidence.quotas import Quota
+from gputriage.evidence.records import KeptJob, Totals
+from gputriage.evidence.trails import TracedJob, Trails
 from gputriage.evidence.waiting import Inspection, PendingWorkload, WaitingList
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
@@ -141,6 +143,30 @@ class SanityCheckSource(Protocol):
     async def read_sanity_check(self, job: Job) -> tuple[SanityPhase, ...]: ...
 
 
+class TrailSource(Protocol):
+    async def list_trails(self, since_seconds: float) -> Trails:
+        """The GPU jobs of every project that have been placed and are unfinished, or that ended in
+        the last `since_seconds`. It reads no log, and makes no call for a single job.
+        """
+
+    async def trace_job(self, job_id: str) -> TracedJob | None:
+        """The job as `JobSource.get` gives it, even if it or its pods have just been deleted."""
+
+    async def project_uid(self, project: str) -> str | None:
+        """What `Trail.project_uid` would be for a new job. None if there is no such project."""
+
+
+class RecordSource(Protocol):
+    async def find_kept_jobs(self, project: str, id_or_name: str) -> tuple[KeptJob, ...]:
+        """The latest record of each of the newest such jobs, newest first.
+
+        An empty project means every one. A name has no kind before it.
+        """
+
+    async def read_totals(self, since_seconds: float) -> Totals | None:
+        """The days that the last `since_seconds` touch. None if nothing has been recorded."""
+
+
 @dataclass(frozen=True)
 class Sources:
     capacity: CapacitySource | None = None
@@ -164,6 +190,8 @@ class Sources:
     gpu_use: GpuUseSource | None = None
     node_utilization: NodeUtilizationSource | None = None
     engines: EngineSource | None = None
+    trails: TrailSource | None = None
+    records: RecordSource | None = None
     # For a source that is None, by its name here: how a user can add it.
     hints: Mapping[str, str] = field(default_factory=dict)
 

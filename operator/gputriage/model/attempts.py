@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from gputriage.model.base import Amount, Model, Timestamp
-from gputriage.model.reasons import OrNewer, ReasonCode
+from gputriage.model.reasons import FailureCategory, OrNewer, ReasonCode
 
 
 class Ending(StrEnum):
@@ -45,6 +45,8 @@ class AttemptResult(Model):
     Unknown."""
     reason: ReasonCode | None = None
     """The code of what ended it."""
+    category: OrNewer[FailureCategory] | None = None
+    """The kind of that cause."""
     message: str | None = None
     """What ended it, in words."""
     pod: str | None = None

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from gputriage.model.base import (
     API_VERSION,
+    Duration,
     Metadata,
     Model,
     ResourceName,
@@ -201,6 +202,12 @@ class AccessRule(SpecModel):
     """Let those namespaces see the whole cluster. Their periodic requests then feed the alerts."""
 
 
+class HistorySettings(SpecModel):
+    keep: Duration = Duration("720h")
+    """How long each new record is kept. 0s makes no new ones, and the others stay until they expire.
+    """
+
+
 class BackendSpec(SpecModel):
     model_config = ConfigDict(
         json_schema_extra=cel(
@@ -223,6 +230,8 @@ class BackendSpec(SpecModel):
     """
     requests_per_second: float = Field(default=20, ge=0.1, le=10_000)
     """The most calls a second to the platform, over all requests."""
+    history: HistorySettings = HistorySettings()
+    """What the operator remembers of this backend's jobs and incidents."""
     access: list[AccessRule] = Field(default=[], max_length=1000)
     """What other namespaces may ask. The operator's own namespace may ask anything."""
 
@@ -231,6 +240,11 @@ class BackendSpec(SpecModel):
         if sum(getattr(self, name) is not None for name in _PLATFORMS) != 1:
             raise ValueError(_ONE_PLATFORM_HELP)
         return self
+
+    def reaches_the_same_as(self, other: Self) -> bool:
+        """Whether the two differ only in who may ask, how fast, and what is remembered."""
+        ignored = {"access", "requests_per_second", "history"}
+        return self.model_dump(exclude=ignored) == other.model_dump(exclude=ignored)
 
     @property
     def platform(self) -> str:

@@ -218,6 +218,7 @@ class Reason(StrEnum):
     PLATFORM_ISSUES = "PlatformIssues"
     CLOCK_SKEW = "ClockSkew"
     ERROR_SET_ASIDE = "ErrorSetAside"
+    NOT_DIAGNOSED = "NotDiagnosed"
 
     # Reads are failing
     BACKEND_UNREACHABLE = "BackendUnreachable"

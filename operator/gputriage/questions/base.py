@@ -62,6 +62,8 @@ class QuestionRun(Generic[R]):
     commands: Commands = field(default_factory=Commands)
     # The caller is another question, which needs only the verdict and its cause.
     is_brief: bool = False
+    # The answer will be stored for when the evidence is gone, so it must not just repeat a record.
+    is_for_the_record: bool = False
 
     def memory(self, kind: type[M]) -> M:
         return self.memories.of(kind)

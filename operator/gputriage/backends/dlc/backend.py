@@ -26,6 +26,7 @@ class DlcBackend:
         runs = DlcRuns(self._jobs)
         self.sources = Sources(
             capacity=quotas,
+            records=environment.records,
             waiting=DlcWaiting(client, quotas, self._jobs, output, clock),
             holders=DlcHolders(client, quotas, self._jobs),
             quotas=quotas,

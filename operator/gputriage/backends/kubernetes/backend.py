@@ -38,6 +38,7 @@ class KubernetesBackend:
         output = KubernetesOutput(self._api)
         self.sources = Sources(
             capacity=KubernetesCapacity(survey, nodes),
+            records=environment.records,
             waiting=KubernetesWaiting(survey, spec.pool_label),
             holders=holders,
             quotas=holders,

@@ -33,6 +33,7 @@ class RunaiBackend:
         jobs = RunaiJobs(api, self._cluster, capacity, logs, clock)
         self.sources = Sources(
             capacity=capacity,
+            records=environment.records,
             waiting=waiting,
             constraints=waiting,
             activity=RunaiActivity(api, self._cluster, clock),

@@ -1,0 +1,135 @@
+"""What the operator remembers. DiagnosisRecords store these as JSON, so fields can only be added."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from gputriage.evidence.base import Gaps
+from gputriage.evidence.trails import Trail
+from gputriage.model.grant import Grant
+from gputriage.model.status import Diagnosis
+
+
+@dataclass(frozen=True, slots=True)
+class KeptJob:
+    """A job's diagnosis, worded for each kind of asker while the evidence was still there."""
+
+    trail: Trail
+    taken: datetime
+    # For an asker who sees only the job's project.
+    without_logs: Diagnosis
+    # The same with the job's output, and then also with other projects' names. Each is None where
+    # it would repeat the one before.
+    with_logs: Diagnosis | None = None
+    with_names: Diagnosis | None = None
+
+    def as_seen_by(self, grant: Grant) -> Diagnosis:
+        if not grant.sees_logs(self.trail.project):
+            return self.without_logs
+        with_names = self.with_names if grant.sees_every_name else None
+        return with_names or self.with_logs or self.without_logs
+
+
+@dataclass(frozen=True, slots=True)
+class CauseTotals:
+    """The attempts that ended in one way."""
+
+    ending: str
+    # Both are empty for a success or a plain stop.
+    reason: str = ""
+    category: str = ""
+    attempts: int = 0
+    jobs: int = 0
+    lost_gpu_seconds: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class JobCost:
+    """What a job had held and lost in all, as of its latest diagnosis."""
+
+    id: str
+    uid: str
+    name: str
+    verdict: str
+    reason: str
+    as_of: datetime
+    held_gpu_seconds: float
+    lost_gpu_seconds: float
+    # None if the job had not ended.
+    ended: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ProjectTotals:
+    project: str
+    project_uid: str = ""
+    # The jobs that ended, and those of them that failed.
+    ended_jobs: int = 0
+    failed_jobs: int = 0
+    # The jobs that the platform interrupted for the first time.
+    interrupted_jobs: int = 0
+    held_gpu_seconds: float = 0
+    idle_gpu_seconds: float = 0
+    causes: tuple[CauseTotals, ...] = ()
+    # Capped, unlike the figures above.
+    costliest: tuple[JobCost, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Incident:
+    """A spell in which a periodic check had a pool STUCK or a node FAILED."""
+
+    # Such as pool/a100 or node/gpu-7.
+    subject: str
+    verdict: str
+    reason: str
+    started: datetime
+    # None while it lasts.
+    ended: datetime | None = None
+    # The most workloads that waited at one time. None for a node.
+    waiting: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outage:
+    """A time in which the operator did not run, or could not read the platform."""
+
+    started: datetime
+    ended: datetime
+    # The platform still showed every job of that time, so only idleness and incidents are missing.
+    has_jobs: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    """One day in UTC. Incidents and outages belong to the day on which they ended."""
+
+    date: date
+    projects: tuple[ProjectTotals, ...] = ()
+    incidents: tuple[Incident, ...] = ()
+    incidents_left_out: int = 0
+    outages: tuple[Outage, ...] = ()
+    # Utilisation was read on this day. Otherwise idleness is unknown, and not zero.
+    has_idleness: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class UnfinishedJobs:
+    project: str
+    project_uid: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """The days that were asked for, of every project. A question must keep to the asker's own."""
+
+    # Oldest first.
+    days: tuple[Day, ...]
+    # When the operator began to follow the backend. Before that, only what the platform still
+    # showed at that moment is counted.
+    followed_since: datetime
+    # Everything before this time has been counted.
+    until: datetime
+    unfinished: tuple[UnfinishedJobs, ...] = ()
+    open_incidents: tuple[Incident, ...] = ()
+    gaps: Gaps = ()

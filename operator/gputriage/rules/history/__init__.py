@@ -1,0 +1,1 @@
+"""Counts GPU time and endings into daily totals, so that nothing is counted twice."""

@@ -1,0 +1,98 @@
+"""Brings a ledger up to date with one reading of a platform."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from gputriage.evidence.records import Day, Incident, Outage, ProjectTotals, Totals
+from gputriage.evidence.trails import Trails
+from gputriage.rules.history.entries import Entries, day_of
+from gputriage.rules.history.held_time import count_ended_jobs, count_held_time
+from gputriage.rules.history.idle_time import count_idle_time
+from gputriage.rules.history.incidents import Alerts, follow_incidents
+from gputriage.rules.history.losses import JobOutcome, count_losses
+from gputriage.rules.history.state import LATEST_NEWS, Ledger
+from gputriage.rules.history.totals import by_project
+
+# A longer pause between two readings is reported as an outage.
+LONGEST_PAUSE = timedelta(minutes=10)
+_MOST_JOBS_A_PROJECT, _MOST_JOBS_A_DAY = 20, 400
+_MOST_INCIDENTS_A_DAY = 200
+
+
+@dataclass(frozen=True)
+class PlatformReading:
+    now: datetime
+    listed: Trails
+    # The diagnoses that were taken since the last reading. One that comes twice counts once.
+    outcomes: Sequence[JobOutcome] = ()
+    # By job id, since when each idle job has been so, and its GPUs. None if that was not read.
+    idle: Mapping[str, tuple[datetime, float]] | None = None
+    alerts: Alerts = field(default_factory=Alerts)
+
+
+def new_ledger(count_from: datetime, now: datetime) -> Ledger:
+    """Its first reading counts what the platform still shows, back to `count_from`."""
+    return Ledger(followed_since=now, until=count_from, first_open_day=day_of(count_from))
+
+
+def advance(ledger: Ledger, reading: PlatformReading) -> tuple[Ledger, tuple[ProjectTotals, ...]]:
+    """The ledger after the reading, and by how much each project's totals have grown."""
+    # A new leader's clock can be behind the old one's.
+    now = max(reading.now, ledger.until, ledger.followed_since)
+    # A job that was diagnosed and then deleted is known only from its diagnosis.
+    gone = {each.trail.uid: each.trail for each in reading.outcomes if each.trail.state.is_final}
+    trails = list((gone | {each.uid: each for each in reading.listed.trails}).values())
+    entries = Entries(ledger.first_open_day, day_of(now))
+    after = count_held_time(ledger, trails, now, entries)
+    after = count_ended_jobs(after, trails, now, entries)
+    after = count_losses(after, reading.outcomes, trails, now, entries)
+    if reading.idle is not None:
+        after = count_idle_time(after, reading.idle, trails, now, entries)
+    lasting, ended = follow_incidents(ledger.open_incidents, reading.alerts, ledger.until, now)
+
+    days = {each.date: each for each in ledger.days}
+    for date in entries.days | {day_of(now)}:
+        day = days.get(date, Day(date))
+        days[date] = replace(day, projects=_capped(by_project([*day.projects, *entries.on(date)])))
+    days[day_of(now)] = _with_news(days[day_of(now)], ledger, reading, ended)
+    after = replace(
+        after,
+        until=now,
+        first_open_day=max(ledger.first_open_day, day_of(now - LATEST_NEWS)),
+        days=tuple(days[date] for date in sorted(days)),
+        open_incidents=tuple(lasting),
+    )
+    return after, entries.increase
+
+
+def totals_of(ledger: Ledger, days: Sequence[Day]) -> Totals:
+    return Totals(
+        tuple(days), ledger.followed_since, ledger.until, ledger.unfinished, ledger.open_incidents
+    )
+
+
+def _with_news(
+    today: Day, before: Ledger, reading: PlatformReading, ended: Sequence[Incident]
+) -> Day:
+    outages = today.outages
+    if before.until >= before.followed_since and reading.now - before.until > LONGEST_PAUSE:
+        outages += (Outage(before.until, reading.now, reading.listed.is_complete),)
+    incidents = [*today.incidents, *ended]
+    longest_first = sorted(incidents, key=lambda each: each.started - (each.ended or reading.now))
+    kept = sorted(longest_first[:_MOST_INCIDENTS_A_DAY], key=lambda each: each.started)
+    return replace(
+        today,
+        outages=outages,
+        incidents=tuple(kept),
+        incidents_left_out=today.incidents_left_out + len(incidents) - len(kept),
+        has_idleness=today.has_idleness or reading.idle is not None,
+    )
+
+
+def _capped(projects: Sequence[ProjectTotals]) -> tuple[ProjectTotals, ...]:
+    """Every project may list as many jobs as any other, and at least one."""
+    allowed = _MOST_JOBS_A_PROJECT
+    while allowed > 1 and sum(min(allowed, len(p.costliest)) for p in projects) > _MOST_JOBS_A_DAY:
+        allowed -= 1
+    return tuple(replace(each, costliest=each.costliest[:allowed]) for each in projects)

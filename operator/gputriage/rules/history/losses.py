@@ -1,0 +1,226 @@
+"""Counts the attempts that ended badly, and the GPU time that each lost."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from gputriage.evidence.jobs import JobState
+from gputriage.evidence.records import CauseTotals, JobCost, ProjectTotals
+from gputriage.evidence.trails import Trail
+from gputriage.model.attempts import AttemptResult, Ending
+from gputriage.model.reasons import FailureCategory, Reason, Verdict
+from gputriage.model.status import Diagnosis
+from gputriage.rules.attempts.identity import is_same_attempt
+from gputriage.rules.attempts.lost_work import MOST_LISTED
+from gputriage.rules.history.entries import Entries, day_of, digest
+from gputriage.rules.history.held_time import oldest_news
+from gputriage.rules.history.state import LATEST_NEWS, CountedAttempt, Ledger, TroubledJob
+
+# What an attempt lost is known once the next one has printed the step that it resumed from.
+_RESUMES_WITHIN = timedelta(minutes=15)
+# A job that waits for its next attempt has no pods, so a platform may not list it for this long.
+_LONGEST_WAIT = timedelta(days=7)
+_INTERRUPTIONS = (Ending.PREEMPTED, Ending.EVICTED, Ending.NODE_LOST)
+_SECONDS_PER_HOUR = 3600
+
+
+@dataclass(frozen=True)
+class JobOutcome:
+    """A job with an attempt that ended badly, as it stood when it was looked at."""
+
+    trail: Trail
+    taken: datetime
+    # None if it was not diagnosed. A failure then counts with no cause.
+    diagnosis: Diagnosis | None = None
+
+
+def wants_a_diagnosis(ledger: Ledger, trail: Trail, now: datetime) -> bool:
+    """Whether the job has news that the ledger has not counted. A healthy job never has."""
+    known = ledger.troubled.get(digest(trail.uid))
+    if known is None:
+        return trail.last_bad_ending is not None and trail.last_bad_ending >= oldest_news(ledger)
+    if trail.last_bad_ending and trail.last_bad_ending > known.taken:
+        return True
+    if trail.state.is_final:
+        return not known.is_final
+    return trail.state is JobState.RUNNING and known.taken < trail.since + _RESUMES_WITHIN <= now
+
+
+def count_losses(
+    ledger: Ledger,
+    outcomes: Sequence[JobOutcome],
+    trails: Sequence[Trail],
+    now: datetime,
+    entries: Entries,
+) -> Ledger:
+    troubled = dict(ledger.troubled)
+    for outcome in sorted(outcomes, key=lambda each: each.taken):
+        key = digest(outcome.trail.uid)
+        known = troubled.get(key)
+        if known is None or known.taken <= outcome.taken:
+            troubled[key] = _count(outcome, known, oldest_news(ledger), entries)
+    for key in troubled.keys() & {digest(each.uid) for each in trails if not each.state.is_final}:
+        troubled[key] = replace(troubled[key], last_listed=max(now, troubled[key].last_listed))
+    return replace(ledger, troubled={k: job for k, job in troubled.items() if _is_open(job, now)})
+
+
+def _is_open(job: TroubledJob, now: datetime) -> bool:
+    return now - job.last_listed <= (LATEST_NEWS if job.is_final else _LONGEST_WAIT)
+
+
+def _count(
+    outcome: JobOutcome, known: TroubledJob | None, oldest: datetime, entries: Entries
+) -> TroubledJob:
+    trail = outcome.trail
+    job = known or TroubledJob(outcome.taken, is_final=False, last_listed=outcome.taken)
+    counted, unmatched = list(job.attempts), list(job.attempts)
+    # The ledger has forgotten the attempts that ended before this, but it did count them.
+    forgotten_before = (counted[0].ended if len(counted) == MOST_LISTED else None) or (
+        None if known else oldest
+    )
+    runs_together = _runs_together(outcome)
+    for seen in _bad_attempts(outcome, has_history=bool(counted)):
+        ended = seen.ended or outcome.taken
+        same = (e for e in unmatched if is_same_attempt(e, seen, runs_together=runs_together))
+        if before := next(same, None):
+            unmatched.remove(before)
+            job, counted[counted.index(before)] = _revised(job, before, seen, trail, entries)
+        elif forgotten_before is None or ended >= forgotten_before:
+            new = replace(seen, day=entries.open_day(day_of(ended)))
+            job = _with_attempt(job, new, trail, entries)
+            counted.append(new)
+        else:
+            counted.append(seen)
+    has_failed = trail.state is JobState.FAILED and any(each.day for each in counted)
+    if job.lost_gpu_seconds or has_failed:
+        cost = _cost(outcome, job, counted)
+        entry = ProjectTotals(trail.project, trail.project_uid, costliest=(cost,))
+        entries.add(day_of(cost.ended or outcome.taken), entry)
+    counted.sort(key=lambda each: each.ended or outcome.taken)
+    return replace(
+        job,
+        taken=outcome.taken,
+        is_final=trail.state.is_final,
+        last_listed=outcome.taken,
+        attempts=tuple(counted[-MOST_LISTED:]),
+    )
+
+
+def _with_attempt(
+    job: TroubledJob, attempt: CountedAttempt, trail: Trail, entries: Entries
+) -> TroubledJob:
+    assert attempt.day
+    is_first_interruption = attempt.ending in _INTERRUPTIONS and not job.was_interrupted
+    is_a_new_reason = attempt.reason not in job.reasons
+    cause = _cause(attempt, 1, int(is_a_new_reason), attempt.lost_gpu_seconds)
+    entry = ProjectTotals(trail.project, trail.project_uid, causes=(cause,))
+    entries.add(attempt.day, replace(entry, interrupted_jobs=int(is_first_interruption)))
+    return replace(
+        job,
+        reasons=(*job.reasons, attempt.reason) if is_a_new_reason else job.reasons,
+        lost_gpu_seconds=job.lost_gpu_seconds + attempt.lost_gpu_seconds,
+        was_interrupted=job.was_interrupted or is_first_interruption,
+    )
+
+
+def _revised(
+    job: TroubledJob, before: CountedAttempt, seen: CountedAttempt, trail: Trail, entries: Entries
+) -> tuple[TroubledJob, CountedAttempt]:
+    """A later diagnosis can know what the attempt lost, or the cause behind its symptom."""
+    attempt = replace(before, started=before.started or seen.started, ended=seen.ended)
+    if before.day is None:
+        return job, attempt
+    entry = ProjectTotals(trail.project, trail.project_uid)
+    is_another_cause = (seen.ending, seen.reason) != (before.ending, before.reason)
+    knows_less = seen.category == FailureCategory.UNKNOWN != before.category
+    if is_another_cause and not knows_less and before.day >= entries.first_open_day:
+        attempt = replace(attempt, ending=seen.ending, reason=seen.reason, category=seen.category)
+        was_alone = sum(each.reason == before.reason for each in job.attempts) == 1
+        reasons = [each for each in job.reasons if not (was_alone and each == before.reason)]
+        is_a_new_reason = attempt.reason not in reasons
+        is_first_interruption = attempt.ending in _INTERRUPTIONS and not job.was_interrupted
+        moved = (
+            _cause(before, -1, -int(was_alone), -before.lost_gpu_seconds),
+            _cause(attempt, 1, int(is_a_new_reason), before.lost_gpu_seconds),
+        )
+        correction = replace(entry, causes=moved, interrupted_jobs=int(is_first_interruption))
+        entries.add(before.day, correction, is_correction=True)
+        job = replace(
+            job,
+            reasons=(*reasons, attempt.reason) if is_a_new_reason else tuple(reasons),
+            was_interrupted=job.was_interrupted or is_first_interruption,
+        )
+    if (more := seen.lost_gpu_seconds - before.lost_gpu_seconds) > 0:
+        entries.add(before.day, replace(entry, causes=(_cause(attempt, 0, 0, more),)))
+        attempt = replace(attempt, lost_gpu_seconds=seen.lost_gpu_seconds)
+        job = replace(job, lost_gpu_seconds=job.lost_gpu_seconds + more)
+    return job, attempt
+
+
+def _cause(attempt: CountedAttempt, attempts: int, jobs: int, lost: float) -> CauseTotals:
+    return CauseTotals(attempt.ending, attempt.reason, attempt.category, attempts, jobs, lost)
+
+
+def _attempts_of(outcome: JobOutcome) -> Sequence[AttemptResult]:
+    result = outcome.diagnosis.job if outcome.diagnosis else None
+    return (result.attempts or ()) if result else ()
+
+
+def _runs_together(outcome: JobOutcome) -> bool:
+    """A gang's attempts follow one another, where the pods of a sweep or a server overlap."""
+    timed = sorted((e.started, e.ended) for e in _attempts_of(outcome) if e.started and e.ended)
+    return all(one[1] <= other[0] for one, other in pairwise(timed))
+
+
+def _bad_attempts(outcome: JobOutcome, *, has_history: bool) -> Iterator[CountedAttempt]:
+    trail, attempts = outcome.trail, _attempts_of(outcome)
+    for each in attempts:
+        is_the_jobs_stop = each is attempts[-1] and trail.state is JobState.STOPPED
+        if each.ending in (Ending.RUNNING, Ending.SUCCEEDED) or (
+            is_the_jobs_stop and each.ending == Ending.STOPPED
+        ):
+            continue
+        yield CountedAttempt(
+            each.ending,
+            each.reason or Reason.NOT_DIAGNOSED,
+            each.category or FailureCategory.UNKNOWN,
+            each.started,
+            each.ended,
+            each.pod,
+            (each.lost_gpu_hours or 0) * _SECONDS_PER_HOUR,
+        )
+    if not attempts and trail.state is JobState.FAILED:
+        yield CountedAttempt(
+            Ending.FAILED,
+            Reason.NOT_DIAGNOSED,
+            FailureCategory.UNKNOWN,
+            started=max((each.started for each in trail.holds), default=None),
+            ended=trail.since,
+            # As in a diagnosis with no steps to go by, a job that failed for good kept nothing.
+            lost_gpu_seconds=0 if has_history else _held_seconds(trail, outcome.taken),
+        )
+
+
+def _held_seconds(trail: Trail, now: datetime) -> float:
+    lengths = ((each.gpus, (each.ended or now) - each.started) for each in trail.holds)
+    return sum(gpus * max(0, length.total_seconds()) for gpus, length in lengths)
+
+
+def _cost(outcome: JobOutcome, job: TroubledJob, counted: Sequence[CountedAttempt]) -> JobCost:
+    trail, diagnosis = outcome.trail, outcome.diagnosis
+    hours = diagnosis.job.gpu_hours if diagnosis and diagnosis.job else None
+    of_attempts = (hours.held or 0) * _SECONDS_PER_HOUR if hours else 0
+    costliest = max(reversed(counted), key=lambda each: each.lost_gpu_seconds, default=None)
+    by_state = Verdict.FAILED if trail.state is JobState.FAILED else Verdict.UNKNOWN
+    return JobCost(
+        trail.id,
+        trail.uid,
+        trail.name,
+        verdict=diagnosis.verdict if diagnosis else by_state,
+        reason=costliest.reason if costliest else Reason.NOT_DIAGNOSED,
+        as_of=outcome.taken,
+        held_gpu_seconds=max(_held_seconds(trail, outcome.taken), of_attempts),
+        lost_gpu_seconds=job.lost_gpu_seconds,
+        ended=trail.since if trail.state.is_final else None,
+    )

@@ -1,0 +1,69 @@
+"""The ledger: the days that are still open, and what it takes to count nothing twice.
+
+It is stored whole in one DiagnosisRecord, so its totals and its bookmarks always change together.
+Fields can only be added.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+
+from gputriage.evidence.records import Day, Incident, UnfinishedJobs
+
+# A platform shows a job's start or end within this time, or never.
+LATEST_NEWS = timedelta(hours=1)
+
+
+@dataclass(frozen=True, slots=True)
+class CountedAttempt:
+    ending: str
+    reason: str
+    category: str
+    started: datetime | None = None
+    ended: datetime | None = None
+    pod: str | None = None
+    lost_gpu_seconds: float = 0
+    # The day whose totals hold it.
+    day: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TroubledJob:
+    """A job with an attempt that ended badly, until the job has been over for `LATEST_NEWS`."""
+
+    # When its latest counted diagnosis was taken, and whether the job had ended by then.
+    taken: datetime
+    is_final: bool
+    last_listed: datetime
+    # The newest ones, oldest first.
+    attempts: tuple[CountedAttempt, ...] = ()
+    # Every reason that has been counted for it, and what it has lost in all.
+    reasons: tuple[str, ...] = ()
+    lost_gpu_seconds: float = 0
+    was_interrupted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class IdleJob:
+    project: str
+    project_uid: str
+    gpus: float
+
+
+@dataclass(frozen=True, slots=True)
+class Ledger:
+    followed_since: datetime
+    # GPU time before this has been counted.
+    until: datetime
+    # Days before this one take no more entries. Each is moved to a record of its own.
+    first_open_day: date
+    days: tuple[Day, ...] = ()
+    # By a digest of the job's uid: when each lately seen job was created, and when each ended.
+    created: Mapping[str, int] = field(default_factory=dict)
+    ended: Mapping[str, int] = field(default_factory=dict)
+    troubled: Mapping[str, TroubledJob] = field(default_factory=dict)
+    # When utilisation was last read, and the jobs that were idle then, by id.
+    idleness_read: datetime | None = None
+    idle: Mapping[str, IdleJob] = field(default_factory=dict)
+    unfinished: tuple[UnfinishedJobs, ...] = ()
+    open_incidents: tuple[Incident, ...] = ()
