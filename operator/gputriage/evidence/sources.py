@@ -144,9 +144,11 @@ class SanityCheckSource(Protocol):
 
 
 class TrailSource(Protocol):
-    async def list_trails(self, since_seconds: float) -> Trails:
-        """The GPU jobs of every project that have been placed and are unfinished, or that ended in
-        the last `since_seconds`. It reads no log, and makes no call for a single job.
+    async def list_trails(self, project: str, since_seconds: float) -> Trails:
+        """The GPU jobs that have been placed and are unfinished, or that ended in the last
+        `since_seconds`. An empty project means every one.
+
+        It reads no log, and makes no call for a single job.
         """
 
     async def trace_job(self, job_id: str) -> TracedJob | None:
