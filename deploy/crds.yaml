@@ -961,6 +961,15 @@ spec:
                   phase:
                     type: string
                     description: The platform's own word for its state.
+                  recordedAt:
+                    format: date-time
+                    type: string
+                    description: When the operator took the record that this answer draws on. Absent if
+                      it draws on none.
+                  deleted:
+                    type: boolean
+                    description: True if the job no longer exists, so that everything here is as it was
+                      at recordedAt.
                   demand:
                     properties:
                       pods:
@@ -1292,6 +1301,9 @@ spec:
                         category:
                           description: The kind of that cause.
                           type: string
+                        confidence:
+                          type: string
+                          description: High if that cause was seen, Low otherwise.
                         message:
                           type: string
                           description: What ended it, in words.
@@ -1318,6 +1330,19 @@ spec:
                         lastStep:
                           type: integer
                           description: The last training step that it printed.
+                        lastStepAt:
+                          format: date-time
+                          type: string
+                          description: When it printed that step.
+                        stepTime:
+                          type: number
+                          description: Its time per step, in seconds.
+                        resumedFrom:
+                          type: integer
+                          description: The step that it started after, which is 0 for a fresh start.
+                        lastCheckpoint:
+                          type: integer
+                          description: The step of the last checkpoint that it saved.
                         lostSteps:
                           type: integer
                           description: How many of its steps were not kept.
@@ -1330,7 +1355,8 @@ spec:
                       - ending
                       type: object
                     type: array
-                    description: Its newest 20 attempts that the platform still records, oldest first.
+                    description: Its newest 20 attempts that the platform or the operator records, oldest
+                      first.
                   replicas:
                     properties:
                       wanted:
@@ -1496,6 +1522,37 @@ spec:
                     description: The number of problems of each kind. When there are many, this counts
                       more than are listed.
                     type: object
+                  deletedFailures:
+                    items:
+                      properties:
+                        id:
+                          description: The id that the job had.
+                          type: string
+                        name:
+                          description: Its name.
+                          type: string
+                        project:
+                          type: string
+                          description: Its project, workspace or namespace.
+                        reason:
+                          type: string
+                          description: The code of its cause.
+                        ended:
+                          description: When it failed.
+                          format: date-time
+                          type: string
+                        node:
+                          type: string
+                          description: The node on which the failure began.
+                      required:
+                      - id
+                      - name
+                      - reason
+                      - ended
+                      type: object
+                    type: array
+                    description: Jobs that failed and have since been deleted, newest first, from the
+                      operator's records. They are in no count, and do not affect the verdict.
                   hangCheck:
                     properties:
                       eligible:

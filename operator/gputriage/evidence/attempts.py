@@ -5,6 +5,7 @@ from datetime import datetime
 
 from gputriage.evidence.interruptions import PreemptingWorkload
 from gputriage.model.attempts import Ending
+from gputriage.model.reasons import Confidence
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +14,9 @@ class Attempt:
     # The code of what ended it, and the same in our own words.
     reason: str = ""
     message: str = ""
+    # The kind of that cause, and whether it was seen.
+    category: str = ""
+    confidence: Confidence | None = None
     # The pod in which its end began.
     pod: str | None = None
     by: PreemptingWorkload | None = None

@@ -196,6 +196,11 @@ class Job:
     gaps: Gaps = ()
     handle: Handle = field(default_factory=dict, hash=False)
 
+    @property
+    def uid(self) -> str:
+        """Unlike the id, a later job of the same name never has this."""
+        return self.handle.get("uid") or self.id
+
     def was_alive_after(self, time: datetime) -> bool:
         return not self.state.is_final or (self.since is not None and self.since >= time)
 

@@ -4,9 +4,29 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from gputriage.evidence.base import Gaps
+from gputriage.evidence.ownership import OwnedName, ProjectName
 from gputriage.evidence.trails import Trail
 from gputriage.model.grant import Grant
+from gputriage.model.reasons import Confidence, Verdict
 from gputriage.model.status import Diagnosis
+
+
+@dataclass(frozen=True, slots=True)
+class KeptFailure:
+    """A job whose latest record says that it failed. It holds none of the job's output."""
+
+    id: OwnedName
+    uid: str
+    name: OwnedName
+    project: ProjectName
+    project_uid: str
+    ended: datetime
+    reason: str
+    category: str
+    # The cause was seen.
+    is_proved: bool
+    # The node on which the failure began, if that is known to be one node.
+    node: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +47,24 @@ class KeptJob:
             return self.without_logs
         with_names = self.with_names if grant.sees_every_name else None
         return with_names or self.with_logs or self.without_logs
+
+    def as_failure(self) -> KeptFailure | None:
+        """None unless the job had failed for good. A server that is down may come back."""
+        trail, job = self.trail, self.without_logs.job
+        if self.without_logs.verdict is not Verdict.FAILED or not job or job.replicas:
+            return None
+        return job.failure and KeptFailure(
+            trail.id,
+            trail.uid,
+            trail.name,
+            trail.project,
+            trail.project_uid,
+            ended=job.failure.ended or trail.since,
+            reason=self.without_logs.reason,
+            category=job.failure.category,
+            is_proved=job.failure.confidence is Confidence.HIGH,
+            node=job.failure.node,
+        )
 
 
 @dataclass(frozen=True, slots=True)

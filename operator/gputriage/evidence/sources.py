@@ -19,7 +19,7 @@ from gputriage.evidence.jobs import Job, JobList, JobPod, SanityPhase, Usage
 from gputriage.evidence.messages import Message
 from gputriage.evidence.node_health import AgentReports, GpuSigns, JobRuns
 from gputriage.evidence.quotas import Quota
-from gputriage.evidence.records import KeptJob, Totals
+from gputriage.evidence.records import KeptFailure, KeptJob, Totals
 from gputriage.evidence.trails import TracedJob, Trails
 from gputriage.evidence.waiting import Inspection, PendingWorkload, WaitingList
 from gputriage.model.findings import UnreadableError
@@ -163,6 +163,11 @@ class RecordSource(Protocol):
         """The latest record of each of the newest such jobs, newest first.
 
         An empty project means every one. A name has no kind before it.
+        """
+
+    async def list_kept_failures(self, since_seconds: float) -> tuple[KeptFailure, ...]:
+        """`KeptJob.as_failure` of the latest record of each job, in every project, that failed in
+        the last `since_seconds`. Newest first.
         """
 
     async def read_totals(self, since_seconds: float) -> Totals | None:

@@ -34,6 +34,8 @@ def as_evidence(explained: Explanation) -> Attempt:
         ending,
         reason,
         message,
+        category=cause.category if cause else "",
+        confidence=cause.confidence if cause else None,
         pod=cause.pod.name if cause and cause.pod else None,
         ended=None if ending is Ending.UNKNOWN else _time_of_last_fact(explained.attempt),
         first_step=steps.first,

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from gputriage.model.base import Amount, Model, Timestamp
-from gputriage.model.reasons import FailureCategory, OrNewer, ReasonCode
+from gputriage.model.reasons import Confidence, FailureCategory, OrNewer, ReasonCode
 
 
 class Ending(StrEnum):
@@ -47,6 +47,8 @@ class AttemptResult(Model):
     """The code of what ended it."""
     category: OrNewer[FailureCategory] | None = None
     """The kind of that cause."""
+    confidence: Confidence | None = None
+    """High if that cause was seen, Low otherwise."""
     message: str | None = None
     """What ended it, in words."""
     pod: str | None = None
@@ -57,6 +59,14 @@ class AttemptResult(Model):
     """The first training step that it printed."""
     last_step: int | None = None
     """The last training step that it printed."""
+    last_step_at: Timestamp | None = None
+    """When it printed that step."""
+    step_time: Amount | None = None
+    """Its time per step, in seconds."""
+    resumed_from: int | None = None
+    """The step that it started after, which is 0 for a fresh start."""
+    last_checkpoint: int | None = None
+    """The step of the last checkpoint that it saved."""
     lost_steps: int | None = None
     """How many of its steps were not kept."""
     lost_gpu_hours: Amount | None = None

@@ -244,6 +244,10 @@ class JobResult(Model):
     """Its project, workspace or namespace."""
     phase: str | None = None
     """The platform's own word for its state."""
+    recorded_at: Timestamp | None = None
+    """When the operator took the record that this answer draws on. Absent if it draws on none."""
+    deleted: bool | None = None
+    """True if the job no longer exists, so that everything here is as it was at recordedAt."""
     demand: Demand | None = None
     """What it asks for."""
     queue: QueueResult | None = None
@@ -258,7 +262,7 @@ class JobResult(Model):
     progress: ProgressResult | None = None
     """How far training has come."""
     attempts: list[AttemptResult] | None = None
-    """Its newest 20 attempts that the platform still records, oldest first."""
+    """Its newest 20 attempts that the platform or the operator records, oldest first."""
     replicas: ReplicaCount | None = None
     """The replicas of a server."""
     gpu_hours: GpuHours | None = None

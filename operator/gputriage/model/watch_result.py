@@ -50,6 +50,21 @@ class Problem(Model):
         return (self.id, self.kind, int(self.since.timestamp()))
 
 
+class DeletedFailure(Model):
+    id: str
+    """The id that the job had."""
+    name: str
+    """Its name."""
+    project: str | None = None
+    """Its project, workspace or namespace."""
+    reason: ReasonCode
+    """The code of its cause."""
+    ended: Timestamp
+    """When it failed."""
+    node: str | None = None
+    """The node on which the failure began."""
+
+
 class HangCoverage(Model):
     eligible: int
     """Running jobs that are old enough to be hung."""
@@ -84,6 +99,10 @@ class WatchResult(Model):
     """The problems that were diagnosed, each with a child request."""
     problem_counts: dict[str, int] = {}
     """The number of problems of each kind. When there are many, this counts more than are listed.
+    """
+    deleted_failures: list[DeletedFailure] | None = None
+    """Jobs that failed and have since been deleted, newest first, from the operator's records.
+    They are in no count, and do not affect the verdict.
     """
     hang_check: HangCoverage | None = None
     """How many of the running jobs the rotating check for hangs has covered."""

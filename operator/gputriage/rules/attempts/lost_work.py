@@ -74,12 +74,18 @@ def _result(attempts: Sequence[Attempt], index: int, number: int) -> AttemptResu
         gpus=attempt.gpus,
         ending=attempt.ending,
         reason=attempt.reason or None,
+        category=attempt.category or None,
+        confidence=attempt.confidence,
         message=attempt.message or None,
         pod=attempt.pod,
         by=by
         and Preemptor(id=if_shown(by.id), name=if_shown(by.name), project=if_shown(by.project)),
         first_step=attempt.first_step,
         last_step=attempt.last_step,
+        last_step_at=attempt.last_step_time,
+        step_time=attempt.seconds_per_step and round(attempt.seconds_per_step, 6),
+        resumed_from=attempt.resumed_from,
+        last_checkpoint=attempt.last_checkpoint,
         lost_steps=lost_steps(attempts, index),
         lost_gpu_hours=lost_gpu_hours(attempts, index),
     )

@@ -29,7 +29,7 @@ from gputriage.questions.job.judge.endings import (
     with_the_pods_facts,
 )
 from gputriage.questions.job.judge.hardware_faults import with_faults_at_death
-from gputriage.questions.job.judge.past import ExplainedAttempt, Past
+from gputriage.questions.job.judge.past import ExplainedAttempt, Past, ended_by
 from gputriage.questions.node_history import read_gpu_signs
 from gputriage.rules.attempts.lost_work import MOST_LISTED
 from gputriage.rules.attempts.series import RecordedAttempt, first_number, recorded_attempts
@@ -130,9 +130,7 @@ async def _with_its_cause(
         attempt = replace(attempt, ending=_ending_of(cause, recorded))
     else:
         return ExplainedAttempt(attempt)
-    pod = cause.pod.name if cause.pod else None
-    attempt = replace(attempt, reason=cause.reason, message=cause.message, pod=pod)
-    return ExplainedAttempt(attempt, cause, interruption is not None, pods_read)
+    return ExplainedAttempt(ended_by(attempt, cause), cause, interruption is not None, pods_read)
 
 
 def _ending_of(cause: Cause, recorded: RecordedAttempt) -> Ending:

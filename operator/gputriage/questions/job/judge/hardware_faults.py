@@ -12,7 +12,7 @@ from gputriage.model.attempts import Ending
 from gputriage.model.base import format_time
 from gputriage.model.findings import Quote
 from gputriage.model.reasons import Confidence, FailureCategory
-from gputriage.questions.job.judge.past import ExplainedAttempt
+from gputriage.questions.job.judge.past import ExplainedAttempt, ended_by
 from gputriage.rules.attempts.series import LONGEST_FALLOUT
 from gputriage.rules.nodes.fault import METRICS
 from gputriage.rules.nodes.from_gpu_metrics import gpu_named
@@ -58,13 +58,7 @@ def with_faults_at_death(
     if fatal is None:
         return replace(last, fault_nearby=faults[0].words)
     cause = _as_cause(fatal, last.cause)
-    attempt = replace(
-        last.attempt,
-        ending=Ending.FAILED,
-        reason=cause.reason,
-        message=cause.message,
-        pod=fatal.pod.name,
-    )
+    attempt = ended_by(replace(last.attempt, ending=Ending.FAILED), cause)
     return replace(last, attempt=attempt, cause=cause, was_interrupted=False)
 
 

@@ -35,6 +35,17 @@ _NEED_THEIR_OWN_WORDS = (
 )
 
 
+def ended_by(attempt: Attempt, cause: Cause) -> Attempt:
+    return replace(
+        attempt,
+        reason=cause.reason,
+        message=cause.message,
+        category=cause.category,
+        confidence=cause.confidence,
+        pod=cause.pod.name if cause.pod else None,
+    )
+
+
 @dataclass(frozen=True)
 class ExplainedAttempt:
     attempt: Attempt
