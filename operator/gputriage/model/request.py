@@ -145,6 +145,13 @@ class UsageTarget(Target):
     """How long all of a workload's GPUs must stay under 5% for it to be idle."""
 
 
+class HistoryTarget(Target):
+    project: str = Field(default="", max_length=253)
+    """A Run:ai project, a DLC workspace id or a namespace. If empty, all that the asker may see."""
+    since: Duration = Duration("168h")
+    """How far back to look. Records are kept by the day in UTC, so the first day counts whole."""
+
+
 @cache
 def question_keys() -> tuple[str, ...]:
     """The spec's fields that hold a question. The first is the default question."""
