@@ -40,8 +40,12 @@ def test_recorded_attempts(folder):
         # One job prints epochs and no steps.
         if job["id"] != "h09" and truth["last_printed_step"]:
             assert attempt.last_step == truth["last_printed_step"]
+            if job["trainer"] == "lightning":
+                assert attempt.first_step == truth["first_step"]
             if bounds := truth["steps_lost_range"]:
                 assert bounds[0] <= attempt.lost_steps <= bounds[1]
+    if job["id"] != "h09":
+        assert result.progress.step == job["attempts"][-1]["last_printed_step"]
     reasons = {each.reason for each in result.findings}
     assert ("NeverResumes" in reasons) == job["never_resumes"]
     assert ("NeverAdvances" in reasons) == job["never_advances"]
@@ -61,6 +65,34 @@ def test_a_requeued_slurm_job(label):
         ("Unknown", 159, None),
     ]
     assert result.attempts[1].reason == "CudaOutOfMemory"
+
+
+@pytest.mark.parametrize(
+    ("ending", "lasts"),
+    [
+        (cancelled(1, "PREEMPTION"), [29, 31, 24]),
+        (cancelled(1, "PREEMPTION"), [2, 31, 24]),
+        (f"{crashed(OOM)}\n{EXITED}", [29, 31, 24]),
+    ],
+    ids=["preempted", "preempted at once", "crashed"],
+)
+def test_a_job_that_starts_over_without_saying_so(ending, lasts):
+    runs = [f"Loading the dataset\n{steps(1, last + 1, ITERATION)}" for last in lasts]
+    result = analyse({"slurm-7.out": [f"\n{ending}\n".join(runs)]})
+    assert [(each.first_step, each.last_step) for each in result.attempts] == [
+        (1, last) for last in lasts
+    ]
+    assert [each.lost_steps for each in result.attempts] == [*lasts[:-1], None]
+    assert "NeverResumes" in {each.reason for each in result.findings}
+
+
+@pytest.mark.parametrize("others", [[41], [41, 43]])
+def test_a_job_with_an_empty_log_gets_a_row(tmp_path, others):
+    for job in others:
+        (tmp_path / f"slurm-{job}.out").write_text("Training finished\n")
+    (tmp_path / "slurm-42.out").touch()
+    outcomes = {each.name: each.outcome for each in analyse_files([str(tmp_path)]).jobs}
+    assert outcomes == {"42": "Unresolved"} | {str(job): "Finished" for job in others}
 
 
 def test_a_requeue_with_errors_in_a_file_of_their_own(tmp_path):

@@ -16,6 +16,7 @@ from gputriage.logs.outcome import Outcome
 from gputriage.logs.progress import Progress
 from gputriage.logs.result import LogsResult
 from gputriage.logs.streams import Setting
+from gputriage.logs.timeline.steps import steps_of
 from gputriage.model.findings import Finding, Gap, OutputQuote
 from gputriage.model.job_result import FailureResult, ProgressResult
 from gputriage.model.reasons import SEVERITY_OF, Rating, Reason, Severity
@@ -75,7 +76,7 @@ def answer_for_job(
         last_error=None if has_failed else failure,
         suspects=(hang.suspects({}) or None) if hang else None,
         ranks=(hang.groups({}) or None) if hang and shows_ranks else None,
-        progress=progress.result if progress else None,
+        progress=_counted_as_attempts_are(progress.result, explained) if progress else None,
         attempts=attempt_results(attempts) or None,
         findings=findings,
         log_count=len({stream.pod for stream in job.streams}),
@@ -143,6 +144,20 @@ def _most_telling_progress(job: LocalJob) -> tuple[str, Progress | None]:
     scanners = ((name, job.streams[name].progress) for name in sorted(job.streams))
     entries = [(name.attempt, name.pod, each.result()) for name, each in scanners if each]
     return max(entries, key=key)[1:] if entries else ("", None)
+
+
+def _counted_as_attempts_are(
+    progress: ProgressResult | None, explained: Sequence[Explanation]
+) -> ProgressResult | None:
+    """Beside a table of attempts, a step that was printed within its epoch counts from the start."""
+    if progress is None or progress.step is None or len(explained) < 2:
+        return progress
+    ranges = (steps_of(each.attempt) for each in reversed(explained))
+    steps = next((each for each in ranges if each.last is not None), None)
+    if steps is None or steps.last_in_epoch != progress.step or steps.last == progress.step:
+        return progress
+    # The printed total is one epoch's.
+    return progress.model_copy(update={"step": steps.last, "total_steps": None})
 
 
 def _of_progress(name: str, progress: Progress) -> list[Finding]:

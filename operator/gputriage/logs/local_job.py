@@ -38,7 +38,9 @@ def jobs_in(
     for provisional, stream in scanned.items():
         placed = layout.streams[provisional]
         by_job[placed.job][placed] = stream
-    names = sorted(by_job, key=lambda name: (len(name), name)) or [""]
+    # A job whose only file is empty is a job all the same.
+    named = {*by_job, *filter(None, layout.empty_pods.values())}
+    names = sorted(named, key=lambda name: (len(name), name)) or [""]
     if len(names) > 1 and exit_code is not None:
         raise BadInputError(f"--exit-code is for one job, and the files are of {len(names)}")
     dumps = [read_flight_records(files.flight_records), read_stack_dumps(files.stacks)]

@@ -11,6 +11,7 @@ from gputriage.logs.facts import (
     Restart,
     Resume,
     Step,
+    Stop,
     is_ending,
 )
 from gputriage.logs.parse import steps
@@ -88,7 +89,8 @@ class FactRecorder:
             self._routine.note_ending(self.offset, before)
             self._last_ending = error
             self.look_back()
-            self.steps.expect_a_start(self.offset, is_certain=False)
+            may_requeue = isinstance(error, Stop) and error.by_scheduler
+            self.steps.expect_a_start(self.offset, is_certain=may_requeue)
         self.latest_error = error
         self.log.add_error(error)
         self.steps.expect_work()
@@ -116,6 +118,7 @@ class FactRecorder:
         self._looked_back_from = self.offset
         if excerpt and (last := self.steps.last_step(excerpt, self.position())):
             self.last_step = last
+            self.steps.forget_steps_before(last.training)
             self.log.add(last)
 
     def note_activity(self) -> None:

@@ -44,6 +44,11 @@ class StepReader:
         self._numbers_wanted, self._lines_left = STEPS_THAT_SHOW_WORK, _LINES_AT_A_START
         self._start_ends_at = offset + _BYTES_AT_A_START
 
+    def forget_steps_before(self, last: StepLine | None) -> None:
+        """Steps that were read long before the last are not recent: a new attempt repeats them."""
+        if last and last.number is not None and (last.number, last.epoch) not in self._recent:
+            self._recent = []
+
     def expect_work(self) -> None:
         """The steps after an error show whether the program went on."""
         self._wanted_until = self.count + STEPS_THAT_SHOW_WORK

@@ -15,6 +15,8 @@ class StepRange(NamedTuple):
     last: int | None = None
     resumed_from: int | None = None
     last_checkpoint: int | None = None
+    # The last step's number within its epoch, where that is what the log prints.
+    last_in_epoch: int | None = None
 
 
 def steps_of(attempt: JobAttempt) -> StepRange:
@@ -58,7 +60,7 @@ def _steps_in(stream: StreamAttempt, everyone: Sequence[StreamAttempt]) -> StepR
     if last.is_bar and last.total is None and resumed_from is not None:
         # Lightning's bar loses its epoch and total in the epoch in which it resumes.
         taken = (last.number or 0) - (first[0].number or 0) + 1 if first else 0
-        return StepRange(resumed_from + 1, resumed_from + taken, resumed_from)
+        return StepRange(resumed_from + 1, resumed_from + taken, resumed_from, None, last.number)
     if resumed_from is None and first:
         resumed_from = _start_before(first)
     return StepRange(
@@ -89,8 +91,9 @@ def _within_epochs(
         resumed_from = 0 if overall(opening, first_epoch) <= 1 else None
     else:
         return StepRange()
-    begun = overall(opening, first_epoch) if opening else None
-    return StepRange(begun, overall(last, first_epoch), resumed_from, saves[-1] if saves else None)
+    begun = overall(opening, first_epoch) if opening else (resumed_from or 0) + 1
+    last_save = saves[-1] if saves else None
+    return StepRange(begun, overall(last, first_epoch), resumed_from, last_save, last.number)
 
 
 def _start_before(first: Sequence[StepLine]) -> int | None:
