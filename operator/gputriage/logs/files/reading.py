@@ -27,6 +27,7 @@ from gputriage.logs.files.unread_frames import UnreadFrames
 from gputriage.logs.hang.stack_text import is_stack_dump, read_stacks
 from gputriage.logs.streams import Batch, Stream, split
 from gputriage.logs.streams.splitting import is_an_export
+from gputriage.logs.streams.unknown import unread_log_text
 
 MOST_STREAMS = 20_000
 _STACK_PIECES = 64
@@ -103,6 +104,8 @@ class LogFiles:
             yield from self._read_log(found, text)
             if warning := code_page_warning(name, text.encoding):
                 self.skipped.append(warning)
+        elif cause := unread_log_text(name, text.head):
+            self.gaps.append(f"{name}: {cause}")
         if file.is_cut:
             self.gaps.append(f"{name}: is a compressed file that is cut short, so its end is lost")
 

@@ -109,13 +109,16 @@ class Traceback:
         self._interrupted: _Interrupted | None = None
         # A sample's heading was printed in the middle of the interrupted traceback.
         self._is_under_a_sample = False
+        # Threads that have announced an exception and not yet printed it. Those that die together
+        # shred each other's tracebacks, so only this count tells whose an exception is.
+        self._dying_threads = 0
 
     def read(self, message: str, number: int, has_rank_prefix: bool = False) -> Part:
         """`has_rank_prefix`: PyTorch's excepthook printed the line, so nothing caught the error."""
         text = message.lstrip()
         if number - self._last_part > PATIENCE:
             self.is_open = self._awaits_exception = self._is_under_a_sample = False
-            self._interrupted = None
+            self._interrupted, self._dying_threads = None, 0
         elif self._interrupted and not self._awaits_exception and self._goes_on(message, text):
             self._resume(self._interrupted)
         if self._awaits_exception and opens_a_sample(text):
@@ -124,6 +127,9 @@ class Traceback:
         part = self._part(message, text, number)
         if has_rank_prefix and awaited_first_frame and not self._awaits_first_frame:
             self.reach = Reach.UNCAUGHT if self.reach is Reach.CAUGHT else self.reach
+        if part is Part.EXCEPTION and self._dying_threads and self.reach is not Reach.UNCAUGHT:
+            self.reach = Reach.THREAD
+            self._dying_threads -= 1
         if part is not Part.OUTSIDE:
             self._last_part = number
         return part
@@ -142,6 +148,7 @@ class Traceback:
             self.announce(number, handled=True)
         elif text.startswith("Exception in thread") and not text.startswith('"', 20):
             self.announce(number, in_thread=True)
+            self._dying_threads += text.count("Exception in thread")
         elif "Traceback (most recent call last)" in text:
             self._begin(text, number)
         elif _FRAME.match(text):

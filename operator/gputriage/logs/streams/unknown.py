@@ -16,6 +16,13 @@ _LOGGER_TIME = re.compile(r"\d\d:\d\d:\d\d,\d{3}\b")
 _JSON_ROW = re.compile(r'\s*(?:\{\s*"|\[[\d.]+, ?")')
 _SENTENCE = re.compile(r'"[^" ]{0,200}+ [^" ]{1,200}+ [^"]{1,2000}+"\s?[,}\]]')
 _SAMPLE = 8192
+# What logs say, and metrics and settings do not: a level before words, an exception or a step.
+_LOG_TEXT = re.compile(
+    r"\b(?:INFO|WARNING|WARN|ERROR)\b[-\]:|,;\t\" ]{1,6}[^\s\"]{1,80} \S"
+    r"|Traceback \(most recent call last\)|[a-zA-Z](?:Error|Exception): \S"
+    r"|\b(?i:step|iteration|epoch):? {1,9}\d.{0,80}\bloss\b"
+)
+_TIME_OF_DAY = re.compile(r"\d:\d\d:\d\d")
 
 
 def unknown_layout(name: str, head: str, lines: Sequence[str]) -> str | None:
@@ -33,6 +40,16 @@ def unknown_layout(name: str, head: str, lines: Sequence[str]) -> str | None:
     if _TABLE_FILE.search(name) or any(_is_a_table(head[:_SAMPLE], each) for each in SEPARATORS):
         return f"is a table with no known column of log text; {_ADVICE}"
     return None
+
+
+def unread_log_text(name: str, head: str) -> str | None:
+    """The cause of a gap, for a data file in a folder that no export fits."""
+    if not _LOG_TEXT.search(head):
+        return None
+    if _TABLE_FILE.search(name):
+        return f"is a table with no known column of log text; {_ADVICE}"
+    # An evaluation's results quote exceptions too, but have no times.
+    return f"is JSON of an unknown layout; {_ADVICE}" if _TIME_OF_DAY.search(head) else None
 
 
 def _is_own(line: str) -> bool:

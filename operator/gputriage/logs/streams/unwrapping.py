@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from gputriage.logs.streams.exports import export_of, is_a_programs_own, parsed, record_of
 from gputriage.logs.streams.labels import LABEL_FORMATS, LabelFormat, without_groups
@@ -56,9 +56,18 @@ def _outermost(sample: Sequence[Record], taken: Sequence[Layer]) -> Layer | None
     for prefix in COLLECTORS:
         if prefix in taken or (is_timed and prefix.pattern.groupindex.keys() == {"time"}):
             continue
-        if sum(1 for text in texts if prefix.pattern.match(text)) >= prefix.share * len(texts):
+        marks = [found for text in texts if (found := prefix.pattern.match(text))]
+        is_numbered = "number" in prefix.pattern.groupindex
+        if len(marks) >= prefix.share * len(texts) and (not is_numbered or _number_lines(marks)):
             return prefix
     return None
+
+
+def _number_lines(marks: Sequence[re.Match[str]]) -> bool:
+    """Line numbers only rise within a file. srun's labels come again, and a space follows each."""
+    places = [(each.groupdict().get("pod"), int(each["number"])) for each in marks]
+    is_rising = all(old[0] != new[0] or old[1] < new[1] for old, new in pairwise(places))
+    return is_rising and any(each.string[each.end() :][:1].strip() for each in marks)
 
 
 def launcher_of(texts: Sequence[str]) -> LabelFormat | None:

@@ -21,7 +21,7 @@ _JOURNAL_SOURCE = (
 @dataclass(frozen=True)
 class Prefix:
     name: str
-    # Its groups can be time, pod, channel and partial.
+    # Its groups can be time, pod, channel, partial and a line's number.
     pattern: re.Pattern[str]
     setting: Setting | None = None
     # The share of the lines that must have it. Programs print the likes of some by themselves.
@@ -67,6 +67,14 @@ COLLECTORS = (
         r"(?:\d{13}\t)?(?P<time>\d{4}-\d\d-\d\d[T ][\d:.]{8,18}(?:Z|[-+]\d\d:\d\d)?)\t",
     ),
     _prefix("gh run view --log", rf"(?P<pod>[^\t]{{1,200}})\t[^\t]{{1,200}}\t\ufeff?{_TIME}{_END}"),
+    _prefix(
+        "grep -n",
+        # A line of context has hyphens for colons, and `--` stands between groups of lines.
+        r"(?:(?P<pod>[^\s:]{1,253}\.(?:log|out|err|txt))[-:])?"
+        r"(?!\d\d:\d\d:\d\d(?!:)|\d{4}-\d\d-\d\d)(?P<number>[1-9]\d{0,9})[-:]",
+        share=0.6,
+    ),
+    _prefix("cat -n", r"(?=[ \d]{6}\t) {0,5}(?P<number>[1-9]\d{0,5})\t"),
     _prefix("ts", rf"{_DATE}{_END}"),
     _prefix("a quotation in a mail or in Markdown", rf">{_END}"),
     _prefix("kubectl logs --timestamps", rf"{_TIME}{_END}", Setting.KUBERNETES),
