@@ -48,11 +48,14 @@ async def read_everything(sources, project):
     await read("node_events", "list_node_events")
     await read("runs", "list_runs", 86_400)
     await read("gpu_use", "read_gpu_use", 86_400, 3600)
+    await read("trails", "list_trails", "", 86_400)
+    await read("trails", "project_uid", project)
     for workload in (await read("waiting", "list_waiting")).workloads:
         await read("waiting", "inspect", workload)
         await read("constraints", "read_constraints", workload)
     for listed in (await read("jobs", "list_jobs", "", 86_400)).jobs:
         job = await read("jobs", "get", listed.id)
+        await read("trails", "trace_job", listed.id)
         await read("jobs", "find", job.name, project)
         await read("waiting", "waiting_of", job)
         await read("events", "read_events", job, None, 50)
@@ -93,7 +96,9 @@ def test_every_platform_has_a_bench():
 
 
 def test_all_evidence_of_every_source_round_trips_as_json(survey):
-    assert {method for method, evidence in survey.reads if evidence} == set(survey.offered)
+    assert {method for method, evidence in survey.reads if evidence or evidence == ""} == set(
+        survey.offered
+    )
     for method, evidence in survey.reads:
         kind = survey.offered[method]
         text = json.dumps(to_json(evidence, kind), allow_nan=False)

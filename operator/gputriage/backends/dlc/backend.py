@@ -12,6 +12,7 @@ from gputriage.backends.dlc.jobs import DlcJobs
 from gputriage.backends.dlc.output import DlcOutput
 from gputriage.backends.dlc.quotas import DlcQuotas
 from gputriage.backends.dlc.runs import DlcRuns
+from gputriage.backends.dlc.trails import DlcTrails
 from gputriage.backends.dlc.waiting import DlcWaiting
 from gputriage.evidence.sources import Sources
 from gputriage.model.backend import DlcSpec
@@ -38,6 +39,7 @@ class DlcBackend:
             runs=runs,
             node_events=DlcBlamedNodes(self._jobs, runs, quotas, clock),
             gpu_use=DlcGpuUse(client, self._jobs, clock),
+            trails=DlcTrails(self._jobs, clock),
         )
 
     @property

@@ -82,6 +82,15 @@ class DlcJobs:
         key = (project, since_seconds)
         return await self._lists.get(key, lambda: self._list_recent(project, since_seconds))
 
+    async def recent_with_sizes(
+        self, project: str, since_seconds: float, gaps: list[Gap]
+    ) -> list[tuple[Job, Row]]:
+        """As `recent`, with the GPUs of the jobs that name only an instance type."""
+        found = await self.recent(project, since_seconds)
+        unsized = {job.id: row for job, row in found if amounts.unsized_types(row)}
+        sized = {job.id: job for job in await self._sized(list(unsized.values()), gaps)}
+        return [(sized.get(job.id, job), row) for job, row in found]
+
     async def _list_recent(self, project: str, since_seconds: float) -> list[tuple[Job, Row]]:
         finished_after = self._clock() - timedelta(seconds=since_seconds)
         start = format_time(finished_after)
@@ -112,17 +121,23 @@ class DlcJobs:
 
     async def _sized(self, rows: list[Row], gaps: list[Gap]) -> list[Job]:
         await or_gap(self._learn_types(rows), "instance types", gaps)
-        return [job_rows.job(row, self._spec.region, self._types) for row in rows]
+        return [self.as_listed(row) for row in rows]
 
-    def list_query(self, project: str, filters: Query) -> Query:
+    def as_listed(self, row: Row) -> Job:
+        return job_rows.job(row, self._spec.region, self._types)
+
+    def workspace(self, project: str) -> str:
         if not (workspace := project or self._spec.workspace_id):
             raise UnreadableError(
                 Reason.INVALID_SPEC,
                 "DLC lists jobs by workspace: set project to a workspace id, "
                 "or spec.dlc.workspaceId on the backend",
             )
+        return workspace
+
+    def list_query(self, project: str, filters: Query) -> Query:
         return {
-            "WorkspaceId": workspace,
+            "WorkspaceId": self.workspace(project),
             "ShowOwn": "false",
             "StartTime": format_time(_BEFORE_DLC),
             # Oldest first, so that a new job does not shift the pages.
@@ -134,7 +149,7 @@ class DlcJobs:
     async def _list(self, project: str, filters: Query) -> list[tuple[Job, Row]]:
         query = self.list_query(project, filters)
         rows = [{"WorkspaceId": query["WorkspaceId"]} | row for row in await self._rows(query)]
-        return [(job_rows.job(row, self._spec.region, self._types), row) for row in rows]
+        return [(self.as_listed(row), row) for row in rows]
 
     async def _rows(self, query: Query) -> list[Row]:
         rows = [row async for row in self._api.walk(api.LIST_JOBS, query=query)]

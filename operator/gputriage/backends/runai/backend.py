@@ -14,6 +14,7 @@ from gputriage.backends.runai.jobs import RunaiJobs
 from gputriage.backends.runai.logs import LogsBackend
 from gputriage.backends.runai.projects import RunaiProjects
 from gputriage.backends.runai.runs import RunaiRuns
+from gputriage.backends.runai.trails import RunaiTrails
 from gputriage.backends.runai.waiting import RunaiWaiting
 from gputriage.evidence.sources import Sources
 from gputriage.model.backend import RunaiSpec
@@ -46,6 +47,7 @@ class RunaiBackend:
             utilization=jobs,
             runs=RunaiRuns(api, self._cluster, jobs),
             gpu_use=RunaiGpuUse(api, self._cluster, clock),
+            trails=RunaiTrails(api, self._cluster, jobs, clock),
             hints={"node_events": "Run:ai's API has no Events of nodes, and no Xid or ECC counts"},
         )
 

@@ -50,6 +50,9 @@ def job(row: Row, now: datetime) -> Job:
     phase = wire.text(row, "phase")
     state = STATES.get(phase, JobState.UNRECOGNIZED)
     created, since = wire.moment(row, "createdAt"), wire.moment(row, "phaseUpdatedAt")
+    # A deleted workload can keep the last phase that Run:ai saw.
+    if (deleted := wire.moment(row, "deletedAt")) and not state.is_final:
+        phase, state, since = "Deleted", JobState.STOPPED, deleted
     message = wire.text(row, "phaseMessage")
     message = message and without_known(message, secrets(row))
     moments = ((created, "Created"), (since, phase))

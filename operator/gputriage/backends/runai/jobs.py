@@ -48,6 +48,10 @@ class RunaiJobs:
         self.secrets = RecentSecrets(self.get)
 
     async def get(self, job_id: str) -> Job | None:
+        found = await self.get_with_row(job_id)
+        return found[0] if found else None
+
+    async def get_with_row(self, job_id: str) -> tuple[Job, Row] | None:
         cluster = await self._finder.connected()
         try:
             reply = await self._api.get(f"workloads/{segment(job_id)}", "workloads")
@@ -83,9 +87,8 @@ class RunaiJobs:
         if job.state is JobState.FAILED and any(pod.node for pod in job.pods):
             nodes = self._nodes.get("nodes", lambda: self._capacity.read_capacity(""))
             job = _with_its_nodes(job, await or_gap(nodes, "nodes", gaps))
-        return replace(
-            job, gaps=tuple(gaps), waiting=_waiting(job, row, pods) if job.since else None
-        )
+        waiting = _waiting(job, row, pods) if job.since else None
+        return replace(job, gaps=tuple(gaps), waiting=waiting), row
 
     async def _pod_rows(self, job_id: str, query: dict[str, str]) -> list[Row]:
         path = f"workloads/{segment(job_id)}/pods"

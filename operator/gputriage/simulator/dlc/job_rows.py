@@ -105,6 +105,8 @@ class JobRows:
 
     def listed(self) -> Row:
         row = {"UseOversoldResource": self.job.uses_oversold} | self.summary()
+        if self._scenario.lists_status_history:
+            row = {"StatusHistory": self._history()} | row
         if not self._scenario.lists_node_names:
             return row
         nodes = {self._node(name) for name in self.pod_names()}

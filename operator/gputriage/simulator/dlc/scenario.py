@@ -191,6 +191,7 @@ class DlcScenario(DlcScenarioPart):
     caps_keep: Literal["newest", "oldest"] = "newest"
     lists_public_jobs_unasked: bool = True
     lists_node_names: bool = True
+    lists_status_history: bool = False
 
     def job(self, name: str) -> DlcJob:
         return next(job for job in self.jobs if (job.key or job.name) == name)

@@ -91,7 +91,7 @@ class Rows:
             "tenantId": 1,
             "source": "CLI",
             "clusterId": self._cluster_id,
-            "projectId": identifier(workload.project)[:8],
+            "projectId": self._project_id(workload.project),
             "projectName": workload.project,
             "departmentId": "1",
             "departmentName": "research",
@@ -113,7 +113,7 @@ class Rows:
             "updatedAt": changed,
             "phaseUpdatedAt": changed,
             "k8sPhaseUpdatedAt": changed,
-            "deletedAt": None,
+            "deletedAt": None if workload.deleted is None else self._ago(workload.deleted),
         }
         if workload.pools:
             row["requestedNodePools"] = workload.pools
@@ -121,13 +121,21 @@ class Rows:
             row["currentNodePools"] = workload.pools[:1]
         if workload.phase == "Running" and workload.utilization == 0:
             row["idleAllocatedGpus"] = sum(n for n in workload.pods if not isinstance(n, str))
-        if workload.phase in ("Failed", "Completed"):
+        if workload.phase in ("Running", "Initializing") and workload.deleted is None:
+            allocated = sum(n for n in workload.pods if not isinstance(n, str))
+            row["allocatedResources"] = {"gpu": allocated} if allocated else {}
+        if workload.phase == "Completed":
             row["completedAt"] = changed
-        ran = sum(attempt.started - attempt.ended for attempt in workload.earlier)
+        ran = workload.ran + sum(attempt.started - attempt.ended for attempt in workload.earlier)
         ran += workload.minutes if workload.phase == "Running" else 0
         if self._has_totals and ran:
             row["totalRunningTimeSeconds"] = round(ran * 60)
+        if self._has_totals:
+            row["totalPendingTimeSeconds"] = round(_waited(workload) * 60)
         return row | workload.fields
+
+    def _project_id(self, name: str) -> str:
+        return self._scenario.project_ids.get(name, identifier(name)[:8])
 
     def pods(self, workload: Workload) -> list[Row]:
         changed = self._ago(workload.minutes)
@@ -146,6 +154,8 @@ class Rows:
             "completedAt": changed if workload.phase in ("Failed", "Completed") else None,
             "nodeName": workload.node,
         }
+        if workload.deleted is not None:
+            shared["deletedAt"] = self._ago(workload.deleted)
         if workload.pods_deleted is not None:
             shared["deletedAt"] = self._ago(workload.pods_deleted)
             if workload.pods_deleted > workload.minutes:
@@ -187,7 +197,9 @@ class Rows:
         phases = [(_created(workload), "Pending")]
         for attempt in workload.earlier:
             phases += [(attempt.started, "Running"), (attempt.ended, "Pending")]
-        if workload.phase != "Pending":
+        if workload.ran:
+            phases.append((workload.minutes + workload.ran, "Running"))
+        if workload.phase != "Pending" or workload.ran:
             phases.append((workload.minutes, workload.phase))
         records: list[Row] = [
             {
@@ -251,7 +263,7 @@ class Rows:
 
     def project(self, name: str, quotas: Sequence[RunaiQuota]) -> Row:
         return {
-            "id": identifier(name)[:8],
+            "id": self._project_id(name),
             "name": name,
             "clusterId": self._cluster_id,
             "parentId": identifier(quotas[0].department)[:8],
@@ -277,7 +289,14 @@ class Rows:
 
 
 def _created(workload: Workload) -> float:
-    return (workload.earlier[0].started if workload.earlier else workload.minutes) + 0.1
+    first = workload.earlier[0].started if workload.earlier else workload.minutes + workload.ran
+    return first + 0.1
+
+
+def _waited(workload: Workload) -> float:
+    ran = workload.ran + sum(attempt.started - attempt.ended for attempt in workload.earlier)
+    until = 0 if workload.phase == "Pending" else workload.minutes
+    return max(0, _created(workload) - until - ran)
 
 
 def _pod_phase(workload: Workload) -> str:

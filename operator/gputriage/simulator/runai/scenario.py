@@ -99,6 +99,10 @@ class Workload(RunaiScenarioPart):
     # What each pod asks for: GPUs, or an amount of GPU memory such as "10G".
     pods: list[float | str] = [1]
     missing_pods: int = 0
+    # How long its last run lasted, if that run ended as its present phase began.
+    ran: float = 0
+    # When it was deleted. It keeps its phase, and is listed only among the deleted workloads.
+    deleted: float | None = None
     # When its pods were deleted.
     pods_deleted: float | None = None
     # Oldest first.
@@ -157,6 +161,8 @@ class RunaiScenario(RunaiScenarioPart):
     workloads: list[Workload] = []
     quotas: list[RunaiQuota] = []
     utilization: float | None = 50
+    # By the project's name, where it was made again and so has another id than the usual one.
+    project_ids: dict[str, str] = {}
 
 
 def load_scenario(name: str) -> RunaiScenario:

@@ -26,7 +26,7 @@ View = Callable[[web.Request], web.Response]
 _NODE_FIELDS = ("clusterUuid", "nodePool", "name", "status")
 _WORKLOAD_FIELDS = (
     "clusterId", "id", "nodepool", "phase", "type", "name", "projectId", "projectName",
-    "createdAt", "completedAt",
+    "createdAt", "completedAt", "deletedAt",
 )  # fmt: skip
 _TYPED_PATHS = "trainings|workspaces|distributed|inferences|distributed-inferences"
 _NODE_TELEMETRY: dict[str, Callable[[RunaiNode], float | None]] = {
@@ -43,11 +43,14 @@ def _not_found() -> web.HTTPException:
     return web.HTTPNotFound(text=body, content_type="application/json")
 
 
-def _page_of_pods(request: web.Request, rows: list[Row]) -> web.Response:
-    """The deleted pods or the others, never both."""
+def _deleted_or_not(request: web.Request, rows: list[Row]) -> list[Row]:
+    """The deleted rows or the others, never both."""
     wants_deleted = request.query.get("deleted", "").lower() == "true"
-    rows = [row for row in rows if ("deletedAt" in row) is wants_deleted]
-    return page(request, "pods", rows, with_next=True)
+    return [row for row in rows if bool(row.get("deletedAt")) is wants_deleted]
+
+
+def _page_of_pods(request: web.Request, rows: list[Row]) -> web.Response:
+    return page(request, "pods", _deleted_or_not(request, rows), with_next=True)
 
 
 class RunaiSimulator(Simulator):
@@ -188,7 +191,7 @@ class RunaiSimulator(Simulator):
     def _workload_telemetry(self, request: web.Request) -> web.Response:
         if request.query.get("telemetryType") != "WORKLOADS_COUNT":
             raise bad_request("invalid telemetryType")
-        counts = Counter(workload.phase for workload in self.scenario.workloads)
+        counts = Counter(each.phase for each in self.scenario.workloads if each.deleted is None)
         return self._telemetry(request, [({"Phase": phase}, n) for phase, n in counts.items()])
 
     def _metrics(self, request: web.Request) -> web.Response:
@@ -204,7 +207,8 @@ class RunaiSimulator(Simulator):
     def _workloads(self, request: web.Request) -> web.Response:
         rows = self._listed("workloads", lambda r: [r.workload(w) for w in self.scenario.workloads])
         fields = (*_WORKLOAD_FIELDS, "phaseUpdatedAt") if self._since("2.21") else _WORKLOAD_FIELDS
-        return page(request, "workloads", select(request, rows, fields), with_next=True)
+        rows = select(request, _deleted_or_not(request, rows), fields)
+        return page(request, "workloads", rows, with_next=True)
 
     def _all_pods(self, request: web.Request) -> web.Response:
         rows = self._listed(
