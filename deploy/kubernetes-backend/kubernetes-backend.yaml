@@ -12,6 +12,7 @@ rules:
   - ''
   resources:
   - events
+  - namespaces
   - nodes
   - persistentvolumeclaims
   - persistentvolumes

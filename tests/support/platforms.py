@@ -113,6 +113,7 @@ async def _kubernetes_lab():
     attempt = pod("broken-0", broken, failed(), nodeName="n2")
     picky = pod("picky", nodeSelector={"pool": "a"}, tolerations=[{"operator": "Exists"}])
     objects = _kubernetes_objects(World(waits=waits, down=1))
+    objects += [stored("v1", "Namespace", "team", namespace=None)]
     objects += [broken, attempt, picky, event(attempt, "Killing", "Stopping container main")]
     for each in objects:
         spec = each.get("spec", {})

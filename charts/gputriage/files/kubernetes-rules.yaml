@@ -4,6 +4,7 @@ rules:
   - ''
   resources:
   - events
+  - namespaces
   - nodes
   - persistentvolumeclaims
   - persistentvolumes

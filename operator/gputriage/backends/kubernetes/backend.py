@@ -1,12 +1,14 @@
 """The Kubernetes backend."""
 
 from collections.abc import Collection
+from typing import Any
 
 from gputriage.backends.base import Environment
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.cache.api import KubernetesApi
 from gputriage.backends.kubernetes.cache.store import Store
 from gputriage.backends.kubernetes.cache.survey import Survey
+from gputriage.backends.kubernetes.cache.views import View
 from gputriage.backends.kubernetes.holders.source import KubernetesHolders
 from gputriage.backends.kubernetes.jobs.output import KubernetesOutput
 from gputriage.backends.kubernetes.jobs.source import KubernetesJobs
@@ -15,6 +17,9 @@ from gputriage.backends.kubernetes.nodes.changes import Changes
 from gputriage.backends.kubernetes.nodes.health_events import KubernetesNodeEvents
 from gputriage.backends.kubernetes.nodes.known_nodes import KnownNodes
 from gputriage.backends.kubernetes.rights import READS
+from gputriage.backends.kubernetes.trails.announcer import Announcer
+from gputriage.backends.kubernetes.trails.source import KubernetesTrails
+from gputriage.backends.kubernetes.trails.tombstones import Tombstones
 from gputriage.backends.kubernetes.waiting.source import KubernetesWaiting
 from gputriage.evidence.sources import Sources
 from gputriage.model.backend import KubernetesSpec
@@ -28,7 +33,11 @@ class KubernetesBackend:
         catalogue = Catalogue(spec.accelerators)
         self._changes = Changes(catalogue, environment.clock, environment.on_change)
         mirrored = READS if environment.keeps_copies else ()
-        self._store = Store(self._api, mirrored, self._changes.note)
+        self._store = Store(self._api, mirrored, self._note_change)
+        self._tombstones = Tombstones(catalogue, environment.clock)
+        self._announcer = Announcer(
+            self._store, self._tombstones, catalogue, environment.on_bad_ending
+        )
 
         def survey(namespace: str) -> Survey:
             return Survey(self._store, catalogue, environment.clock(), namespace)
@@ -51,11 +60,18 @@ class KubernetesBackend:
             pods=jobs,
             node_events=KubernetesNodeEvents(survey),
             runs=jobs,
+            trails=KubernetesTrails(survey, self._tombstones),
         )
+
+    def _note_change(self, view: View[Any], before: Any, after: Any) -> None:
+        self._changes.note(view, before, after)
+        self._tombstones.note(before, after)
+        self._announcer.note(before, after)
 
     async def close(self) -> None:
         await self._store.close()
         self._changes.close()
+        self._announcer.close()
         await self._api.close()
 
     async def probe(self) -> str:

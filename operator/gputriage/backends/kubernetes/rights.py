@@ -11,6 +11,7 @@ from gputriage.backends.kubernetes.nodes import dra
 from gputriage.backends.kubernetes.nodes.health_events import NODE_EVENTS
 from gputriage.backends.kubernetes.nodes.node import NODES
 from gputriage.backends.kubernetes.pods.pod import PODS
+from gputriage.backends.kubernetes.trails.namespaces import NAMESPACES
 from gputriage.backends.kubernetes.waiting.order import GATES
 
 READS: tuple[View[Any], ...] = (
@@ -20,6 +21,7 @@ READS: tuple[View[Any], ...] = (
     EVENTS,
     NODE_EVENTS,
     LEASES,
+    NAMESPACES,
     *dra.READS,
     *(kind.view for kind in KINDS),
     *(view for gate in GATES for view in gate.reads),

@@ -107,7 +107,8 @@ def first_number(job: Job, attempts: Sequence[RecordedAttempt]) -> int:
 def _has_ended_early(pod: JobPod, job: Job) -> bool:
     if pod.earlier or job.state.is_final:
         return pod.earlier
-    return pod.status == "Failed" or pod.is_gone or bool(pod.exit_code)
+    was_taken_away = pod.is_gone and pod.status != "Succeeded"
+    return pod.status == "Failed" or was_taken_away or bool(pod.exit_code)
 
 
 def _order(attempt: RecordedAttempt) -> datetime:

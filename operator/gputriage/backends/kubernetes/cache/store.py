@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from gputriage.backends import wire
@@ -54,6 +54,13 @@ class Store:
             )
 
         return await once_per_answer((self, view, namespace, after), read)
+
+    def copied(self, view: View[T], namespace: str = "") -> Sequence[T]:
+        """What the watched copy holds now, however old. This makes no call and starts no watch."""
+        mirror = self._mirrors.get((view.group, view.plural))
+        if mirror is None or mirror.has_ended:
+            return ()
+        return mirror.replica.listing(view, namespace).items
 
     def require_fresh_reads(self) -> bool:
         """Makes this answer's later reads wait for fresh data.

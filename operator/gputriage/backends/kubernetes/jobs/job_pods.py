@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from gputriage.backends import wire
 from gputriage.backends.job_secrets import masked_reply
@@ -77,6 +77,12 @@ class PodFacts:
     reason: str
     message: str
     ending_since: datetime | None
+    # When its deletion was asked for. `ending_since` is later by the grace period.
+    deletion_began: datetime | None
+    # When the last container of a pod that has failed or succeeded ended.
+    ended: datetime | None
+    # When Kueue chose to stop it.
+    stopped_by_a_queue: datetime | None
     # A pod that always restarts and has no owner is meant to run for ever.
     always_restarts: bool
     is_a_notebook: bool
@@ -175,6 +181,9 @@ def pod_facts(row: Row) -> PodFacts:
         reason=wire.text(status, "reason"),
         message=wire.text(status, "message"),
         ending_since=wire.moment(metadata, "deletionTimestamp"),
+        deletion_began=_deletion_began(metadata),
+        ended=_last_end(containers) if base.status in ("Failed", "Succeeded") else None,
+        stopped_by_a_queue=changed(condition(row, "TerminationTarget", "True")),
         always_restarts=wire.text(row, "spec", "restartPolicy") == "Always",
         runtime_class=wire.text(row, "spec", "runtimeClassName"),
         is_a_notebook=bool(wire.text(metadata, "labels", "notebook-name")),
@@ -190,6 +199,17 @@ def pod_facts(row: Row) -> PodFacts:
 
 
 JOB_PODS = View("", "pods", pod_facts)
+
+
+def _deletion_began(metadata: object) -> datetime | None:
+    if (deadline := wire.moment(metadata, "deletionTimestamp")) is None:
+        return None
+    return deadline - timedelta(seconds=wire.integer(metadata, "deletionGracePeriodSeconds") or 0)
+
+
+def _last_end(containers: Sequence[Container]) -> datetime | None:
+    ends = (wire.moment(each.status, "state", "terminated", "finishedAt") for each in containers)
+    return max(filter(None, ends), default=None)
 
 
 def _disruptions(status: object) -> list[Row]:

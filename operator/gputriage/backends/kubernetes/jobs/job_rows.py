@@ -18,6 +18,7 @@ from gputriage.evidence.jobs import (
     JobState,
     Purpose,
 )
+from gputriage.evidence.serving import Serving
 from gputriage.model.job_result import Demand, TimelineEntry
 
 _LIVE = ("Pending", "Running", "Unknown")
@@ -32,12 +33,64 @@ def job(
     is_refused: bool = False,
 ) -> Job:
     """`is_refused` means that the job's controller cannot create the missing pods."""
+    top, facts, serving = family.top, family.pods, _serving(family, catalogue, now)
+    found = _in_its_state(
+        family, serving, catalogue, is_in_a_queue=is_in_a_queue, is_refused=is_refused
+    )
+    if serving:
+        facts = [pod for pod in facts if not _was_shut_down(pod)]
+    one_at_a_time = top.kind is JOB and sum(each.count for each in top.sets) == 1
+    pods = job_pods(facts, one_at_a_time=one_at_a_time, is_running=not found.state.is_final)
+    started = min((pod.started for pod in pods if pod.started), default=None)
+    moments = (
+        (top.created, "Created"),
+        (started, "Started"),
+        (found.since if found.state.is_final else None, found.phase),
+    )
+    whole = family.sizing.restarts.whole or 0
+    has_run = _has_run(family)
+    is_looping = any(_is_crash_looping(pod, now) for pod in facts) or (
+        whole >= RESTARTS_IN_A_LOOP and now - (found.since or now) < BACK_OFF_RESETS_AFTER
+    )
+    return replace(
+        found,
+        queued_from=found.since if found.state is JobState.QUEUED else None,
+        demand=_demand(family, catalogue, is_rolling_out=bool(serving and serving.rollout)),
+        pods=pods,
+        timeline=tuple(TimelineEntry(time=time, event=event) for time, event in moments if time),
+        restarts=restarts_of(family, pods),
+        has_run=has_run,
+        unadmitted=found.unadmitted and not has_run,
+        runs_together=_runs_together(family),
+        crash_looping=found.state is JobState.RUNNING and is_looping,
+        purpose=_purpose(family),
+        serving=serving,
+        handle={"uid": top.uid},
+    )
+
+
+def outline(family: Family[PodFacts], catalogue: Catalogue, now: datetime) -> Job:
+    """The job's name and state alone, which cost far less than the whole of it."""
+    return _in_its_state(family, _serving(family, catalogue, now), catalogue)
+
+
+def _serving(family: Family[PodFacts], catalogue: Catalogue, now: datetime) -> Serving | None:
+    return None if _purpose(family) is Purpose.NOTEBOOK else serving_of(family, catalogue, now)
+
+
+def _in_its_state(
+    family: Family[PodFacts],
+    serving: Serving | None,
+    catalogue: Catalogue,
+    *,
+    is_in_a_queue: bool = False,
+    is_refused: bool = False,
+) -> Job:
     top, facts = family.top, family.pods
     found = Job(top.id, top.name, top.namespace, "", JobState.UNRECOGNIZED, created=top.created)
     ending = top.ending or (None if top.was_read else _by_its_pods(facts))
-    ending = _of_a_pod(facts[0]) if top.kind is POD else ending
-    purpose = _purpose(family)
-    serving = None if purpose is Purpose.NOTEBOOK else serving_of(family, catalogue, now)
+    if top.kind is POD:
+        ending = top.ending or _of_a_pod(facts[0])
     if serving and not (serving.wanted or ending):
         ending = WorkloadEnding("ScaledToZero", JobState.STOPPED)
     if ending:
@@ -56,37 +109,7 @@ def job(
     else:
         found = _under_way(found, family, catalogue, is_refused=is_refused)
         found = replace(found, unadmitted=found.unadmitted and not is_in_a_queue)
-
-    if serving:
-        facts = [pod for pod in facts if not _was_shut_down(pod)]
-    one_at_a_time = top.kind is JOB and sum(each.count for each in top.sets) == 1
-    pods = job_pods(facts, one_at_a_time=one_at_a_time, is_running=not found.state.is_final)
-    started = min((pod.started for pod in pods if pod.started), default=None)
-    moments = (
-        (top.created, "Created"),
-        (started, "Started"),
-        (ending and found.since, found.phase),
-    )
-    whole = family.sizing.restarts.whole or 0
-    has_run = _has_run(family)
-    is_looping = any(_is_crash_looping(pod, now) for pod in facts) or (
-        whole >= RESTARTS_IN_A_LOOP and now - (found.since or now) < BACK_OFF_RESETS_AFTER
-    )
-    return replace(
-        found,
-        queued_from=found.since if found.state is JobState.QUEUED else None,
-        demand=_demand(family, catalogue, is_rolling_out=bool(serving and serving.rollout)),
-        pods=pods,
-        timeline=tuple(TimelineEntry(time=time, event=event) for time, event in moments if time),
-        restarts=restarts_of(family, pods),
-        has_run=has_run,
-        unadmitted=found.unadmitted and not has_run,
-        runs_together=_runs_together(family),
-        crash_looping=found.state is JobState.RUNNING and is_looping,
-        purpose=purpose,
-        serving=serving,
-        handle={"uid": top.uid},
-    )
+    return found
 
 
 def _was_shut_down(pod: PodFacts) -> bool:

@@ -38,27 +38,16 @@ class KubernetesJobs:
         return tuple(job_rows.job(family, survey.catalogue, survey.now) for family in families)
 
     async def get(self, job_id: str) -> Job | None:
-        if job_id.count("/") != 2:
-            message = "a Kubernetes job's id is namespace/kind/name; or set name and project"
-            raise UnreadableError(Reason.JOB_NOT_FOUND, message)
-        namespace, _, name = job_id.partition("/")
-        survey = self._survey(namespace or "-")
-        for family in await _named(Name.parse(name), survey):
-            is_whole = family.top.kind not in KINDS or family.pods
-            whole = family if is_whole else await _with_pods(family.top, survey)
-            if gap := _unknown_for(whole, survey):
-                raise UnreadableError(Reason(gap.reason), gap.message)
-            return await _with_its_past(await _job(whole, survey), whole, survey)
-        return None
+        namespace, name = split_id(job_id)
+        survey = self._survey(namespace)
+        family = await read_family(name, survey)
+        return await whole_job(family, survey) if family else None
 
     async def list_jobs(self, project: str, since_seconds: float) -> JobList:
         survey = self._survey(project)
         graph = await read_graph(survey, await survey.require(JOB_PODS))
-        # A kind whose list failed, and was not merely refused, could hide any problem.
-        for gap in filter(None, (survey.gaps.get(kind.view) for kind in KINDS)):
-            if gap.essential:
-                raise UnreadableError(Reason(gap.reason), gap.message)
-        jobs = [await _job(each, survey) for each in graph.families() if _is_a_job(each, survey)]
+        require_owners(survey)
+        jobs = [await _job(each, survey) for each in graph.families() if is_a_job(each, survey)]
         finished_after = survey.now - timedelta(seconds=since_seconds)
         recent = (replace(job, pods=()) for job in jobs if job.was_alive_after(finished_after))
         return JobList(tuple(recent), tuple(survey.gaps.values()))
@@ -69,7 +58,7 @@ class KubernetesJobs:
         ended_after, runs = survey.now - timedelta(seconds=since_seconds), []
         for family in graph.families():
             nodes = _gpu_nodes(family, survey)
-            if nodes and _is_a_job(family, survey):
+            if nodes and is_a_job(family, survey):
                 job = job_rows.job(family, survey.catalogue, survey.now)
                 runs += [job.run_on(nodes)] if job.was_alive_after(ended_after) else []
         return JobRuns(tuple(runs), tuple(survey.gaps.values()))
@@ -86,6 +75,35 @@ class KubernetesJobs:
         if len(found) < len(wanted) and survey.refresh_if_cached():
             found = [p for p in await survey.require(JOB_PODS) if p.name in wanted]
         return tuple(pod for facts in found for pod in (facts.current, facts.previous) if pod)
+
+
+def split_id(job_id: str) -> tuple[str, Name]:
+    if job_id.count("/") != 2:
+        message = "a Kubernetes job's id is namespace/kind/name; or set name and project"
+        raise UnreadableError(Reason.JOB_NOT_FOUND, message)
+    namespace, _, name = job_id.partition("/")
+    return namespace or "-", Name.parse(name)
+
+
+async def read_family(name: Name, survey: Survey) -> Family[PodFacts] | None:
+    for family in await _named(name, survey):
+        is_whole = family.top.kind not in KINDS or family.pods
+        whole = family if is_whole else await _with_pods(family.top, survey)
+        if gap := _unknown_for(whole, survey):
+            raise UnreadableError(Reason(gap.reason), gap.message)
+        return whole
+    return None
+
+
+async def whole_job(family: Family[PodFacts], survey: Survey) -> Job:
+    return await _with_its_past(await _job(family, survey), family, survey)
+
+
+def require_owners(survey: Survey) -> None:
+    """A kind whose list failed, and was not merely refused, could hide any problem."""
+    for gap in filter(None, (survey.gaps.get(kind.view) for kind in KINDS)):
+        if gap.essential:
+            raise UnreadableError(Reason(gap.reason), gap.message)
 
 
 async def _named(name: Name, survey: Survey) -> Sequence[Family[PodFacts]]:
@@ -131,7 +149,7 @@ def _unknown_for(family: Family[PodFacts], survey: Survey) -> Gap | None:
     return None if is_stated else unread_link(family, survey)
 
 
-def _is_a_job(family: Family[PodFacts], survey: Survey) -> bool:
+def is_a_job(family: Family[PodFacts], survey: Survey) -> bool:
     top = family.top
     if _unknown_for(family, survey):
         return False  # Its pods are listed under the owner that they name.
