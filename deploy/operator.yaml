@@ -132,6 +132,16 @@ rules:
   - secrets
   verbs:
   - get
+- apiGroups:
+  - gputriage.dev
+  resources:
+  - diagnosisrecords
+  verbs:
+  - get
+  - list
+  - create
+  - update
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

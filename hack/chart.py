@@ -28,7 +28,8 @@ _OPEN = ("resources", "podSecurityContext", "securityContext", "nodeSelector")
 def chart_files(definitions: Mapping[str, str]) -> dict[str, str]:
     """By path within the chart."""
     crds = {name: yaml.safe_load(text) for name, text in definitions.items()}
-    schema = _values_schema(*(_spec_schema(crd) for _, crd in sorted(crds.items())))
+    backend, request = crds["diagnosisbackends.yaml"], crds["diagnosisrequests.yaml"]
+    schema = _values_schema(_spec_schema(backend), _spec_schema(request))
     return {
         "Chart.yaml": generated_yaml("hack/chart.py", _metadata()),
         "files/kubernetes-rules.yaml": generated_yaml(

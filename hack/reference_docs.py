@@ -9,7 +9,7 @@ _INTRO = """\
 <!-- Generated from the models by `make generate`. Do not edit. -->
 # Resource reference
 
-Both kinds are in `gputriage.dev/v1alpha1`. `kubectl explain dr.spec` shows the same text. Durations
+All three kinds are in `gputriage.dev/v1alpha1`. `kubectl explain dr.spec` shows the same text. Durations
 are spelled as in Go: `90s`, `1h30m`. [Requests](requests.md) shows the fields in use.
 """
 
@@ -23,7 +23,7 @@ def reference_page(definitions: Mapping[str, str]) -> str:
             f"## {crd['names']['kind']}\n",
             f"{schema['description']} Scope: {crd['scope']}.\n",
         ]
-        for part in ("spec", "status"):
+        for part in (each for each in ("spec", "status") if each in schema["properties"]):
             lines += [f"### {part}\n", "| Field | Type | Meaning |", "|---|---|---|"]
             lines += [*_rows(schema["properties"][part], "", shapes, is_input=part == "spec"), ""]
     return "\n".join(lines)

@@ -40,6 +40,10 @@ rules:
     resourceNames: {{ toJson . }}
     {{- end }}
     verbs: [get]
+  # The operator's memory. It deletes a record only when that has expired.
+  - apiGroups: [gputriage.dev]
+    resources: [diagnosisrecords]
+    verbs: [get, list, create, update, delete]
   {{- if include "gputriage.electsLeader" . }}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

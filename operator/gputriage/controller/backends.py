@@ -46,6 +46,8 @@ class BackendRegistry:
         self._lookups: Shared[Json | None] = Shared(seconds=1)
         # Called with a backend's name, and whether its spec changed or it merely recovered.
         self.on_change: Callable[[str, bool], None] = lambda *_: None
+        # Called with a backend's name and its present spec, or None if it is gone or not valid.
+        self.on_spec: Callable[[str, DiagnosisBackend | None], None] = lambda *_: None
         # When each backend last gave an answer, in seconds since the epoch.
         self.last_success: dict[str, float] = {}
 
@@ -86,6 +88,7 @@ class BackendRegistry:
             old.monitor.cancel()
         known = self._known[metadata.name] = _TrackedBackend(metadata, backend, status)
         known.monitor = asyncio.create_task(self._monitor(known))
+        self.on_spec(metadata.name, self.get(metadata.name))
         # At start-up, a backend whose current spec was already probed does not count as changed.
         if old or (announce and status.observed_generation != metadata.generation):
             self.on_change(metadata.name, True)
@@ -97,6 +100,7 @@ class BackendRegistry:
                 if known.monitor:
                     known.monitor.cancel()
                 self.last_success.pop(name, None)
+                self.on_spec(name, None)
                 self._engine.forget(name)
                 self.on_change(name, True)
 

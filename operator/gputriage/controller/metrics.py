@@ -3,19 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from typing import Any
 
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from gputriage import __version__
 from gputriage.controller.backends import BackendRegistry
+from gputriage.controller.periodic import PeriodicRequests
 from gputriage.controller.scheduler import Scheduler
-from gputriage.controller.tracked import TrackedRequest
-from gputriage.engine import access
-from gputriage.model.reasons import Reason
 from gputriage.model.request import DiagnosisRequest
-from gputriage.questions.base import Question
+from gputriage.records.counters import Counters
 from gputriage.registry import QUESTIONS
 from gputriage.transport.kube_client import Kube
 
@@ -44,47 +41,28 @@ class StateCollector(Collector):
         scheduler: Scheduler,
         backends: BackendRegistry,
         calls: Mapping[str, Counter[str]],
+        counters: Counters,
         kube: Kube,
     ) -> None:
         self._scheduler, self._backends = scheduler, backends
-        self._calls, self._own_namespace = calls, kube.namespace
+        self._periodic = PeriodicRequests(scheduler, backends, kube.namespace)
+        self._calls, self._counters = calls, counters
         self._is_leading = kube.may_write
 
     def collect(self) -> Iterator[Metric]:
         if not self._is_leading():
             return
-        periodic = [
-            tracked
-            for tracked in self._scheduler.requests
-            if (spec := tracked.request.spec).period and not spec.suspend and tracked.answered
-        ]
         now = datetime.now(UTC)
         for question in QUESTIONS:
-            requests = [each.request for each in periodic if self._feeds(each, question)]
+            requests = self._periodic.of_question(question)
             for gauge in question.series(requests, now):
                 family = _gauge(gauge.name, gauge.description, *gauge.labels)
                 for labels, value in gauge.samples:
                     family.add_metric(labels, value)
                 yield family
-        yield _request_verdicts(each.request for each in periodic)
+        yield _request_verdicts(each.request for each in self._periodic.answered())
+        yield from self._counters.collect()
         yield from self._operator_series()
-
-    def _feeds(self, tracked: TrackedRequest, question: Question[Any, Any]) -> bool:
-        request, answered = tracked.request, tracked.answered
-        if not answered or not request.spec.question == answered.question == question.key:
-            return False
-        if not question.needs(question.target(request.spec)).cluster:
-            return True
-        # Only a namespace that may see the whole cluster may raise alerts about it.
-        if answered.backend != request.spec.backend or request.status.reason in (
-            None,
-            Reason.ACCESS_DENIED,
-        ):
-            return False
-        namespace = request.metadata.namespace
-        if backend := self._backends.get(request.spec.backend):
-            return access.may_see_pools(namespace, backend, self._own_namespace)
-        return namespace == self._own_namespace or question.result(request.status) is not None
 
     def _operator_series(self) -> Iterator[Metric]:
         latest = dict(self._backends.last_success)

@@ -14,6 +14,7 @@ from gputriage.controller.early_runs import EarlyRuns
 from gputriage.controller.election import Election
 from gputriage.controller.events import EventPoster
 from gputriage.controller.metrics import ProcessState, StateCollector
+from gputriage.controller.periodic import PeriodicRequests
 from gputriage.controller.preflight import check_crds, check_installation
 from gputriage.controller.resync import ObjectTracker, Resync
 from gputriage.controller.runner import Runner
@@ -22,6 +23,8 @@ from gputriage.controller.server import Probes, serve
 from gputriage.controller.stopping import cancel_until_ended
 from gputriage.controller.watching import watch
 from gputriage.engine import Engine
+from gputriage.records.keeper import Keeper
+from gputriage.records.store import RecordStore
 from gputriage.transport.kube_client import BACKENDS, REQUESTS, Kube, Resource, connect
 from gputriage.transport.kube_login import KubeError
 from gputriage.transport.kube_secrets import SecretReader
@@ -103,10 +106,15 @@ async def _operate(kube: Kube, probes: Probes) -> None:
         events = EventPoster(kube)
         backends = BackendRegistry(kube, engine)
         engine.find_backend = backends.resolve
-        scheduler = Scheduler(kube, Runner(kube, engine, backends, events))
+        runner = Runner(kube, engine, backends, events)
+        scheduler = Scheduler(kube, runner)
         backends.on_change = scheduler.backend_changed
         early_runs = EarlyRuns(engine, scheduler)
         engine.on_change = early_runs.note_change
+        keeper = Keeper(RecordStore(lambda: contextlib.nullcontext(kube)), engine)
+        keeper.checks_of = PeriodicRequests(scheduler, backends, kube.namespace).with_incidents
+        engine.records_of, engine.on_bad_ending = keeper.archive_of, keeper.note_bad_ending
+        backends.on_spec, runner.on_news = keeper.follow, keeper.note_answer
         # Backends first, so that no request runs before its backend is known.
         stores: dict[Resource, ObjectTracker] = {BACKENDS: backends, REQUESTS: scheduler}
         resyncs = [Resync(kube, resource, store) for resource, store in stores.items()]
@@ -118,12 +126,14 @@ async def _operate(kube: Kube, probes: Probes) -> None:
         try:
             for resync in resyncs:
                 await resync.load()
-            probes.registry.register(StateCollector(scheduler, backends, engine.calls, kube))
+            state = StateCollector(scheduler, backends, engine.calls, keeper.counters, kube)
+            probes.registry.register(state)
             probes.registry.register(scheduler.durations)
             probes.is_ready = True
-            await _watch_while_installed(kube, stores, resyncs)
+            await _first_of(_watch_while_installed(kube, stores, resyncs), keeper.run())
         finally:
             probes.is_ready = False
+            await keeper.close()
             await early_runs.close()
             await scheduler.close()
             await backends.close()

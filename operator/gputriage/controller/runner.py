@@ -1,6 +1,6 @@
 """One run of one request: diagnose, write the status, then announce what changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 import structlog
@@ -25,6 +25,8 @@ class Runner:
         self, kube: Kube, engine: Engine, backends: BackendRegistry, events: EventPoster
     ) -> None:
         self._kube, self._engine, self._backends, self._events = kube, engine, backends, events
+        # Called with a request once a change of one of its verdicts has been written.
+        self.on_news: Callable[[DiagnosisRequest], None] = lambda _: None
 
     def recall(self, tracked: TrackedRequest) -> None:
         self._engine.recall(request := tracked.request)
@@ -63,6 +65,8 @@ class Runner:
             await self._kube.write_status(REQUESTS, request.metadata, status.to_json())
             tracked.written = WrittenStatus.of(status)
             self._announce(request, new)
+            if new:
+                self.on_news(request.model_copy(update={"status": status}))
         return succeeded
 
     async def _ask(self, tracked: TrackedRequest) -> RequestOutcome | None:

@@ -1,7 +1,9 @@
 """One backend in use, and what its requests share."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from gputriage.backends.base import Backend, Clock
@@ -9,6 +11,7 @@ from gputriage.engine.cleaning import cap_and_redact
 from gputriage.engine.reading import Method, in_time, wrapped
 from gputriage.engine.tenancy import Tenancy
 from gputriage.engine.withholding import withhold_output
+from gputriage.evidence.sources import Sources
 from gputriage.model.backend import BackendSpec
 from gputriage.model.base import Model
 from gputriage.model.findings import UnreadableError
@@ -19,10 +22,19 @@ from gputriage.questions.base import Memories, QuestionRun
 from gputriage.questions.words import Commands
 from gputriage.registry import platform_named, question_of
 from gputriage.transport.claims import Claim, Urgency, on_behalf_of
-from gputriage.transport.sharing import Shared, one_answer
+from gputriage.transport.sharing import Flight, Shared, one_answer
 from gputriage.transport.turns import Turns
 
 _CONCURRENT_RUNS, _CONCURRENT_RUNS_PER_TENANT = 16, 4
+
+
+@dataclass(frozen=True)
+class FixedEvidence:
+    """Lets several runs judge the same reads as of the same time, however long they take."""
+
+    now: datetime
+    # Each read's flight, or what it gave, by the method's name and its arguments.
+    reads: dict[tuple[Hashable, ...], Any]
 
 
 class Connection:
@@ -68,6 +80,20 @@ class Connection:
         with on_behalf_of(_claim_of(spec, grant)):
             return await self._diagnose(spec, grant, fresh_after, earlier)
 
+    @property
+    def sources(self) -> Sources:
+        """The backend's sources, with a deadline on every read."""
+        return wrapped(self.backend.sources, lambda _, method, given: in_time(method(*given)))
+
+    async def diagnose_for_each(
+        self,
+        spec: RequestSpec,
+        grants: Sequence[Grant],
+        already_read: Mapping[tuple[Hashable, ...], Any],
+    ) -> list[Diagnosis]:
+        fixed = FixedEvidence(self._clock(), dict(already_read))
+        return [await self._diagnose(spec, each, 0, None, fixed=fixed) for each in grants]
+
     async def _diagnose(
         self,
         spec: RequestSpec,
@@ -76,6 +102,7 @@ class Connection:
         earlier: Model | None,
         *,
         is_brief: bool = False,
+        fixed: FixedEvidence | None = None,
     ) -> Diagnosis:
         question = question_of(spec)
         target, is_rerun = question.target(spec), fresh_after > 0
@@ -86,12 +113,20 @@ class Connection:
 
         async def read(name: str, method: Method, given: tuple[Hashable, ...]) -> Any:
             arguments = tuple(map(tenancy.for_the_platform, given))
-            flight = self._reads.start(
-                (name, *arguments), lambda: in_time(method(*arguments)), not_before
-            )
-            # An answer is as old as its oldest evidence.
-            self._answers.backdate(key, flight.started)
-            return tenancy.in_evidence(await flight.outcome())
+            # A record that is passed back differs by what is hidden in it, so its id stands for it.
+            fixed_key = (name, *(getattr(each, "id", each) for each in arguments))
+            evidence = fixed.reads.get(fixed_key) if fixed else None
+            if evidence is None:
+                evidence = self._reads.start(
+                    (name, *arguments), lambda: in_time(method(*arguments)), not_before
+                )
+                # An answer is as old as its oldest evidence.
+                self._answers.backdate(key, evidence.started)
+            if fixed:
+                fixed.reads[fixed_key] = evidence
+            if isinstance(evidence, Flight):
+                evidence = await evidence.outcome()
+            return tenancy.in_evidence(evidence)
 
         async def ask(other: RequestSpec) -> Diagnosis:
             try:
@@ -102,7 +137,7 @@ class Connection:
         async def answer() -> Diagnosis:
             sources = wrapped(self.backend.sources, read)
             run = QuestionRun(
-                self._clock(),
+                fixed.now if fixed else self._clock(),
                 sources,
                 grant,
                 spec.period,
@@ -112,12 +147,16 @@ class Connection:
                 self._memories,
                 self._commands,
                 is_brief,
+                is_for_the_record=fixed is not None,
             )
             with one_answer(fresh_after):
                 return await question.answer(target, run)
 
         async def finished() -> Diagnosis:
-            if question.takes_turns:
+            if fixed:
+                # It waits for no turn, since the evidence may be about to go.
+                diagnosis = await in_time(answer())
+            elif question.takes_turns:
                 async with self._turns.turn():
                     diagnosis = await in_time(answer())
             else:
@@ -127,7 +166,7 @@ class Connection:
             diagnosis = withhold_output(diagnosis, grant, question.project(result))
             return cap_and_redact(tenancy.in_answer(diagnosis), self.backend.secrets)
 
-        if question.builds_on_earlier:
+        if fixed or question.builds_on_earlier:
             return await finished()
         return await self._answers.get(key, finished, not_before)
 

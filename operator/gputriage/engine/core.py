@@ -5,10 +5,11 @@ import logging
 import time
 import traceback
 from collections import Counter, defaultdict
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 from gputriage.backends.base import Backend, Clock, Environment, ReadSecret, utc_now
 from gputriage.backends.clock import PlatformClock
@@ -145,6 +146,27 @@ class Engine:
         except Exception as error:
             return self._unknown(error, backend)
 
+    async def diagnose_for_each(
+        self,
+        backend: DiagnosisBackend,
+        spec: RequestSpec,
+        grants: Sequence[Grant],
+        already_read: Mapping[tuple[Hashable, ...], Any],
+    ) -> list[Diagnosis]:
+        """One diagnosis for the record, as each grant would see it. Raises UnreadableError.
+
+        `already_read` has evidence to use in place of reads, by the method's name and arguments.
+        """
+        return await self._connect(backend).diagnose_for_each(spec, grants, already_read)
+
+    def sources_of(self, backend: DiagnosisBackend) -> Sources:
+        return self._connect(backend).sources
+
+    def now(self, backend: DiagnosisBackend) -> datetime:
+        """The time by the platform's clock."""
+        self._connect(backend)
+        return self._clocks[backend.metadata.name]()
+
     async def probe(self, backend: DiagnosisBackend) -> tuple[Reason, str]:
         """Whether the platform accepts the backend's credentials, and a sentence about it."""
         try:
@@ -203,7 +225,7 @@ class Engine:
                 spec.requests_per_second,
                 self._limits,
                 self.calls[name],
-                self._sources_of,
+                self._sources_named,
                 clock,
                 note_reply=clock.note,
                 keeps_copies=self._keeps_copies,
@@ -223,7 +245,7 @@ class Engine:
             raise backend_not_found(name)
         return await self.find_backend(name)
 
-    async def _sources_of(self, name: str) -> Sources:
+    async def _sources_named(self, name: str) -> Sources:
         return self._connect(await self._backend_named(name)).backend.sources
 
     def _retire(self, name: str) -> None:

@@ -1,6 +1,6 @@
 """What all evidence shares: handles, gaps, and conversion to and from JSON."""
 
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
@@ -31,15 +31,13 @@ async def or_gap(
         return None
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+adapter_of: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def to_json(evidence: object, kind: Any) -> Any:
     """`kind` is the evidence's type, such as the return annotation of the source method."""
-    return _adapter(kind).dump_python(evidence, mode="json", exclude_defaults=True)
+    return adapter_of(kind).dump_python(evidence, mode="json", exclude_defaults=True)
 
 
 def from_json(stored: Any, kind: Any) -> Any:
-    return _adapter(kind).validate_python(stored)
+    return adapter_of(kind).validate_python(stored)

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.base import GROUP, VERSION
+from gputriage.model.record import DiagnosisRecord
 from gputriage.model.request import DiagnosisRequest
 
 Schema = dict[str, Any]
@@ -42,10 +43,22 @@ def definitions() -> dict[str, str]:
             _column("Summary", ".status.summary", priority=1),
         ],
     )
+    record = _definition(
+        DiagnosisRecord,
+        scope="Namespaced",
+        short_names=[],
+        columns=[
+            _column("Backend", ".spec.backend"),
+            _column("Type", ".spec.type"),
+            _column("Day", ".spec.day"),
+            _column("Project", ".spec.project"),
+            _column("Expires", ".spec.expires"),
+        ],
+    )
     return {
         f"{crd['spec']['names']['plural']}.yaml": _HEADER
         + yaml.safe_dump(crd, sort_keys=False, width=100, allow_unicode=True)
-        for crd in (backend, request)
+        for crd in (backend, request, record)
     }
 
 
@@ -58,7 +71,10 @@ def _definition(
 ) -> Schema:
     singular = model.__name__.lower()
     names: Schema = {"kind": model.__name__, "singular": singular, "plural": f"{singular}s"}
-    names["categories"] = ["gputriage"]
+    # Users write the kinds that have a status. `kubectl delete gputriage --all` must spare the rest.
+    has_status = "status" in model.model_fields
+    if has_status:
+        names["categories"] = ["gputriage"]
     if short_names:
         names["shortNames"] = short_names
     return {
@@ -74,7 +90,7 @@ def _definition(
                     "name": VERSION,
                     "served": True,
                     "storage": True,
-                    "subresources": {"status": {}},
+                    **({"subresources": {"status": {}}} if has_status else {}),
                     "additionalPrinterColumns": columns,
                     "schema": {"openAPIV3Schema": _resource_schema(model)},
                 }
@@ -85,16 +101,14 @@ def _definition(
 
 def _resource_schema(model: type[BaseModel]) -> Schema:
     source = model.model_json_schema()
-    spec, status = (
-        _structural(source["properties"][part], source["$defs"], strict=part == "spec")
-        for part in ("spec", "status")
-    )
-    # Without this default, Flux and Helm call a resource ready before the operator has seen it.
-    status["default"] = {"observedGeneration": -1}
-    for part in status["properties"].values():
-        if part["type"] == "object":
-            # One writer owns these whole, so the API server need not track each field's owner.
-            part["x-kubernetes-map-type"] = "atomic"
+    has_status = "status" in source["properties"]
+    spec = _structural(source["properties"]["spec"], source["$defs"], strict=has_status)
+    if has_status:
+        parts = {"spec": spec, "status": _status_schema(source)}
+    else:
+        # A later release may store more before its CRD is applied, and none of that may be pruned.
+        spec |= {"x-kubernetes-preserve-unknown-fields": True, "x-kubernetes-map-type": "atomic"}
+        parts = {"spec": spec}
     schema: Schema = {
         "type": "object",
         "description": source["description"],
@@ -102,8 +116,7 @@ def _resource_schema(model: type[BaseModel]) -> Schema:
             "apiVersion": {"type": "string"},
             "kind": {"type": "string"},
             "metadata": {"type": "object"},
-            "spec": spec,
-            "status": status,
+            **parts,
         },
     }
     if "spec" in source["required"]:
@@ -111,6 +124,17 @@ def _resource_schema(model: type[BaseModel]) -> Schema:
     else:
         spec["default"] = {}
     return schema
+
+
+def _status_schema(source: Schema) -> Schema:
+    status = _structural(source["properties"]["status"], source["$defs"], strict=False)
+    # Without this default, Flux and Helm call a resource ready before the operator has seen it.
+    status["default"] = {"observedGeneration": -1}
+    for part in status["properties"].values():
+        if part["type"] == "object":
+            # One writer owns these whole, so the API server need not track each field's owner.
+            part["x-kubernetes-map-type"] = "atomic"
+    return status
 
 
 def _structural(node: Schema, definitions: Schema, *, strict: bool) -> Schema:

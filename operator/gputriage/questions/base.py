@@ -10,7 +10,7 @@ from gputriage.evidence.sources import Sources
 from gputriage.model.base import Model
 from gputriage.model.grant import Grant
 from gputriage.model.reasons import Severity, Verdict
-from gputriage.model.request import DiagnosisRequest, RequestSpec, Target
+from gputriage.model.request import DiagnosisRequest, JobTarget, RequestSpec, Target
 from gputriage.model.status import Answer, Diagnosis, RequestStatus
 from gputriage.questions.blocks import Report
 from gputriage.questions.words import Commands, Words
@@ -80,6 +80,8 @@ class Subject:
     since: datetime | None = None
     # If False, the subject gets one Event however often it is noticed.
     recurs: bool = True
+    # How many workloads wait for it.
+    waiting: int | None = None
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,8 @@ class Question(ABC, Generic[T, R]):
     # one-shot requests too.
     recalls: ClassVar[tuple[str, ...]] = ()
     recalls_one_shots: ClassVar[bool] = False
+    # The kind of its subjects, and the verdict on one that is remembered as an incident.
+    incident: ClassVar[tuple[str, Verdict] | None] = None
 
     def target(self, spec: RequestSpec) -> T:
         return getattr(spec, self.key) or self.target_type()
@@ -184,6 +188,10 @@ class Question(ABC, Generic[T, R]):
         return None
 
     def subjects(self, result: R) -> Iterable[Subject]:
+        return ()
+
+    def worth_keeping(self, request: DiagnosisRequest, result: R) -> Iterable[JobTarget]:
+        """The jobs whose diagnoses the operator should keep, though no attempt of theirs has ended."""
         return ()
 
     def dated(self, result: R, since: Mapping[str, datetime]) -> R:

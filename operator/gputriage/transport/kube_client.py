@@ -41,6 +41,7 @@ class Resource:
 
 REQUESTS = Resource(f"/apis/{API_VERSION}", "diagnosisrequests")
 BACKENDS = Resource(f"/apis/{API_VERSION}", "diagnosisbackends")
+RECORDS = Resource(f"/apis/{API_VERSION}", "diagnosisrecords")
 EVENTS = Resource("/apis/events.k8s.io/v1", "events")
 SECRETS = Resource("/api/v1", "secrets")
 
@@ -127,6 +128,7 @@ class Kube:
         *,
         selector: str = "",
         metadata_only: bool = False,
+        page_size: int = 100,
     ) -> AsyncIterator[Json]:
         path = resource.path(namespace)
         headers = {"Accept": _METADATA_ONLY} if metadata_only else None
@@ -136,7 +138,7 @@ class Kube:
             page: Json = json.loads(await self.call("GET", path, query=query, headers=headers))
             return page
 
-        async for page in pages(fetch, page_size=500 if metadata_only else 100):
+        async for page in pages(fetch, page_size=500 if metadata_only else page_size):
             for item in page["items"] or ():
                 yield item
 

@@ -21,6 +21,8 @@ from gputriage.model.reasons import Reason
 from gputriage.model.request import ANSWERED_BY_ANNOTATION, SETTINGS_ANNOTATION, DiagnosisRequest
 from gputriage.model.validation import describe_error
 from gputriage.questions.words import DEFAULT_BACKEND
+from gputriage.records.archive import Archive
+from gputriage.records.store import RecordStore
 from gputriage.registry import open_backend, platform_named
 from gputriage.transport.kube_secrets import SecretReader
 
@@ -41,13 +43,22 @@ class LocalSetup:
     annotations: Mapping[str, str] = field(default_factory=dict)
     # The operator's periodic requests to this backend.
     checks: Sequence[DiagnosisRequest] = ()
+    # Where the operator keeps its records of this backend. None if it is not the operator's.
+    records_namespace: str | None = None
 
     @property
     def is_native(self) -> bool:
         return platform_named(self.backend.spec.platform).is_native
 
     def open(self, spec: BackendSpec, environment: Environment) -> Backend:
-        return open_backend(spec, replace(environment, log_in=self.place.log_in))
+        records = self._records(environment.clock) if spec == self.backend.spec else None
+        return open_backend(spec, replace(environment, log_in=self.place.log_in, records=records))
+
+    def _records(self, clock: Clock) -> Archive | None:
+        if self.records_namespace is None:
+            return None
+        store = RecordStore(lambda: self.place.kube(self.records_namespace))
+        return Archive(store, self.backend.metadata.name, clock, is_writer=False)
 
     def engine(self, clock: Clock = utc_now, opener: OpenBackend | None = None) -> Engine:
         return Engine(
@@ -101,7 +112,10 @@ async def local_at(place: Place, installation: Installation) -> LocalSetup:
     if backend.spec.runai and (logs := backend.spec.runai.logs_backend):
         manifests.backends.setdefault(logs, _backend(logs, _DEFAULT_KUBERNETES_SPEC))
     manifests.backends[backend.metadata.name] = backend
-    return LocalSetup(place, manifests, backend, annotations, installation.checks)
+    records_namespace = installation.namespace if installation.backend else None
+    return LocalSetup(
+        place, manifests, backend, annotations, installation.checks, records_namespace
+    )
 
 
 def _with_flags(backend: DiagnosisBackend, place: Place) -> DiagnosisBackend:

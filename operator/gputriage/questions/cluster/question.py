@@ -10,6 +10,7 @@ from gputriage.evidence.cluster import Activity, Capacity
 from gputriage.evidence.sources import Sources
 from gputriage.model.cluster_result import ClusterResult, UnhealthyNode
 from gputriage.model.findings import Gap
+from gputriage.model.reasons import Verdict
 from gputriage.model.request import ClusterTarget, DiagnosisRequest
 from gputriage.model.status import Answer, Diagnosis, RequestStatus
 from gputriage.questions.base import Gauge, Memories, Need, Question, QuestionRun, Subject
@@ -39,6 +40,7 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
     # The alerts are built from the pools.
     truncated_last = ("cluster.pools",)
     follows_changes = True
+    incident = ("pool", Verdict.STUCK)
     thresholds = ("pending_threshold", "pending_sample")
     recalls = ("cluster",)
 
@@ -104,7 +106,8 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
     def subjects(self, result: ClusterResult) -> Iterable[Subject]:
         for pool in result.pools:
             note = f"Pool {pool.verdict}: {pool.message}"
-            yield Subject(f"pool/{pool.name}", pool.verdict, pool.reason, note, pool.since)
+            name, waiting = f"pool/{pool.name}", pool.pending.total if pool.pending else None
+            yield Subject(name, pool.verdict, pool.reason, note, pool.since, waiting=waiting)
 
     def dated(self, result: ClusterResult, since: Mapping[str, datetime]) -> ClusterResult:
         pools = [p.model_copy(update={"since": since[f"pool/{p.name}"]}) for p in result.pools]

@@ -1,14 +1,14 @@
 """Finds the job, and runs the analysis that its state or the request calls for."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
 from gputriage.evidence.jobs import Job, JobState
 from gputriage.model.grant import EVERY
 from gputriage.model.job_result import JobResult
-from gputriage.model.reasons import Confidence, Reason
-from gputriage.model.request import DiagnosisRequest, JobTarget, WatchTarget
+from gputriage.model.reasons import Confidence, Reason, Verdict
+from gputriage.model.request import PARENT_LABEL, DiagnosisRequest, JobTarget, WatchTarget
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.model.watch_result import Problem
 from gputriage.questions.base import Memories, Need, Question, QuestionRun
@@ -102,6 +102,11 @@ class JobQuestion(Question[JobTarget, JobResult]):
                 id=result.id, name=result.name, project=result.project, failure=result.failure
             )
         return None
+
+    def worth_keeping(self, request: DiagnosisRequest, result: JobResult) -> Iterable[JobTarget]:
+        is_a_watchs_child = PARENT_LABEL in (request.metadata.labels or {})
+        if is_a_watchs_child or request.status.verdict is Verdict.HUNG:
+            yield JobTarget(id=result.id, hang_threshold=self.target(request.spec).hang_threshold)
 
     def change_key(self, status: RequestStatus, result: JobResult) -> Hashable:
         # The findings' messages are left out, since their figures change on every run.

@@ -44,6 +44,7 @@ class NodesQuestion(Question[NodesTarget, NodesResult]):
     truncated_last = ("nodes.items",)
     builds_on_earlier = True
     follows_changes = True
+    incident = ("node", Verdict.FAILED)
     thresholds = ("since",)
     recalls = ("job", "watch")
     recalls_one_shots = True

@@ -9,7 +9,13 @@ from gputriage.evidence.jobs import JobList
 from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import EVERY
 from gputriage.model.reasons import Reason
-from gputriage.model.request import LONGEST_JOB_ID, DiagnosisRequest, RequestSpec, WatchTarget
+from gputriage.model.request import (
+    LONGEST_JOB_ID,
+    DiagnosisRequest,
+    JobTarget,
+    RequestSpec,
+    WatchTarget,
+)
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
 from gputriage.questions.base import Child, Gauge, Memories, Need, Question, QuestionRun, Subject
@@ -127,6 +133,11 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
                 job = target.job(problem.id, "Failure" if is_looping else "Auto")
                 spec = RequestSpec(job=job, ttl_seconds_after_finished=round(target.keep.seconds))
                 yield Child(_identity(problem), spec)
+
+    def worth_keeping(self, request: DiagnosisRequest, result: WatchResult) -> Iterable[JobTarget]:
+        # A problem that has a child request is kept when the child has run.
+        hung = (each for each in result.problems if each.kind is ProblemKind.HUNG)
+        return [self.target(request.spec).job(each.id) for each in hung if not each.request]
 
     def with_children(self, result: WatchResult, names: Mapping[str, str]) -> WatchResult:
         problems = [

@@ -6,11 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from gputriage.evidence.interruptions import Interruption
 from gputriage.evidence.jobs import Job, JobPod, JobState, RestartRecord
+from gputriage.rules.attempts.identity import SAME_ENDING
 
 # When one pod of a gang dies, its peers can wait out a collective's timeout before they follow.
 LONGEST_FALLOUT = timedelta(minutes=35)
-# A platform's record of an ending and the pod's own end are this close, grace period included.
-_SAME_ENDING = timedelta(minutes=3)
 # The clocks of two nodes can differ by this much.
 CLOCK_SKEW = timedelta(seconds=10)
 _UNDATED = datetime.min.replace(tzinfo=UTC)
@@ -159,7 +158,7 @@ def _was_running_at(pod: JobPod, time: datetime | None) -> bool:
     if time is None:
         return True
     had_started = pod.started is None or pod.started <= time
-    return had_started and (pod.finished is None or time <= pod.finished + _SAME_ENDING)
+    return had_started and (pod.finished is None or time <= pod.finished + SAME_ENDING)
 
 
 def _distance(one: datetime | None, other: datetime | None) -> timedelta:
@@ -192,7 +191,7 @@ def _is_fallout_of(ending: RecordedAttempt, before: RecordedAttempt, job: Job) -
     if not (job.runs_together or is_about_the_job):
         return False
     if ending.last_start is None:
-        return _distance(end, before.ended) <= _SAME_ENDING
+        return _distance(end, before.ended) <= SAME_ENDING
     # Times are in whole seconds, and a pod's replacement can start in the second of its end.
     was_running = ending.last_start <= began if is_about_the_job else ending.last_start < began
     return was_running and end - began <= LONGEST_FALLOUT
@@ -210,7 +209,7 @@ def _with_restart_records(
             for first, last, attempt in spans
         ]
         distance, attempt = min(near, key=lambda each: each[0], default=(timedelta.max, None))
-        if attempt and distance <= _SAME_ENDING:
+        if attempt and distance <= SAME_ENDING:
             attempt.restart = attempt.restart or record
         elif record.time:
             ended.append(RecordedAttempt(restart=record))

@@ -22,6 +22,11 @@ _RESUMES_WITHIN = timedelta(minutes=15)
 # A job that waits for its next attempt has no pods, so a platform may not list it for this long.
 _LONGEST_WAIT = timedelta(days=7)
 _INTERRUPTIONS = (Ending.PREEMPTED, Ending.EVICTED, Ending.NODE_LOST)
+_VERDICTS = {
+    JobState.FAILED: Verdict.FAILED,
+    JobState.STOPPED: Verdict.STOPPED,
+    JobState.SUCCEEDED: Verdict.SUCCEEDED,
+}
 _SECONDS_PER_HOUR = 3600
 
 
@@ -35,7 +40,7 @@ class JobOutcome:
     diagnosis: Diagnosis | None = None
 
 
-def wants_a_diagnosis(ledger: Ledger, trail: Trail, now: datetime) -> bool:
+def has_news(ledger: Ledger, trail: Trail, now: datetime) -> bool:
     """Whether the job has news that the ledger has not counted. A healthy job never has."""
     known = ledger.troubled.get(digest(trail.uid))
     if known is None:
@@ -44,7 +49,16 @@ def wants_a_diagnosis(ledger: Ledger, trail: Trail, now: datetime) -> bool:
         return True
     if trail.state.is_final:
         return not known.is_final
-    return trail.state is JobState.RUNNING and known.taken < trail.since + _RESUMES_WITHIN <= now
+    has_resumed = known.taken < trail.since + _RESUMES_WITHIN <= now
+    return trail.state is JobState.RUNNING and bool(known.attempts) and has_resumed
+
+
+def was_only_stopped(ledger: Ledger, trail: Trail) -> bool:
+    """A new diagnosis would say only that, and replace the one that says what was wrong."""
+    known = ledger.troubled.get(digest(trail.uid))
+    if known is None or trail.state is not JobState.STOPPED:
+        return False
+    return trail.last_bad_ending is None or trail.last_bad_ending <= known.taken
 
 
 def count_losses(
@@ -92,6 +106,9 @@ def _count(
             counted.append(new)
         else:
             counted.append(seen)
+    if job.hung_since and trail.state is JobState.STOPPED and not job.is_final:
+        job, hang = _with_the_hang(job, job.hung_since, trail, entries)
+        counted.append(hang)
     has_failed = trail.state is JobState.FAILED and any(each.day for each in counted)
     if job.lost_gpu_seconds or has_failed:
         cost = _cost(outcome, job, counted)
@@ -104,7 +121,31 @@ def _count(
         is_final=trail.state.is_final,
         last_listed=outcome.taken,
         attempts=tuple(counted[-MOST_LISTED:]),
+        hung_since=_hung_since(outcome, job.hung_since),
     )
+
+
+def _hung_since(outcome: JobOutcome, known: datetime | None) -> datetime | None:
+    if outcome.diagnosis is None or outcome.diagnosis.verdict is not Verdict.HUNG:
+        return None
+    return known or outcome.taken
+
+
+def _with_the_hang(
+    job: TroubledJob, since: datetime, trail: Trail, entries: Entries
+) -> tuple[TroubledJob, CountedAttempt]:
+    """A hung job that someone stops has lost at least the time since it was found hung."""
+    later = (replace(each, started=max(each.started, since)) for each in trail.holds)
+    lost = _held_seconds(replace(trail, holds=tuple(later)), trail.since)
+    day = entries.open_day(day_of(trail.since))
+    hang = CountedAttempt(
+        Ending.STOPPED, Reason.HUNG, FailureCategory.UNKNOWN, since, trail.since, None, lost, day
+    )
+    # The attempt itself is counted as a stop.
+    entries.add(
+        day, ProjectTotals(trail.project, trail.project_uid, causes=(_cause(hang, 0, 1, lost),))
+    )
+    return replace(job, lost_gpu_seconds=job.lost_gpu_seconds + lost), hang
 
 
 def _with_attempt(
@@ -212,7 +253,7 @@ def _cost(outcome: JobOutcome, job: TroubledJob, counted: Sequence[CountedAttemp
     hours = diagnosis.job.gpu_hours if diagnosis and diagnosis.job else None
     of_attempts = (hours.held or 0) * _SECONDS_PER_HOUR if hours else 0
     costliest = max(reversed(counted), key=lambda each: each.lost_gpu_seconds, default=None)
-    by_state = Verdict.FAILED if trail.state is JobState.FAILED else Verdict.UNKNOWN
+    by_state = _VERDICTS.get(trail.state, Verdict.UNKNOWN)
     return JobCost(
         trail.id,
         trail.uid,

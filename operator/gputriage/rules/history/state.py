@@ -41,6 +41,8 @@ class TroubledJob:
     reasons: tuple[str, ...] = ()
     lost_gpu_seconds: float = 0
     was_interrupted: bool = False
+    # When it was first found hung, if its latest diagnosis says so.
+    hung_since: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,82 @@
+"""The table of contents of a record of jobs, which is all of it that stays in memory."""
+
+import zlib
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from gputriage.evidence.base import adapter_of
+from gputriage.evidence.records import KeptFailure, KeptJob
+from gputriage.model.record import DiagnosisRecord, RecordedFailure, RecordedJob, RecordSpec
+from gputriage.records.allowance import stored_size
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    name: str
+    project: str
+    day: date
+    expires: datetime
+    size: int
+    # A month has tens of thousands of jobs, which would take ten times the memory as objects.
+    # So their ids and names are one text, and their failures are compressed.
+    _keys: str
+    _failures: bytes
+
+    @classmethod
+    def of(cls, record: DiagnosisRecord) -> "Contents":
+        spec, rows = record.spec, record.spec.jobs or ()
+        failures = [_as_failure(row, row.failure, spec) for row in rows if row.failure]
+        return cls(
+            record.metadata.name,
+            spec.project or "",
+            spec.day or date.min,
+            spec.expires,
+            stored_size(record),
+            "".join(f"\n{row.id}\n{row.name}" for row in rows) + "\n",
+            zlib.compress(adapter_of(list[KeptFailure]).dump_json(failures)),
+        )
+
+    def holds(self, id_or_name: str) -> bool:
+        return f"\n{id_or_name}\n" in self._keys
+
+    @property
+    def failures(self) -> list[KeptFailure]:
+        text = zlib.decompress(self._failures)
+        failures: list[KeptFailure] = adapter_of(list[KeptFailure]).validate_json(text)
+        return failures
+
+
+def row_of(kept: KeptJob) -> RecordedJob:
+    diagnosis, failure = kept.without_logs, kept.as_failure()
+    hours = diagnosis.job.gpu_hours if diagnosis.job else None
+    return RecordedJob(
+        id=kept.trail.id,
+        uid=kept.trail.uid,
+        name=kept.trail.name,
+        taken=kept.taken,
+        verdict=diagnosis.verdict,
+        reason=diagnosis.reason,
+        lost_gpu_hours=hours.lost if hours else None,
+        failure=failure
+        and RecordedFailure(
+            ended=failure.ended,
+            category=failure.category,
+            is_proved=failure.is_proved,
+            node=failure.node,
+        ),
+    )
+
+
+def _as_failure(row: RecordedJob, failure: RecordedFailure, spec: RecordSpec) -> KeptFailure:
+    return KeptFailure(
+        row.id,
+        row.uid,
+        row.name,
+        spec.project or "",
+        spec.project_uid or "",
+        failure.ended,
+        row.reason,
+        failure.category,
+        failure.is_proved,
+        failure.node,
+    )

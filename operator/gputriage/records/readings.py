@@ -1,0 +1,62 @@
+"""Reads what a ledger counts besides jobs: who is idle, and what the periodic checks say."""
+
+import asyncio
+from collections.abc import Iterable
+from datetime import datetime
+
+from gputriage.evidence.records import Incident
+from gputriage.evidence.sources import Sources
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Verdict
+from gputriage.model.request import DiagnosisRequest, UsageTarget
+from gputriage.registry import question_of
+from gputriage.rules.history.incidents import Alerts
+from gputriage.rules.usage.idleness import busyness_of
+
+
+async def read_idle_jobs(
+    sources: Sources, now: datetime
+) -> dict[str, tuple[datetime, float]] | None:
+    """By job id, since when each idle job has been so, and its GPUs. None if that is unknown."""
+    if not (sources.holders and sources.gpu_use):
+        return None
+    idle_for = UsageTarget().idle_for.delta
+    # Twice as long, so that the window still holds a new spell's start.
+    window = 2 * idle_for
+    try:
+        listed, uses = await asyncio.gather(
+            sources.holders.list_holders("", ""),
+            sources.gpu_use.read_gpu_use(window.total_seconds(), idle_for.total_seconds()),
+        )
+    except UnreadableError:
+        return None
+    if uses.is_partial and not uses.uses:
+        return None
+    busyness = busyness_of(listed.holders, uses.uses, now, idle_for, window)
+    return {
+        holder.id: (since, holder.gpus)
+        for holder in listed.holders
+        if holder.gpus and holder.id in busyness and (since := busyness[holder.id].idle_since)
+    }
+
+
+def alerts_of(checks: Iterable[DiagnosisRequest], now: datetime) -> Alerts:
+    firing, clear_since, unknown = list[Incident](), dict[str, datetime](), set[str]()
+    for check in checks:
+        question = question_of(check.spec)
+        if question.incident is None:
+            continue
+        kind, verdict = question.incident
+        result = question.result(check.status)
+        if result is None:
+            unknown.add(f"{kind}/")
+            continue
+        for each in question.subjects(result):
+            since = each.since or now
+            if each.verdict is verdict:
+                firing.append(Incident(each.name, verdict, each.reason, since, None, each.waiting))
+            elif each.verdict is Verdict.UNKNOWN:
+                unknown.add(each.name)
+            else:
+                clear_since[each.name] = max(since, clear_since.get(each.name, since))
+    return Alerts(firing, clear_since, frozenset(unknown))
