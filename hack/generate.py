@@ -8,6 +8,7 @@ from hack.chart import chart_files
 from hack.dashboard import dashboard
 from hack.deploy import deploy_files
 from hack.helm import CHART
+from hack.question_options import question_options
 from hack.reference_docs import reference_page
 from hack.runbooks import runbooks
 from hack.signature_docs import signatures_page
@@ -26,6 +27,7 @@ def generated() -> dict[Path, str]:
         CHART: chart,
         ROOT / "deploy": deploy_files(definitions, chart),
         ARGOCD: argocd_files(),
+        ROOT / "operator/gputriage/cli/commands": {"question_options.json": question_options()},
         ROOT / "docs": {
             "reference.md": reference_page(definitions),
             "signatures.md": signatures_page(),

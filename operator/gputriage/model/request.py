@@ -18,6 +18,7 @@ from gputriage.model.base import (
     SpecModel,
     cel,
 )
+from gputriage.model.flags import Flag
 from gputriage.model.reasons import Verdict
 from gputriage.model.status import RequestStatus
 
@@ -46,6 +47,11 @@ _TTL_HELP = "ttlSecondsAfterFinished is for one-shot requests: remove it, or int
 _JOB_HELP = "set either id or name"
 _WORSE_THAN_DEGRADED = {Verdict.STUCK, Verdict.HUNG, Verdict.FAILED}
 
+PendingThreshold = Annotated[Duration, Flag("A wait counts after this long.")]
+HangThreshold = Annotated[Duration, Flag("Silence counts after this long.")]
+Since = Annotated[Duration, Flag("How far back to look.")]
+_IDLE_FOR_HELP = "GPUs are idle after this long."
+
 
 class Target(SpecModel):
     """What a question is asked about. Each field of RequestSpec that holds one is a question."""
@@ -61,7 +67,7 @@ class ClusterTarget(Target):
         default=[], max_length=200
     )
     """Judge only these pools. The pending and failed counts stay cluster-wide."""
-    pending_threshold: Duration = Duration("15m")
+    pending_threshold: PendingThreshold = Duration("15m")
     """How long a workload must have waited before it can affect a verdict."""
     pending_sample: int = Field(default=5, ge=1, le=100)
     """How many of each pool's oldest waiting workloads to inspect, besides those that fit."""
@@ -80,11 +86,14 @@ class JobTarget(Target):
     """Its exact name, if there is no id."""
     project: str = Field(default="", max_length=253)
     """Where to look for the name: a Run:ai project, a DLC workspace id or a namespace."""
-    scenario: Literal["Auto", "Queuing", "Failure", "Health"] = "Auto"
+    scenario: Annotated[
+        Literal["Auto", "Queuing", "Failure", "Health"],
+        Flag("Also judge a job's Queuing, Failure or Health."),
+    ] = "Auto"
     """Which analysis to run. Auto follows the job's state, as the verdict always does."""
-    hang_threshold: Duration = Duration("30m")
+    hang_threshold: HangThreshold = Duration("30m")
     """How long a running job must be silent before it can count as hung."""
-    idle_for: Duration | None = None
+    idle_for: Annotated[Duration | None, Flag(_IDLE_FOR_HELP, when_absent=USUAL_IDLE_FOR)] = None
     """How long its GPUs must stay under 5% for that to be a warning. If absent, 30m."""
 
     @model_validator(mode="after")
@@ -100,11 +109,11 @@ class WatchTarget(Target):
     "*" means all that there are, and is refused to an asker who sees fewer."""
     name_prefix: str = Field(default="", max_length=253)
     """Follow only jobs whose names start with this."""
-    since: Duration = Duration("24h")
+    since: Since = Duration("24h")
     """How far back finished jobs count. An unfinished job always does."""
-    pending_threshold: Duration = Duration("15m")
+    pending_threshold: PendingThreshold = Duration("15m")
     """How long a job may wait or start up before that is a problem."""
-    hang_threshold: Duration = Duration("30m")
+    hang_threshold: HangThreshold = Duration("30m")
     """How long a running job must be silent before it can count as hung."""
     keep: Duration = Duration("168h")
     """How long each problem's child request is kept."""
@@ -128,7 +137,7 @@ class NodesTarget(Target):
         default=[], max_length=200
     )
     """Judge only the nodes of these pools."""
-    since: Duration = Duration("168h")
+    since: Since = Duration("168h")
     """How far back faults and failed jobs count."""
 
 
@@ -139,16 +148,16 @@ class UsageTarget(Target):
         default=[], max_length=200
     )
     """Count only these pools."""
-    window: Duration = Duration("24h")
+    window: Annotated[Duration, Flag("Average utilisation over this long.")] = Duration("24h")
     """The time over which utilisation is averaged."""
-    idle_for: Duration = Duration("1h")
+    idle_for: Annotated[Duration, Flag(_IDLE_FOR_HELP)] = Duration("1h")
     """How long all of a workload's GPUs must stay under 5% for it to be idle."""
 
 
 class HistoryTarget(Target):
     project: str = Field(default="", max_length=253)
     """A Run:ai project, a DLC workspace id or a namespace. If empty, all that the asker may see."""
-    since: Duration = Duration("168h")
+    since: Since = Duration("168h")
     """How far back to look. Records are kept by the day in UTC, so the first day counts whole."""
 
 

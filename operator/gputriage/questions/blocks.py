@@ -49,6 +49,8 @@ class Report:
     caveat: str = ""
     # Commands to suggest, after the findings' own next steps.
     commands: Sequence[str] = ()
+    # False for an answer that only reports. Its headline then shows no verdict.
+    judges: bool = True
 
 
 def section(label: str, lines: Sequence[str], at_most: int = 4, omitted: int = 0) -> list[Block]:

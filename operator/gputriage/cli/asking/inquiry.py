@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from pydantic import ValidationError
+from pydantic.fields import FieldInfo
 
+from gputriage.cli.asking.settings import value_of
 from gputriage.cli.exits import CommandError
-from gputriage.model.base import GROUP, Duration, Metadata
+from gputriage.model.base import GROUP, Metadata
+from gputriage.model.flags import flag_name, flagged_fields
 from gputriage.model.grant import EVERY
 from gputriage.model.request import ASKED_ANNOTATION, DiagnosisRequest, RequestSpec
 from gputriage.model.validation import describe_error
@@ -42,8 +45,9 @@ def with_thresholds_of(
     return target
 
 
-def _flag(setting: str) -> str:
-    return f"--{setting.replace('_', '-')}"
+def _flags_of(question: Question[Any, Any] | None) -> dict[str, FieldInfo]:
+    flagged = flagged_fields(question.target_type) if question else {}
+    return {name: info for name, (info, _) in flagged.items()}
 
 
 @dataclass(frozen=True)
@@ -57,12 +61,10 @@ class Inquiry:
     fail_on: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        for setting, value in self._given.items():
-            try:
-                if setting != "scenario":
-                    Duration.parse(value)
-            except ValueError as error:
-                raise CommandError(f"{_flag(setting)} {error}") from None
+        # A bad value is refused before any call, even if this question does not take the flag.
+        for name, typed in self._given.items():
+            takers = (each for each in (self.question, *QUESTIONS) if name in _flags_of(each))
+            value_of(name, _flags_of(next(takers))[name], typed)
         if wrong := [each for each in self._verdicts if each not in _FAIL_ON]:
             raise CommandError(f"--fail-on takes {', '.join(_FAIL_ON)}, and not {wrong[0]!r}")
 
@@ -97,8 +99,8 @@ class Inquiry:
     @property
     def ignored_flags(self) -> list[str]:
         """The flags that were typed but do not apply to this question."""
-        fields = self.question.target_type.model_fields if self.question else {}
-        return [_flag(setting) for setting in self._given if setting not in fields]
+        taken = _flags_of(self.question)
+        return [flag_name(setting) for setting in self._given if setting not in taken]
 
     @property
     def gate(self) -> RequestSpec:
@@ -133,8 +135,11 @@ class Inquiry:
         question = self.question
         assert question
         project = self.project or (EVERY if self._is_wide else namespace or "")
-        fields = question.target_type.model_fields
-        settings = {setting: value for setting, value in self._given.items() if setting in fields}
+        settings = {
+            setting: value_of(setting, info, self._given[setting])
+            for setting, info in _flags_of(question).items()
+            if setting in self._given
+        }
         asked = str(self.words) or question.words[0]
         name = re.sub(r"[^a-z0-9]+", "-", asked.lower())[:40].strip("-") or question.key
         metadata = Metadata(name=name, namespace=namespace, annotations={ASKED_ANNOTATION: asked})

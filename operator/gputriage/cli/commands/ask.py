@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from gputriage.cli import completion
+from gputriage.cli.commands.question_options import with_question_options
 from gputriage.cli.exits import exit_code_of
 from gputriage.cli.options import (
     AsGroupOption,
@@ -23,6 +24,7 @@ from gputriage.cli.options import (
 )
 
 
+@with_question_options
 def ask(
     what: Annotated[
         list[str] | None,
@@ -47,31 +49,6 @@ def ask(
         list[str] | None,
         typer.Option(metavar="VERDICTS", help="Exit with 1 on these, such as STUCK,FAILED."),
     ] = None,
-    pending_threshold: Annotated[
-        str | None,
-        typer.Option(
-            metavar="DURATION",
-            help="A wait counts after this long. Default: as the alerts, or 15m.",
-        ),
-    ] = None,
-    hang_threshold: Annotated[
-        str | None,
-        typer.Option(
-            metavar="DURATION",
-            help="Silence counts after this long. Default: as the alerts, or 30m.",
-        ),
-    ] = None,
-    idle_for: Annotated[
-        str | None,
-        typer.Option(
-            metavar="DURATION",
-            help="GPUs are idle after this long. Default: as the alerts, or 1h; 30m for one job.",
-        ),
-    ] = None,
-    scenario: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Also judge a job's Queuing, Failure or Health."),
-    ] = None,
     pool_label: PoolLabelOption = None,
     prometheus: PrometheusOption = None,
     backend: BackendOption = None,
@@ -82,17 +59,12 @@ def ask(
     as_user: AsOption = None,
     as_groups: AsGroupOption = None,
     as_uid: AsUidOption = None,
+    **settings: str | None,
 ) -> None:
     """Ask about the GPU pools, their nodes and their use, or about one workload.
 
     \b
-    WHAT                  Tells
-    (nothing), pool/NAME  whether each pool is stuck or merely full
-    job/NAME, TYPE/NAME   why it is queued, why it failed, or whether it hangs
-    jobs                  which jobs here have failed, hang or wait too long
-    nodes, node/NAME      which nodes are faulty, and what to do about them
-    usage                 who holds GPUs over quota or idle while others wait
-    NAME, dr/NAME         the answer in a stored DiagnosisRequest
+    {WHAT}
 
     The operator answers where you may ask it, and otherwise your own rights are used. Either way
     the settings are those of the backend and of the periodic checks that feed the alerts.
@@ -108,12 +80,7 @@ def ask(
         project=project,
         everywhere=all_namespaces,
         names_a_namespace=namespace is not None,
-        settings={
-            "pending_threshold": pending_threshold,
-            "hang_threshold": hang_threshold,
-            "idle_for": idle_for,
-            "scenario": scenario and scenario.capitalize(),
-        },
+        settings=settings,
         fail_on=fail_on or (),
     )
     place = Place(

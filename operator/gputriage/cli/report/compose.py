@@ -34,8 +34,11 @@ def compose(
         (question.report(status, result) for question, result in results_in(status)), Report([])
     )
     steps = [*renewal(request, now), *_next_steps(status.findings), *own.commands]
+    headline = Headline(status.verdict, f"{name}: {status.reason}", status.summary or "")
+    if status.has_answer and not own.judges:
+        headline = Headline("REPORT", name, headline.summary)
     return [
-        Headline(status.verdict, f"{name}: {status.reason}", status.summary or ""),
+        headline,
         *section("Caution", outdated(request, now)),
         *own.body,
         *section("Not read", _unread(request)),
