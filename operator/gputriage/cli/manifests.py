@@ -1,6 +1,7 @@
 """The backends, requests and Secrets in the files given with `-f`."""
 
 import base64
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -108,9 +109,15 @@ def _add(manifests: Manifests, document: Any, file: str, number: int) -> str:
     elif kind == "Secret":
         secret = _validated(_Secret, body, origin)
         manifests.secrets[secret.metadata.name] = _decoded(secret, origin)
-    elif str(document.get("apiVersion", GROUP)).startswith(GROUP):
+    elif str(document.get("apiVersion", GROUP)).startswith(GROUP) or _is_misspelt(kind):
         raise CommandError(f"{origin}: kind: must be DiagnosisRequest, DiagnosisBackend or Secret")
     return origin
+
+
+def _is_misspelt(kind: str) -> bool:
+    """One of our kinds but for case, width or punctuation. Objects of other kinds are passed over."""
+    letters = "".join(filter(str.isalpha, unicodedata.normalize("NFKC", kind))).lower()
+    return letters.removesuffix("s") in ("diagnosisrequest", "diagnosisbackend", "secret")
 
 
 def _resource(model: type[M], body: dict[str, Any], origin: str) -> M:
