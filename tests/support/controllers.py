@@ -9,7 +9,7 @@ def start_controllers(cluster):
     """Those of Jobs and Deployments only. The node controllers would miss the kubelets."""
     flags = {
         "kubeconfig": cluster.kubeconfig,
-        "controllers": "job-controller,deployment-controller,replicaset-controller",
+        "controllers": "job-controller,ttl-after-finished-controller,deployment-controller,replicaset-controller",
         "leader-elect": "false",
         "secure-port": 0,
     }

@@ -2,19 +2,24 @@
 
 import re
 import secrets
+from operator import not_
+from types import SimpleNamespace
 
 import pytest
 
 from gputriage.engine import Engine
 from gputriage.model.backend import DiagnosisBackend
+from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import EVERYTHING
 from gputriage.model.request import RequestSpec
 from hack.cluster import ROOT, loopback_cluster
 from hack.processes import eventually
 from tests.support.controllers import Pods, is_unschedulable, start_controllers
 from tests.support.kubernetes import BACKEND, Objects
-from tests.support.scheduler import pods_path, start_scheduler
+from tests.support.scheduler import AT_ONCE, pods_path, start_scheduler
+from tests.support.sources import sources_of
 from tests.support.stage import OWN
+from tests.support.watched_api import soon, trails_once, until_announced, watching
 
 pytestmark = pytest.mark.loopback
 
@@ -118,6 +123,53 @@ async def test_a_preempted_job_is_told_who_took_its_place(objects, pods, ask):
     assert [each.name for each in answer.job.queue.in_the_way] == ["alder"]
 
 
+async def test_a_preempted_pod_and_a_job_with_no_time_to_live_leave_their_endings(
+    objects, pods, kubeconfig, monkeypatch
+):
+    monkeypatch.setenv("KUBECONFIG", str(kubeconfig))
+    birch, alder = (f"{objects.namespace}/job/{name}" for name in ("birch", "alder"))
+    first = {"metadata": {"name": "first"}, "value": 1000}
+    objects.create("/apis/scheduling.k8s.io/v1/priorityclasses", first)
+    objects.job("birch", template=template(objects, "birch", terminationGracePeriodSeconds=0))
+    pods.start("birch", minutes=30)
+    announced = []
+    async with watching(DiagnosisBackend.model_validate(BACKEND), announced) as sources:
+        urgent = template(objects, "alder", priorityClassName="first")
+        objects.job("alder", template=urgent, backoffLimit=0, ttlSecondsAfterFinished=0)
+        name = pods.start("alder", minutes=5)
+        await until_announced(announced, birch)
+        assert alder not in announced
+        victim = await sources.trails.trace_job(birch)
+
+        pods.fail(name, 137, reason="OOMKilled")
+        await until_announced(announced, alder)
+        # The garbage collector's part: the pods go first, and then the Job that waits for them.
+        path = f"/apis/batch/v1/namespaces/{objects.namespace}/jobs/alder"
+        eventually(lambda: "deletionTimestamp" in objects.call("GET", path)["metadata"])
+        objects.call("DELETE", pods_path(objects.namespace, name), AT_ONCE)
+        objects.call("PATCH", path, {"metadata": {"finalizers": None}})
+        await soon(lambda: sources.jobs.get(alder), not_)
+        await soon(lambda: sources.pods.describe_pods(objects.namespace, (name,)), not_)
+        trails = await trails_once(sources, lambda found: alder in {each.id for each in found})
+        failure = await sources.trails.trace_job(alder)
+
+    uid = objects.call("GET", f"/api/v1/namespaces/{objects.namespace}")["metadata"]["uid"]
+    assert failure.trail in trails
+    assert (failure.job.state, failure.job.reason_code) == ("failed", "BackoffLimitExceeded")
+    assert [(p.exit_code, p.sub_status, p.is_gone) for p in failure.job.pods] == [
+        (137, "OOMKilled", True)
+    ]
+    assert [(each.ending, each.by.name) for each in victim.job.interruptions] == [
+        ("Preempted", "alder")
+    ]
+    assert not any(each.is_running for each in victim.job.pods)
+    for trail in (victim.trail, failure.trail):
+        held = min(trail.holds, key=lambda hold: hold.started)
+        assert (held.gpus, trail.project_uid) == (8, uid)
+        assert held.started < trail.last_bad_ending
+        assert held.ended
+
+
 async def test_a_job_that_a_drain_failed_is_told_of_the_drain(objects, pods, ask):
     node = objects.namespace
     objects.job("birch", template=template(objects, "birch"), backoffLimit=0)
@@ -204,3 +256,32 @@ async def test_a_rollout_waits_for_the_gpus_of_its_own_old_replica(objects, pods
     assert says(answer, "rollout|update", r"\b(old|own)\b", "GPU"), answer.summary
     assert (answer.job.replicas.ready, answer.job.replicas.wanted) == (1, 1)
     assert ended_attempts(answer) == []
+
+
+async def test_a_tenant_who_may_only_get_their_namespace_has_its_uid(cluster, objects, monkeypatch):
+    name = objects.namespace
+    objects.pod("birch", nodeName=name)
+    rbac = f"/apis/rbac.authorization.k8s.io/v1/namespaces/{name}"
+    rules = [
+        {"apiGroups": [""], "resources": ["pods"], "verbs": ["list"]},
+        {"apiGroups": [""], "resources": ["namespaces"], "verbs": ["get"]},
+    ]
+    tenant = {"metadata": {"name": "tenant"}}
+    objects.create(f"{rbac}/roles", tenant | {"rules": rules})
+    account = {"kind": "ServiceAccount", "name": "tenant", "namespace": name}
+    binding = {"roleRef": {"kind": "Role", "name": "tenant"}, "subjects": [account]}
+    objects.create(f"{rbac}/rolebindings", tenant | binding)
+    accounts = f"/api/v1/namespaces/{name}/serviceaccounts"
+    objects.create(accounts, tenant)
+    token = objects.call("POST", f"{accounts}/tenant/token", {"spec": {}})["status"]["token"]
+    monkeypatch.setenv("KUBECONFIG", str(cluster.kubeconfig_for(name, {"token": token})))
+
+    async with sources_of(
+        SimpleNamespace(backend=DiagnosisBackend.model_validate(BACKEND))
+    ) as sources:
+        (trail,) = (await sources.trails.list_trails(name, 60)).trails
+        with pytest.raises(UnreadableError, match="forbidden"):
+            await sources.trails.list_trails("", 60)
+
+    uid = objects.call("GET", f"/api/v1/namespaces/{name}")["metadata"]["uid"]
+    assert (trail.name, trail.project_uid) == ("birch", uid)

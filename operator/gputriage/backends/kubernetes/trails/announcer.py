@@ -10,9 +10,10 @@ from datetime import datetime
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.cache.store import Store
 from gputriage.backends.kubernetes.jobs.job_pods import JOB_PODS, PodFacts
+from gputriage.backends.kubernetes.jobs.pod_times import deleted_alive_at, ended_at, mishap_at
 from gputriage.backends.kubernetes.kinds import KINDS
 from gputriage.backends.kubernetes.kinds.base import PodOwner
-from gputriage.backends.kubernetes.trails import endings
+from gputriage.backends.kubernetes.trails.endings import bad_endings, setback_at
 from gputriage.backends.kubernetes.trails.families import Families
 from gputriage.backends.kubernetes.trails.namespaces import NAMESPACES
 from gputriage.backends.kubernetes.trails.tombstones import (
@@ -52,7 +53,7 @@ class Announcer:
         old = before if isinstance(before, PodFacts | PodOwner) else None
         new = after if isinstance(after, PodFacts | PodOwner) else None
         is_one_object = old and new and old.uid == new.uid
-        if isinstance(old, PodFacts) and not is_one_object and not endings.ended_at(old):
+        if isinstance(old, PodFacts) and not is_one_object and not ended_at(old):
             self._look_soon(old, _signs(old))
         if new and (signs := _signs(new)):
             known = _signs(old) if old and is_one_object else set()
@@ -77,7 +78,7 @@ class Announcer:
             for family in self._families(namespace).with_gpus(self._catalogue):
                 if family.top.uid not in known and not any(p.uid in known for p in family.pods):
                     continue
-                found = endings.bad_endings(family)
+                found = bad_endings(family)
                 if any(uid in known and at not in known[uid] for uid, at in found.items()):
                     self._announce(family.top.id)
         self._rested_at = started + (time.monotonic() - started) / _MOST_LOAD
@@ -95,5 +96,5 @@ class Announcer:
 def _signs(of: PodFacts | PodOwner) -> set[datetime]:
     """The times of what may be bad endings. Only the whole job shows whether they are."""
     if isinstance(of, PodOwner):
-        return set(filter(None, [endings.setback_at(of)]))
-    return set(filter(None, (endings.mishap_at(of), endings.deleted_alive_at(of))))
+        return set(filter(None, [setback_at(of)]))
+    return set(filter(None, (mishap_at(of), deleted_alive_at(of))))

@@ -1,17 +1,14 @@
 """Joins the objects that exist and those that were just deleted into GPU jobs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.jobs.job_pods import PodFacts
+from gputriage.backends.kubernetes.jobs.pod_times import deleted_alive_at, disrupted_at
 from gputriage.backends.kubernetes.kinds import POD
 from gputriage.backends.kubernetes.kinds.base import PodOwner, WorkloadEnding
-from gputriage.backends.kubernetes.trails.endings import (
-    bad_endings,
-    deleted_alive_at,
-    disrupted_at,
-)
+from gputriage.backends.kubernetes.trails.endings import bad_endings
 from gputriage.backends.kubernetes.trails.namespaces import Namespace
 from gputriage.backends.kubernetes.trails.tombstones import Deleted
 from gputriage.backends.kubernetes.workloads.families import Family, Graph
@@ -102,5 +99,4 @@ def as_diagnosed(family: Family[PodFacts]) -> Family[PodFacts]:
             return True
         return bool(pod.current.node and (family.top.ending or not deleted_alive_at(pod)))
 
-    pods: Sequence[PodFacts] = [pod for pod in family.pods if belongs(pod)]
-    return replace(family, pods=pods)
+    return replace(family, pods=[pod for pod in family.pods if belongs(pod)])

@@ -8,6 +8,7 @@ from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.conditions import changed, condition
 from gputriage.backends.kubernetes.jobs import job_rows
 from gputriage.backends.kubernetes.jobs.job_pods import JOB_PODS, PodFacts
+from gputriage.backends.kubernetes.jobs.pod_times import ended_at, placed_at
 from gputriage.backends.kubernetes.jobs.source import (
     is_a_job,
     read_family,
@@ -17,7 +18,7 @@ from gputriage.backends.kubernetes.jobs.source import (
 )
 from gputriage.backends.kubernetes.kinds import Name
 from gputriage.backends.kubernetes.nodes.dra import gpus_by_pod
-from gputriage.backends.kubernetes.trails.endings import bad_endings, ended_at, placed_at
+from gputriage.backends.kubernetes.trails.endings import bad_endings
 from gputriage.backends.kubernetes.trails.families import Families, as_diagnosed
 from gputriage.backends.kubernetes.trails.namespaces import (
     NAMESPACES,

@@ -13,7 +13,7 @@ from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.evidence.jobs import JobState
 
 KEPT_FOR = timedelta(minutes=10)
-MOST_OF_GPU_WORK, _MOST_OTHERS = 10_000, 2_000
+MOST_OF_GPU_WORK, MOST_OTHERS = 10_000, 2_000
 # A pod of these owners that has no GPUs is never a part of a GPU job.
 _OWNERS_OF_ALIKE_PODS = ("ReplicaSet", "DaemonSet", "Node")
 
@@ -50,17 +50,17 @@ class Tombstones:
         if isinstance(after, _Object) and after.uid == before.uid:
             return
         if (shelf := self._shelf_for(before)) is not None:
-            # Kubernetes' own times are whole seconds.
-            now = self._clock().replace(microsecond=0)
-            shelf[before.uid] = (now, _ended(before, now))
+            time = self._time_of_deletion(before)
+            shelf[before.uid] = (time, _ended(before, time))
             self._prune()
 
     def of(self, namespace: str) -> Deleted:
         """An empty namespace means every one."""
         self._prune()
-        found = Deleted()
+        found, oldest = Deleted(), self._clock() - KEPT_FOR
         for time, each in (*self._gpu_work.values(), *self._others.values()):
-            if namespace not in ("", each.name if isinstance(each, Namespace) else each.namespace):
+            where = each.name if isinstance(each, Namespace) else each.namespace
+            if time < oldest or namespace not in ("", where):
                 continue
             found.times[each.uid] = time
             if isinstance(each, PodFacts):
@@ -70,6 +70,14 @@ class Tombstones:
             else:
                 found.namespaces.append(each)
         return found
+
+    def _time_of_deletion(self, deleted: _Object) -> datetime:
+        """An owner goes with the one above it. If it stayed longer, it would pass for a job."""
+        above = deleted.owner.uid if isinstance(deleted, PodOwner) and deleted.owner else ""
+        if tombstone := self._gpu_work.get(above) or self._others.get(above):
+            return tombstone[0]
+        # Kubernetes' own times are whole seconds.
+        return self._clock().replace(microsecond=0)
 
     def _shelf_for(self, deleted: _Object) -> _Shelf | None:
         if isinstance(deleted, Namespace):
@@ -83,7 +91,7 @@ class Tombstones:
 
     def _prune(self) -> None:
         oldest = self._clock() - KEPT_FOR
-        for shelf, most in ((self._gpu_work, MOST_OF_GPU_WORK), (self._others, _MOST_OTHERS)):
+        for shelf, most in ((self._gpu_work, MOST_OF_GPU_WORK), (self._others, MOST_OTHERS)):
             while shelf and (len(shelf) > most or next(iter(shelf.values()))[0] < oldest):
                 shelf.popitem(last=False)
 

@@ -20,6 +20,7 @@ from gputriage.backends.kubernetes.jobs.interruptions.records import (
     read_records,
 )
 from gputriage.backends.kubernetes.jobs.job_pods import JOB_PODS, PodFacts
+from gputriage.backends.kubernetes.jobs.pod_times import deleted_alive_at, mishap_at
 from gputriage.backends.kubernetes.pods.past import NO_PAST
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.evidence.interruptions import Interruption
@@ -123,6 +124,8 @@ async def _of_pods(
         await nodes.read(unclear)
         await nodes.read_events()
 
+    # A controller deletes the peers of a pod that crashed or was evicted.
+    causes = sorted([*job_endings, *filter(None, map(mishap_at, family.pods))])
     found = []
     # Newest first, since only the first few preemptors are looked up.
     for index in sorted(range(len(pods)), key=lambda i: _last_seen(pods[i]), reverse=True):
@@ -134,18 +137,34 @@ async def _of_pods(
                 interruption = replace(interruption, by=await preemptors.of_a_pod(said[-1]))
             found.append(interruption)
         elif pod.facts:
-            found += pod_endings.node_failures(pod, nodes)
+            failures = list(pod_endings.node_failures(pod, nodes))
+            deletion = pod_endings.unexplained_deletion(pod, _deleted_by_hand(family, pod, causes))
+            found += failures or ([deletion] if deletion else [])
         elif _was_taken_away(job, family, pod, ends[index], job_endings):
             inferred = pod_endings.inferred_ending(pod, ends[index], nodes)
             # People delete a server's pod to restart it.
             if inferred is None and not family.top.kind.is_service:
-                inferred = pod_endings.unexplained_deletion(pod)
+                inferred = pod_endings.unexplained_deletion(pod, pod.stopped)
             found += [inferred] if inferred else []
     return found
 
 
 def _last_seen(pod: PodEvents) -> datetime:
     return pod.records[-1].last if pod.records else LONG_AGO
+
+
+def _deleted_by_hand(
+    family: Family[PodFacts], pod: PodEvents, causes: Sequence[datetime]
+) -> datetime | None:
+    """When a pod that the watched copy saw go was deleted, if its job gives no reason for that."""
+    top = family.top
+    if not (pod.facts and pod.facts.current.is_gone) or pod.deleted:
+        return None
+    time = deleted_alive_at(pod.facts)
+    if time is None or top.kind.is_service or top.is_suspended or _any_near(causes, time):
+        return None
+    went_with_the_job = top.ending and top.ending.state is not JobState.FAILED
+    return None if went_with_the_job else time
 
 
 def _was_taken_away(

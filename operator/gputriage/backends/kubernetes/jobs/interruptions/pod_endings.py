@@ -71,15 +71,15 @@ def inferred_ending(pod: PodEvents, ended: datetime, nodes: Nodes) -> Interrupti
     return found and replace(found, pod=pod.name, started=pod.started)
 
 
-def unexplained_deletion(pod: PodEvents) -> Interruption | None:
-    if pod.stopped is None:
+def unexplained_deletion(pod: PodEvents, stopped: datetime | None) -> Interruption | None:
+    if stopped is None:
         return None
     where = f" on {pod.node}" if pod.node else ""
     return Interruption(
         Ending.UNKNOWN,
         "Terminated",
         f"had its pod deleted while it ran{where}, and nothing records by whom",
-        pod.stopped,
+        stopped,
         pod.name,
         pod.node,
         pod.started,

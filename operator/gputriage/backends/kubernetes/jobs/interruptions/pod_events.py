@@ -99,7 +99,7 @@ def events_by_pod(family: Family[PodFacts], records: Sequence[EventRecord]) -> l
     found = []
     for pod in (each for namesakes in by_name.values() for each in namesakes):
         pod.records.sort(key=lambda record: record.last)
-        if pod.facts is None:
+        if pod.facts is None or (pod.facts.current.is_gone and pod.records):
             names.add_controller_records(pod)
         if pod.facts or names.is_from_this_job(pod):
             found.append(pod)
