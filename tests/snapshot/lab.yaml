@@ -634,6 +634,8 @@ runai.segmenter:
   job.attempts.0.gpus: 4
   job.attempts.0.ending: Evicted
   job.attempts.0.reason: Evicted
+  job.attempts.0.category: Resource
+  job.attempts.0.confidence: High
   job.attempts.0.pod: segmenter-0
   job.attempts.0.lostGpuHours: 0
   job.pods.total: 1
@@ -679,6 +681,8 @@ runai.tracker:
   job.attempts.0.gpus: 4
   job.attempts.0.ending: Evicted
   job.attempts.0.reason: Evicted
+  job.attempts.0.category: Resource
+  job.attempts.0.confidence: High
   job.attempts.0.pod: tracker-0
   job.attempts.0.lostGpuHours: 0
   job.pods.total: 1
@@ -1552,9 +1556,13 @@ dlc.qwen-sft:
   job.attempts.0.gpus: 32
   job.attempts.0.ending: Failed
   job.attempts.0.reason: CudaOutOfMemory
+  job.attempts.0.category: OutOfMemory
+  job.attempts.0.confidence: High
   job.attempts.0.pod: dlc0a6396d2095a1-worker-1
   job.attempts.0.firstStep: 1
   job.attempts.0.lastStep: 40
+  job.attempts.0.stepTime: 2
+  job.attempts.0.resumedFrom: 0
   job.attempts.0.lostSteps: 40
   job.attempts.0.lostGpuHours: 0.711
   job.gpuHours.lost: 0.71
@@ -1604,6 +1612,8 @@ dlc.bad-image:
   job.attempts.0.gpus: 8
   job.attempts.0.ending: Failed
   job.attempts.0.reason: ImageNotFound
+  job.attempts.0.category: Image
+  job.attempts.0.confidence: High
   job.attempts.0.pod: dlceea8f89e44413-master-0
   job.attempts.0.lostGpuHours: 14.933
   job.gpuHours.lost: 14.93
@@ -1658,6 +1668,8 @@ dlc.preempted:
   job.attempts.0.gpus: 16
   job.attempts.0.ending: Preempted
   job.attempts.0.reason: Preempted
+  job.attempts.0.category: Resource
+  job.attempts.0.confidence: High
   job.attempts.0.pod: dlc0b0cfdcd32a12-worker-0
   job.attempts.0.lostGpuHours: 29.867
   job.gpuHours.lost: 29.87
@@ -1711,6 +1723,8 @@ dlc.lost-gpu:
   job.attempts.0.gpus: 16
   job.attempts.0.ending: Failed
   job.attempts.0.reason: GpuMemoryFault
+  job.attempts.0.category: Hardware
+  job.attempts.0.confidence: High
   job.attempts.0.pod: dlcb7314b7900dc7-worker-0
   job.attempts.0.lostGpuHours: 25.867
   job.attempts.1.number: 2
@@ -1721,6 +1735,8 @@ dlc.lost-gpu:
   job.attempts.1.gpus: 16
   job.attempts.1.ending: Failed
   job.attempts.1.reason: CollectiveTimeout
+  job.attempts.1.category: Network
+  job.attempts.1.confidence: Low
   job.attempts.1.lostGpuHours: 4
   job.gpuHours.lost: 29.87
   job.pods.total: 2
@@ -2001,6 +2017,8 @@ dlc.restart-loop:
   job.attempts.0.gpus: 16
   job.attempts.0.ending: Failed
   job.attempts.0.reason: ContainerKilled
+  job.attempts.0.category: Unknown
+  job.attempts.0.confidence: Low
   job.attempts.0.pod: dlc06d1d02defeeb-worker-0
   job.attempts.1.number: 2
   job.attempts.1.started: a time
@@ -2009,6 +2027,8 @@ dlc.restart-loop:
   job.attempts.1.gpus: 16
   job.attempts.1.ending: Failed
   job.attempts.1.reason: HangDetected
+  job.attempts.1.category: Runtime
+  job.attempts.1.confidence: High
   job.attempts.1.pod: dlc06d1d02defeeb-worker-0
   job.attempts.2.number: 3
   job.attempts.2.started: a time
@@ -2017,6 +2037,8 @@ dlc.restart-loop:
   job.attempts.2.gpus: 16
   job.attempts.2.ending: Failed
   job.attempts.2.reason: ContainerKilled
+  job.attempts.2.category: Unknown
+  job.attempts.2.confidence: Low
   job.attempts.2.pod: dlc06d1d02defeeb-worker-0
   job.attempts.3.number: 4
   job.attempts.3.started: a time
@@ -2026,6 +2048,8 @@ dlc.restart-loop:
   job.attempts.3.ending: Running
   job.attempts.3.firstStep: 1
   job.attempts.3.lastStep: 60
+  job.attempts.3.stepTime: 2
+  job.attempts.3.resumedFrom: 0
   job.health.0.dimension: Throughput
   job.health.0.rating: OK
   job.health.0.reason: Progressing
@@ -2077,8 +2101,12 @@ dlc.resumed-run:
   job.attempts.0.gpus: 16
   job.attempts.0.ending: Preempted
   job.attempts.0.reason: Preempted
+  job.attempts.0.category: Resource
+  job.attempts.0.confidence: High
   job.attempts.0.pod: dlc54acacb525b89-master-0
   job.attempts.0.lastStep: 470
+  job.attempts.0.stepTime: 30
+  job.attempts.0.lastCheckpoint: 400
   job.attempts.0.lostSteps: 70
   job.attempts.0.lostGpuHours: 9.333
   job.attempts.1.number: 2
@@ -2089,6 +2117,8 @@ dlc.resumed-run:
   job.attempts.1.ending: Running
   job.attempts.1.firstStep: 401
   job.attempts.1.lastStep: 448
+  job.attempts.1.stepTime: 30
+  job.attempts.1.resumedFrom: 400
   job.gpuHours.lost: 9.33
   job.health.0.dimension: Throughput
   job.health.0.rating: OK
@@ -2606,6 +2636,8 @@ dlc.other-team:
   job.attempts.0.gpus: 16
   job.attempts.0.ending: Failed
   job.attempts.0.reason: UncaughtException
+  job.attempts.0.category: Runtime
+  job.attempts.0.confidence: High
   job.attempts.0.lostGpuHours: 29.867
   job.gpuHours.lost: 29.87
   job.pods.total: 2
