@@ -208,10 +208,10 @@ groups:
       description: '{{ $labels.workload }} in the project {{ $labels.project }} failed.'
       reason: '{{ $labels.reason }}'
       runbook: |-
-        A job under a watch failed. The alert lasts while the watch lists the job, by default for 24 hours, so its end is no recovery.
+        A job under a watch failed. The alert lasts until the job is deleted or leaves the watch's window, by default after 24 hours, so its end is no recovery.
 
-        1. Run the alert's `command`. It gives the first cause, the evidence and a next step.
-        2. If the job is gone, `kubectl get dr -A -l gputriage.dev/watch -o wide` lists the child requests that kept the watches' diagnoses.
+        1. Run the alert's `command`. It gives the first cause, the evidence and a next step, from the operator's record if the job is gone.
+        2. If there is no record, `kubectl get dr -A -l gputriage.dev/watch -o wide` lists the child requests that kept the watches' diagnoses.
 
         A cause that is read late replaces `EvidenceMissing` in a second alert. Jobs of one project with the same name and cause share one alert.
       runbook_url: '{{ with query "gputriage:runbook:info" }}{{ first . | label "url" }}#gpuworkloadfailed{{

@@ -162,8 +162,11 @@ class Connection:
             else:
                 diagnosis = await answer()
             result = question.result(diagnosis)
-            question.remember(result, diagnosis.as_of or self._clock(), self._memories)
-            diagnosis = withhold_output(diagnosis, grant, question.project(result))
+            if result is not None:
+                question.remember(result, diagnosis.as_of or self._clock(), self._memories)
+            diagnosis = withhold_output(
+                diagnosis, grant, question.project(result) if result else ""
+            )
             return cap_and_redact(tenancy.in_answer(diagnosis), self.backend.secrets)
 
         if fixed or question.builds_on_earlier:

@@ -53,7 +53,9 @@ class KeptJob:
         trail, job = self.trail, self.without_logs.job
         if self.without_logs.verdict is not Verdict.FAILED or not job or job.replicas:
             return None
-        return job.failure and KeptFailure(
+        if job.failure is None:
+            return None
+        return KeptFailure(
             trail.id,
             trail.uid,
             trail.name,

@@ -83,6 +83,9 @@ class NameSource(Protocol):
     async def list_names(self, project: str) -> tuple[str, ...]:
         """Every job name that `find` would accept in the project."""
 
+    async def is_name_of(self, name: str, job_id: str) -> bool:
+        """Whether `find` would take the name for the job with this id, if that still existed."""
+
 
 class EventSource(Protocol):
     async def read_events(self, job: Job, pod: JobPod | None, limit: int) -> tuple[Message, ...]:

@@ -89,7 +89,7 @@ def _advice(cause: Cause, setting: Setting, may_quote: bool) -> str | None:
     if cause.reason != Code.UNCAUGHT_EXCEPTION:
         is_useful = frame and may_quote and cause.category is FailureCategory.RUNTIME
         return f"{cause.next} Your code was at {place}." if is_useful else cause.next
-    raised = _EXCEPTION.search(cause.quotes[0].text)
+    raised = _EXCEPTION.search(cause.quotes[0].text) if cause.quotes else None
     check = _WHAT_TO_CHECK.get(
         raised[0] if raised else "", "see which input or setting leads there"
     )

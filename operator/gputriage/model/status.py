@@ -87,5 +87,9 @@ class RequestStatus(Answer, ResourceStatus):
 
     @property
     def is_final(self) -> bool:
-        """The answer cannot go out of date. A server that is down or stopped may come back."""
-        return self.verdict in FINAL_VERDICTS and not (self.job and self.job.replicas)
+        """The answer cannot go out of date.
+
+        A server that is down or stopped may come back, and a deleted job may be made again.
+        """
+        may_come_back = self.job is not None and bool(self.job.replicas or self.job.deleted)
+        return self.verdict in FINAL_VERDICTS and not may_come_back

@@ -1,11 +1,14 @@
 """Finds the job, and runs the analysis that its state or the request calls for."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from gputriage.evidence.jobs import Job, JobState
-from gputriage.model.grant import EVERY
+from gputriage.evidence.records import KeptJob
+from gputriage.model.findings import Gap, one_gap_per_source
+from gputriage.model.grant import EVERY, Grant
 from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import Confidence, Reason, Verdict
 from gputriage.model.request import PARENT_LABEL, DiagnosisRequest, JobTarget, WatchTarget
@@ -15,20 +18,24 @@ from gputriage.questions.base import Memories, Need, Question, QuestionRun
 from gputriage.questions.blocks import Report
 from gputriage.questions.job.gather.failure import investigate_failure
 from gputriage.questions.job.gather.health import gather_health
-from gputriage.questions.job.gather.locate import locate
+from gputriage.questions.job.gather.locate import JobNotFoundError, locate
 from gputriage.questions.job.gather.past import investigate_past
 from gputriage.questions.job.gather.queue import investigate_wait
 from gputriage.questions.job.gather.reader import JobReader
+from gputriage.questions.job.gather.record import record_of, record_of_deleted
 from gputriage.questions.job.gather.server import investigate_server
 from gputriage.questions.job.gather.startup import investigate_startup
 from gputriage.questions.job.judge.analysis import Analysis, by_state_alone
 from gputriage.questions.job.judge.conclusion import conclude
+from gputriage.questions.job.judge.from_record import as_deleted, as_recorded
 from gputriage.questions.job.judge.health import analyse_health
 from gputriage.questions.job.judge.past import Past
+from gputriage.questions.job.judge.record import is_complete, kept_past
 from gputriage.questions.job.judge.routes import Route, routes
 from gputriage.questions.job.report import job_report
 from gputriage.questions.node_history import NodeHistory
 from gputriage.questions.words import Words
+from gputriage.rules.attempts.series import CLOCK_SKEW
 from gputriage.rules.nodes.from_failed_jobs import DiagnosedFailure
 
 
@@ -68,8 +75,22 @@ class JobQuestion(Question[JobTarget, JobResult]):
         return Need()
 
     async def answer(self, target: JobTarget, run: QuestionRun[JobResult]) -> Diagnosis:
-        job = await locate(run.sources, target, run.grant)
-        past = await investigate_past(JobReader(run.sources, job), run)
+        try:
+            job = await locate(run.sources, target, run.grant)
+        except JobNotFoundError as error:
+            return await _answer_for_deleted(target, run, error)
+        unread: list[Gap] = []
+        kept = await record_of(job, run, unread)
+        is_the_last_word = kept is not None and _is_the_last_word(kept, job, target, run)
+        if kept and is_the_last_word and _can_stand_alone(kept, target, run.grant):
+            return as_recorded(kept, _grant_for_record(run), run.now)
+        known = kept_past(kept, run.grant, is_the_last_word=is_the_last_word) if kept else None
+        if known and run.is_rerun:
+            known = known.unsettled()
+        past = await investigate_past(JobReader(run.sources, job), run, known)
+        if any(each.attempt.confidence is not Confidence.HIGH for each in past.ended_badly):
+            # Only then could a record have added to the answer.
+            past = replace(past, gaps=[*past.gaps, *unread])
         analyses = [
             await _analyse(past, route, target, run) for route in routes(job, target.scenario)
         ]
@@ -124,6 +145,44 @@ def _is_meant(target: JobTarget, job: JobResult | Problem) -> bool:
         return target.id == job.id
     # The name may follow a kind, in any of its spellings.
     return target.name.rpartition("/")[2] == job.name and target.project in ("", job.project)
+
+
+async def _answer_for_deleted(
+    target: JobTarget, run: QuestionRun[JobResult], error: JobNotFoundError
+) -> Diagnosis:
+    gaps: list[Gap] = []
+    kept = None if run.is_for_the_record else await record_of_deleted(target, run, gaps)
+    if kept and not error.may_exist:
+        return as_deleted(kept, _grant_for_record(run), run.now)
+    if not gaps:
+        raise error
+    not_found = Diagnosis.unknown(error)
+    return not_found.model_copy(update={"gaps": [*not_found.gaps, *one_gap_per_source(gaps)]})
+
+
+def _grant_for_record(run: QuestionRun[JobResult]) -> Grant:
+    """Another question repeats a brief answer's summary, which must therefore hold no output."""
+    return replace(run.grant, log_projects=frozenset()) if run.is_brief else run.grant
+
+
+def _is_the_last_word(
+    kept: KeptJob, job: Job, target: JobTarget, run: QuestionRun[JobResult]
+) -> bool:
+    """Whether the job's logs can have nothing to add to its record."""
+    if run.is_rerun or run.is_for_the_record or target.scenario not in ("Auto", "Failure"):
+        return False
+    has_ended_since = job.since is not None and job.since > kept.taken + CLOCK_SKEW
+    return is_complete(kept) and job.state is kept.trail.state and not has_ended_since
+
+
+def _can_stand_alone(kept: KeptJob, target: JobTarget, grant: Grant) -> bool:
+    """A failure is judged again with the record's causes, since GPU metrics can arrive late."""
+    if kept.trail.state is not JobState.SUCCEEDED or target.scenario != "Auto":
+        return False
+    result = kept.as_seen_by(grant).job
+    attempts = (result.attempts or ()) if result else ()
+    hides_a_name = any(each.by and not each.by.name for each in attempts)
+    return not hides_a_name or bool(grant.sole_project and not grant.cluster)
 
 
 async def _analyse(

@@ -49,6 +49,7 @@ def job_report(status: RequestStatus, job: JobResult) -> Report:
     quotes = [f"{q.source}: {_shortened(q.text)}" for f in status.findings for q in f.evidence]
     body = [
         *section("Job", [_identity(job)]),
+        *section("Record", _record(job)),
         *(_queue(job.queue, status, [*quotes, *more]) if job.queue and _waits(job, status) else []),
         *(_failure(job.failure, status, is_a_server=bool(job.replicas)) if job.failure else []),
         *rank_table(job.ranks, job.suspects),
@@ -100,6 +101,15 @@ def _identity(job: JobResult) -> str:
     if job.pods and 0 < job.pods.read < min(job.pods.total, (demand and demand.pods) or inf):
         parts.append(f"{job.pods.read} of its pods read")
     return ", ".join(filter(None, parts))
+
+
+def _record(job: JobResult) -> list[str]:
+    if job.recorded_at is None:
+        return []
+    record = f"the operator's record of {format_time(job.recorded_at)}"
+    if job.deleted:
+        return [f"the job no longer exists, and all of this is from {record}"]
+    return [f"this draws on {record}"]
 
 
 def _queue(queue: QueueResult, status: RequestStatus, said: list[str]) -> list[Block]:

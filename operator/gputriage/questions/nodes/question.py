@@ -8,6 +8,7 @@ from typing import Any
 
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.node_health import AgentReports, JobRun
+from gputriage.evidence.records import KeptFailure
 from gputriage.model.findings import Gap, minor_gap
 from gputriage.model.nodes_result import NodeResult, NodesResult
 from gputriage.model.reasons import Reason, Verdict
@@ -25,9 +26,10 @@ from gputriage.questions.node_history import SAME_FAILURE, NodeHistory, read_gpu
 from gputriage.questions.nodes.judge import NodesEvidence, chosen_nodes, judge_nodes
 from gputriage.questions.nodes.report import nodes_report
 from gputriage.questions.nodes.series import node_series
+from gputriage.questions.records import read_kept_failures
 from gputriage.questions.scope import overlap
 from gputriage.questions.words import Words
-from gputriage.rules.nodes.from_failed_jobs import JobRecord
+from gputriage.rules.nodes.from_failed_jobs import DiagnosedFailure, JobRecord
 from gputriage.rules.wording import count
 
 _DIAGNOSES_PER_RUN = 20
@@ -141,6 +143,12 @@ async def _read_jobs(
         runs = listed.runs
         gaps += listed.gaps
 
+    # A failed job that is still listed is asked about below, since GPU metrics may add to its record.
+    still_there = {each.id for each in runs if each.has_failed}
+    for kept in await read_kept_failures(run, target.since.delta, gaps):
+        if kept.id not in still_there:
+            history.note(_as_diagnosed(kept))
+
     def undiagnosed() -> list[JobRun]:
         known = {failure.id: failure.ended for failure in history.failures_since(start)}
         return [
@@ -166,6 +174,19 @@ async def _read_jobs(
         message = f"the causes of {count(left, 'failed job')} there have not been read"
         gaps.append(minor_gap("failed jobs", message))
     return JobRecord(history.failures_since(start), runs)
+
+
+def _as_diagnosed(kept: KeptFailure) -> DiagnosedFailure:
+    return DiagnosedFailure(
+        kept.id,
+        kept.name,
+        kept.project,
+        kept.node,
+        kept.category,
+        kept.reason,
+        kept.is_proved,
+        kept.ended,
+    )
 
 
 def _is_log_unreachable(gap: Gap) -> bool:

@@ -9,7 +9,13 @@ from gputriage.evidence.jobs import Job, JobState
 from gputriage.model.findings import Finding, Gap, Quote, one_gap_per_source
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import Diagnosis
-from gputriage.model.watch_result import HangCoverage, Problem, ProblemKind, WatchResult
+from gputriage.model.watch_result import (
+    DeletedFailure,
+    HangCoverage,
+    Problem,
+    ProblemKind,
+    WatchResult,
+)
 from gputriage.questions.watch.problems import MAX_LISTED_PER_KIND, Symptom, as_failure
 from gputriage.questions.words import Commands
 from gputriage.rules.wording import agree, count, listing
@@ -42,6 +48,7 @@ class WatchEvidence:
     # How many running jobs were not checked for a hang, and the outage that explains it, if any.
     unchecked: int = 0
     log_outage: Gap | None = None
+    deleted: Sequence[DeletedFailure] = ()
 
 
 def judge_watch(evidence: WatchEvidence, commands: Commands) -> Diagnosis:
@@ -59,6 +66,9 @@ def judge_watch(evidence: WatchEvidence, commands: Commands) -> Diagnosis:
         summary += f"; {count(evidence.unchecked, 'running job')} could not be checked for a hang"
     if verdict is Verdict.UNKNOWN and evidence.log_outage:
         summary += f": {evidence.log_outage.message}"
+    if deleted := len(evidence.deleted):
+        summary += f"; not counted: {count(deleted, 'job')} that failed and "
+        summary += f"{agree(deleted, 'was', 'were')} deleted"
     gaps = list(evidence.gaps)
     if odd := sorted({job.phase for job in evidence.jobs if job.state is JobState.UNRECOGNIZED}):
         message = f"some jobs are in a state that has no rule: {listing(odd)}"
@@ -80,6 +90,7 @@ def judge_watch(evidence: WatchEvidence, commands: Commands) -> Diagnosis:
             unchecked=evidence.unchecked or None,
             problems=problems,
             problem_counts={kind: totals[kind] for kind in by_kind},
+            deleted_failures=list(evidence.deleted) or None,
             hang_check=evidence.hang_check,
         ),
         findings=[

@@ -22,6 +22,7 @@ from gputriage.questions.base import Child, Gauge, Memories, Need, Question, Que
 from gputriage.questions.blocks import Report
 from gputriage.questions.node_history import NodeHistory
 from gputriage.questions.watch.checks import JobDiagnoser
+from gputriage.questions.watch.deleted import deleted_failures
 from gputriage.questions.watch.hangs import HangChecks
 from gputriage.questions.watch.judge import WatchEvidence, judge_watch
 from gputriage.questions.watch.problems import (
@@ -87,6 +88,7 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
         dead = hangs.hung | await checks.find_dead(jobs, symptoms)
         await pace.give_way()
         gaps = [*listed.gaps, *hangs.gaps, *servers.gaps, *checks.gaps]
+        deleted = await deleted_failures(target, run, jobs, gaps)
         evidence = WatchEvidence(
             run.now,
             jobs,
@@ -97,6 +99,7 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
             gaps,
             hangs.unchecked,
             hangs.outage,
+            deleted,
         )
         return judge_watch(evidence, run.commands.with_hang_threshold(target.hang_threshold))
 

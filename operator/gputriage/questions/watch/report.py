@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import timedelta
 
+from gputriage.model.base import format_time
 from gputriage.model.status import RequestStatus
 from gputriage.model.watch_result import Problem, WatchResult
 from gputriage.questions.blocks import Block, section, table
@@ -28,8 +29,21 @@ def watch_blocks(status: RequestStatus, watch: WatchResult) -> list[Block]:
         *table(_COLUMNS, _rows(watch, shown)),
         *section("Jobs", [counts] if counts else []),
         *section("Causes", [*on_one_node, *(first.message for first, *_ in shown)], _MOST_ROWS),
+        *_deleted(status, watch),
         *section("Hang check", coverage),
     ]
+
+
+def _deleted(status: RequestStatus, watch: WatchResult) -> list[Block]:
+    failures = watch.deleted_failures or ()
+    lines = [
+        "/".join(filter(None, (each.project, each.name)))
+        + f" failed at {format_time(each.ended)}: {each.reason}"
+        + (f" on {each.node}" if each.node else "")
+        for each in failures
+    ]
+    omitted = (status.omitted or {}).get("watch.deletedFailures", 0)
+    return section("Deleted", lines, at_most=_MOST_ROWS, omitted=omitted)
 
 
 def _alike(problems: Sequence[Problem]) -> list[list[Problem]]:

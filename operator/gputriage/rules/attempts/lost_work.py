@@ -24,7 +24,8 @@ def lost_steps(attempts: Sequence[Attempt], index: int) -> int | None:
     if attempt.last_step is None:
         return None
     # An attempt that died before its first step says nothing of where the job went on.
-    following = next((each for each in attempts[index + 1 :] if each.last_step is not None), None)
+    trained = (e for e in attempts[index + 1 :] if (e.first_step, e.last_step) != (None, None))
+    following = next(trained, None)
     if following is not None:
         kept = following.resumed_from
     elif attempts[-1].ending in _NOT_LOST or not attempts[-1].is_final:

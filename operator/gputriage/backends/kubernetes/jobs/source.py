@@ -69,6 +69,15 @@ class KubernetesJobs:
         tops = [family.top for family in graph.families() if family.top.kind is not POD]
         return (*(f"{o.kind}/{o.name}" for o in tops), *(f"pod/{pod.name}" for pod in graph.pods))
 
+    async def is_name_of(self, name: str, job_id: str) -> bool:
+        asked, known = Name.parse(name), Name.parse(job_id.partition("/")[2])
+        if asked.name != known.name:
+            return False
+        if asked.kind or known.kind:
+            return asked.kind is known.kind
+        is_called_so = asked.word in (known.word, f"{known.word}s")
+        return is_called_so and asked.group in ("", known.group)
+
     async def describe_pods(self, namespace: str, names: tuple[str, ...]) -> tuple[JobPod, ...]:
         wanted, survey = set(names), self._survey(namespace)
         found = [p for p in await survey.require(JOB_PODS) if p.name in wanted]

@@ -33,11 +33,13 @@ async def investigate_failure(reader: JobReader, past: Past) -> Analysis:
     return replace(analysis, gaps=reader.gaps)
 
 
-async def cause_of_failure(reader: JobReader, pods: Sequence[JobPod]) -> tuple[Cause, int]:
+async def cause_of_failure(
+    reader: JobReader, pods: Sequence[JobPod], *, reads_logs: bool = True
+) -> tuple[Cause, int]:
     """For the attempt that the job's own reason and events are about. Also counts the pods read."""
     job = reader.job
     reports: dict[JobPod, PodReport] = {}
-    wants_logs = not is_decisive(job.reason_code)
+    wants_logs = reads_logs and not is_decisive(job.reason_code)
 
     async def read(pod: JobPod, lines: int) -> None:
         known = reports.get(pod)

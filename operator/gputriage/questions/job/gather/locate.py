@@ -12,6 +12,13 @@ from gputriage.model.request import JobTarget
 from gputriage.rules.wording import listing
 
 
+class JobNotFoundError(UnreadableError):
+    def __init__(self, message: str, *, may_exist: bool) -> None:
+        super().__init__(Reason.JOB_NOT_FOUND, message)
+        # The platform refused to say, so no answer may claim that the job was deleted.
+        self.may_exist = may_exist
+
+
 async def locate(sources: Sources, target: JobTarget, grant: Grant) -> Job:
     """A job outside the asker's projects is treated exactly as one that does not exist."""
     source, job_id, project = sources.jobs, target.id, target.project or grant.sole_project
@@ -31,19 +38,21 @@ async def locate(sources: Sources, target: JobTarget, grant: Grant) -> Job:
                 f"{len(matches)} jobs are named {target.name}; ask by project, or by id: {choices}",
             )
         job_id = matches[0].id if matches else ""
+    was_refused = False
     try:
         job = await source.get(job_id) if job_id else None
     except UnreadableError as error:
         # Passing on a refusal for this id would tell a tenant that the job exists.
         if error.reason is not Reason.PERMISSION_DENIED or grant.sees_every_project or target.name:
             raise
-        job = None
+        job, was_refused = None, True
     if job is None or not grant.sees(job.project):
         wanted = f"the name {target.name}" if target.name else f"the id {target.id}"
         near = await _near_matches(sources, target.name, project, grant)
         hint = f"; did you mean {listing(near)}?" if near else ""
         where = f" in {project}" if project and target.name else ""
-        raise UnreadableError(Reason.JOB_NOT_FOUND, f"no job with {wanted} was found{where}{hint}")
+        message = f"no job with {wanted} was found{where}{hint}"
+        raise JobNotFoundError(message, may_exist=was_refused)
     return job
 
 

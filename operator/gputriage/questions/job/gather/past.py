@@ -15,6 +15,7 @@ from gputriage.logs.pods import with_steps
 from gputriage.logs.streams.times import time_of
 from gputriage.model.attempts import Ending
 from gputriage.model.job_result import JobResult
+from gputriage.model.reasons import Confidence
 from gputriage.questions.base import QuestionRun
 from gputriage.questions.job.gather.failure import (
     DEEP_LINES,
@@ -29,7 +30,14 @@ from gputriage.questions.job.judge.endings import (
     with_the_pods_facts,
 )
 from gputriage.questions.job.judge.hardware_faults import with_faults_at_death
+from gputriage.questions.job.judge.merging import (
+    cause_in_pods,
+    pair_with_kept,
+    with_forgotten_attempts,
+    with_what_was_kept,
+)
 from gputriage.questions.job.judge.past import ExplainedAttempt, Past, ended_by
+from gputriage.questions.job.judge.record import KeptAttempt, KeptCause, KeptPast
 from gputriage.questions.node_history import read_gpu_signs
 from gputriage.rules.attempts.lost_work import MOST_LISTED
 from gputriage.rules.attempts.series import RecordedAttempt, first_number, recorded_attempts
@@ -41,36 +49,46 @@ _FIRST_LINE_WITHIN = timedelta(minutes=10)
 _BY_STATE = {JobState.SUCCEEDED: Ending.SUCCEEDED, JobState.STOPPED: Ending.STOPPED}
 
 
-async def investigate_past(reader: JobReader, run: QuestionRun[JobResult]) -> Past:
+async def investigate_past(
+    reader: JobReader, run: QuestionRun[JobResult], kept: KeptPast | None
+) -> Past:
     """Makes no call for a job that is in its first attempt, unless that has failed."""
     job = reader.job
     everything = recorded_attempts(job)
     recorded = everything[-MOST_LISTED:]
     first = first_number(job, everything) + len(everything) - len(recorded)
     first_read = len(recorded) - _how_many_to_read(job, run)
-    has_lost_work = len(recorded) > 1 or job.state is JobState.FAILED
-    wants_steps = has_lost_work and not (
-        run.is_brief or job.serving or is_decisive(job.reason_code)
-    )
+    live = [
+        (_as_recorded(each, recorded[index - 1] if index else None, job), each)
+        for index, each in enumerate(recorded)
+    ]
+    pairs = pair_with_kept(live, kept, job, first) if kept else {}
+    was_restarted = len(recorded) > 1 or (kept is not None and len(kept.attempts) > len(pairs))
+    has_lost_work = was_restarted or job.state is JobState.FAILED
+    wants_steps = has_lost_work and not (run.is_brief or is_decisive(job.reason_code))
 
     async def explain(index: int) -> ExplainedAttempt:
-        each, is_read = recorded[index], index >= first_read
-        attempt = _as_recorded(each, recorded[index - 1] if index else None, job)
-        explained = await _with_its_cause(attempt, each, reader, is_read=is_read)
-        if is_read and wants_steps:
-            return replace(explained, attempt=await _with_steps(explained.attempt, each, reader))
-        return explained
+        (attempt, each), known = live[index], pairs.get(index)
+        is_read = index >= first_read and not (known and known.is_settled)
+        explained = await _with_its_cause(attempt, each, known, reader, is_read=is_read)
+        # The log may be gone by the time that a later attempt shows what this one lost.
+        is_last_chance = run.is_for_the_record and explained.cause is not None
+        if is_read and (wants_steps or is_last_chance) and not job.serving:
+            trained = await _with_steps(explained.attempt, each, reader)
+            explained = replace(explained, attempt=trained)
+        return with_what_was_kept(explained, known, each) if known else explained
 
     explained = list(await asyncio.gather(*map(explain, range(len(recorded)))))
     if job.state is JobState.FAILED and any(pod.node for pod in job.pods):
         readings = await read_gpu_signs(run, reader.gaps)
         explained[-1] = with_faults_at_death(explained[-1], job, readings.signs if readings else ())
     may_quote = run.grant.sees_logs(job.project) and not run.is_brief
-    return Past(job, run.now, explained, first, may_quote, tuple(reader.gaps))
+    past = Past(job, run.now, explained, first, may_quote, tuple(reader.gaps))
+    return with_forgotten_attempts(past, kept, pairs) if kept else past
 
 
 def _how_many_to_read(job: Job, run: QuestionRun[JobResult]) -> int:
-    if job.state is JobState.STOPPED:
+    if job.state is JobState.STOPPED and not run.is_for_the_record:
         return 0
     return _ATTEMPTS_READ_FOR_A_WATCH if run.is_brief else _ATTEMPTS_READ
 
@@ -104,6 +122,7 @@ def _as_recorded(attempt: RecordedAttempt, before: RecordedAttempt | None, job: 
 async def _with_its_cause(
     attempt: Attempt,
     recorded: RecordedAttempt,
+    kept: KeptAttempt | None,
     reader: JobReader,
     *,
     is_read: bool,
@@ -114,17 +133,25 @@ async def _with_its_cause(
     in_pods: Cause | None = None
     pods_read = 0
     if recorded.is_final and job.state is JobState.FAILED:
-        in_pods, pods_read = await cause_of_failure(reader, recorded.pods)
+        in_pods, pods_read = await cause_of_failure(reader, recorded.pods, reads_logs=is_read)
     elif not recorded.is_final:
         in_pods = await cause_of_restart(reader, recorded, reads_logs=is_read)
+    in_pods = in_pods and cause_in_pods(in_pods, kept, recorded)
 
-    if interruption := deciding_interruption(recorded, in_pods):
+    # A lead is settled only by a record of the ended job, which has weighed every interruption.
+    is_a_kept_lead = isinstance(in_pods, KeptCause) and in_pods.confidence is Confidence.LOW
+    is_decided = is_a_kept_lead and kept is not None and kept.is_settled
+    interruption = None if is_decided else deciding_interruption(recorded, in_pods)
+    if interruption:
         cause = cause_of_interruption(interruption, recorded, in_pods)
         # A deadline stops an attempt, and so fails the job.
         has_failed = recorded.is_final and job.state is JobState.FAILED
         is_a_stop = interruption.ending is Ending.STOPPED
         ending = Ending.FAILED if has_failed and is_a_stop else interruption.ending
         attempt = replace(attempt, ending=ending, by=interruption.by)
+    elif kept and isinstance(in_pods, KeptCause):
+        cause = in_pods
+        attempt = replace(attempt, ending=kept.attempt.ending)
     elif in_pods:
         cause = with_the_pods_facts(in_pods, recorded.pods)
         attempt = replace(attempt, ending=_ending_of(cause, recorded))

@@ -5,7 +5,14 @@ from dataclasses import replace
 
 from gputriage.evidence.jobs import JobState
 from gputriage.model.findings import Finding, one_gap_per_source
-from gputriage.model.job_result import JobResult, PodCoverage, ReplicaCount
+from gputriage.model.job_result import (
+    FailureResult,
+    JobResult,
+    PodCoverage,
+    RankGroup,
+    ReplicaCount,
+    Suspect,
+)
 from gputriage.model.reasons import FailureCategory, PendingClass, Reason, Severity, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.questions.job.judge.analysis import Analysis, by_state_alone, subject
@@ -28,8 +35,8 @@ def conclude(past: Past, analyses: Sequence[Analysis]) -> Diagnosis:
     verdict, reason, summary = _headline(past, analyses)
     read = [each.pods_read for each in analyses if each.pods_read is not None]
     current_pods = sum(not (pod.earlier or pod.is_gone) for pod in job.pods)
-    hang = next((each.hang for each in analyses if each.hang), None)
-    pods = {pod.name: pod for pod in job.pods if not pod.earlier}
+    failure = next((each.failure for each in analyses if each.failure), None)
+    suspects, ranks = _who_hung(past, analyses, failure)
     findings = [finding for each in analyses for finding in each.findings]
     findings = _without_repeats([*findings, *restart_findings(past.attempts, subject(job))])
     gaps = [*job.gaps, *past.gaps, *(gap for each in analyses for gap in each.gaps)]
@@ -43,11 +50,12 @@ def conclude(past: Past, analyses: Sequence[Analysis]) -> Diagnosis:
             name=job.name or None,
             project=job.project or None,
             phase=job.phase or None,
+            recorded_at=past.recorded_at,
             demand=job.demand if job.demand.to_json() else None,
             queue=next((each.queue for each in analyses if each.queue), None),
-            failure=next((each.failure for each in analyses if each.failure), None),
-            suspects=(hang.suspects(pods) or None) if hang else None,
-            ranks=(hang.groups(pods) or None) if hang else None,
+            failure=failure,
+            suspects=suspects,
+            ranks=ranks,
             progress=next((each.progress for each in analyses if each.progress), None),
             attempts=attempt_results(past.attempts, past.first_number) or None,
             replicas=job.serving
@@ -60,6 +68,19 @@ def conclude(past: Past, analyses: Sequence[Analysis]) -> Diagnosis:
         findings=sorted(findings, key=lambda finding: _WORST_FIRST.index(finding.severity)),
         gaps=one_gap_per_source(gaps),
     )
+
+
+def _who_hung(
+    past: Past, analyses: Sequence[Analysis], failure: FailureResult | None
+) -> tuple[list[Suspect] | None, list[RankGroup] | None]:
+    if hang := next((each.hang for each in analyses if each.hang), None):
+        pods = {pod.name: pod for pod in past.job.pods if not pod.earlier}
+        return hang.suspects(pods) or None, hang.groups(pods) or None
+    kept = past.recorded_result
+    if past.job.state is JobState.FAILED and failure and kept and kept.failure:
+        is_the_same = (failure.reason, failure.pod) == (kept.failure.reason, kept.failure.pod)
+        return (kept.suspects, kept.ranks) if is_the_same else (None, None)
+    return None, None
 
 
 def _headline(past: Past, analyses: Sequence[Analysis]) -> tuple[Verdict, str, str]:

@@ -25,6 +25,8 @@ def gpu_hours(past: Past) -> GpuHours | None:
             _hours(pod.gpus, pod.started, past.now if pod.is_running else pod.finished)
             for pod in job.pods
         ]
+        forgotten = (each.attempt for each in past.explained if each.is_forgotten)
+        held += [_hours(each.gpus, each.started, each.ended) for each in forgotten]
     if job.serving or not any(held):
         return None
     lost = [lost_gpu_hours(attempts, index) for index in range(len(attempts))]

@@ -12,6 +12,7 @@ from gputriage.model.job_result import AffectedPod, FailureResult
 from gputriage.model.reasons import Confidence, Reason, Severity
 from gputriage.questions.job.judge.analysis import Analysis, subject
 from gputriage.questions.job.judge.past import Past
+from gputriage.questions.job.judge.record import KeptCause
 from gputriage.rules.managed_nodes import without_a_login
 from gputriage.rules.wording import listing
 
@@ -79,7 +80,9 @@ def _why_it_was_not_retried(job: Job, cause: Cause) -> str:
 def cause_finding(job: Job, cause: Cause) -> Finding:
     words = f"{job.reason_code} {job.reason_message} {cause.pod.sub_status if cause.pod else ''}"
     finding = failure_finding(cause, subject(job), words)
-    if job.managed:
+    if isinstance(cause, KeptCause) and cause.quotes and cause.next:
+        finding = finding.model_copy(update={"next": cause.next})
+    elif job.managed:
         finding = without_a_login(finding, cause.category, job.managed)
     if job.state is not JobState.FAILED:
         finding = finding.model_copy(update={"severity": Severity.WARNING})

@@ -108,6 +108,8 @@ def is_held_by(pod: JobPod, sign: GpuSign) -> bool:
 def _as_cause(fault: FaultAtDeath, in_logs: Cause) -> Cause:
     pod = fault.pod
     is_the_same_pod = in_logs.pod is not None and in_logs.pod.name == pod.name
+    # A recorded cause may quote this fault already.
+    printed = [quote for quote in in_logs.quotes if quote.text != fault.words]
     return replace(
         in_logs,
         category=FailureCategory.HARDWARE,
@@ -116,7 +118,7 @@ def _as_cause(fault: FaultAtDeath, in_logs: Cause) -> Cause:
         message=f"As pod {pod.name} died, {fault.words}",
         pod=pod,
         rank=in_logs.rank if is_the_same_pod else None,
-        quotes=(Quote(source=fault.source, text=fault.words), *in_logs.quotes[:2]),
+        quotes=(Quote(source=fault.source, text=fault.words), *printed[:2]),
         next=f"Run the job again on another node. For {pod.node}: {fault.kind.action}",
         only_fallout=False,
         hang=None,

@@ -17,7 +17,9 @@ from gputriage.logs.cause.wording import Cause
 from gputriage.logs.parse.catalogue import Code
 from gputriage.model.attempts import Ending
 from gputriage.model.findings import Gap
+from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import FailureCategory, Reason
+from gputriage.questions.job.judge.record import KeptCause
 from gputriage.redaction import clean
 from gputriage.rules.attempts.series import restart_count
 from gputriage.rules.wording import clause, count, time_ago
@@ -56,6 +58,8 @@ class ExplainedAttempt:
     pods_read: int = 0
     # A fault of a GPU as it died, which nothing ties to this job.
     fault_nearby: str = ""
+    # The platform shows nothing of it, so it is known only from the operator's record.
+    is_forgotten: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,9 @@ class Past:
     # The asker may read the job's logs, so a summary may hold an error's own words.
     may_quote: bool = False
     gaps: Sequence[Gap] = ()
+    # When the record that adds to these attempts was taken, and what it says of the job.
+    recorded_at: datetime | None = None
+    recorded_result: JobResult | None = None
 
     @property
     def attempts(self) -> list[Attempt]:
@@ -171,7 +178,8 @@ class Past:
 
     def cause_in_words(self, cause: Cause) -> str:
         in_logs = (quote.text for quote in cause.quotes if quote.source.startswith("log "))
-        printed = clean(cause.words or next(in_logs, ""), _LONGEST_QUOTE)
+        words = cause.words if isinstance(cause, KeptCause) else cause.words or next(in_logs, "")
+        printed = clean(words, _LONGEST_QUOTE)
         says_little = cause.reason == Code.CAUSE_NOT_FOUND or (
             cause.category in _NEED_THEIR_OWN_WORDS and cause.hang is None
         )
