@@ -18,7 +18,7 @@ from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import Grant
 from gputriage.model.request import RequestSpec
 from gputriage.model.status import Diagnosis
-from gputriage.questions.base import Memories, QuestionRun
+from gputriage.questions.base import Memories, Question, QuestionRun
 from gputriage.questions.words import Commands
 from gputriage.registry import platform_named, question_of
 from gputriage.transport.claims import Claim, Urgency, on_behalf_of
@@ -161,17 +161,20 @@ class Connection:
                     diagnosis = await in_time(answer())
             else:
                 diagnosis = await answer()
-            result = question.result(diagnosis)
-            if result is not None:
-                question.remember(result, diagnosis.as_of or self._clock(), self._memories)
-            diagnosis = withhold_output(
-                diagnosis, grant, question.project(result) if result else ""
-            )
+            diagnosis = withhold_output(diagnosis, grant, self._note_result(question, diagnosis))
             return cap_and_redact(tenancy.in_answer(diagnosis), self.backend.secrets)
 
         if fixed or question.builds_on_earlier:
             return await finished()
         return await self._answers.get(key, finished, not_before)
+
+    def _note_result(self, question: Question[Any, Any], diagnosis: Diagnosis) -> str:
+        """Remembers the result, if there is one, and returns the project that it may quote."""
+        result = question.result(diagnosis)
+        if result is None:
+            return ""
+        question.remember(result, diagnosis.as_of or self._clock(), self._memories)
+        return question.project(result)
 
 
 def _claim_of(spec: RequestSpec, grant: Grant) -> Claim:

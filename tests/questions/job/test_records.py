@@ -34,6 +34,7 @@ class Memory:
 
     def __init__(self):
         self.jobs, self.uid, self.error = [], "first", None
+        self.silent = set()
         self.is_recording, self.is_rerun, self.log_reads = False, False, 0
 
     async def find_kept_jobs(self, project, id_or_name):
@@ -65,7 +66,7 @@ class Memory:
     async def ask(self, *objects, logs=None, grant=EVERYTHING, **spec):
         self.log_reads = 0
         async with bench(node("n"), *objects) as made:
-            made.simulator.logs = logs or {}
+            made.simulator.logs, made.simulator.silent = logs or {}, self.silent
             return await made.diagnose(grant, **spec or {"job": {"name": "j", "project": "team"}})
 
     async def record(self, state, owner, *objects, logs=None):
@@ -288,3 +289,17 @@ async def test_a_job_that_succeeded_after_a_crash_is_not_read_again(memory):
     answer = await memory.ask(*objects, logs=logs)
     assert (answer.verdict, answer.job.attempts) == ("SUCCEEDED", live.job.attempts)
     assert (memory.log_reads, answer.job.deleted) == (0, None)
+
+
+async def test_a_hang_is_still_told_after_the_job_was_stopped_and_deleted(memory):
+    owner = job("j", gpus=8, minutes=200)
+    logs, memory.silent = {"p": steps(1, 60, 189)}, {"p"}
+    hung = await memory.record(JobState.RUNNING, owner, alive("p", owner, 190), logs=logs)
+    assert hung.verdict == "HUNG"
+    deleted = await memory.ask()
+    leaving = owner | {"metadata": owner["metadata"] | {"deletionTimestamp": ago(0)}}
+    await memory.record(JobState.STOPPED, leaving)
+    for answer in (deleted, await memory.ask()):
+        assert answer.verdict == "STOPPED"
+        assert hung.summary in answer.summary
+        assert "kubectl" not in answer.model_dump_json()

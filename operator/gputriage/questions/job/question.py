@@ -27,7 +27,7 @@ from gputriage.questions.job.gather.server import investigate_server
 from gputriage.questions.job.gather.startup import investigate_startup
 from gputriage.questions.job.judge.analysis import Analysis, by_state_alone
 from gputriage.questions.job.judge.conclusion import conclude
-from gputriage.questions.job.judge.from_record import as_deleted, as_recorded
+from gputriage.questions.job.judge.from_record import as_deleted, as_recorded, with_its_hang
 from gputriage.questions.job.judge.health import analyse_health
 from gputriage.questions.job.judge.past import Past
 from gputriage.questions.job.judge.record import is_complete, kept_past
@@ -94,7 +94,10 @@ class JobQuestion(Question[JobTarget, JobResult]):
         analyses = [
             await _analyse(past, route, target, run) for route in routes(job, target.scenario)
         ]
-        return conclude(past, analyses)
+        diagnosis = conclude(past, analyses)
+        if kept and job.state is JobState.STOPPED:
+            return with_its_hang(diagnosis, kept, _grant_for_record(run))
+        return diagnosis
 
     def report(self, status: RequestStatus, result: JobResult) -> Report:
         return job_report(status, result)
@@ -177,7 +180,7 @@ def _is_the_last_word(
 
 def _can_stand_alone(kept: KeptJob, target: JobTarget, grant: Grant) -> bool:
     """A failure is judged again with the record's causes, since GPU metrics can arrive late."""
-    if kept.trail.state is not JobState.SUCCEEDED or target.scenario != "Auto":
+    if kept.trail.state is JobState.FAILED or target.scenario != "Auto":
         return False
     result = kept.as_seen_by(grant).job
     attempts = (result.attempts or ()) if result else ()

@@ -54,6 +54,23 @@ def as_deleted(kept: KeptJob, grant: Grant, now: datetime) -> Diagnosis:
     return diagnosis.model_copy(update={"summary": summary, "job": job, "findings": findings})
 
 
+def with_its_hang(stopped: Diagnosis, kept: KeptJob, grant: Grant) -> Diagnosis:
+    """A job that hung is often stopped for that reason, and its attempts do not show a hang."""
+    before = diagnosis_for(kept, grant)
+    if before.verdict is not Verdict.HUNG or not (stopped.job and before.job):
+        return stopped
+    known = f"At {format_time(kept.taken)}, this was known: {_dated(before.summary)}"
+    hang = {"recorded_at": kept.taken, "suspects": before.job.suspects, "ranks": before.job.ranks}
+    findings = [_past(f, stopped.job) for f in before.findings if f.severity is Severity.CRITICAL]
+    return stopped.model_copy(
+        update={
+            "summary": f"{stopped.summary}. {known}",
+            "job": stopped.job.model_copy(update=hang),
+            "findings": [*stopped.findings, *findings],
+        }
+    )
+
+
 def _dated(text: str) -> str:
     def reworded(found: re.Match[str]) -> str:
         return f"{found[1]} before the record was taken" if found[1] else found[0]
