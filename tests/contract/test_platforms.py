@@ -152,6 +152,25 @@ async def test_holders_say_who_holds_how_many_gpus_where_and_since_when(platform
         assert spare[node] is None or set(held) <= {*spare[node], "GPU"}
 
 
+async def test_trails_agree_with_holders_and_with_each_jobs_trace(platform):
+    async with platform.of_world(World(held=(8, 4, 0))) as bench, sources_of(bench) as sources:
+        holders = {each.id: each for each in (await sources.holders.list_holders("", "")).holders}
+        listed = await sources.trails.list_trails("", 3600)
+        traced = [(await sources.trails.trace_job(each.id)).trail for each in listed.trails]
+        project_uid = await sources.trails.project_uid(platform.project)
+        assert (await sources.trails.list_trails("9999", 3600)).trails == ()
+    assert len(holders) == 2
+    assert sorted(each.id for each in listed.trails) == sorted(holders)
+    for trail, trace in zip(listed.trails, traced, strict=True):
+        holder, (hold,) = holders[trail.id], trail.holds
+        assert (trail.name, trail.project) == (holder.name, holder.project)
+        assert (trail.state, trail.last_bad_ending) == (JobState.RUNNING, None)
+        assert (hold.gpus, hold.ended) == (holder.gpus, None)
+        assert abs(hold.started - holder.since) <= timedelta(minutes=1)
+        assert (trace.uid, trace.state, trace.since) == (trail.uid, trail.state, trail.since)
+        assert trail.project_uid == project_uid
+
+
 async def test_quotas_give_a_projects_limit_and_use(platform):
     async with platform.of_world(World(held=(8, 4))) as bench, sources_of(bench) as sources:
         (quota,) = await sources.quotas.list_quotas(platform.project)

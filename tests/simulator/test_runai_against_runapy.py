@@ -21,7 +21,8 @@ UNSAMPLED = Workload(
     name="part", type="Inference", phase="Running", pods=[0.5], containers=["queue-proxy", "part"]
 )
 RESUMED, UNREADY, *_ = load_scenario("interrupted").workloads
-LAB.workloads += [CLEANED, IDLE, UNSAMPLED, RESUMED, UNREADY]
+DELETED = Workload(name="deleted", phase="Failed", ran=20, deleted=5)
+LAB.workloads += [CLEANED, IDLE, UNSAMPLED, RESUMED, UNREADY, DELETED]
 LAB.nodes[0].conditions, LAB.nodes[0].messages = ["GpuMemWatch"], {"GpuMemWatch": "GPU:1"}
 LAB.nodes[0].taints = ["autopilot.ibm.com/gpuhealth=EVICT"]
 
@@ -145,3 +146,11 @@ def test_ended_pods_newest_first(client, models):
     )
     pods = models.ListPods200Response.from_dict(reply.data).pods
     assert [pod.node_name for pod in pods] == ["train-3", "train-3"]
+
+
+def test_deleted_workloads_are_listed_apart(client, models):
+    lately = [f"deletedAt>={HOUR['start']}"]
+    reply = client.workloads.workloads.get_workloads(deleted=True, filter_by=lately).data
+    (workload,) = models.GetWorkloads200Response.from_dict(reply).workloads
+    assert (workload.id, workload.total_running_time_seconds) == (DELETED.id, 1200)
+    assert workload.deleted_at > workload.phase_updated_at

@@ -7,11 +7,13 @@ from gputriage.backends.base import Environment
 
 
 @contextlib.asynccontextmanager
-async def sources_of(bench):
+async def sources_of(bench, **environment):
     async def read_secret(_name):
         return bench.secret
 
-    backend = registry.open_backend(bench.backend.spec, Environment(read_secret, 10_000))
+    backend = registry.open_backend(
+        bench.backend.spec, Environment(read_secret, 10_000, **environment)
+    )
     try:
         yield backend.sources
     finally:

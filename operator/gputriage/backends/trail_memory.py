@@ -192,7 +192,7 @@ def _was_cut_short(known: _Known, row: ListedJob) -> bool:
 def _next_holds(known: _Known, row: ListedJob, changed: datetime) -> tuple[GpuHold, ...]:
     held, holding = _open_hold(known.trail), _open_hold(row.trail)
     if held is None:
-        return (*known.trail.holds, *_holds_since(known, row))
+        return (*known.trail.holds, *_holds_since(known, row, changed))
     ended = _end_of_run(known, row, changed)
     if holding and holding.gpus == held.gpus and ended == changed:
         return known.trail.holds
@@ -208,14 +208,17 @@ def _end_of_run(known: _Known, row: ListedJob, changed: datetime) -> datetime:
     return min(changed, max(known.seen, known.row.trail.since + ran))
 
 
-def _holds_since(known: _Known, row: ListedJob) -> Iterable[GpuHold]:
+def _holds_since(known: _Known, row: ListedJob, changed: datetime) -> Iterable[GpuHold]:
     """The row's holds since the job was last seen to hold nothing."""
     ran = _run_time_since(known, row)
     for hold in row.trail.holds:
+        if hold.ended is None:
+            yield replace(hold, started=max(hold.started, changed))
+            continue
         started = max(hold.started, known.seen)
-        if hold.ended and ran is not None:
+        if ran is not None:
             started = max(started, hold.ended - ran)
-        if hold.ended is None or started < hold.ended:
+        if started < hold.ended:
             yield replace(hold, started=started)
 
 
