@@ -168,7 +168,8 @@ async def test_trails_agree_with_holders_and_with_each_jobs_trace(platform):
         assert (hold.gpus, hold.ended) == (holder.gpus, None)
         assert abs(hold.started - holder.since) <= timedelta(minutes=1)
         assert (trace.uid, trace.state, trace.since) == (trail.uid, trail.state, trail.since)
-        assert trail.project_uid == project_uid
+        # The Kubernetes bench has no Namespace object.
+        assert trail.project_uid == (project_uid or "")
 
 
 async def test_quotas_give_a_projects_limit_and_use(platform):

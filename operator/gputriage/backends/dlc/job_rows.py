@@ -62,7 +62,7 @@ _SERVES = re.compile(
 )
 
 # When the job entered each state, oldest first.
-_History = list[tuple[datetime, str]]
+History = list[tuple[datetime, str]]
 
 
 def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool = False) -> Job:
@@ -71,13 +71,12 @@ def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool 
     state = STATES.get(phase, JobState.UNRECOGNIZED)
     stated = hide_other_job_ids(wire.text(row, "ReasonMessage"), job_id)
     prose, exits = pod_rows.read_reason(stated)
-    roles, history = amounts.roles(row, types), _history(row)
+    roles, history = amounts.roles(row, types), status_history(row)
     pods = pod_rows.pods(row, exits, amounts.gpus_by_role(row, roles)) if with_pods else ()
-    if restarts := _restarts(row):
+    if restarts := restarts_of(row):
         pods = restart_rows.with_triggers_blamed(pods, restarts.records)
     queued_from, queued_until = _wait(row, state, history)
     resource, workspace = wire.text(row, "ResourceId"), wire.text(row, "WorkspaceId")
-    is_restarting = "Restarting" in (phase, wire.text(row, "SubStatus"))
     # Wider than `Job.has_run`: it decides whether DLC's messages may hold the job's output.
     may_have_run = state not in (JobState.QUEUED, JobState.STARTING) or bool(
         row.get("GmtRunningTime")
@@ -91,9 +90,9 @@ def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool 
         unadmitted=phase == "Creating",
         reason_code=wire.text(row, "ReasonCode"),
         reason_message=prose,
-        trouble=(prose or "DLC is restarting it") if is_restarting else "",
+        trouble=(prose or "DLC is restarting it") if is_restarting(row) else "",
         created=wire.moment(row, "GmtCreateTime"),
-        since=queued_from if state is JobState.QUEUED else _since(row, state, history, pods),
+        since=state_since(row, state, history, pods),
         queued_from=queued_from,
         queued_until=queued_until,
         # An id that starts with rg is a resource group, which PAI Studio's quota calls refuse.
@@ -119,7 +118,11 @@ def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool 
     return replace(translated, waiting=_waiting(translated, roles))
 
 
-def _has_run(row: Row, state: JobState, history: _History) -> bool:
+def is_restarting(row: Row) -> bool:
+    return "Restarting" in (wire.text(row, "Status"), wire.text(row, "SubStatus"))
+
+
+def _has_run(row: Row, state: JobState, history: History) -> bool:
     if state in (JobState.RUNNING, JobState.SUCCEEDED) or wire.moment(row, "GmtRunningTime"):
         return True
     return any(status == "Running" for _, status in history)
@@ -158,7 +161,7 @@ def _links(region: str, workspace: str, job_id: str) -> Links:
     return Links(overview=f"{page}/overview", monitor=f"{page}/monitor")
 
 
-def _history(row: Row) -> _History:
+def status_history(row: Row) -> History:
     entries = [
         (time, status)
         for entry in wire.rows(row, "StatusHistory")
@@ -167,7 +170,7 @@ def _history(row: Row) -> _History:
     return sorted(entries, key=lambda entry: entry[0])
 
 
-def _milestones(row: Row) -> _History:
+def _milestones(row: Row) -> History:
     reached = [(time, word) for key, word in _MILESTONES.items() if (time := wire.moment(row, key))]
     return sorted(reached, key=lambda entry: entry[0])
 
@@ -176,7 +179,7 @@ def _first(row: Row, *keys: str) -> datetime | None:
     return next(filter(None, (wire.moment(row, key) for key in keys)), None)
 
 
-def _wait(row: Row, state: JobState, history: _History) -> tuple[datetime | None, datetime | None]:
+def _wait(row: Row, state: JobState, history: History) -> tuple[datetime | None, datetime | None]:
     """The start and end of the job's latest wait. A preempted job waits more than once."""
     start, end = wire.moment(row, "GmtCreateTime"), None
     has_waited = False
@@ -191,9 +194,11 @@ def _wait(row: Row, state: JobState, history: _History) -> tuple[datetime | None
     return start, end or _first(row, "GmtRunningTime", *_ENDINGS)
 
 
-def _since(
-    row: Row, state: JobState, history: _History, pods: tuple[JobPod, ...]
+def state_since(
+    row: Row, state: JobState, history: History, pods: tuple[JobPod, ...]
 ) -> datetime | None:
+    if state is JobState.QUEUED:
+        return _wait(row, state, history)[0]
     entered = None
     for time, status in reversed(history):
         if STATES.get(status) is not state or (entered and state is JobState.RUNNING):
@@ -217,7 +222,7 @@ def _restart_ends(row: Row, pods: tuple[JobPod, ...]) -> list[datetime | None]:
     ]
 
 
-def _restarts(row: Row) -> Restarts | None:
+def restarts_of(row: Row) -> Restarts | None:
     used, _, allowed = wire.text(row, "RestartTimes").partition("/")
     job_id = wire.text(row, "JobId")
     records = [restart_rows.restart(record, job_id) for record in wire.rows(row, "RestartRecord")]

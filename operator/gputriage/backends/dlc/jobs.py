@@ -71,8 +71,8 @@ class DlcJobs:
 
     async def find(self, name: str, project: str) -> tuple[Job, ...]:
         # The filter matches any part of a name.
-        jobs = await self._list(project, {"DisplayName": name})
-        return tuple(job for job, _ in jobs if job.name == name)
+        rows = await self._list(project, {"DisplayName": name})
+        return tuple(job for job in map(self._as_listed, rows) if job.name == name)
 
     async def list_jobs(self, project: str, since_seconds: float) -> JobList:
         return JobList(tuple(job for job, _ in await self.recent(project, since_seconds)))
@@ -82,17 +82,14 @@ class DlcJobs:
         key = (project, since_seconds)
         return await self._lists.get(key, lambda: self._list_recent(project, since_seconds))
 
-    async def recent_with_sizes(
-        self, project: str, since_seconds: float, gaps: list[Gap]
-    ) -> list[tuple[Job, Row]]:
-        """As `recent`, with the GPUs of the jobs that name only an instance type."""
-        found = await self.recent(project, since_seconds)
-        unsized = {job.id: row for job, row in found if amounts.unsized_types(row)}
-        sized = {job.id: job for job in await self._sized(list(unsized.values()), gaps)}
-        return [(sized.get(job.id, job), row) for job, row in found]
-
     async def _list_recent(self, project: str, since_seconds: float) -> list[tuple[Job, Row]]:
         finished_after = self._clock() - timedelta(seconds=since_seconds)
+        rows = await self.recent_rows(project, finished_after)
+        jobs = [(self._as_listed(row), row) for row in rows]
+        return [(j, r) for j, r in jobs if not j.since or j.was_alive_after(finished_after)]
+
+    async def recent_rows(self, project: str, finished_after: datetime) -> list[Row]:
+        """Every unfinished job, those that finished after that time, and perhaps some older ones."""
         start = format_time(finished_after)
         older: Query = {"EndTime": start}
         filters: list[Query] = [{"StartTime": start}]
@@ -104,10 +101,8 @@ class DlcJobs:
             filters.append({"TimeRangeField": "GmtFinishTime", "StartTime": start})
         # List the states one by one in lifecycle order, so that a job that advances meanwhile is
         # not missed.
-        jobs = {j.id: (j, row) for each in filters for j, row in await self._list(project, each)}
-        return [
-            (j, r) for j, r in jobs.values() if not j.since or j.was_alive_after(finished_after)
-        ]
+        rows = [row for each in filters for row in await self._list(project, each)]
+        return list({wire.text(row, "JobId"): row for row in rows}.values())
 
     async def running(self, project: str, gaps: list[Gap]) -> list[Job]:
         """The running jobs, in a quota or not, with the sizes of their pods."""
@@ -120,10 +115,17 @@ class DlcJobs:
         return await self._sized([r for r in await self._rows(query) if r.get("ResourceId")], gaps)
 
     async def _sized(self, rows: list[Row], gaps: list[Gap]) -> list[Job]:
-        await or_gap(self._learn_types(rows), "instance types", gaps)
-        return [self.as_listed(row) for row in rows]
+        await self.learn_sizes(rows, gaps)
+        return [self._as_listed(row) for row in rows]
 
-    def as_listed(self, row: Row) -> Job:
+    async def learn_sizes(self, rows: list[Row], gaps: list[Gap]) -> None:
+        await or_gap(self._learn_types(rows), "instance types", gaps)
+
+    @property
+    def instance_types(self) -> amounts.InstanceTypes:
+        return self._types
+
+    def _as_listed(self, row: Row) -> Job:
         return job_rows.job(row, self._spec.region, self._types)
 
     def workspace(self, project: str) -> str:
@@ -146,10 +148,9 @@ class DlcJobs:
             **filters,
         }
 
-    async def _list(self, project: str, filters: Query) -> list[tuple[Job, Row]]:
+    async def _list(self, project: str, filters: Query) -> list[Row]:
         query = self.list_query(project, filters)
-        rows = [{"WorkspaceId": query["WorkspaceId"]} | row for row in await self._rows(query)]
-        return [(self.as_listed(row), row) for row in rows]
+        return [{"WorkspaceId": query["WorkspaceId"]} | row for row in await self._rows(query)]
 
     async def _rows(self, query: Query) -> list[Row]:
         rows = [row async for row in self._api.walk(api.LIST_JOBS, query=query)]

@@ -21,10 +21,11 @@ class DlcTrails:
 
     async def list_trails(self, project: str, since_seconds: float) -> Trails:
         workspace, now, gaps = self._jobs.workspace(project), self._clock(), list[Gap]()
-        found = await self._jobs.recent_with_sizes(project, since_seconds, gaps)
-        self._lists_history |= any(wire.rows(row, "StatusHistory") for _, row in found)
-        listed = [each for job, row in found if (each := listed_job(job, row, now))]
         ended_after = now - timedelta(seconds=since_seconds)
+        rows = await self._jobs.recent_rows(workspace, ended_after)
+        await self._jobs.learn_sizes(rows, gaps)
+        self._lists_history |= any(wire.rows(row, "StatusHistory") for row in rows)
+        listed = [job for row in rows if (job := listed_job(row, self._jobs.instance_types, now))]
         trails = self._memory.follow_listing(listed, workspace, ended_after, now)
         # ListJobs has no way to ask for deleted jobs.
         return Trails(trails, is_complete=False, gaps=tuple(gaps))
@@ -37,7 +38,7 @@ class DlcTrails:
         # The trail is made of what a listing shows, so that the two agree.
         unlisted = ["RestartRecord"] if self._lists_history else ["RestartRecord", "StatusHistory"]
         row = {key: value for key, value in row.items() if key not in unlisted}
-        if (listed := listed_job(self._jobs.as_listed(row), row, now)) is None:
+        if (listed := listed_job(row, self._jobs.instance_types, now)) is None:
             raise UnreadableError(Reason.EVIDENCE_MISSING, "the job has no time of creation")
         return TracedJob(job, self._memory.follow_job(listed, now))
 
