@@ -2,11 +2,13 @@
 
 import contextlib
 from datetime import UTC, datetime, timedelta
+from unittest.mock import AsyncMock
 
 import pytest
 
 from gputriage.backends.kubernetes.accelerators import WELL_KNOWN
 from gputriage.backends.kubernetes.jobs.job_pods import pod_facts
+from gputriage.backends.kubernetes.jobs.source import KubernetesJobs
 from gputriage.backends.kubernetes.kinds.apps import DEPLOYMENT, REPLICA_SET
 from gputriage.backends.kubernetes.trails import tombstones
 from gputriage.evidence.jobs import JobState
@@ -15,7 +17,7 @@ from tests.support.cluster import bench, bench_on
 from tests.support.kubernetes import ago, container, exited, failed, running
 from tests.support.objects import job, pod, stored
 from tests.support.sources import sources_of
-from tests.support.watched_api import WatchedApi, trails_once, until_announced, watching
+from tests.support.watched_api import WatchedApi, soon, trails_once, until_announced, watching
 
 
 def minutes_ago(time):
@@ -265,3 +267,31 @@ async def test_a_pod_keeps_the_count_of_its_claimed_gpus_once_they_are_released(
         api.put(member | {"status": succeeded()})
         (trail,) = await trails_once(sources, lambda found: found[0].state is SUCCEEDED)
     assert [(hold.gpus, minutes_ago(hold.ended)) for hold in trail.holds] == [(2, 0)]
+
+
+# The objects, whether the job goes with its pod, and the verdict with each ended attempt.
+DELETIONS = {
+    "no time to live": (lambda: of_a_job(failed(137, reason="OOMKilled"), of_job=having({}, condition("Failed", 0, "BackoffLimitExceeded"))), True, "FAILED", ["OomKilled"]),
+    "preempted": (lambda: of_a_job(preempted(running())), False, "HEALTHY", ["Preempted"]),
+    "stopped": (lambda: of_a_job(running()), True, "STOPPED", []),
+    "a sweep's finished pod": (lambda: of_a_job(succeeded(), completions=5), False, "HEALTHY", []),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", DELETIONS)
+async def test_a_traced_job_is_diagnosed_from_its_deleted_pod(case, monkeypatch):
+    objects, is_job_deleted, *expected = DELETIONS[case]
+    owner, member = objects()
+    async with bench_on(WatchedApi([owner, member])) as made, watching(made.backend, []) as sources:
+        if is_job_deleted:
+            made.simulator.delete(owner)
+        else:
+            made.simulator.put(reborn(placed("next", owner, running(0))))
+        made.simulator.delete(member)
+        await soon(lambda: sources.names.list_names(""), lambda names: "pod/p" not in names)
+        await trails_once(sources, lambda found: found[0].state.is_final == is_job_deleted)
+        traced = await sources.trails.trace_job("team/job/j")
+        monkeypatch.setattr(KubernetesJobs, "get", AsyncMock(return_value=traced.job))
+        answer = await made.diagnose(job={"id": "team/job/j"})
+    reasons = [each.reason for each in answer.job.attempts or () if each.reason]
+    assert [answer.verdict, reasons] == expected, answer.summary
