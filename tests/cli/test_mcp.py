@@ -26,6 +26,7 @@ async def test_a_client_lists_the_tools_and_gets_verdicts():
             pools = await client.call_tool("diagnose_cluster", {})
             jobs = await client.call_tool("diagnose_watch", {"once": False})
             nodes = await client.call_tool("diagnose_nodes", {})
+            history = await client.call_tool("diagnose_history", {"since": "48h"})
             usage = await client.call_tool("diagnose_usage", {"idleFor": "2h"})
             log = await client.call_tool(
                 "diagnose_log", {"text": f"step 1\n{OOM}. --token {PLANTED_SECRET}"}
@@ -55,6 +56,7 @@ async def test_a_client_lists_the_tools_and_gets_verdicts():
     assert pools.structured_content["cluster"]["pools"][0]["name"] == "a"
     assert "broken" in [each["name"] for each in jobs.structured_content["watch"]["problems"]]
     assert nodes.structured_content["nodes"]["items"]
+    assert "team" in [each["name"] for each in history.structured_content["history"]["projects"]]
     assert "team" in [each["name"] for each in usage.structured_content["usage"]["projects"]]
     assert log.structured_content["outcome"] == "Unresolved"
     assert log.structured_content["lastError"]["category"] == "OutOfMemory"

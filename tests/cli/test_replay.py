@@ -34,6 +34,7 @@ async def test_every_answer_of_a_lab_replays_to_the_same_status(platform, tmp_pa
         await replays_alike(bench, path, cluster={})
         assert (await replays_alike(bench, path, nodes={})).nodes
         assert (await replays_alike(bench, path, usage={})).usage
+        assert (await replays_alike(bench, path, history={})).history.causes
         await replays_alike(bench, path, job={"name": "no-such-job"})
         await replays_alike(bench, path, watch={"once": True, "since": "1000h"})
         reads = json.loads(path.read_text())["reads"]

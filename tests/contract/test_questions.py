@@ -24,6 +24,7 @@ TARGETS = {
     "watch": lambda platform: {"project": platform.project},
     "nodes": lambda platform: {},
     "usage": lambda platform: {"project": platform.project},
+    "history": lambda platform: {"project": platform.project},
 }
 
 
@@ -141,8 +142,8 @@ async def test_an_answer_fills_its_own_field_and_a_second_is_no_news(question, b
     first = await ask(bench, asked)
     assert [each for each, _ in registry.results_in(first.status)] == [question]
     assert first.status.has_answer
-    told = {"nodes": "total=", "usage": f"pending={WAIT.gpus}"}.get(question.key, WAIT.name)
-    assert told in str(question.result(first.status))
+    told = {"nodes": "total=", "usage": f"pending={WAIT.gpus}", "history": "held="}
+    assert told.get(question.key, WAIT.name) in str(question.result(first.status))
     second = await ask(bench, first)
     assert outputs(question, second)[0] == outputs(question, first)[0]
     assert fingerprint(second.status) == fingerprint(first.status)

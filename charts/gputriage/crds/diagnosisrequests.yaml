@@ -263,6 +263,26 @@ spec:
                 type: object
                 description: 'Say who holds GPUs against their quota, and who holds them idle. Write a
                   bare one as usage: {}.'
+              history:
+                properties:
+                  project:
+                    description: A Run:ai project, a DLC workspace id or a namespace. If empty, all that
+                      the asker may see.
+                    maxLength: 253
+                    type: string
+                  since:
+                    default: 168h
+                    description: How far back to look. Records are kept by the day in UTC, so the first
+                      day counts whole.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s or 1h30m, up to 87600h
+                      rule: self.matches(r'^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$') && duration(self)
+                        <= duration('87600h')
+                type: object
+                description: 'Say what happened over some days, and what it cost. Write a bare one as
+                  history: {}.'
               interval:
                 maxLength: 32
                 type: string
@@ -301,9 +321,9 @@ spec:
                 description: Delete a one-shot request this long after it has its answer.
             type: object
             x-kubernetes-validations:
-            - message: set at most one of cluster, job, watch, nodes and usage
-              rule: '[has(self.cluster), has(self.job), has(self.watch), has(self.nodes), has(self.usage)].filter(x,
-                x).size() <= 1'
+            - message: set at most one of cluster, job, watch, nodes, usage and history
+              rule: '[has(self.cluster), has(self.job), has(self.watch), has(self.nodes), has(self.usage),
+                has(self.history)].filter(x, x).size() <= 1'
             - message: 'ttlSecondsAfterFinished is for one-shot requests: remove it, or interval and watch'
               rule: '!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch) &&
                 !(has(self.watch.once) && self.watch.once))'
@@ -1451,6 +1471,213 @@ spec:
                     type: array
                 type: object
                 description: Who holds GPUs, and whether they use them.
+                x-kubernetes-map-type: atomic
+              history:
+                properties:
+                  from:
+                    description: The start of the time that the figures cover.
+                    format: date-time
+                    type: string
+                  to:
+                    description: The end of that time.
+                    format: date-time
+                    type: string
+                  gpuHours:
+                    properties:
+                      held:
+                        description: The GPU-hours that were kept from others.
+                        type: number
+                      lost:
+                        description: At least this many of them went to work that was not kept.
+                        type: number
+                      idle:
+                        type: number
+                        description: How many of them were idle. Absent if utilisation was not read.
+                    required:
+                    - held
+                    - lost
+                    type: object
+                    description: The sum over all projects, including any that the list leaves out.
+                  projects:
+                    description: The projects that ran GPU jobs, most GPU-hours lost first.
+                    items:
+                      properties:
+                        name:
+                          description: The project, workspace or namespace.
+                          type: string
+                        fate:
+                          type: string
+                          description: Deleted, or Replaced if a later project has its name. Absent while
+                            the project exists.
+                        jobs:
+                          description: The jobs that ended, and those that are unfinished.
+                          type: integer
+                        failed:
+                          description: The jobs that failed.
+                          type: integer
+                        interrupted:
+                          description: The jobs that were preempted, were evicted or lost a node.
+                          type: integer
+                        gpuHours:
+                          properties:
+                            held:
+                              description: The GPU-hours that were kept from others.
+                              type: number
+                            lost:
+                              description: At least this many of them went to work that was not kept.
+                              type: number
+                            idle:
+                              type: number
+                              description: How many of them were idle. Absent if utilisation was not read.
+                          required:
+                          - held
+                          - lost
+                          type: object
+                          description: The GPU-hours that its jobs held, lost and left idle.
+                        lostTo:
+                          description: Its five costliest causes, most GPU-hours first.
+                          items:
+                            properties:
+                              reason:
+                                type: string
+                                description: The code of what ended the attempts.
+                              gpuHours:
+                                description: The GPU-hours that the project lost to it.
+                                type: number
+                            required:
+                            - reason
+                            - gpuHours
+                            type: object
+                          type: array
+                      required:
+                      - name
+                      - jobs
+                      - failed
+                      - interrupted
+                      - gpuHours
+                      type: object
+                    type: array
+                  causes:
+                    description: What ended attempts badly, most GPU-hours lost first.
+                    items:
+                      properties:
+                        reason:
+                          type: string
+                          description: The code of what ended the attempts.
+                        category:
+                          description: The kind of that cause.
+                          type: string
+                        title:
+                          description: The cause in words.
+                          type: string
+                        jobs:
+                          description: The jobs that it struck.
+                          type: integer
+                        attempts:
+                          description: The attempts that it ended.
+                          type: integer
+                        gpuHours:
+                          description: The GPU-hours lost to it.
+                          type: number
+                      required:
+                      - reason
+                      - category
+                      - title
+                      - jobs
+                      - attempts
+                      - gpuHours
+                      type: object
+                    type: array
+                  incidents:
+                    items:
+                      properties:
+                        subject:
+                          description: The pool or node, such as pool/a100 or node/gpu-7.
+                          type: string
+                        verdict:
+                          type: string
+                          description: STUCK for a pool, and FAILED for a node.
+                        reason:
+                          type: string
+                          description: A reason code.
+                        started:
+                          description: When it began.
+                          format: date-time
+                          type: string
+                        ended:
+                          format: date-time
+                          type: string
+                          description: When it ended. Absent while it lasts.
+                        waiting:
+                          type: integer
+                          description: The most workloads that waited in the pool at one time.
+                      required:
+                      - subject
+                      - verdict
+                      - reason
+                      - started
+                      type: object
+                    type: array
+                    description: 'The times when a pool was STUCK or a node FAILED: those that last, then
+                      the newest. Absent if the asker does not see the cluster, or if there are no records.'
+                  jobs:
+                    description: The jobs that lost the most.
+                    items:
+                      properties:
+                        id:
+                          description: The platform's id for the job.
+                          type: string
+                        name:
+                          description: Its name.
+                          type: string
+                        project:
+                          description: Its project, workspace or namespace.
+                          type: string
+                        ended:
+                          format: date-time
+                          type: string
+                          description: When it ended. Absent if it had not when it was last diagnosed.
+                        verdict:
+                          type: string
+                          description: Its verdict at that time.
+                        reason:
+                          type: string
+                          description: The code of what ended its costliest attempt.
+                        gpuHours:
+                          properties:
+                            held:
+                              description: The GPU-hours that were kept from others.
+                              type: number
+                            lost:
+                              description: At least this many of them went to work that was not kept.
+                              type: number
+                            idle:
+                              type: number
+                              description: How many of them were idle. Absent if utilisation was not read.
+                          required:
+                          - held
+                          - lost
+                          type: object
+                          description: What it held and lost in its whole life, which may have begun before
+                            `from`.
+                        next:
+                          type: string
+                          description: The command that shows its diagnosis.
+                      required:
+                      - id
+                      - name
+                      - project
+                      - verdict
+                      - reason
+                      - gpuHours
+                      type: object
+                    type: array
+                required:
+                - from
+                - to
+                - gpuHours
+                type: object
+                description: What happened over some days, and what it cost.
                 x-kubernetes-map-type: atomic
               findings:
                 description: Blockers, worst first, and then notes.

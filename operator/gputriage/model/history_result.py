@@ -107,8 +107,8 @@ class HistoryResult(Model):
     causes: list[CauseHistory] = []
     """What ended attempts badly, most GPU-hours lost first."""
     incidents: list[IncidentHistory] | None = None
-    """The times when a pool was STUCK or a node FAILED, newest first. Absent if the asker does not
-    see the cluster, or if there are no records.
+    """The times when a pool was STUCK or a node FAILED: those that last, then the newest. Absent
+    if the asker does not see the cluster, or if there are no records.
     """
     jobs: list[JobHistory] = []
     """The jobs that lost the most."""

@@ -209,6 +209,9 @@ class Reason(StrEnum):
     IDLE_WHILE_WORK_WAITS = "IdleWhileWorkWaits"
     PROJECT_BORROWING = "ProjectBorrowing"
 
+    # History
+    REPORTED = "Reported"
+
     # Notes
     NODE_UNHEALTHY = "NodeUnhealthy"
     NODES_CHANGING = "NodesChanging"

@@ -200,6 +200,8 @@ class RequestSpec(SpecModel):
     """Say which nodes are faulty. Write a bare one as nodes: {}."""
     usage: UsageTarget | None = None
     """Say who holds GPUs against their quota, and who holds them idle. Write a bare one as usage: {}."""
+    history: HistoryTarget | None = None
+    """Say what happened over some days, and what it cost. Write a bare one as history: {}."""
     interval: Duration | None = Field(
         default=None, json_schema_extra=Duration.rules(at_least=_SHORTEST_INTERVAL)
     )

@@ -5,6 +5,7 @@ from typing import Self
 from gputriage.model.base import Model, ResourceStatus, Timestamp
 from gputriage.model.cluster_result import ClusterResult
 from gputriage.model.findings import Finding, Gap, UnreadableError
+from gputriage.model.history_result import HistoryResult
 from gputriage.model.job_result import JobResult
 from gputriage.model.nodes_result import NodesResult
 from gputriage.model.reasons import FINAL_VERDICTS, ReasonCode, Verdict
@@ -33,6 +34,8 @@ class Answer(Model):
     """The health of the nodes."""
     usage: UsageResult | None = None
     """Who holds GPUs, and whether they use them."""
+    history: HistoryResult | None = None
+    """What happened over some days, and what it cost."""
     findings: list[Finding] = []
     """Blockers, worst first, and then notes."""
     gaps: list[Gap] = []

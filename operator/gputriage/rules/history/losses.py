@@ -136,7 +136,7 @@ def _with_the_hang(
 ) -> tuple[TroubledJob, CountedAttempt]:
     """A hung job that someone stops has lost at least the time since it was found hung."""
     later = (replace(each, started=max(each.started, since)) for each in trail.holds)
-    lost = _held_seconds(replace(trail, holds=tuple(later)), trail.since)
+    lost = held_seconds(replace(trail, holds=tuple(later)), trail.since)
     day = entries.open_day(day_of(trail.since))
     hang = CountedAttempt(
         Ending.STOPPED, Reason.HUNG, FailureCategory.UNKNOWN, since, trail.since, None, lost, day
@@ -239,11 +239,11 @@ def _bad_attempts(outcome: JobOutcome, *, has_history: bool) -> Iterator[Counted
             started=max((each.started for each in trail.holds), default=None),
             ended=trail.since,
             # As in a diagnosis with no steps to go by, a job that failed for good kept nothing.
-            lost_gpu_seconds=0 if has_history else _held_seconds(trail, outcome.taken),
+            lost_gpu_seconds=0 if has_history else held_seconds(trail, outcome.taken),
         )
 
 
-def _held_seconds(trail: Trail, now: datetime) -> float:
+def held_seconds(trail: Trail, now: datetime) -> float:
     lengths = ((each.gpus, (each.ended or now) - each.started) for each in trail.holds)
     return sum(gpus * max(0, length.total_seconds()) for gpus, length in lengths)
 
@@ -261,7 +261,7 @@ def _cost(outcome: JobOutcome, job: TroubledJob, counted: Sequence[CountedAttemp
         verdict=diagnosis.verdict if diagnosis else by_state,
         reason=costliest.reason if costliest else Reason.NOT_DIAGNOSED,
         as_of=outcome.taken,
-        held_gpu_seconds=max(_held_seconds(trail, outcome.taken), of_attempts),
+        held_gpu_seconds=max(held_seconds(trail, outcome.taken), of_attempts),
         lost_gpu_seconds=job.lost_gpu_seconds,
         ended=trail.since if trail.state.is_final else None,
     )

@@ -1,0 +1,1 @@
+"""What happened over some days, and what it cost."""

@@ -1,0 +1,43 @@
+"""What a history answer is made from, whether records or the platform supplied it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from gputriage.evidence.records import Incident, ProjectTotals
+from gputriage.model.findings import Gap
+from gputriage.model.grant import Grant
+from gputriage.model.history_result import ProjectFate
+
+
+@dataclass(frozen=True)
+class HistoryScope:
+    # The project that was asked about. Empty means every project that the asker sees.
+    project: str
+    grant: Grant
+
+    def is_about(self, project: str) -> bool:
+        is_visible = self.grant.sees_every_name or self.grant.sees(project)
+        return is_visible and self.project in ("", project)
+
+
+@dataclass(frozen=True)
+class ProjectPast:
+    totals: ProjectTotals
+    unfinished_jobs: int
+    # None while the project exists.
+    fate: ProjectFate | None = None
+
+
+@dataclass(frozen=True)
+class HistoryEvidence:
+    start: datetime
+    end: datetime
+    # The same time in words, such as "last 7 days".
+    period: str
+    projects: Sequence[ProjectPast]
+    gaps: Sequence[Gap]
+    has_idleness: bool = False
+    # None if they are unknown, or not for this asker.
+    incidents: Sequence[Incident] | None = None
+    incidents_left_out: int = 0

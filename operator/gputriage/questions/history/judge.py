@@ -1,0 +1,204 @@
+"""Ranks the projects, causes and jobs by what they lost, and words the first line."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from gputriage.evidence.records import CauseTotals, Incident
+from gputriage.model.attempts import Ending
+from gputriage.model.findings import Gap, minor_gap
+from gputriage.model.history_result import (
+    CauseHistory,
+    HistoryHours,
+    HistoryResult,
+    IncidentHistory,
+    JobHistory,
+    ProjectFate,
+    ProjectHistory,
+    ProjectLoss,
+)
+from gputriage.model.reasons import FailureCategory, Reason, Verdict
+from gputriage.model.status import Diagnosis
+from gputriage.questions.history.evidence import HistoryEvidence, ProjectPast
+from gputriage.questions.history.wording import cause_title, hours, moment
+from gputriage.questions.words import Commands
+from gputriage.rules.history.totals import costliest_first
+from gputriage.rules.wording import count, listing
+
+_MOST_JOBS, _MOST_CAUSES_A_PROJECT = 20, 5
+_SECONDS_PER_HOUR = 3600
+
+
+def judge_history(evidence: HistoryEvidence, commands: Commands, now: datetime) -> Diagnosis:
+    pasts = [_within_held_time(each) for each in evidence.projects]
+    projects = [_project(each, evidence.has_idleness) for each in pasts]
+    projects.sort(key=lambda each: (-each.gpu_hours.lost, -each.gpu_hours.held, each.name))
+    result = HistoryResult(
+        from_=evidence.start,
+        to=evidence.end,
+        gpu_hours=_sum([each.gpu_hours for each in projects], evidence.has_idleness),
+        projects=projects,
+        causes=_causes(cause for each in pasts for cause in each.totals.causes),
+        incidents=None if evidence.incidents is None else _incidents(evidence.incidents),
+        jobs=_costliest_jobs(pasts, commands),
+    )
+    left_out = evidence.incidents_left_out
+    return Diagnosis(
+        verdict=Verdict.HEALTHY,
+        reason=Reason.REPORTED,
+        summary=f"{evidence.period}: {_what_matters(result)}",
+        as_of=now,
+        history=result,
+        gaps=[*evidence.gaps, *_older_losses(evidence)],
+        omitted={"history.incidents": left_out} if left_out else None,
+    )
+
+
+def _lost_seconds(past: ProjectPast) -> float:
+    return sum(each.lost_gpu_seconds for each in past.totals.causes)
+
+
+def _within_held_time(past: ProjectPast) -> ProjectPast:
+    """A loss counts on the day of its ending, so it can include work from before the period."""
+    lost, held = _lost_seconds(past), past.totals.held_gpu_seconds
+    if lost <= held:
+        return past
+    causes = tuple(
+        replace(each, lost_gpu_seconds=each.lost_gpu_seconds * held / lost)
+        for each in past.totals.causes
+    )
+    return replace(past, totals=replace(past.totals, causes=causes))
+
+
+def _older_losses(evidence: HistoryEvidence) -> list[Gap]:
+    # A diagnosis rounds its figures, which must not pass for older work.
+    names = [
+        each.totals.project
+        for each in evidence.projects
+        if _lost_seconds(each) > each.totals.held_gpu_seconds * 1.01 + _SECONDS_PER_HOUR
+    ]
+    message = (
+        f"{listing(names, 3)} also lost work from before {moment(evidence.start)}; "
+        "a longer --since counts it"
+    )
+    return [minor_gap("older losses", message)] if names else []
+
+
+def _in_hours(gpu_seconds: float) -> float:
+    return gpu_seconds / _SECONDS_PER_HOUR
+
+
+def _project(past: ProjectPast, has_idleness: bool) -> ProjectHistory:
+    totals = past.totals
+    idle = min(totals.idle_gpu_seconds, totals.held_gpu_seconds)
+    costly = [each for each in _causes(totals.causes) if each.gpu_hours]
+    return ProjectHistory(
+        name=totals.project,
+        fate=past.fate,
+        jobs=totals.ended_jobs + past.unfinished_jobs,
+        failed=totals.failed_jobs,
+        interrupted=totals.interrupted_jobs,
+        gpu_hours=HistoryHours(
+            held=_in_hours(totals.held_gpu_seconds),
+            lost=_in_hours(_lost_seconds(past)),
+            idle=_in_hours(idle) if has_idleness else None,
+        ),
+        lost_to=[
+            ProjectLoss(reason=each.reason, gpu_hours=each.gpu_hours)
+            for each in costly[:_MOST_CAUSES_A_PROJECT]
+        ],
+    )
+
+
+def _sum(parts: Sequence[HistoryHours], has_idleness: bool) -> HistoryHours:
+    return HistoryHours(
+        held=sum(each.held for each in parts),
+        lost=sum(each.lost for each in parts),
+        idle=sum(each.idle or 0 for each in parts) if has_idleness else None,
+    )
+
+
+def _causes(totals: Iterable[CauseTotals]) -> list[CauseHistory]:
+    by_reason: dict[str, list[CauseTotals]] = defaultdict(list)
+    for each in totals:
+        if each.lost_gpu_seconds or each.ending not in (Ending.SUCCEEDED, Ending.STOPPED):
+            by_reason[each.reason or Reason.NOT_DIAGNOSED].append(each)
+    causes = [
+        CauseHistory(
+            reason=reason,
+            category=_commonest_category(group),
+            title=cause_title(reason),
+            jobs=sum(each.jobs for each in group),
+            attempts=sum(each.attempts for each in group),
+            gpu_hours=_in_hours(sum(each.lost_gpu_seconds for each in group)),
+        )
+        for reason, group in by_reason.items()
+    ]
+    return sorted(causes, key=lambda each: (-each.gpu_hours, -each.jobs, each.reason))
+
+
+def _commonest_category(group: Sequence[CauseTotals]) -> str:
+    attempts: Counter[str] = Counter()
+    for each in group:
+        attempts[each.category or FailureCategory.UNKNOWN] += each.attempts
+    return attempts.most_common(1)[0][0]
+
+
+def _incidents(incidents: Sequence[Incident]) -> list[IncidentHistory]:
+    """Those that still last come first, so that no cap leaves them out."""
+    ordered = sorted(incidents, key=lambda each: (each.ended is None, each.started), reverse=True)
+    return [IncidentHistory.model_validate(each, from_attributes=True) for each in ordered]
+
+
+def _costliest_jobs(pasts: Sequence[ProjectPast], commands: Commands) -> list[JobHistory]:
+    owners = {job.uid: past for past in pasts for job in past.totals.costliest}
+    ranked = costliest_first(job for past in pasts for job in past.totals.costliest)
+    rows = []
+    for job in ranked[:_MOST_JOBS]:
+        owner = owners[job.uid]
+        command = commands.about_job(job.id, job.name, owner.totals.project)
+        held = max(job.held_gpu_seconds, job.lost_gpu_seconds)
+        rows.append(
+            JobHistory(
+                id=job.id,
+                name=job.name,
+                project=owner.totals.project,
+                ended=job.ended,
+                verdict=job.verdict,
+                reason=job.reason,
+                gpu_hours=HistoryHours(held=_in_hours(held), lost=_in_hours(job.lost_gpu_seconds)),
+                # The name now leads to the later project.
+                next=None if owner.fate is ProjectFate.REPLACED else command,
+            )
+        )
+    return rows
+
+
+def _what_matters(result: HistoryResult) -> str:
+    total = result.gpu_hours
+    if not result.projects:
+        words = "no GPU jobs"
+    elif total.lost:
+        words = f"{hours(total.lost)} of {hours(total.held)} GPU-hours lost, {_main_loss(result)}"
+    else:
+        words = f"{hours(total.held)} GPU-hours held, and none known to be lost"
+        if failed := sum(each.failed for each in result.projects):
+            words += f", though {count(failed, 'job')} failed"
+    if total.idle and total.idle > total.lost:
+        words += f"; {hours(total.idle)} idle"
+    if result.incidents:
+        words += f"; {count(len(result.incidents), 'incident')}"
+    return words
+
+
+def _main_loss(result: HistoryResult) -> str:
+    """Names a project only if it suffered over half of that cause's loss."""
+    cause = result.causes[0]
+    where = (
+        f" in {project.name}"
+        for project in result.projects
+        for loss in project.lost_to
+        if loss.reason == cause.reason and loss.gpu_hours > cause.gpu_hours / 2
+    )
+    return f"most to {cause.title}{next(where, '')}"

@@ -1,0 +1,330 @@
+"""The history question, from records that each test writes out, and from the platforms."""
+
+import io
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+from rich.console import Console
+
+from gputriage.cli.report.compose import compose
+from gputriage.cli.report.terminal import print_report
+from gputriage.engine import Engine
+from gputriage.engine.status import next_status
+from gputriage.evidence.base import from_json, to_json
+from gputriage.evidence.records import (
+    CauseTotals,
+    Day,
+    Incident,
+    JobCost,
+    Outage,
+    ProjectTotals,
+    Totals,
+    UnfinishedJobs,
+)
+from gputriage.evidence.sources import Sources
+from gputriage.evidence.trails import Trails
+from gputriage.model.backend import DiagnosisBackend
+from gputriage.model.findings import UnreadableError
+from gputriage.model.grant import EVERYTHING, Grant
+from gputriage.model.reasons import Reason
+from gputriage.model.request import DiagnosisRequest, RequestSpec
+from gputriage.questions.history import from_platform
+from gputriage.questions.history.wording import cause_title
+from tests.support import cluster
+from tests.support.cases import ROOT
+from tests.support.kubernetes import ago, failed, running
+from tests.support.objects import node, pod
+from tests.support.platforms import BENCHES
+
+HOUR = 3600
+NOW = datetime(2026, 3, 12, 9, 30, tzinfo=UTC)
+NLP = Grant(projects=frozenset({"nlp"}), namespace="nlp")
+REFUSED = UnreadableError(Reason.PERMISSION_DENIED, "it may not get namespaces")
+
+
+def at(day, hour, minute=0):
+    return datetime(2026, 3, day, hour, minute, tzinfo=UTC)
+
+
+def cause(reason, lost, jobs=1, attempts=1, ending="Failed", category="Runtime"):
+    return CauseTotals(ending, reason, category, attempts, jobs, lost * HOUR)
+
+
+def project(name, held, *causes, uid=None, idle=0, **counts):
+    uid = f"{name}-1" if uid is None else uid
+    amounts = {"held_gpu_seconds": held * HOUR, "idle_gpu_seconds": idle * HOUR}
+    return ProjectTotals(name, uid, causes=causes, **amounts, **counts)
+
+
+def cost(job_id, reason, held, lost, ended):
+    name = job_id.rpartition("/")[2]
+    return JobCost(job_id, name, name, "FAILED", reason, ended, held * HOUR, lost * HOUR, ended)
+
+
+def week(days, first=5, has_idleness=True, **changes):
+    """`days` has the projects, or the whole Day, by day of the month."""
+    made = []
+    for number in range(first, 13):
+        given = days.get(number, [])
+        day = given if isinstance(given, Day) else Day(date(2026, 3, number), tuple(given))
+        made.append(replace(day, has_idleness=has_idleness))
+    return replace(Totals(tuple(made), at(1, 8), NOW - timedelta(minutes=1)), **changes)
+
+
+_OOM = {"category": "OutOfMemory"}
+WEEK = week(
+    {
+        6: [
+            project(
+                "nlp",
+                4000,
+                cause("CudaOutOfMemory", 700, jobs=2, attempts=5, **_OOM),
+                CauseTotals("Succeeded", attempts=30, jobs=30),
+                CauseTotals("Stopped", attempts=3, jobs=3),
+                idle=100,
+                ended_jobs=35,
+                failed_jobs=2,
+                costliest=(cost("nlp/job/llama-sft", "CudaOutOfMemory", 900, 600, at(6, 4)),),
+            )
+        ],
+        11: Day(
+            date(2026, 3, 11),
+            (
+                project("nlp", 2000, cause("CudaOutOfMemory", 100, **_OOM), ended_jobs=5),
+                project(
+                    "vision",
+                    3800,
+                    cause("Preempted", 400, 4, 9, "Preempted", "Resource"),
+                    cause("CudaOutOfMemory", 40, **_OOM),
+                    idle=520,
+                    ended_jobs=12,
+                    failed_jobs=1,
+                    interrupted_jobs=4,
+                    costliest=(cost("vision/job/segmenter", "Preempted", 800, 310, at(11, 17)),),
+                ),
+            ),
+            (Incident("pool/a100", "STUCK", "SchedulerDown", at(11, 2, 10), at(11, 3, 25), 14),),
+        ),
+    },
+    unfinished=(UnfinishedJobs("nlp", "nlp-1", 3),),
+)
+
+
+class Remembered:
+    """A backend with these records, on a platform that shows no job."""
+
+    secrets = ()
+
+    def __init__(self, totals, uids):
+        self._totals, self._uids = totals, uids
+        self.sources = Sources(records=self, trails=self, hints={"gpu_use": "add a Prometheus"})
+
+    async def read_totals(self, _since_seconds):
+        if isinstance(self._totals, Exception):
+            raise self._totals
+        return self._totals and from_json(to_json(self._totals, Totals), Totals)
+
+    async def list_trails(self, _project, _since_seconds):
+        return Trails(())
+
+    async def project_uid(self, name):
+        uid = self._uids.get(name, f"{name}-1")
+        if isinstance(uid, Exception):
+            raise uid
+        return uid
+
+    async def close(self):
+        """It holds nothing open."""
+
+
+async def history(totals, grant=EVERYTHING, uids=None, **target):
+    backend = {"metadata": {"name": "default"}, "spec": {"kubernetes": {}}}
+    opened = Remembered(totals, uids or {})
+    async with Engine(None, clock=lambda: NOW, open_backend=lambda *_: opened) as engine:
+        spec = RequestSpec.model_validate({"history": target})
+        return await engine.diagnose(DiagnosisBackend.model_validate(backend), spec, grant)
+
+
+def gaps(answer):
+    return {gap.source: gap.message for gap in answer.gaps}
+
+
+def printed(answer):
+    asked = {"metadata": {"name": "history"}, "spec": {"history": {}}}
+    request = DiagnosisRequest.model_validate(asked)
+    request = request.model_copy(update={"status": next_status(request, answer, NOW)})
+    console = Console(file=io.StringIO(), width=120)
+    print_report(compose(request, now=NOW), console)
+    return console.file.getvalue()
+
+
+async def test_a_week_is_added_up_and_ranked_by_what_was_lost():
+    answer = await history(WEEK)
+    assert (answer.verdict, answer.reason, answer.gaps) == ("HEALTHY", "Reported", [])
+    assert answer.summary == (
+        "last 7 days: 1,240 of 9,800 GPU-hours lost, most to CUDA out of memory in nlp; 1 incident"
+    )
+    result = answer.history.to_json()
+    assert (result["from"], result["to"]) == ("2026-03-05T00:00:00Z", "2026-03-12T09:29:00Z")
+    assert [(p["name"], p["jobs"], p["gpuHours"]) for p in result["projects"]] == [
+        ("nlp", 43, {"held": 6000, "lost": 800, "idle": 100}),
+        ("vision", 12, {"held": 3800, "lost": 440, "idle": 520}),
+    ]
+    assert [(c["reason"], c["category"], c["jobs"], c["gpuHours"]) for c in result["causes"]] == [
+        ("CudaOutOfMemory", "OutOfMemory", 4, 840),
+        ("Preempted", "Resource", 4, 400),
+    ]
+    assert [each["next"] for each in result["jobs"]] == [
+        "kubectl triage job/llama-sft -n nlp",
+        "kubectl triage job/segmenter -n vision",
+    ]
+
+
+async def test_the_manual_shows_the_report_which_claims_no_health():
+    report = printed(await history(WEEK))
+    assert "HEALTHY" not in report
+    assert report in (ROOT / "docs/history.md").read_text("utf-8")
+
+
+async def test_a_tenant_gets_its_own_projects_and_no_incident():
+    answer = await history(WEEK, NLP)
+    assert answer.summary.startswith("last 7 days: 800 of 6,000 GPU-hours lost")
+    assert answer.history.incidents is None
+    assert not any(word in answer.model_dump_json() for word in ("vision", "segmenter", "a100"))
+    assert (await history(WEEK, NLP, project="vision")).reason == "AccessDenied"
+    assert [p.name for p in (await history(WEEK, project="vision")).history.projects] == ["vision"]
+
+
+REMADE = week(
+    {
+        6: [project("nlp", 50, costliest=(cost("nlp/job/old", "DiskFull", 9, 0, at(6, 1)),))],
+        7: [project("nlp", 3, uid=""), project("nlp", 7, uid="nlp-2"), project("gone", 1)],
+    }
+)
+PRESENT = {"nlp": "nlp-2", "gone": None}
+
+
+async def test_a_project_that_is_made_again_inherits_nothing():
+    answer = await history(REMADE, Grant(projects=frozenset({"nlp", "gone"})), PRESENT)
+    assert [(p.name, p.gpu_hours.held) for p in answer.history.projects] == [("nlp", 7)]
+    assert answer.history.jobs == []
+    assert "right to read namespaces" in gaps(answer)["project"]
+
+
+async def test_an_administrator_sees_former_projects_as_rows_of_their_own():
+    answer = await history(REMADE, uids=PRESENT)
+    assert [(p.name, p.fate, p.gpu_hours.held) for p in answer.history.projects] == [
+        ("nlp", "Replaced", 50),
+        ("nlp", None, 10),
+        ("gone", "Deleted", 1),
+    ]
+    assert answer.history.jobs[0].next is None
+    assert "gone (deleted)" in printed(answer)
+
+
+async def test_an_unreadable_uid_withholds_the_records_from_a_tenant_only():
+    tenants = await history(WEEK, NLP, {"nlp": REFUSED})
+    assert tenants.history.projects == []
+    assert "may not get namespaces" in gaps(tenants)["records"]
+    assert (await history(WEEK, uids={"nlp": REFUSED})).history.gpu_hours.held == 9800
+
+
+async def test_idleness_that_was_never_read_is_absent():
+    answer = await history(week({6: [project("nlp", 10)]}, has_idleness=False))
+    assert "idle" not in str(answer.history.to_json())
+    assert gaps(answer) == {"utilization": "idle GPU-hours are unknown: add a Prometheus"}
+    assert answer.summary == "last 7 days: 10 GPU-hours held, and none known to be lost"
+
+
+@pytest.mark.parametrize(
+    ("totals", "since", "period", "sources"),
+    [
+        (week({}, first=11), "24h", "since 11 Mar 00:00 UTC", []),
+        (week({}), "720h", "since 5 Mar 00:00 UTC (no older records)", []),
+        (
+            week({}, first=10, followed_since=at(10, 14)),
+            "168h",
+            "since 10 Mar 00:00 UTC (recorded only since 10 Mar 14:00 UTC)",
+            ["earlier records"],
+        ),
+        (
+            week({}, until=at(12, 2)),
+            "168h",
+            "5 Mar 00:00 UTC to 12 Mar 02:00 UTC",
+            ["newer records"],
+        ),
+        (
+            week({8: Day(date(2026, 3, 8), outages=(Outage(at(8, 1), at(8, 5)),))}),
+            "168h",
+            "last 7 days",
+            ["outages"],
+        ),
+    ],
+)
+async def test_the_first_line_and_the_gaps_say_what_time_is_covered(totals, since, period, sources):
+    answer = await history(totals, since=since)
+    assert (answer.summary, list(gaps(answer))) == (f"{period}: no GPU jobs", sources)
+
+
+async def test_no_more_is_lost_than_was_held_in_the_period():
+    older_work = project("nlp", 40, cause("NodeLost", 300), cause("DiskFull", 100))
+    answer = await history(week({5: [older_work]}))
+    assert [each.gpu_hours for each in answer.history.causes] == [30, 10]
+    assert "40 of 40 GPU-hours lost" in answer.summary
+    assert "a longer --since" in gaps(answer)["older losses"]
+
+
+async def test_a_cause_that_is_spread_over_projects_is_blamed_on_none():
+    projects = [project(name, 100, cause("Preempted", 10)) for name in "abc"]
+    assert (await history(week({6: projects}))).summary.endswith("most to preemption")
+
+
+@pytest.mark.parametrize("totals", [None, REFUSED, Totals((), at(1, 0), at(2, 0))])
+async def test_without_usable_records_the_platform_answers_and_a_gap_says_why(totals):
+    answer = await history(totals)
+    assert answer.summary == "last 7 days (only jobs that still exist): no GPU jobs"
+    assert {"records", "deleted jobs"} <= set(gaps(answer))
+
+
+@pytest.mark.parametrize(
+    ("reason", "title"),
+    [("NcclCudaError", "NCCL CUDA error"), ("LossNaN", "loss NaN"), ("IoError", "I/O error")],
+)
+def test_a_code_is_worded_for_people(reason, title):
+    assert cause_title(reason) == title
+
+
+def failed_pod(name, minutes):
+    """It held 8 GPUs for `minutes`, until an hour ago."""
+    status = failed() | {"startTime": ago(60 + minutes)}
+    ended = status["containerStatuses"][0]["state"]["terminated"]
+    ended |= {"startedAt": ago(60 + minutes), "finishedAt": ago(60)}
+    return pod(name, None, status, gpus=8, minutes=60 + minutes, nodeName="n")
+
+
+async def test_with_no_operator_only_the_costliest_failures_are_diagnosed(monkeypatch):
+    monkeypatch.setattr(from_platform, "MOST_DIAGNOSED", 1)
+    healthy = pod(
+        "fine", None, running() | {"startTime": ago(60)}, gpus=1, minutes=60, nodeName="n"
+    )
+    objects = [node("n"), healthy, failed_pod("big", 120), failed_pod("small", 30)]
+    async with cluster.bench(*objects) as bench:
+        bench.simulator.logs["big"] = ["torch.OutOfMemoryError: CUDA out of memory."]
+        answer = await bench.diagnose(history={})
+        assert not any("small/log" in str(call) for call in bench.simulator.calls)
+    (row,) = answer.history.projects
+    assert (row.jobs, row.failed, row.gpu_hours.idle) == (3, 2, None)
+    assert (row.gpu_hours.held, row.gpu_hours.lost) == pytest.approx((21, 20), abs=0.1)
+    assert [each.reason for each in answer.history.causes] == ["CudaOutOfMemory", "NotDiagnosed"]
+    assert abs(answer.as_of - answer.history.from_ - timedelta(hours=3)) < timedelta(minutes=1)
+    assert "1 could not be diagnosed" in gaps(answer)["causes"]
+
+
+@pytest.mark.parametrize(("platform", "reason"), [("runai", "Evicted"), ("dlc", "CudaOutOfMemory")])
+async def test_a_vendors_platform_gives_causes_and_jobs_that_can_be_asked_about(platform, reason):
+    async with BENCHES[platform].lab() as bench:
+        answer = await bench.diagnose(history={})
+        costliest = answer.history.jobs[0]
+        assert (await bench.diagnose(job={"id": costliest.id})).job.name == costliest.name
+    assert costliest.reason == reason == answer.history.causes[0].reason
