@@ -548,6 +548,43 @@ spec:
                       - maintenance
                       type: object
                     type: array
+                  nodeGroups:
+                    items:
+                      properties:
+                        pool:
+                          description: The pool of these nodes.
+                          type: string
+                        count:
+                          description: How many of its nodes have these figures.
+                          type: integer
+                        names:
+                          description: Their names. In a pool of over 32 nodes, only the first three.
+                          items:
+                            type: string
+                          type: array
+                        gpus:
+                          description: GPUs on each.
+                          type: integer
+                        unusable:
+                          description: GPUs on each that are unhealthy. All of them, if the node is down,
+                            cordoned or faulty.
+                          type: integer
+                        free:
+                          type: integer
+                          description: Wholly idle GPUs on each, among the others. Absent if that is unknown.
+                        state:
+                          type: string
+                          description: Why the nodes should take no work. Absent if they can.
+                      required:
+                      - pool
+                      - count
+                      - names
+                      - gpus
+                      - unusable
+                      type: object
+                    type: array
+                    description: The GPU nodes of the first 12 pools, grouped by how full they are. Only
+                      a one-shot request has them, and only if its status has room.
                   pending:
                     properties:
                       total:

@@ -140,6 +140,35 @@ def _project_rows() -> list[list[Panel]]:
     ]
 
 
+def _loss_rows() -> list[list[Panel]]:
+    def increase(counter: str, by: str, only: str, window: str) -> str:
+        return f"sum by ({by}) (increase(gputriage_{counter}{{{_BACKEND}, {only}}}[{window}]))"
+
+    def hours(by: str, only: str) -> str:
+        return f"{increase('gpu_seconds_total', by, only, '1d')} / 3600"
+
+    in_all = _graph(
+        "GPU-hours held, lost and idle",
+        "In the 24 hours before each point. Lost and idle hours are part of those held.",
+        {"{{use}}": hours("use", 'use=~"held|lost|idle"')},
+    )
+    lost = _graph(
+        "GPU-hours lost by project",
+        "In the 24 hours before each point. `kubectl triage history` gives the causes.",
+        {"{{backend}}/{{project}}": hours("backend, project", 'use="lost"')},
+    )
+    endings = _graph(
+        "Attempts that ended badly, by cause",
+        "In the 24 hours before each point.",
+        {
+            "{{ending}} {{reason}}": increase(
+                "job_endings_total", "ending, reason", 'ending!~"Succeeded|Stopped"', "1d"
+            )
+        },
+    )
+    return [[in_all, lost, endings]]
+
+
 def _request_rows() -> list[list[Panel]]:
     by = "request_namespace, request"
     chosen = 'request_namespace=~"$namespace"'
@@ -253,6 +282,7 @@ def dashboard() -> str:
     sections = {
         "Pools": _pool_rows(),
         "Projects": _project_rows(),
+        "Lost GPU time": _loss_rows(),
         "Jobs and watches": _request_rows(),
         "The operator": _operator_rows(),
     }

@@ -11,7 +11,7 @@ from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.grant import Grant
 from gputriage.model.request import DiagnosisRequest, RequestSpec, question_keys
 from gputriage.model.status import Answer, Diagnosis, RequestStatus
-from gputriage.questions.blocks import Block
+from gputriage.questions.blocks import Block, Figure
 from gputriage.simulator.faults import InjectedFault
 from tests.support.platforms import Wait, World
 
@@ -70,6 +70,9 @@ def outputs(question, request):
         report = question.report(status, result)
         assert all(isinstance(block, Block) for block in (*report.body, *report.closing))
         assert report.body or not status.has_answer
+        assert all(isinstance(each, Figure) for each in question.figures(status, result))
+        sheet = question.sheet(status, result)
+        assert all(len(row) == len(sheet.columns) for row in sheet.rows)
     samples = {}
     for gauge in question.series([request], datetime.now(UTC)):
         assert len({tuple(labels) for labels, _ in gauge.samples}) == len(gauge.samples)

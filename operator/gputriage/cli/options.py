@@ -13,6 +13,8 @@ class Format(StrEnum):
     JSON = auto()
     YAML = auto()
     MARKDOWN = auto()
+    HTML = auto()
+    CSV = auto()
 
 
 FormatOption = Annotated[
@@ -22,7 +24,7 @@ FormatOption = Annotated[
         "-o",
         case_sensitive=False,
         metavar="FORMAT",
-        help="text, json, yaml or markdown.",
+        help="text, json, yaml, markdown, html or csv.",
     ),
 ]
 NamespaceOption = Annotated[

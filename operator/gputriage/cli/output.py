@@ -13,6 +13,7 @@ from gputriage.cli.options import Format
 from gputriage.cli.report.compose import compose, compose_with_children
 from gputriage.cli.report.markdown import as_markdown
 from gputriage.cli.report.pasting import Flags
+from gputriage.cli.report.spreadsheet import as_csv, what_csv_cannot_say
 from gputriage.cli.report.terminal import print_report
 from gputriage.model.request import DiagnosisRequest
 from gputriage.questions.blocks import Block
@@ -30,10 +31,26 @@ def print_as(output: Format, reports: Sequence[Sequence[Block]], document: objec
             print_report(report, console)
     elif output is Format.MARKDOWN:
         sys.stdout.write("\n".join(map(as_markdown, reports)))
+    elif output is Format.HTML:
+        # Jinja takes a while to import, and no other format needs it.
+        from gputriage.cli.report.page import as_html
+
+        _write_utf8(as_html(reports))
+    elif output is Format.CSV:
+        _write_utf8(as_csv(reports))
+        for warning in what_csv_cannot_say(reports):
+            print(f"warning: {warning}", file=sys.stderr)
     elif output is Format.JSON:
         print(json.dumps(document, indent=2))
     else:
         yaml.safe_dump(document, sys.stdout, sort_keys=False, allow_unicode=True)
+
+
+def _write_utf8(text: str) -> None:
+    """A file that declares its encoding must not get the locale's, nor have its line ends changed."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+    sys.stdout.buffer.flush()
 
 
 def print_answer(request: DiagnosisRequest, output: Format, flags: Flags | None = None) -> None:
@@ -43,7 +60,11 @@ def print_answer(request: DiagnosisRequest, output: Format, flags: Flags | None 
 def print_requests(
     requests: Sequence[DiagnosisRequest], output: Format, flags: Flags | None = None
 ) -> None:
-    reports = [each for request in requests for each in compose_with_children(request, flags)]
+    if output is Format.CSV:
+        # A watch's own table has a row for each of its children.
+        reports = [compose(request, flags) for request in requests]
+    else:
+        reports = [each for request in requests for each in compose_with_children(request, flags)]
     print_as(output, reports, {"items": [request.to_json() for request in requests]})
 
 

@@ -14,6 +14,7 @@ from gputriage.registry import QUESTIONS
 _MOST_BYTES = 230 * 1024
 _CAPS = {"findings": 100} | {path: cap for q in QUESTIONS for path, cap in q.caps.items()}
 _LAST_TO_GO = {path for question in QUESTIONS for path in question.truncated_last}
+_FIRST_TO_GO = {path for question in QUESTIONS for path in question.dropped_first}
 _OTHER_LISTS = 50
 _LONGEST_TEXT = 1024
 _PROSE = {"summary", "message", "text", "next", "overview", "monitor"}
@@ -29,7 +30,15 @@ def cap_and_redact(diagnosis: Diagnosis, secrets: Collection[str] = ()) -> Diagn
         encoded = json.dumps(fitted, ensure_ascii=False, separators=(",", ":"))
         if len(encoded.encode()) + 5 * sum(map(encoded.count, "<>&")) <= _MOST_BYTES:
             return Diagnosis.model_validate(fitted | {"omitted": dict(omitted) or None})
-        scale *= 0.7
+        if not _drop_what_only_figures_use(whole):
+            scale *= 0.7
+
+
+def _drop_what_only_figures_use(whole: dict[str, Any]) -> bool:
+    """Whether there was anything to drop."""
+    paths = (path.split(".") for path in _FIRST_TO_GO)
+    dropped = [whole.get(result, {}).pop(name, None) for result, name in paths]
+    return any(dropped)
 
 
 class _Fitter:

@@ -104,6 +104,23 @@ class UnhealthyNode(Model):
     """Whether it was cordoned or drained on purpose."""
 
 
+class NodeGroup(Model):
+    pool: str
+    """The pool of these nodes."""
+    count: int
+    """How many of its nodes have these figures."""
+    names: list[str]
+    """Their names. In a pool of over 32 nodes, only the first three."""
+    gpus: int
+    """GPUs on each."""
+    unusable: int
+    """GPUs on each that are unhealthy. All of them, if the node is down, cordoned or faulty."""
+    free: int | None = None
+    """Wholly idle GPUs on each, among the others. Absent if that is unknown."""
+    state: str | None = None
+    """Why the nodes should take no work. Absent if they can."""
+
+
 class InspectedWorkload(Model):
     id: str
     """The platform's id for it."""
@@ -149,6 +166,10 @@ class ClusterResult(Model):
     """The pools, worst first."""
     unhealthy_nodes: list[UnhealthyNode] = []
     """Nodes that are down or cordoned."""
+    node_groups: list[NodeGroup] | None = None
+    """The GPU nodes of the first 12 pools, grouped by how full they are. Only a one-shot request
+    has them, and only if its status has room.
+    """
     pending: PendingSummary | None = None
     """Workloads that wait."""
     failed_workloads: int | None = None

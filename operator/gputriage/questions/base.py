@@ -12,7 +12,7 @@ from gputriage.model.grant import Grant
 from gputriage.model.reasons import Severity, Verdict
 from gputriage.model.request import DiagnosisRequest, JobTarget, RequestSpec, Target
 from gputriage.model.status import Answer, Diagnosis, RequestStatus
-from gputriage.questions.blocks import Report
+from gputriage.questions.blocks import Figure, Report, Sheet
 from gputriage.questions.words import Commands, Words
 
 T = TypeVar("T", bound=Target)
@@ -122,6 +122,8 @@ class Question(ABC, Generic[T, R]):
     caps: ClassVar[Mapping[str, int]] = {}
     # The lists that are truncated last when a status is too large.
     truncated_last: ClassVar[tuple[str, ...]] = ()
+    # The lists that only figures use. A status that is too large loses them before anything else.
+    dropped_first: ClassVar[tuple[str, ...]] = ()
     # Each run makes many API calls of its own, so only a few run at once.
     takes_turns: ClassVar[bool] = False
     builds_on_earlier: ClassVar[bool] = False
@@ -166,6 +168,14 @@ class Question(ABC, Generic[T, R]):
 
     @abstractmethod
     def report(self, status: RequestStatus, result: R) -> Report: ...
+
+    def figures(self, status: RequestStatus, result: R) -> Sequence[Figure]:
+        """What a page draws above the report's body."""
+        return ()
+
+    def sheet(self, status: RequestStatus, result: R) -> Sheet | None:
+        """The answer's main table, for a spreadsheet."""
+        return None
 
     def project(self, result: R) -> str:
         """The project whose job output the result may quote.

@@ -1,7 +1,12 @@
 """The parts of a report, free of any format. Their text is never markup."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,118 @@ class Footnote:
     text: str
 
 
-Block = Headline | Table | ReportSection | Link | Footnote
+class Tone(StrEnum):
+    """What a part of a figure stands for. A format gives each one a colour and a pattern."""
+
+    WORK = auto()
+    LOSS = auto()
+    IDLE = auto()
+    EMPTY = auto()
+    UNKNOWN = auto()
+
+
+# The name of each tone in one figure, in the order in which the parts are drawn.
+Legend = dict[Tone, str]
+# A tone that is left out has no known amount.
+Amounts = dict[Tone, float]
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    amounts: Amounts
+    note: str = ""
+    # A value to compare the bar with, such as a quota.
+    mark: float | None = None
+
+
+@dataclass(frozen=True)
+class BarChart:
+    """Stacked bars on one scale."""
+
+    title: str
+    legend: Legend
+    bars: Sequence[Bar]
+    caption: str = ""
+    mark_name: str = ""
+
+
+@dataclass(frozen=True)
+class Period:
+    start: datetime
+    end: datetime
+    tone: Tone
+    # It had not ended when the answer was made.
+    goes_on: bool = False
+    ends_badly: bool = False
+
+
+@dataclass(frozen=True)
+class Lane:
+    label: str
+    note: str
+    periods: Sequence[Period]
+
+
+@dataclass(frozen=True)
+class Timeline:
+    title: str
+    legend: Legend
+    start: datetime
+    end: datetime
+    lanes: Sequence[Lane]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Tile:
+    """A thing that is made of a few whole units, such as a node of GPUs."""
+
+    label: str
+    amounts: Amounts
+    note: str = ""
+    # How many things that are alike the tile stands for.
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class TileGroup:
+    label: str
+    verdict: str
+    note: str
+    tiles: Sequence[Tile]
+
+
+@dataclass(frozen=True)
+class TileChart:
+    title: str
+    legend: Legend
+    groups: Sequence[TileGroup]
+    caption: str = ""
+
+
+Cell = str | float | datetime | None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """An answer's main table for a spreadsheet, with every row and with raw values."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    # How many rows the answer itself leaves out.
+    omitted: int = 0
+    # The request that it answers, which tells the rows of several sheets apart.
+    request: str = ""
+
+
+TextBlock = Headline | Table | ReportSection | Link | Footnote
+Figure = BarChart | Timeline | TileChart
+# Each format takes the kinds of block that it can show, and skips the others.
+Block = TextBlock | Figure | Sheet
+
+# The labels of the sections that limit what an answer proves.
+CAUTION, NOT_READ = "Caution", "Not read"
 
 
 @dataclass(frozen=True)
@@ -65,6 +181,18 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Block]:
     kept = [index for index in range(len(columns)) if any(row[index] for row in rows)]
     cells = [[row[index] for index in kept] for row in rows]
     return [Table([columns[index] for index in kept], cells)] if rows else []
+
+
+def sheet(
+    columns: Mapping[str, Callable[[_Item], Cell]], items: Iterable[_Item], omitted: int = 0
+) -> Sheet:
+    """A row for each item. `columns` has the function that reads each column's value."""
+    rows = [[read(item) for read in columns.values()] for item in items]
+    return Sheet(list(columns), rows, omitted)
+
+
+def known(amounts: Mapping[Tone, float | None]) -> Amounts:
+    return {tone: amount for tone, amount in amounts.items() if amount is not None}
 
 
 def figure(value: float | None, unit: str = "") -> str:

@@ -152,3 +152,17 @@ def test_a_pool_whose_waiting_workloads_were_not_reached_is_never_healthy(world)
         if p.verdict == "HEALTHY"
     ]
     assert not any(backlog.pools[name].overdue for name in healthy)
+
+
+@settings(max_examples=40)
+@given(worlds())
+def test_a_pools_node_groups_add_up_to_its_own_figures(world):
+    cluster = judge_cluster(world[0].backlog(), {}, Activity(), (), lists_nodes=True).cluster
+    for pool in cluster.pools:
+        groups = [group for group in cluster.node_groups or () if group.pool == pool.name]
+        assert sum(each.count * each.gpus for each in groups) == pool.gpus.total
+        if pool.gpus.free is not None:
+            assert sum(each.count * (each.free or 0) for each in groups) == pool.gpus.free
+        if pool.gpus.allocatable is not None:
+            usable = sum(each.count * (each.gpus - each.unusable) for each in groups)
+            assert usable == pool.gpus.allocatable - (pool.gpus.faulty or 0)

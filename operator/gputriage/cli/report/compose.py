@@ -1,6 +1,7 @@
 """What goes into a report, and in which order."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from gputriage.cli.report.age import outdated, renewal
@@ -14,7 +15,7 @@ from gputriage.model.request import (
     DECLINED_ANNOTATION,
     DiagnosisRequest,
 )
-from gputriage.questions.blocks import Block, Footnote, Headline, Report, section
+from gputriage.questions.blocks import CAUTION, NOT_READ, Block, Footnote, Headline, Report, section
 from gputriage.registry import results_in
 from gputriage.rules.wording import clause, listing, span
 
@@ -30,18 +31,23 @@ def compose(
         why = "It is suspended." if request.spec.suspend else "Is the operator running?"
         return [Headline("NO ANSWER", name, f"This request has no answer yet. {why}")]
 
-    own = next(
-        (question.report(status, result) for question, result in results_in(status)), Report([])
-    )
+    own = Report([])
+    exhibits: list[Block] = []
+    for question, result in results_in(status):
+        own = question.report(status, result)
+        exhibits += question.figures(status, result)
+        if sheet := question.sheet(status, result):
+            exhibits.append(replace(sheet, request=name))
     steps = [*renewal(request, now), *_next_steps(status.findings), *own.commands]
     headline = Headline(status.verdict, f"{name}: {status.reason}", status.summary or "")
     if status.has_answer and not own.judges:
         headline = Headline("REPORT", name, headline.summary)
     return [
         headline,
-        *section("Caution", outdated(request, now)),
+        *section(CAUTION, outdated(request, now)),
+        *exhibits,
         *own.body,
-        *section("Not read", _unread(request)),
+        *section(NOT_READ, _unread(request)),
         *section("Next", [(flags or Flags()).added_to(step) for step in steps], at_most=6),
         *own.closing,
         *([Footnote(note)] if (note := _footnote(request, own.caveat, now)) else []),

@@ -10,7 +10,8 @@ from gputriage.model.attempts import AttemptResult
 from gputriage.model.findings import Finding
 from gputriage.model.job_result import ProgressResult
 from gputriage.model.reasons import Reason, Severity, Verdict
-from gputriage.questions.blocks import Block, Headline, section, table
+from gputriage.questions.attempt_exhibits import attempt_figures, attempt_sheet
+from gputriage.questions.blocks import NOT_READ, Block, Cell, Headline, Sheet, section, table
 from gputriage.questions.rank_table import rank_table
 from gputriage.redaction import clean
 from gputriage.rules.wording import count, span
@@ -24,13 +25,15 @@ _VERDICTS: dict[str, Verdict] = {Reason.HUNG: Verdict.HUNG, Reason.HANG_SUSPECTE
 
 def compose(result: LogsResult) -> list[Block]:
     """Its headline and evidence are a stored format: logs.cause.in_platform reads them back."""
-    gaps = section("Not read", [gap.message for gap in result.gaps or ()])
+    gaps = section(NOT_READ, [gap.message for gap in result.gaps or ()])
     if result.jobs:
-        return [*_jobs(result.outcome, result.jobs), *gaps]
+        return [*_jobs(result.outcome, result.jobs), _job_sheet(result.jobs), *gaps]
     headline, lead = _headline(result)
     quotes = [f"{q.source}: {q.text}" for f in result.findings for q in f.evidence]
     return [
         headline,
+        *attempt_figures(result.attempts or (), None),
+        attempt_sheet(result.attempts) if result.attempts else _job_sheet([result]),
         *rank_table(result.ranks, result.suspects),
         *section("Evidence", [clean(quote, _LONGEST_SHOWN_QUOTE) for quote in quotes], at_most=5),
         *_attempts(result.attempts or ()),
@@ -103,6 +106,22 @@ def _jobs(worst: Outcome, jobs: Sequence[LogsResult]) -> list[Block]:
         *section("Why", causes, at_most=_MOST_SHOWN_CAUSES),
         *section("Next", ["Give one job's files alone for its evidence and advice."]),
     ]
+
+
+def _job_sheet(jobs: Sequence[LogsResult]) -> Sheet:
+    def row(job: LogsResult) -> list[Cell]:
+        lead = _headline(job)[1]
+        return [
+            job.name,
+            job.outcome,
+            lead.reason if lead else None,
+            job.progress.step if job.progress else None,
+            job.attempts[-1].number if job.attempts else None,
+            lead.message if lead else None,
+        ]
+
+    columns = ("job", "outcome", "reason", "step", "attempts", "message")
+    return Sheet(columns, [row(job) for job in jobs])
 
 
 def _progress_lines(progress: ProgressResult | None) -> list[str]:

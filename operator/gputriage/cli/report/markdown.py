@@ -4,7 +4,15 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from gputriage.questions.blocks import Block, Footnote, Headline, Link, ReportSection, Table
+from gputriage.questions.blocks import (
+    Block,
+    Footnote,
+    Headline,
+    Link,
+    ReportSection,
+    Table,
+    TextBlock,
+)
 from gputriage.redaction import clean
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|&(?=#?\w+;)|^[-+#=]")
@@ -18,7 +26,7 @@ def _row(cells: Sequence[str]) -> str:
     return f"| {' | '.join(map(_text, cells))} |"
 
 
-def _block(block: Block) -> str:
+def _block(block: TextBlock) -> str:
     match block:
         case Headline():
             return f"## {_text(block.verdict)} {_text(block.title)}\n\n{_text(block.summary)}"
@@ -36,4 +44,4 @@ def _block(block: Block) -> str:
 
 
 def as_markdown(blocks: Sequence[Block]) -> str:
-    return "\n\n".join(map(_block, blocks)) + "\n"
+    return "\n\n".join(_block(each) for each in blocks if isinstance(each, TextBlock)) + "\n"

@@ -8,7 +8,15 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from gputriage.cli.report.pasting import is_a_command
-from gputriage.questions.blocks import Block, Footnote, Headline, Link, ReportSection, Table
+from gputriage.questions.blocks import (
+    Block,
+    Footnote,
+    Headline,
+    Link,
+    ReportSection,
+    Table,
+    TextBlock,
+)
 from gputriage.redaction import clean
 
 _NARROWEST_TEXT = 20
@@ -26,7 +34,8 @@ def _text(words: str, style: str = "") -> Text:
 
 
 def print_report(blocks: Sequence[Block], console: Console) -> None:
-    for index, (kind, group) in enumerate(groupby(blocks, key=type)):
+    printable = [block for block in blocks if isinstance(block, TextBlock)]
+    for index, (kind, group) in enumerate(groupby(printable, key=type)):
         if index and kind not in (Link, Footnote):
             console.print()
         run = list(group)

@@ -22,6 +22,7 @@ from gputriage.model.status import Diagnosis
 from gputriage.questions.cluster.alert_subjects import subjects_to_name, within_size_limit
 from gputriage.questions.cluster.backlog import Backlog, PoolBacklog
 from gputriage.questions.cluster.blockers import PoolRules
+from gputriage.questions.cluster.node_groups import node_groups
 from gputriage.questions.cluster.notes import notes
 from gputriage.questions.cluster.selection import Inspected
 from gputriage.rules.waiting.classifier import Classification
@@ -44,6 +45,7 @@ def judge_cluster(
     unread: Iterable[Gap],
     *,
     has_gpu_metrics: bool = False,
+    lists_nodes: bool = False,
 ) -> Diagnosis:
     capacity = backlog.capacity
     inspected = sorted(
@@ -87,6 +89,7 @@ def judge_cluster(
             name=capacity.name,
             pools=pools,
             unhealthy_nodes=_unhealthy(nodes),
+            node_groups=node_groups(pools, backlog) if lists_nodes else None,
             pending=pending,
             failed_workloads=activity.failed_count,
             has_gpu_metrics=has_gpu_metrics or None,

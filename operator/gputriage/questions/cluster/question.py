@@ -14,9 +14,10 @@ from gputriage.model.reasons import Verdict
 from gputriage.model.request import ClusterTarget, DiagnosisRequest
 from gputriage.model.status import Answer, Diagnosis, RequestStatus
 from gputriage.questions.base import Gauge, Memories, Need, Question, QuestionRun, Subject
-from gputriage.questions.blocks import Report
+from gputriage.questions.blocks import Figure, Report, Sheet
 from gputriage.questions.cluster import unread_pools
 from gputriage.questions.cluster.backlog import Backlog
+from gputriage.questions.cluster.exhibits import pool_figures, pool_sheet
 from gputriage.questions.cluster.inspector import Inspector
 from gputriage.questions.cluster.judge import judge_cluster
 from gputriage.questions.cluster.report import cluster_blocks
@@ -36,9 +37,10 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
     usage = "nothing, or pool/NAME"
     description = "Whether each GPU pool is stuck or merely full, and what waits for it."
     words = ("pools", "pool/")
-    caps = {"cluster.pools": 400, "cluster.unhealthyNodes": 100}
+    caps = {"cluster.pools": 400, "cluster.unhealthyNodes": 100, "cluster.nodeGroups": 200}
     # The alerts are built from the pools.
     truncated_last = ("cluster.pools",)
+    dropped_first = ("cluster.nodeGroups",)
     follows_changes = True
     incident = ("pool", Verdict.STUCK)
     thresholds = ("pending_threshold", "pending_sample")
@@ -78,14 +80,27 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
         )
         done = await run.memory(Inspector).inspect(backlog, sources, afresh=run.is_rerun)
         gaps += listed.gaps if listed else ()
-        has_gpu_metrics = sources.gpu_signs is not None
-        return judge_cluster(backlog, done, activity, gaps, has_gpu_metrics=has_gpu_metrics)
+        return judge_cluster(
+            backlog,
+            done,
+            activity,
+            gaps,
+            has_gpu_metrics=sources.gpu_signs is not None,
+            # A periodic check is written again and again, and no alert needs its nodes.
+            lists_nodes=run.period is None,
+        )
 
     def report(self, status: RequestStatus, result: ClusterResult) -> Report:
         has_a_report = any(node.fault_source for node in result.unhealthy_nodes)
         sees_bad_gpus = result.has_gpu_metrics or has_a_report
         caveat = "" if sees_bad_gpus else "Bad GPUs show only to agents or metrics."
         return Report(cluster_blocks(status, result), caveat=caveat)
+
+    def figures(self, status: RequestStatus, result: ClusterResult) -> Sequence[Figure]:
+        return pool_figures(status, result)
+
+    def sheet(self, status: RequestStatus, result: ClusterResult) -> Sheet:
+        return pool_sheet(status, result)
 
     def recall(self, request: DiagnosisRequest, result: ClusterResult, memories: Memories) -> None:
         if result.pending and (expires := request.stale_after):

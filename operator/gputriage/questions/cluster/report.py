@@ -5,9 +5,9 @@ from gputriage.model.findings import Finding
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import RequestStatus
 from gputriage.questions.blocks import Block, figure, section, table
+from gputriage.questions.cluster.node_groups import MOST_SHOWN_POOLS
 from gputriage.rules.wording import listing
 
-_MOST_POOLS = 12
 _NOTED_IN_THE_TABLE = (Reason.POOL_EMPTY, Reason.NODE_UNHEALTHY)
 _MERELY_FULL = (Reason.POOL_FULL, Reason.FRAGMENTED)
 
@@ -65,7 +65,7 @@ def _pool_row(pool: PoolResult, note: Finding | None) -> list[str]:
 
 
 def _pool_table(pools: list[PoolResult], notes: dict[str, Finding], omitted: int) -> list[Block]:
-    rows = [_pool_row(pool, notes.get(f"pool/{pool.name}")) for pool in pools[:_MOST_POOLS]]
+    rows = [_pool_row(pool, notes.get(f"pool/{pool.name}")) for pool in pools[:MOST_SHOWN_POOLS]]
     if more := len(pools) - len(rows) + omitted:
         rows.append([f"and {more} more", "", "", "", "", ""])
     return table(["POOL", "VERDICT", "REASON", "FREE/USABLE/ALL", "PENDING", "UTIL"], rows)

@@ -9,8 +9,9 @@ from gputriage.model.history_result import HistoryResult
 from gputriage.model.request import DiagnosisRequest, HistoryTarget
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.questions.base import Need, Question, QuestionRun
-from gputriage.questions.blocks import Report
+from gputriage.questions.blocks import Figure, Report, Sheet
 from gputriage.questions.history.evidence import HistoryScope
+from gputriage.questions.history.exhibits import history_figures, history_sheet
 from gputriage.questions.history.from_platform import from_platform
 from gputriage.questions.history.from_records import from_records
 from gputriage.questions.history.judge import judge_history
@@ -50,3 +51,9 @@ class HistoryQuestion(Question[HistoryTarget, HistoryResult]):
 
     def report(self, status: RequestStatus, result: HistoryResult) -> Report:
         return history_report(status, result)
+
+    def figures(self, status: RequestStatus, result: HistoryResult) -> Sequence[Figure]:
+        return history_figures(status, result)
+
+    def sheet(self, status: RequestStatus, result: HistoryResult) -> Sheet:
+        return history_sheet(status, result)

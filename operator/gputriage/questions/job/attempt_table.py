@@ -5,12 +5,12 @@ from datetime import datetime
 
 from gputriage.model.attempts import AttemptResult, Ending
 from gputriage.model.job_result import JobResult
+from gputriage.questions.attempt_exhibits import ending_in_words, gpu_hours_in_words
 from gputriage.questions.blocks import Block, section, table
 from gputriage.rules.wording import listing, span
 
 _COLUMNS = ("ATTEMPT", "ENDED (UTC)", "RAN FOR", "NODES", "ENDING", "STEPS", "LOST")
 _MOST_ROWS = 10
-_SAY_NOTHING = ("CauseNotFound",)
 
 
 def attempt_table(job: JobResult, now: datetime | None) -> list[Block]:
@@ -23,7 +23,7 @@ def _cost(job: JobResult, attempts: Sequence[AttemptResult], now: datetime | Non
     if not (attempts and job.gpu_hours and job.gpu_hours.held):
         return []
     at_least = "at least " if attempts[0].number > 1 else ""
-    words = f"{at_least}{_hours(job.gpu_hours.held)}"
+    words = f"{at_least}{gpu_hours_in_words(job.gpu_hours.held)}"
     if len(attempts) == 1 and (duration := _duration(attempts[0], now)):
         words += f" in {duration}"
     if job.gpu_hours.lost:
@@ -34,13 +34,13 @@ def _cost(job: JobResult, attempts: Sequence[AttemptResult], now: datetime | Non
 
 def _row(attempt: AttemptResult, now: datetime | None) -> list[str]:
     lost = [f"{attempt.lost_steps} steps"] if attempt.lost_steps is not None else []
-    lost += [_hours(attempt.lost_gpu_hours)] if attempt.lost_gpu_hours else []
+    lost += [gpu_hours_in_words(attempt.lost_gpu_hours)] if attempt.lost_gpu_hours else []
     return [
         str(attempt.number),
         f"{attempt.ended:%m-%d %H:%M}" if attempt.ended else "",
         _duration(attempt, now),
         listing(attempt.nodes or [], 3),
-        _ending(attempt),
+        ending_in_words(attempt),
         _steps(attempt),
         ", ".join(lost),
     ]
@@ -51,20 +51,8 @@ def _duration(attempt: AttemptResult, now: datetime | None) -> str:
     return span(ended - attempt.started) if ended and attempt.started else ""
 
 
-def _ending(attempt: AttemptResult) -> str:
-    if attempt.by:
-        return f"{attempt.ending} by {attempt.by.name or 'another project'}"
-    if attempt.reason in (None, attempt.ending, *_SAY_NOTHING):
-        return attempt.ending
-    return f"{attempt.ending}: {attempt.reason}"
-
-
 def _steps(attempt: AttemptResult) -> str:
     if attempt.last_step is None:
         return ""
     first = "" if attempt.first_step is None else f"{attempt.first_step} "
     return f"{first}to {attempt.last_step}"
-
-
-def _hours(amount: float) -> str:
-    return f"{amount:,.1f} GPU-hours" if amount >= 0.1 else f"{amount:.2f} GPU-hours"

@@ -14,8 +14,9 @@ from gputriage.model.reasons import Confidence, Reason, Verdict
 from gputriage.model.request import PARENT_LABEL, DiagnosisRequest, JobTarget, WatchTarget
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.model.watch_result import Problem
+from gputriage.questions.attempt_exhibits import attempt_figures, attempt_sheet
 from gputriage.questions.base import Memories, Need, Question, QuestionRun
-from gputriage.questions.blocks import Report
+from gputriage.questions.blocks import Figure, Report, Sheet
 from gputriage.questions.job.gather.failure import investigate_failure
 from gputriage.questions.job.gather.health import gather_health
 from gputriage.questions.job.gather.locate import JobNotFoundError, locate
@@ -101,6 +102,12 @@ class JobQuestion(Question[JobTarget, JobResult]):
 
     def report(self, status: RequestStatus, result: JobResult) -> Report:
         return job_report(status, result)
+
+    def figures(self, status: RequestStatus, result: JobResult) -> Sequence[Figure]:
+        return attempt_figures(result.attempts or (), status.as_of)
+
+    def sheet(self, status: RequestStatus, result: JobResult) -> Sheet:
+        return attempt_sheet(result.attempts or ())
 
     def project(self, result: JobResult) -> str:
         return result.project or ""

@@ -21,8 +21,9 @@ from gputriage.model.request import (
 )
 from gputriage.model.status import Answer, Diagnosis, RequestStatus
 from gputriage.questions.base import Gauge, Need, Question, QuestionRun, Subject
-from gputriage.questions.blocks import Report
+from gputriage.questions.blocks import Report, Sheet
 from gputriage.questions.node_history import SAME_FAILURE, NodeHistory, read_gpu_signs
+from gputriage.questions.nodes.exhibits import node_sheet
 from gputriage.questions.nodes.judge import NodesEvidence, chosen_nodes, judge_nodes
 from gputriage.questions.nodes.report import nodes_report
 from gputriage.questions.nodes.series import node_series
@@ -88,6 +89,9 @@ class NodesQuestion(Question[NodesTarget, NodesResult]):
 
     def report(self, status: RequestStatus, result: NodesResult) -> Report:
         return nodes_report(status, result)
+
+    def sheet(self, status: RequestStatus, result: NodesResult) -> Sheet:
+        return node_sheet(status, result)
 
     def subjects(self, result: NodesResult) -> Iterable[Subject]:
         for node in result.items:

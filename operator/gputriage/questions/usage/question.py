@@ -16,8 +16,9 @@ from gputriage.model.request import DiagnosisRequest, UsageTarget
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.model.usage_result import UsageResult
 from gputriage.questions.base import Gauge, Need, Question, QuestionRun
-from gputriage.questions.blocks import Report
+from gputriage.questions.blocks import Figure, Report, Sheet
 from gputriage.questions.node_history import with_faulty_nodes
+from gputriage.questions.usage.exhibits import usage_figures, usage_sheet
 from gputriage.questions.usage.judge import UsageEvidence, judge_usage
 from gputriage.questions.usage.report import usage_report
 from gputriage.questions.usage.scope import Scope
@@ -82,6 +83,12 @@ class UsageQuestion(Question[UsageTarget, UsageResult]):
 
     def report(self, status: RequestStatus, result: UsageResult) -> Report:
         return usage_report(status, result)
+
+    def figures(self, status: RequestStatus, result: UsageResult) -> Sequence[Figure]:
+        return usage_figures(status, result)
+
+    def sheet(self, status: RequestStatus, result: UsageResult) -> Sheet:
+        return usage_sheet(status, result)
 
     def change_key(self, status: RequestStatus, result: UsageResult) -> Hashable:
         standings = frozenset((each.name, each.standing) for each in result.projects)

@@ -19,10 +19,11 @@ from gputriage.model.request import (
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
 from gputriage.questions.base import Child, Gauge, Memories, Need, Question, QuestionRun, Subject
-from gputriage.questions.blocks import Report
+from gputriage.questions.blocks import Report, Sheet
 from gputriage.questions.node_history import NodeHistory
 from gputriage.questions.watch.checks import JobDiagnoser
 from gputriage.questions.watch.deleted import deleted_failures
+from gputriage.questions.watch.exhibits import problem_sheet
 from gputriage.questions.watch.hangs import HangChecks
 from gputriage.questions.watch.judge import WatchEvidence, judge_watch
 from gputriage.questions.watch.problems import (
@@ -105,6 +106,9 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
 
     def report(self, status: RequestStatus, result: WatchResult) -> Report:
         return Report(watch_blocks(status, result))
+
+    def sheet(self, status: RequestStatus, result: WatchResult) -> Sheet:
+        return problem_sheet(result)
 
     def remember(self, result: WatchResult, as_of: datetime, memories: Memories) -> None:
         for each in result.problems:
