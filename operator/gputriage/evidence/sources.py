@@ -160,6 +160,9 @@ class TrailSource(Protocol):
     async def project_uid(self, project: str) -> str | None:
         """What `Trail.project_uid` would be for a new job. None if there is no such project."""
 
+    async def list_project_uids(self) -> Mapping[str, str] | None:
+        """`project_uid` of every project, by name. None if the platform's projects have no UID."""
+
 
 class RecordSource(Protocol):
     async def find_kept_jobs(self, project: str, id_or_name: str) -> tuple[KeptJob, ...]:

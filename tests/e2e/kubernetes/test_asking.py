@@ -128,7 +128,7 @@ def test_with_rights_in_one_namespace_and_none_to_ask_the_answer_is_local(team, 
     assert offered.stdout.split()[0] == "pod/broken"
 
 
-def test_a_node_is_asked_about_by_name_and_usage_by_project(stage, team):
+def test_a_node_is_asked_about_by_name_and_usage_and_history_by_project(stage, team):
     team.node("gpu-2")
     deadlock = {"type": "KernelDeadlock", "status": "True", "reason": "DockerHung"}
     patch = json.dumps({"status": {"conditions": [deadlock]}})
@@ -147,6 +147,15 @@ def test_a_node_is_asked_about_by_name_and_usage_by_project(stage, team):
     usage = json.loads(ask(f"usage --project {team.namespace} -o json").stdout)["status"]["usage"]
     (project,) = usage["projects"]
     assert (project["name"], project["allocated"]) == (team.namespace, 3)
+
+    def recorded(route):
+        words = f"history --since 2d --project {team.namespace} -o json {route}"
+        status = json.loads(ask(words).stdout)["status"]
+        assert "recorded only since" in status["summary"], status
+        return [(each["name"], each["reason"]) for each in status["history"]["jobs"]]
+
+    eventually(lambda: recorded("") == [("broken", "CudaOutOfMemory")])
+    assert recorded("--local") == [("broken", "CudaOutOfMemory")]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

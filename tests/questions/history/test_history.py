@@ -230,6 +230,19 @@ async def test_an_unreadable_uid_withholds_the_records_from_a_tenant_only():
     assert (await history(WEEK, uids={"nlp": REFUSED})).history.gpu_hours.held == 9800
 
 
+@pytest.mark.parametrize("platform", BENCHES)
+async def test_the_uids_of_many_projects_take_one_listing(platform):
+    name = BENCHES[platform].project
+    async with BENCHES[platform].lab() as bench:
+        others = [project(f"gone-{number}", 1) for number in range(40)]
+        totals = week({6: [project(name, 5, uid="earlier"), *others]})
+        bench.engine.records_of = lambda _: Remembered(totals, {})
+        answer = await bench.diagnose(history={})
+        assert len(bench.simulator.calls) <= 5
+    fates = [each.fate for each in answer.history.projects]
+    assert fates == ([None] * 41 if platform == "dlc" else ["Replaced", *["Deleted"] * 40])
+
+
 async def test_idleness_that_was_never_read_is_absent():
     answer = await history(week({6: [project("nlp", 10)]}, has_idleness=False))
     assert "idle" not in str(answer.history.to_json())

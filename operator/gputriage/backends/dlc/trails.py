@@ -45,3 +45,6 @@ class DlcTrails:
     async def project_uid(self, project: str) -> str | None:
         """A workspace's id is never given to another."""
         return ""
+
+    async def list_project_uids(self) -> None:
+        return None

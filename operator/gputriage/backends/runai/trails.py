@@ -75,3 +75,8 @@ class RunaiTrails:
         rows = self._api.walk("org-unit/projects", "projects", "projects", query)
         ids = [wire.text(row, "id") async for row in rows if wire.text(row, "name") == project]
         return ids[0] if ids else None
+
+    async def list_project_uids(self) -> dict[str, str]:
+        query = filter_by(clusterId=(await self._finder.known()).id)
+        rows = self._api.walk("org-unit/projects", "projects", "projects", query)
+        return {wire.text(row, "name"): wire.text(row, "id") async for row in rows}

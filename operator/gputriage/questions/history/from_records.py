@@ -1,8 +1,8 @@
 """History from the operator's records, as far as the asker may see them."""
 
-import asyncio
+import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -17,10 +17,11 @@ from gputriage.questions.history.wording import last, moment
 from gputriage.rules.history.entries import start_of
 from gputriage.rules.history.ledger import LONGEST_PAUSE
 from gputriage.rules.history.totals import by_project
-from gputriage.rules.wording import count, listing, span
+from gputriage.rules.wording import count, span
 
 # The first day counts whole, which would swamp a shorter time than this.
 _SHORTEST_NAMED_PERIOD = timedelta(days=2)
+_MOST_LOOKED_UP = 5
 
 
 async def from_records(
@@ -67,8 +68,16 @@ async def _projects(
     parts = [each for day in totals.days for each in day.projects if scope.is_about(each.project)]
     unfinished = [each for each in totals.unfinished if scope.is_about(each.project)]
     parts += [ProjectTotals(each.project, each.project_uid) for each in unfinished]
-    is_trusted = scope.grant.sees_every_name
-    uids, gaps = await _present_uids({each.project for each in parts}, sources, is_trusted)
+    is_trusted = scope.grant.sees_every_project
+    gaps: list[Gap] = []
+    try:
+        uids = await _present_uids(sorted({each.project for each in parts}), sources)
+    except UnreadableError as error:
+        doubt = f"they may be of an earlier project of the same name: {error.message}"
+        if not is_trusted:
+            raise UnreadableError(error.reason, f"they are withheld, since {doubt}") from None
+        uids = {}
+        gaps.append(minor_gap("projects", f"all records are shown, though {doubt}"))
 
     def fate_of(project: str, uid: str) -> ProjectFate | None:
         present = uids.get(project, uid)
@@ -97,31 +106,17 @@ async def _projects(
     return projects, gaps
 
 
-async def _present_uids(
-    projects: set[str], sources: Sources, is_trusted: bool
-) -> tuple[dict[str, str | None], list[Gap]]:
-    """None stands for a project that is gone. One whose UID cannot be read is left out."""
-    uids: dict[str, str | None] = {}
-    errors: dict[str, UnreadableError] = {}
-
-    async def read(project: str) -> None:
-        try:
-            if sources.trails is None:
-                raise sources.missing("trails")
-            uids[project] = await sources.trails.project_uid(project)
-        except UnreadableError as error:
-            errors[project] = error
-
-    await asyncio.gather(*map(read, projects))
-    if not errors:
-        return uids, []
-    error = errors[min(errors)]
-    doubt = f"they may be of an earlier project named {listing(sorted(errors), 3)}"
-    if not is_trusted:
-        raise UnreadableError(error.reason, f"withheld, since {doubt}: {error.message}")
-    return uids, [
-        minor_gap("projects", f"some records may be of deleted projects: {error.message}")
-    ]
+async def _present_uids(projects: Sequence[str], sources: Sources) -> Mapping[str, str | None]:
+    """None stands for a project that is gone."""
+    if sources.trails is None:
+        raise sources.missing("trails")
+    if len(projects) > _MOST_LOOKED_UP:
+        # An asker with a few projects may lack the right to list them all, but a call for each of
+        # hundreds would take many seconds.
+        with contextlib.suppress(UnreadableError):
+            listed = await sources.trails.list_project_uids()
+            return {name: "" if listed is None else listed.get(name) for name in projects}
+    return {name: await sources.trails.project_uid(name) for name in projects}
 
 
 def _period(totals: Totals, since: timedelta, now: datetime) -> str:

@@ -92,6 +92,10 @@ class KubernetesTrails:
         found = await read_namespace(project, self._survey(project))
         return found.uid if found else None
 
+    async def list_project_uids(self) -> Mapping[str, str]:
+        listed = await self._survey("").store.list(NAMESPACES)
+        return {each.name: each.uid for each in listed.items}
+
     async def _read_families(self, survey: Survey) -> Families:
         pods = await survey.require(JOB_PODS)
         owners = (await read_graph(survey, pods)).owners.values()
