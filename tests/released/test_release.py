@@ -10,7 +10,7 @@ from gputriage.evidence.base import from_json
 from gputriage.evidence.jobs import Job, Purpose
 from gputriage.model import crd
 from gputriage.model.backend import BackendStatus, DiagnosisBackend
-from gputriage.model.request import DiagnosisRequest
+from gputriage.model.request import DiagnosisRequest, question_keys
 from gputriage.model.status import RequestStatus
 from hack.helm import CHART, render
 from tests.released import surface
@@ -25,16 +25,20 @@ SAVED = sorted(
     for path in Path(__file__).parent.glob(pattern)
 )
 
+
+def at_most_one_of(fields):
+    present = ", ".join(f"has(self.{each})" for each in fields)
+    return f"[{present}].filter(x, x).size() <= 1"
+
+
 # Each released rule, with today's, which takes all that it took.
 LOOSENED = {
     "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch))": (
         "!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch)"
         " && !(has(self.watch.once) && self.watch.once))"
     ),
-    "[has(self.cluster), has(self.job), has(self.watch)].filter(x, x).size() <= 1": (
-        "[has(self.cluster), has(self.job), has(self.watch), has(self.nodes), has(self.usage)]"
-        ".filter(x, x).size() <= 1"
-    ),
+    at_most_one_of(["cluster", "job", "watch"]): at_most_one_of(question_keys()),
+    at_most_one_of(["cluster", "job", "watch", "nodes", "usage"]): at_most_one_of(question_keys()),
 }
 
 
