@@ -1,4 +1,4 @@
-"""A job's attempts as a figure and as a sheet, whether a platform or a log told of them."""
+"""A job's attempts as a figure and as a sheet."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta

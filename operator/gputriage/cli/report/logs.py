@@ -10,7 +10,7 @@ from gputriage.model.attempts import AttemptResult
 from gputriage.model.findings import Finding
 from gputriage.model.job_result import ProgressResult
 from gputriage.model.reasons import Reason, Severity, Verdict
-from gputriage.questions.attempt_exhibits import attempt_figures, attempt_sheet
+from gputriage.questions.attempt_exhibits import attempt_sheet
 from gputriage.questions.blocks import NOT_READ, Block, Cell, Headline, Sheet, section, table
 from gputriage.questions.rank_table import rank_table
 from gputriage.redaction import clean
@@ -32,7 +32,6 @@ def compose(result: LogsResult) -> list[Block]:
     quotes = [f"{q.source}: {q.text}" for f in result.findings for q in f.evidence]
     return [
         headline,
-        *attempt_figures(result.attempts or (), None),
         attempt_sheet(result.attempts) if result.attempts else _job_sheet([result]),
         *rank_table(result.ranks, result.suspects),
         *section("Evidence", [clean(quote, _LONGEST_SHOWN_QUOTE) for quote in quotes], at_most=5),
