@@ -195,3 +195,30 @@ def test_of_runs_that_each_raise_before_a_step_the_last_is_named():
     assert read(BANNER, first, BANNER, first).attempts is None
     no_output = crashed("FileNotFoundError: [Errno 2] No such file or directory: 'out/model.pt'")
     assert first_quote(read(BANNER, first, BANNER, no_output)) == OOM
+
+
+def missing(module):
+    frame = '  File "/app/fit.py", line 2, in <module>'
+    return f"Traceback (most recent call last):\n{frame}\nModuleNotFoundError: No module named '{module}'"
+
+
+NO_SCRIPT = "/usr/bin/python3: can't open file 'fit': [Errno 2] No such file or directory"
+
+
+@pytest.mark.parametrize("refusal", [missing("scipy"), NO_SCRIPT])
+def test_what_follows_a_run_that_could_not_start_is_another_runs(refusal):
+    assert "optuna" in first_quote(read(refusal, missing("optuna")))
+    assert read(refusal, steps(0, 30, FIT)).outcome == "Unresolved"
+    assert (read(refusal, refusal).outcome, read(refusal, refusal).attempts) == ("Failed", None)
+
+
+def test_a_later_runs_opening_marks_the_run_after_it():
+    opening = "using 1 GPU on node 4\nfound 2975 training images\nfound 500 validation images"
+    errors = [crashed(f"AttributeError: 'Net' has no attribute '{name}'") for name in "abc"]
+    result = read(errors[0], opening, errors[1], opening, errors[2])
+    assert first_quote(result).endswith("'c'")
+
+
+def test_a_failed_import_that_training_follows_was_no_run_of_its_own():
+    result = read(missing("apex"), steps(1, 9), crashed(OOM))
+    assert (first_quote(result), result.attempts) == (OOM, None)

@@ -179,7 +179,7 @@ class RankGroup(Model):
 
 class ProgressResult(Model):
     step: int | None = None
-    """The last step as printed, which may count within an epoch."""
+    """The last step as printed, which may count within an epoch unless attempts are listed."""
     total_steps: int | None = None
     """The steps in all, counted as step is: those of an epoch if step counts within one."""
     epoch: str | None = None

@@ -1,5 +1,6 @@
 """Finds a later run that appended to the log of one that had ended."""
 
+import re
 from collections.abc import Sequence
 
 from gputriage.logs.facts import ErrorLine, Fact, Position, Restart, Stop, is_ending
@@ -13,6 +14,9 @@ LONGEST_SHUTDOWN_SECONDS = 900
 # A program and its batch system may differ in time zone, so a later time alone proves nothing.
 # There must also be more output than a shutdown prints.
 _LONGEST_SHUTDOWN_BYTES = 48_000
+_FIGURES = re.compile(r"\d+")
+_TOP = "in <module>"
+_NO_SCRIPT = ": can't open file "
 
 
 def appended_run(facts: Sequence[Fact], end: Excerpt, now: Position) -> Restart | None:
@@ -39,4 +43,12 @@ def dies_differently(earlier: ErrorLine, later: ErrorLine) -> bool:
     # A script's next command misses the file that the crashed one was to write.
     if later.signature.reason in (Code.FILE_MISSING, Code.MODEL_NOT_FOUND):
         return False
-    return later.message.partition(":")[0] != earlier.message.partition(":")[0]
+    # Ranks that write at once can run two copies of one message together.
+    one, other = (_FIGURES.sub("", each.message) for each in (earlier, later))
+    return not (one.startswith(other) or other.startswith(one))
+
+
+def cannot_have_started(ending: ErrorLine) -> bool:
+    """Every rank of a run meets this error before any work, so what follows is another run's."""
+    is_an_import = ending.signature.reason == Code.MODULE_MISSING and ending.frame.endswith(_TOP)
+    return ending.rank is None and (is_an_import or _NO_SCRIPT in ending.message)

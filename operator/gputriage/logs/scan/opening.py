@@ -1,4 +1,4 @@
-"""The lines with which a stream opens. A run that appends to the same log prints them again."""
+"""The lines with which a run opens. A later run that appends to the same log prints them again."""
 
 import re
 from collections import Counter
@@ -6,30 +6,38 @@ from collections import Counter
 _OPENING_BYTES = 4096
 _MOST_LINES = 12
 _DIGITS = b"0123456789"
-# A line that is long enough to tell a program by, and is no part of a traceback or a table.
-_TELLING = re.compile(rb"(?![\s|+#]|Traceback)(?=.*[A-Za-z]{3}).{12,}")
+# A line that is long enough to tell a program by, and is no part of a stack or a table.
+_TELLING = re.compile(rb"(?![\s|+#])(?=.*[A-Za-z]{3}).{12,}")
+# What follows an ending can also be other ranks' last words, so more of it must come again.
+_LINES_OF_THE_FIRST, _LINES_OF_A_LATER = 2, 3
 
 
-class Opening:
+class Openings:
+    """Those of the stream's first run, and of what followed the latest ending."""
+
     def __init__(self) -> None:
-        self._start = b""
-        self._lines: list[bytes] | None = None
+        self._first: list[bytes] | None = None
+        self._later: list[bytes] = []
 
-    def feed(self, data: bytes) -> None:
-        self._start += data[: _OPENING_BYTES - len(self._start)]
-
-    def close(self, offset: int) -> None:
-        """The opening ends at the first ending, if not before."""
-        if self._lines is not None:
-            return
-        whole_lines = self._start[:offset].translate(None, _DIGITS).split(b"\n")[:-1]
-        counts = Counter(filter(_TELLING.match, whole_lines))
+    def note(self, text: bytes) -> None:
+        """Takes the start of the text between the stream's start or an ending, and the next ending."""
+        own = text[:_OPENING_BYTES].partition(b"Traceback")[0]
+        counts = Counter(filter(_TELLING.match, own.translate(None, _DIGITS).split(b"\n")[:-1]))
         # A line that repeats belongs to a loop or to each rank, so it marks no start.
-        self._lines = [line for line in list(counts)[:_MOST_LINES] if counts[line] == 1]
+        lines = [line for line in list(counts)[:_MOST_LINES] if counts[line] == 1]
+        if self._first is None:
+            self._first = lines
+        elif len(lines) >= _LINES_OF_A_LATER:
+            self._later = lines
 
-    def is_repeated_in(self, text: bytes) -> bool:
-        """The first line is enough. A script's own preamble comes only once, so any two are too."""
-        if not self._lines:
+    def are_repeated_in(self, text: bytes) -> bool:
+        if not (self._first or self._later):
             return False
         lines = set(text.translate(None, _DIGITS).split(b"\n"))
-        return self._lines[0] in lines or len(lines.intersection(self._lines)) >= 2
+        first = self._first or ()
+        return (
+            bool(first and first[0] in lines)
+            # A script's own preamble comes only once, so its first line may not come again.
+            or len(lines.intersection(first)) >= _LINES_OF_THE_FIRST
+            or len(lines.intersection(self._later)) >= _LINES_OF_A_LATER
+        )

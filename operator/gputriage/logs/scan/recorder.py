@@ -18,7 +18,7 @@ from gputriage.logs.parse import steps
 from gputriage.logs.parse.lines import Line
 from gputriage.logs.parse.repeats import Repeats
 from gputriage.logs.parse.tail import Tail
-from gputriage.logs.scan.appended_runs import appended_run, dies_differently
+from gputriage.logs.scan.appended_runs import appended_run, cannot_have_started, dies_differently
 from gputriage.logs.scan.fact_log import FactLog
 from gputriage.logs.scan.routine import Routine
 from gputriage.logs.scan.step_reader import UNBUFFERED, StepReader
@@ -46,7 +46,6 @@ class FactRecorder:
 
     def begin_window(self, window: bytes, moments: Sequence[float]) -> None:
         self.window, self.moments = window, moments
-        self._routine.opening.feed(window)
 
     def end_window(self) -> None:
         self._routine.feed(self.window, self.tail.end.offset)
@@ -86,6 +85,7 @@ class FactRecorder:
             before = self.tail.bytes_before(self.window, self.offset)
             if self._is_another_runs(error, before):
                 self.emit_launchers(Restart(self.position()._replace(offset=self.offset - 1)))
+            self._routine.feed(self.window, self.tail.end.offset)
             self._routine.note_ending(self.offset, before)
             self._last_ending = error
             self.look_back()
@@ -96,11 +96,14 @@ class FactRecorder:
         self.steps.expect_work()
 
     def _is_another_runs(self, ending: ErrorLine, before: bytes) -> bool:
-        """Whether the program opened again since the last ending, and now dies of something else."""
+        """Whether the program began again after the last ending, and now dies of something else."""
         last = self._last_ending
         if last is None or not dies_differently(last, ending):
             return False
-        return self._routine.opening.is_repeated_in(before[last.at.offset - self.offset :])
+        # A library can print a failed import and go on, as steps would show.
+        if cannot_have_started(last) and last.at.steps == ending.at.steps:
+            return True
+        return self._routine.openings.are_repeated_in(before[last.at.offset - self.offset :])
 
     def emit_launchers(self, fact: Fact) -> None:
         if isinstance(fact, RanksStopped | Restart):

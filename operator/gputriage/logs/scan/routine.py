@@ -13,7 +13,7 @@ from gputriage.logs.facts import Position, RoutineWentOn
 from gputriage.logs.parse.catalogue import match_log
 from gputriage.logs.parse.lines import Level, level_of, read_line
 from gputriage.logs.parse.tail import Excerpt
-from gputriage.logs.scan.opening import Opening
+from gputriage.logs.scan.opening import Openings
 from gputriage.logs.scan.step_reader import UNBUFFERED
 
 # A heartbeat or a health check outlives a crash too, but it prints fewer kinds of line.
@@ -41,21 +41,24 @@ _LONGEST_LINE = 300
 
 class Routine:
     def __init__(self) -> None:
-        self.opening = Opening()
-        self._before_crash = self._after_crash = b""
+        self.openings = Openings()
+        self._before_crash = b""
+        # The start of what follows the last ending, or of the stream.
+        self._since_ending = b""
         self._last_ending: int | None = None
 
     def feed(self, data: bytes, offset: int) -> None:
-        """Takes each piece of the stream once it has been scanned. It begins at `offset`."""
-        if self._last_ending is not None:
-            start = max(0, self._last_ending - offset)
-            self._after_crash += data[start : start + _KEPT_AFTER_A_CRASH - len(self._after_crash)]
+        """Takes a piece of the stream that begins at `offset`. It may have had a part of it before."""
+        start = (self._last_ending or 0) + len(self._since_ending) - offset
+        room = _KEPT_AFTER_A_CRASH - len(self._since_ending)
+        self._since_ending += data[start : start + room] if start >= 0 else b""
 
     def note_ending(self, offset: int, text_before: bytes) -> None:
-        self.opening.close(offset)
+        since = self._since_ending[: offset - (self._last_ending or 0)]
+        self.openings.note(since if self._last_ending is None else since.partition(b"\n")[2])
         if self._last_ending is None or offset - self._last_ending > _ONE_CRASH:
             self._before_crash = text_before
-        self._last_ending, self._after_crash = offset, b""
+        self._last_ending, self._since_ending = offset, b""
 
     def went_on(self, end: Excerpt, now: Position, is_timed: bool) -> RoutineWentOn | None:
         """Looks for a loop in the end of the stream, after the last ending."""
@@ -69,7 +72,7 @@ class Routine:
         known = {kind for kind, _, _ in _own_lines(self._before_crash)}
         usual = {kind: lines for kind, lines in loop.items() if kind in known}
         is_usual = len(usual) >= _KINDS_OF_A_ROUTINE
-        began_again = self.opening.is_repeated_in(self._after_crash)
+        began_again = self.openings.are_repeated_in(self._since_ending)
         if not (is_usual or began_again or any(map(_is_a_new_loop, loop.values()))):
             return None
         lines = (usual if is_usual else loop).values()

@@ -34,7 +34,7 @@ from gputriage.logs.parse.catalogue import Code
 from gputriage.logs.parse.exits import is_native_death
 from gputriage.logs.parse.steps import StepLine
 from gputriage.logs.parse.tracebacks import Reach
-from gputriage.logs.scan.appended_runs import LONGEST_SHUTDOWN_SECONDS
+from gputriage.logs.scan.appended_runs import LONGEST_SHUTDOWN_SECONDS, cannot_have_started
 from gputriage.logs.scan.errors import SIGNALS
 
 # Python writes standard output in blocks of at least this size, and holds back at most two.
@@ -215,7 +215,7 @@ def _outlasts_the_endings(routine: RoutineWentOn, interruption: _Interruption) -
     endings = interruption.endings
     if len(endings) < len(interruption.marks) or any(isinstance(each, Stop) for each in endings):
         return False
-    if all(_is_sudden(each) for each in endings):
+    if all(_is_sudden(each) or cannot_have_started(each) for each in endings):
         return True
     is_raised = all(each.reach is Reach.UNCAUGHT for each in endings)
     is_long = routine.at.offset - endings[-1].at.offset > _MOST_BUFFERED
