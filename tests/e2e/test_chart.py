@@ -7,6 +7,7 @@ import shutil
 import pytest
 import yaml
 
+from hack.processes import eventually
 from gputriage.cli.simulated import request, runai_backend
 from gputriage.simulator.runai import RunaiSimulator, load_scenario
 from gputriage.simulator.server import in_thread
@@ -22,6 +23,10 @@ EVERYWHERE = {
     "diagnosisbackends/status.gputriage.dev": {"patch"},
     "diagnosisrequests/status.gputriage.dev": {"patch"},
     "events.events.k8s.io": {"create"},
+}
+AT_HOME = {
+    "secrets": {"get"},
+    "diagnosisrecords.gputriage.dev": {"get", "list", "create", "update", "delete"},
 }
 
 
@@ -91,7 +96,7 @@ def test_install_upgrade_and_uninstall_keep_the_results(empty_cluster, tmp_path)
         run("install", RELEASE, older_chart(tmp_path), "--create-namespace", values=values)
         cluster.apply(secret, namespace=OWN)
         assert rights(cluster, "default") == EVERYWHERE
-        assert rights(cluster, OWN) == EVERYWHERE | {"secrets": {"get"}}
+        assert rights(cluster, OWN) == EVERYWHERE | AT_HOME
 
         stage, operator = start_as_deployed(cluster, stack)
         stage.status("cluster-health", verdict="STUCK")
@@ -129,7 +134,7 @@ def test_install_upgrade_and_uninstall_keep_the_results(empty_cluster, tmp_path)
 
     # The way back changes the Deployment's strategy, which the API server is strict about.
     run("upgrade", RELEASE, CHART, values=values)
-    assert rights(cluster, OWN) == EVERYWHERE | {"secrets": {"get"}}
+    assert rights(cluster, OWN) == EVERYWHERE | AT_HOME
 
     run("uninstall", RELEASE)
     assert rights(cluster, OWN) == {}
@@ -161,7 +166,7 @@ def test_the_kustomize_route(empty_cluster):
     cluster = empty_cluster
     cluster.kubectl("apply", "-k", ROOT / "deploy")
     cluster.kubectl("wait", "--for=condition=Established", "crd", "--all")
-    assert rights(cluster, OWN) == EVERYWHERE | {"secrets": {"get"}}
+    assert rights(cluster, OWN) == EVERYWHERE | AT_HOME
     admit(cluster, pod_spec(cluster))
 
     with contextlib.ExitStack() as stack:
@@ -169,10 +174,20 @@ def test_the_kustomize_route(empty_cluster):
         stage, _ = start_as_deployed(cluster, stack)
         stage.apply(*runai_backend(runai), request("lab"))
         stage.status("lab", verdict="STUCK")
+        eventually(lambda: cluster.get("diagnosisrecords", "-n", OWN)["items"])
 
     cluster.kubectl("apply", "-k", ROOT / "deploy/kubernetes-backend")
     assert rights(cluster, "default")["pods/log"] == {"get"}
     assert "kind: PrometheusRule" in cluster.kubectl("kustomize", ROOT / "deploy/monitoring")
+
+    # The manual's uninstall.
+    records = cluster.get("diagnosisrecords", "-n", OWN)["items"]
+    for folder in ("deploy/kubernetes-backend", "deploy"):
+        cluster.kubectl("delete", "-k", ROOT / folder, "-l", "app.kubernetes.io/name=gputriage")
+    assert rights(cluster, OWN) == {}
+    assert cluster.get("deployments", "-n", OWN)["items"] == []
+    assert cluster.get("diagnosisrecords", "-n", OWN)["items"] == records
+    assert "deletionTimestamp" not in cluster.get("namespace", OWN)["metadata"]
 
 
 @pytest.mark.parametrize("role", ["view", "edit"])
