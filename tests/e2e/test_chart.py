@@ -7,12 +7,12 @@ import shutil
 import pytest
 import yaml
 
-from hack.processes import eventually
 from gputriage.cli.simulated import request, runai_backend
 from gputriage.simulator.runai import RunaiSimulator, load_scenario
 from gputriage.simulator.server import in_thread
 from hack.cluster import ROOT, KubectlError
 from hack.helm import CHART, RELEASE, HelmError, helm
+from hack.processes import eventually
 from tests.support.runai import LAB_VERDICTS
 from tests.support.stage import OWN, Stage, gauge_verdicts
 

@@ -5,11 +5,12 @@ from tests.support.kubernetes import ago, container
 from tests.support.scheduler import AT_ONCE, pods_path
 
 
-def start_controllers(cluster):
+def start_controllers(cluster, *more):
     """Those of Jobs and Deployments only. The node controllers would miss the kubelets."""
+    names = ("job", "ttl-after-finished", "deployment", "replicaset", *more)
     flags = {
         "kubeconfig": cluster.kubeconfig,
-        "controllers": "job-controller,ttl-after-finished-controller,deployment-controller,replicaset-controller",
+        "controllers": ",".join(f"{name}-controller" for name in names),
         "leader-elect": "false",
         "secure-port": 0,
     }

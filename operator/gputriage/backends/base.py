@@ -57,6 +57,8 @@ class Environment:
     keeps_copies: bool = False
     # Called when that cache changes in a way that could alter a verdict.
     on_change: Callable[[], None] = field(default_factory=lambda: lambda: None)
+    # True where the operator keeps records of this backend, and so wants what is about to vanish.
+    remembers: bool = False
     # Called with a GPU job's id as soon as that cache shows that one of its attempts ended badly.
     on_bad_ending: Callable[[str], None] = field(default_factory=lambda: lambda _: None)
     # What the operator remembers of this backend, where that can be read.

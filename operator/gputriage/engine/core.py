@@ -230,6 +230,7 @@ class Engine:
                 note_reply=clock.note,
                 keeps_copies=self._keeps_copies,
                 on_change=lambda: self.on_change(name),
+                remembers=self._keeps_copies and spec.is_remembered,
                 on_bad_ending=lambda ended: self.on_bad_ending(name, ended),
                 records=self.records_of(name),
                 is_retired=lambda: any(c.backend is opened for c in self._retiring.values()),

@@ -247,6 +247,10 @@ class BackendSpec(SpecModel):
         return self.model_dump(exclude=ignored) == other.model_dump(exclude=ignored)
 
     @property
+    def is_remembered(self) -> bool:
+        return self.history.keep.seconds > 0
+
+    @property
     def platform(self) -> str:
         return next(name for name in _PLATFORMS if getattr(self, name) is not None)
 

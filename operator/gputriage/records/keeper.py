@@ -59,7 +59,7 @@ class Keeper:
     def follow(self, name: str, backend: DiagnosisBackend | None) -> None:
         """Takes a backend's present spec. None if it has been deleted or is not valid."""
         followed = self._followed.get(name)
-        if backend is None or not backend.spec.history.keep.seconds:
+        if backend is None or not backend.spec.is_remembered:
             if followed and followed.task:
                 followed.task.cancel()
             self._followed.pop(name, None)

@@ -48,7 +48,7 @@ def cluster():
     with loopback_cluster() as started:
         install(started)
         start_scheduler(started)
-        start_controllers(started, "ttl-after-finished-controller", "garbage-collector-controller")
+        start_controllers(started, "garbage-collector")
         yield started
 
 

@@ -18,6 +18,7 @@ from gputriage.backends.kubernetes.nodes.health_events import KubernetesNodeEven
 from gputriage.backends.kubernetes.nodes.known_nodes import KnownNodes
 from gputriage.backends.kubernetes.rights import READS
 from gputriage.backends.kubernetes.trails.announcer import Announcer
+from gputriage.backends.kubernetes.trails.saved_logs import SavedLogs
 from gputriage.backends.kubernetes.trails.source import KubernetesTrails
 from gputriage.backends.kubernetes.trails.tombstones import Tombstones
 from gputriage.backends.kubernetes.waiting.source import KubernetesWaiting
@@ -45,6 +46,7 @@ class KubernetesBackend:
         jobs, holders = KubernetesJobs(survey), KubernetesHolders(survey)
         nodes = KnownNodes(spec.pool_label, remembers=environment.keeps_copies)
         output = KubernetesOutput(self._api)
+        self._saves_logs, self._saved_logs = environment.remembers, SavedLogs(output, catalogue)
         self.sources = Sources(
             capacity=KubernetesCapacity(survey, nodes),
             records=environment.records,
@@ -55,23 +57,26 @@ class KubernetesBackend:
             jobs=jobs,
             names=jobs,
             events=output,
-            logs=output,
+            logs=self._saved_logs,
             log_starts=output,
             pods=jobs,
             node_events=KubernetesNodeEvents(survey),
             runs=jobs,
-            trails=KubernetesTrails(survey, self._tombstones),
+            trails=KubernetesTrails(survey, self._tombstones, self._saved_logs),
         )
 
     def _note_change(self, view: View[Any], before: Any, after: Any) -> None:
         self._changes.note(view, before, after)
         self._tombstones.note(before, after)
         self._announcer.note(before, after)
+        if self._saves_logs:
+            self._saved_logs.note(before, after)
 
     async def close(self) -> None:
         await self._store.close()
         self._changes.close()
         self._announcer.close()
+        await self._saved_logs.close()
         await self._api.close()
 
     async def probe(self) -> str:

@@ -53,16 +53,26 @@ def _lost_seconds(attempts: Sequence[Attempt], index: int) -> float | None:
             *_NOT_LOST,
             Ending.STOPPED,
         )
-        if has_failed and attempt.started and attempt.ended:
-            return (attempt.ended - attempt.started).total_seconds()
-        return None
+        return _length(attempt) if has_failed else None
     steps = lost_steps(attempts, index)
-    if steps is None or attempt.seconds_per_step is None:
+    if steps is None:
         return None
+    if attempt.seconds_per_step is None:
+        # With no pace to go by, the time is known only if none of its steps was kept.
+        kept_nothing = attempt.last_step is not None and (
+            attempt.last_step - steps == attempt.resumed_from
+        )
+        return _length(attempt) if steps and kept_nothing else None
     seconds = steps * attempt.seconds_per_step
     if attempt.ended and attempt.last_step_time:
         seconds += max(0, (attempt.ended - attempt.last_step_time).total_seconds())
     return seconds
+
+
+def _length(attempt: Attempt) -> float | None:
+    if attempt.started and attempt.ended:
+        return (attempt.ended - attempt.started).total_seconds()
+    return None
 
 
 def _result(attempts: Sequence[Attempt], index: int, number: int) -> AttemptResult:

@@ -37,6 +37,11 @@ class KubernetesOutput:
     async def read_log(
         self, job: Job, pod: JobPod, lines: int, since: datetime | None
     ) -> tuple[str, ...]:
+        return await self.read_tail(pod, lines, since)
+
+    async def read_tail(
+        self, pod: JobPod, lines: int, since: datetime | None = None
+    ) -> tuple[str, ...]:
         # No limitBytes: it keeps the start of the tail, and the cause is at its end.
         window = {"sinceTime": format_time(since)} if since else {}
         return await self._read(pod, {"tailLines": lines, **window})

@@ -25,6 +25,7 @@ from gputriage.backends.kubernetes.trails.namespaces import (
     read_namespace,
     read_namespaces,
 )
+from gputriage.backends.kubernetes.trails.saved_logs import SavedLogs
 from gputriage.backends.kubernetes.trails.tombstones import Tombstones
 from gputriage.backends.kubernetes.workloads import kueue_workloads
 from gputriage.backends.kubernetes.workloads.families import Family
@@ -38,8 +39,10 @@ _SETTLED_AFTER = timedelta(minutes=1)
 
 
 class KubernetesTrails:
-    def __init__(self, survey: Callable[[str], Survey], tombstones: Tombstones) -> None:
-        self._survey, self._tombstones = survey, tombstones
+    def __init__(
+        self, survey: Callable[[str], Survey], tombstones: Tombstones, saved_logs: SavedLogs
+    ) -> None:
+        self._survey, self._tombstones, self._saved_logs = survey, tombstones, saved_logs
         # What the last list of every project showed, and the cluster may no longer: each job's last
         # bad ending, and the GPUs of each pod's claims, which are released when it ends. By uid.
         self._bad_endings: Mapping[str, datetime] = {}
@@ -84,7 +87,7 @@ class KubernetesTrails:
             return None
         # The job's diagnosis lacks nothing for want of its namespace.
         survey.gaps.pop(NAMESPACES, None)
-        job = await whole_job(as_diagnosed(family), survey)
+        job = await self._saved_logs.with_saved_pods(await whole_job(as_diagnosed(family), survey))
         claimed = await self._claims_of(family, survey)
         return TracedJob(job, await self._trail(family, families, claimed, survey))
 
