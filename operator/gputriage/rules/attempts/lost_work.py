@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from gputriage.evidence.attempts import Attempt
 from gputriage.evidence.ownership import if_shown
 from gputriage.model.attempts import AttemptResult, Ending, Preemptor
+from gputriage.rules.attempts.series import CLOCK_SKEW
 
 MOST_LISTED = 20
 _SECONDS_PER_HOUR = 3600
@@ -23,8 +24,9 @@ def lost_steps(attempts: Sequence[Attempt], index: int) -> int | None:
     attempt = attempts[index]
     if attempt.last_step is None:
         return None
+    later = (each for each in attempts[index + 1 :] if not _ran_beside(each, attempt))
     # An attempt that died before its first step says nothing of where the job went on.
-    trained = (e for e in attempts[index + 1 :] if (e.first_step, e.last_step) != (None, None))
+    trained = (e for e in later if (e.first_step, e.last_step) != (None, None))
     following = next(trained, None)
     if following is not None:
         kept = following.resumed_from
@@ -35,6 +37,13 @@ def lost_steps(attempts: Sequence[Attempt], index: int) -> int | None:
     else:
         kept = attempt.resumed_from
     return None if kept is None else max(0, attempt.last_step - kept)
+
+
+def _ran_beside(other: Attempt, attempt: Attempt) -> bool:
+    """The pods of a gang that have yet to die show where this attempt began, not the next one."""
+    if other.started is None or attempt.ended is None or attempt.last_step_time is None:
+        return other.started is not None and other.started == attempt.started
+    return other.started < min(attempt.last_step_time, attempt.ended) - CLOCK_SKEW
 
 
 def lost_gpu_hours(attempts: Sequence[Attempt], index: int) -> float | None:

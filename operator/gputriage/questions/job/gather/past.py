@@ -73,7 +73,10 @@ async def investigate_past(
         explained = await _with_its_cause(attempt, each, known, reader, is_read=is_read)
         # The log may be gone by the time that a later attempt shows what this one lost.
         is_last_chance = run.is_for_the_record and explained.cause is not None
-        if is_read and (wants_steps or is_last_chance) and not job.serving:
+        # The record may be from when only one pod of a gang had ended, and that one prints no steps.
+        lacks_steps = known is not None and known.attempt.last_step is None and index >= first_read
+        may_read_steps = is_read or (run.is_for_the_record and lacks_steps)
+        if may_read_steps and (wants_steps or is_last_chance) and not job.serving:
             trained = await _with_steps(explained.attempt, each, reader)
             explained = replace(explained, attempt=trained)
         return with_what_was_kept(explained, known, each) if known else explained
