@@ -9,12 +9,13 @@ from datetime import date, datetime, timedelta
 from gputriage.backends.base import Clock
 from gputriage.evidence.records import Day, KeptFailure, KeptJob, Totals
 from gputriage.model.findings import Gap, UnreadableError, minor_gap
+from gputriage.model.reasons import Reason
 from gputriage.model.record import DiagnosisRecord, RecordType
 from gputriage.records import layout
 from gputriage.records.allowance import Entry, allowance, fitted, stored_size
 from gputriage.records.contents import Contents, row_of
 from gputriage.records.layout import UnreadableRecordError
-from gputriage.records.store import RecordConflictError, RecordStore
+from gputriage.records.store import RecordStore
 from gputriage.rules.history.entries import day_of, start_of
 from gputriage.rules.history.ledger import totals_of
 from gputriage.rules.history.state import Ledger
@@ -23,6 +24,7 @@ from gputriage.transport.sharing import Shared
 log = logging.getLogger(__name__)
 
 _MOST_NAMESAKES = 10
+_MOST_UNWRITTEN = 500
 # A refusal is remembered for this long, so that each question does not ask again.
 _RETRY_SECONDS = 30
 
@@ -78,6 +80,8 @@ class Archive:
         if ledger is None and not days:
             if self.write_error:
                 raise UnreadableError(self.write_error.reason, self.write_error.message)
+            if gaps:
+                raise UnreadableError(Reason.EVIDENCE_MISSING, gaps[0].message)
             return None
         if self.write_error:
             gaps.append(self.write_error.as_gap("new records", essential=False))
@@ -99,7 +103,11 @@ class Archive:
 
     async def add(self, kept: KeptJob, keep: timedelta) -> None:
         """Diagnoses that arrive during a write share the next one."""
-        self._unwritten.append(kept)
+        self._unwritten = [*self._unwritten[-_MOST_UNWRITTEN:], kept]
+        await self.flush(keep)
+
+    async def flush(self, keep: timedelta) -> None:
+        """What cannot be stored now stays for the next call, since its evidence may be gone."""
         async with self._writing:
             while self._unwritten:
                 key = self._key_of(self._unwritten[0])
@@ -107,9 +115,15 @@ class Archive:
                 self._unwritten = [each for each in self._unwritten if self._key_of(each) != key]
                 try:
                     await self._write(batch, keep)
-                except RecordConflictError:
-                    # The leader before this one wrote to it last.
-                    await self._write(batch, keep)
+                except UnreadableRecordError as error:
+                    log.warning("%s, so %d diagnoses are not kept", error, len(batch))
+                except UnreadableError:
+                    self._unwritten += batch
+                    raise
+
+    def forget_contents(self) -> None:
+        """Another leader has written, so the records must be listed again."""
+        self._contents = None
 
     async def close(self) -> None:
         await self._lists.close()
@@ -126,7 +140,10 @@ class Archive:
         old = await self._store.get(name)
         expires = max(each.taken for each in batch) + keep
         entries = {row.uid: (row, line) for row, line in _entries_in(old)} if old else {}
-        entries |= {each.trail.uid: (row_of(each), layout.as_line(each)) for each in batch}
+        for each in batch:
+            # A deposed leader, or a write that was put off, can bring an older diagnosis.
+            if each.trail.uid not in entries or entries[each.trail.uid][0].taken <= each.taken:
+                entries[each.trail.uid] = (row_of(each), layout.as_line(each))
 
         def build(chosen: Sequence[Entry]) -> DiagnosisRecord:
             return layout.new_record(
@@ -144,8 +161,8 @@ class Archive:
         most_bytes = allowance(stored_size(old) if old else 0, of_others)
         if record := await asyncio.to_thread(fitted, list(entries.values()), most_bytes, build):
             await self._store.write(record, old.metadata.resource_version if old else None)
-            assert self._contents is not None
-            self._contents[name] = Contents.of(record)
+            if self._contents is not None:
+                self._contents[name] = Contents.of(record)
 
     async def _listed(self, project: str) -> list[Contents]:
         if not self._is_writer:

@@ -1,15 +1,19 @@
 """Stores one backend's ledger, and moves each day that has closed to a record of its own."""
 
 import contextlib
+import logging
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
-from gputriage.model.record import RecordType
+from gputriage.model.record import FORMAT_VERSION, DiagnosisRecord, RecordType
 from gputriage.records import layout
+from gputriage.records.layout import UnreadableRecordError
 from gputriage.records.store import RecordConflictError, RecordStore
 from gputriage.rules.history.entries import day_of, start_of
 from gputriage.rules.history.ledger import new_ledger
 from gputriage.rules.history.state import Ledger
+
+log = logging.getLogger(__name__)
 
 # A new ledger begins with what the platform still shows of this long ago.
 _FIRST_LOOK_BACK = timedelta(days=7)
@@ -28,10 +32,8 @@ class Books:
         record = await self._store.get(layout.record_name(self._backend, None))
         self._version = record.metadata.resource_version if record else None
         self._expires = record.spec.expires if record else None
-        if record:
-            self.ledger = layout.only_fact(record, Ledger)
-        else:
-            self.ledger = new_ledger(await self._first_uncounted(now, keep), now)
+        stored = await self._opened(record) if record else None
+        self.ledger = stored or new_ledger(await self._first_uncounted(now, keep), now)
         return self.ledger
 
     async def write(self, ledger: Ledger, keep: timedelta) -> None:
@@ -40,19 +42,35 @@ class Books:
         assert stored
         # Only days that the stored ledger has closed are moved. Whoever moves one writes the same.
         for day in (each for each in stored.days if each.date < stored.first_open_day):
-            expires = start_of(day.date) + _A_DAY + keep
+            expires = stored.expiries.get(day.date) or _expiry(day.date, keep)
             lines = [layout.as_line(day)]
             record = layout.new_record(self._backend, RecordType.DAY, day.date, expires, lines)
             with contextlib.suppress(RecordConflictError):
                 await self._store.write(record, None)
         still_open = tuple(each for each in ledger.days if each.date >= stored.first_open_day)
-        ledger = replace(ledger, days=still_open)
-        expires = start_of(day_of(ledger.until)) + _A_DAY + keep
+        expiries = {each.date: _expiry(each.date, keep) for each in still_open}
+        for date_ in expiries.keys() & stored.expiries.keys():
+            expiries[date_] = max(expiries[date_], stored.expiries[date_])
+        ledger = replace(ledger, days=still_open, expiries=expiries)
+        expires = _expiry(day_of(ledger.until), keep)
         self._expires = max(expires, self._expires or expires)
         lines = [layout.as_line(ledger)]
         record = layout.new_record(self._backend, RecordType.LEDGER, None, self._expires, lines)
         self._version = await self._store.write(record, self._version)
         self.ledger = ledger
+
+    async def _opened(self, record: DiagnosisRecord) -> Ledger | None:
+        """None if it is damaged, once a copy is set aside. A later release's is left alone."""
+        try:
+            return layout.only_fact(record, Ledger)
+        except UnreadableRecordError as error:
+            if record.spec.format != FORMAT_VERSION:
+                raise
+            copy = layout.set_aside(record)
+            with contextlib.suppress(RecordConflictError):
+                await self._store.write(copy, None)
+            log.warning("%s, so a new one begins. Its copy is %s", error, copy.metadata.name)
+            return None
 
     async def _first_uncounted(self, now: datetime, keep: timedelta) -> datetime:
         """Days can outlive their ledger, if someone deletes it."""
@@ -61,3 +79,7 @@ class Books:
         ends = [start_of(each.spec.day) + _A_DAY async for each in days if each.spec.day]
         earliest = start_of(day_of(now - min(keep, _FIRST_LOOK_BACK)))
         return min(max([earliest, *ends]), now - timedelta(seconds=1))
+
+
+def _expiry(day: date, keep: timedelta) -> datetime:
+    return start_of(day) + _A_DAY + keep

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from gputriage.engine import Engine
 from gputriage.evidence.records import KeptJob
-from gputriage.evidence.trails import TracedJob
+from gputriage.evidence.trails import TracedJob, Trail
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.grant import EVERYTHING, Grant
 from gputriage.model.request import JobTarget, RequestSpec
@@ -27,9 +27,13 @@ async def diagnose(
         already_read={("get", target.id): traced.job},
     )
     return KeptJob(
-        replace(traced.trail, name=clean(traced.trail.name, _LONGEST_NAME)),
+        redacted(traced.trail),
         taken,
         without_logs,
         with_logs=None if with_logs == without_logs else with_logs,
         with_names=None if with_names == with_logs else with_names,
     )
+
+
+def redacted(trail: Trail) -> Trail:
+    return replace(trail, name=clean(trail.name, _LONGEST_NAME))

@@ -1,7 +1,9 @@
 """Follows one backend's GPU jobs: diagnoses each bad ending, and keeps the ledger up to date."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import structlog
@@ -16,9 +18,9 @@ from gputriage.model.request import DiagnosisRequest, JobTarget
 from gputriage.records.archive import Archive
 from gputriage.records.books import Books
 from gputriage.records.counters import Counters
-from gputriage.records.diagnosing import diagnose
-from gputriage.records.layout import UnreadableRecordError
+from gputriage.records.diagnosing import diagnose, redacted
 from gputriage.records.readings import alerts_of, read_idle_jobs
+from gputriage.records.store import RecordConflictError
 from gputriage.rules.history.held_time import oldest_news
 from gputriage.rules.history.idle_time import READ_IDLENESS_EVERY
 from gputriage.rules.history.ledger import PlatformReading, advance
@@ -84,7 +86,10 @@ class Follower:
             is_idleness_due = now - (ledger.idleness_read or now - READ_IDLENESS_EVERY)
             idle = None
             if is_idleness_due >= READ_IDLENESS_EVERY:
-                idle = await read_idle_jobs(sources, now)
+                idle = await read_idle_jobs(sources, ledger.idleness_read, now)
+        # The ledger stores the names of the jobs that have news, diagnosed or not.
+        trails = (redacted(e) if has_news(ledger, e, now) else e for e in listed.trails)
+        listed = replace(listed, trails=tuple(trails))
         undiagnosed = await self._diagnose_news(ledger, listed.trails, now)
         diagnosed = list(self._outcomes)
         alerts = alerts_of(checks(), now)
@@ -94,6 +99,8 @@ class Follower:
             await self._books.write(after, self._keep)
         except UnreadableError as error:
             self._archive.write_error = error
+            if isinstance(error, RecordConflictError):
+                self._archive.forget_contents()
             raise
         self._archive.write_error = None
         del self._outcomes[: len(diagnosed)]
@@ -101,9 +108,12 @@ class Follower:
         if ledger.until >= ledger.followed_since:
             has_idleness = after.idleness_read is not None
             self._counters.add(self.backend.metadata.name, increase, has_idleness=has_idleness)
+        await self._archive.flush(self._keep)
 
     async def _recover(self) -> Ledger:
         """Reads the ledger, and the diagnoses that were stored after its last entry."""
+        # They would pile up while the ledger cannot be read.
+        del self._outcomes[:-_MOST_WAITING]
         try:
             ledger = await self._books.read(self._engine.now(self.backend), self._keep)
             recent = await self._archive.jobs_taken_since(ledger.until - _LONGEST_DIAGNOSIS)
@@ -121,8 +131,11 @@ class Follower:
         with_news = [each for each in trails if has_news(ledger, each, now)]
         stopped = [JobOutcome(each, now) for each in with_news if was_only_stopped(ledger, each)]
         wanted = self._not_diagnosed([e for e in with_news if not was_only_stopped(ledger, e)])
+        # Once a new job has taken an id, a diagnosis would be of that job.
+        newest = {each.id: each.uid for each in sorted(trails, key=lambda each: each.created)}
         for trail in sorted(wanted, key=_latest_news, reverse=True):
-            self._start(JobTarget(id=trail.id))
+            if newest[trail.id] == trail.uid:
+                self._start(JobTarget(id=trail.id))
         overdue = [each for each in wanted if now - _latest_news(each) > LATEST_NEWS / 2]
         if tasks := [self._diagnosing[each.id] for each in wanted if each.id in self._diagnosing]:
             await asyncio.wait(tasks, timeout=_LAST_WAIT_SECONDS if overdue else _WAIT_SECONDS)
@@ -147,7 +160,7 @@ class Follower:
                 self._outcomes.append(_outcome(kept))
                 await self._archive.add(kept, self._keep)
                 self.on_outcome()
-        except (UnreadableError, UnreadableRecordError) as error:
+        except UnreadableError as error:
             log.warning("could not keep a diagnosis", job=target.id, error=str(error))
         except Exception:
             log.exception("keeping a diagnosis crashed", job=target.id)
@@ -162,8 +175,13 @@ class Follower:
         traced = await self._trails().trace_job(target.id)
         if traced is None:
             return None
+        # Our clock can be behind the platform's, and a record is never older than what it tells.
+        taken = max(taken, _latest_news(traced.trail))
         if traced.trail.state.is_final:
-            for known in await self._archive.find_kept_jobs(traced.trail.project, target.id):
+            on_record: Sequence[KeptJob] = ()
+            with contextlib.suppress(UnreadableError):
+                on_record = await self._archive.find_kept_jobs(traced.trail.project, target.id)
+            for known in on_record:
                 if known.trail.uid == traced.trail.uid and _covers(_outcome(known), traced.trail):
                     self._outcomes.append(_outcome(known))
                     return None

@@ -74,6 +74,16 @@ def new_record(
     return DiagnosisRecord(metadata=metadata, spec=spec)
 
 
+def set_aside(record: DiagnosisRecord) -> DiagnosisRecord:
+    """A copy that expires as the record would. It has no type label, so nothing reads it."""
+    metadata = RecordMetadata(
+        name=f"{record.metadata.name}-damaged-{digest(record.spec.data)}",
+        labels={BACKEND_LABEL: label_value(record.spec.backend)},
+        annotations={EXPIRY_ANNOTATION: record.spec.to_json()["expires"]},
+    )
+    return DiagnosisRecord(metadata=metadata, spec=record.spec)
+
+
 def packed(lines: Sequence[bytes]) -> str:
     return base64.b64encode(zstd.compress(b"\n".join(lines), level=6)).decode()
 

@@ -10,19 +10,21 @@ from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Verdict
 from gputriage.model.request import DiagnosisRequest, UsageTarget
 from gputriage.registry import question_of
+from gputriage.rules.history.idle_time import LONGEST_IDLENESS_WINDOW
 from gputriage.rules.history.incidents import Alerts
 from gputriage.rules.usage.idleness import busyness_of
 
 
 async def read_idle_jobs(
-    sources: Sources, now: datetime
+    sources: Sources, last_read: datetime | None, now: datetime
 ) -> dict[str, tuple[datetime, float]] | None:
     """By job id, since when each idle job has been so, and its GPUs. None if that is unknown."""
     if not (sources.holders and sources.gpu_use):
         return None
     idle_for = UsageTarget().idle_for.delta
-    # Twice as long, so that the window still holds a new spell's start.
-    window = 2 * idle_for
+    # The window holds the start of any spell that was too young to show at the last reading.
+    unread = max(idle_for, now - (last_read or now))
+    window = min(idle_for + unread, LONGEST_IDLENESS_WINDOW)
     try:
         listed, uses = await asyncio.gather(
             sources.holders.list_holders("", ""),

@@ -10,6 +10,8 @@ from gputriage.rules.history.entries import Entries, seconds_by_day
 from gputriage.rules.history.state import IdleJob, Ledger
 
 READ_IDLENESS_EVERY = timedelta(minutes=10)
+# No reading of utilisation looks further back than this.
+LONGEST_IDLENESS_WINDOW = timedelta(hours=12)
 
 
 def count_idle_time(
@@ -31,11 +33,19 @@ def count_idle_time(
         if trail.id in idle and not trail.state.is_final:
             since, gpus = idle[trail.id]
             job = idle_now[trail.id] = IdleJob(trail.project, trail.project_uid, gpus)
-            counted_until = last_read if trail.id in ledger.idle else None
+            known = ledger.idle.get(trail.id)
+            counted_until = (known.ended or last_read) if known else None
             add(job, max(since, counted_until or since), now)
     if last_read:
-        # A spell that is over ended between two readings, so on average halfway.
-        halfway = last_read + min(now - last_read, READ_IDLENESS_EVERY) / 2
+        # A spell that is over ended with its job, or else on average halfway between two readings.
+        halfway = last_read + min((now - last_read) / 2, READ_IDLENESS_EVERY)
+        job_ends = {each.id: each.since for each in trails if each.state.is_final}
         for job_id in ledger.idle.keys() - idle_now.keys():
-            add(ledger.idle[job_id], last_read, halfway)
+            job = ledger.idle[job_id]
+            ended = job.ended or max(last_read, job_ends.get(job_id, halfway))
+            if job.ended is None:
+                add(job, last_read, ended)
+            # If a reading only lacked the job's samples, a later one shows the same spell again.
+            if job_id not in job_ends and now - ended <= LONGEST_IDLENESS_WINDOW:
+                idle_now[job_id] = replace(job, ended=ended)
     return replace(ledger, idleness_read=now, idle=idle_now)

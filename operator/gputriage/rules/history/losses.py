@@ -13,6 +13,7 @@ from gputriage.model.reasons import FailureCategory, Reason, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.rules.attempts.identity import is_same_attempt
 from gputriage.rules.attempts.lost_work import MOST_LISTED
+from gputriage.rules.attempts.series import CLOCK_SKEW, LONGEST_FALLOUT
 from gputriage.rules.history.entries import Entries, day_of, digest
 from gputriage.rules.history.held_time import oldest_news
 from gputriage.rules.history.state import LATEST_NEWS, CountedAttempt, Ledger, TroubledJob
@@ -21,6 +22,8 @@ from gputriage.rules.history.state import LATEST_NEWS, CountedAttempt, Ledger, T
 _RESUMES_WITHIN = timedelta(minutes=15)
 # A job that waits for its next attempt has no pods, so a platform may not list it for this long.
 _LONGEST_WAIT = timedelta(days=7)
+# A hang can clear by itself, and then a later stop has lost nothing.
+_RECHECK_A_HANG_AFTER = timedelta(hours=1)
 _INTERRUPTIONS = (Ending.PREEMPTED, Ending.EVICTED, Ending.NODE_LOST)
 _VERDICTS = {
     JobState.FAILED: Verdict.FAILED,
@@ -49,6 +52,8 @@ def has_news(ledger: Ledger, trail: Trail, now: datetime) -> bool:
         return True
     if trail.state.is_final:
         return not known.is_final
+    if known.hung_since and now - known.taken >= _RECHECK_A_HANG_AFTER:
+        return True
     has_resumed = known.taken < trail.since + _RESUMES_WITHIN <= now
     return trail.state is JobState.RUNNING and bool(known.attempts) and has_resumed
 
@@ -69,14 +74,28 @@ def count_losses(
     entries: Entries,
 ) -> Ledger:
     troubled = dict(ledger.troubled)
-    for outcome in sorted(outcomes, key=lambda each: each.taken):
+    for outcome in sorted([*_vanished(ledger, trails), *outcomes], key=lambda each: each.taken):
         key = digest(outcome.trail.uid)
         known = troubled.get(key)
         if known is None or known.taken <= outcome.taken:
             troubled[key] = _count(outcome, known, oldest_news(ledger), entries)
     for key in troubled.keys() & {digest(each.uid) for each in trails if not each.state.is_final}:
         troubled[key] = replace(troubled[key], last_listed=max(now, troubled[key].last_listed))
-    return replace(ledger, troubled={k: job for k, job in troubled.items() if _is_open(job, now)})
+    counted = replace(ledger, troubled=troubled)
+    failed = (each for each in trails if each.state is JobState.FAILED)
+    return replace(
+        ledger,
+        troubled={key: job for key, job in troubled.items() if _is_open(job, now)},
+        awaited=tuple(each for each in failed if has_news(counted, each, now)),
+    )
+
+
+def _vanished(ledger: Ledger, trails: Sequence[Trail]) -> Iterator[JobOutcome]:
+    """The failed jobs that were deleted before they could be diagnosed."""
+    listed = {each.uid for each in trails}
+    for trail in (each for each in ledger.awaited if each.uid not in listed):
+        known = ledger.troubled.get(digest(trail.uid))
+        yield JobOutcome(trail, max(trail.since, known.taken) if known else trail.since)
 
 
 def _is_open(job: TroubledJob, now: datetime) -> bool:
@@ -119,7 +138,7 @@ def _count(
         job,
         taken=outcome.taken,
         is_final=trail.state.is_final,
-        last_listed=outcome.taken,
+        last_listed=max(outcome.taken, job.last_listed, trail.since),
         attempts=tuple(counted[-MOST_LISTED:]),
         hung_since=_hung_since(outcome, job.hung_since),
     )
@@ -229,7 +248,7 @@ def _bad_attempts(outcome: JobOutcome, *, has_history: bool) -> Iterator[Counted
             each.started,
             each.ended,
             each.pod,
-            (each.lost_gpu_hours or 0) * _SECONDS_PER_HOUR,
+            max(0, (each.lost_gpu_hours or 0) * _SECONDS_PER_HOUR - _given_back(each, trail)),
         )
     if not attempts and trail.state is JobState.FAILED:
         yield CountedAttempt(
@@ -246,6 +265,19 @@ def _bad_attempts(outcome: JobOutcome, *, has_history: bool) -> Iterator[Counted
 def held_seconds(trail: Trail, now: datetime) -> float:
     lengths = ((each.gpus, (each.ended or now) - each.started) for each in trail.holds)
     return sum(gpus * max(0, length.total_seconds()) for gpus, length in lengths)
+
+
+def _given_back(attempt: AttemptResult, trail: Trail) -> float:
+    """A gang's loss runs until its last pod ended, but the others had freed their GPUs by then."""
+    if attempt.started is None or (last := attempt.ended) is None:
+        return 0
+    earliest = max(attempt.started, last - LONGEST_FALLOUT)
+    ends = [(each.gpus, each.ended) for each in trail.holds if each.ended]
+    own = [(gpus, min(end, last)) for gpus, end in ends if earliest < end <= last + CLOCK_SKEW]
+    # Otherwise some belong to other work, as in a sweep.
+    if sum(gpus for gpus, _ in own) != attempt.gpus:
+        return 0
+    return sum(gpus * (last - end).total_seconds() for gpus, end in own)
 
 
 def _cost(outcome: JobOutcome, job: TroubledJob, counted: Sequence[CountedAttempt]) -> JobCost:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
 from gputriage.evidence.records import Day, Incident, UnfinishedJobs
+from gputriage.evidence.trails import Trail
 
 # A platform shows a job's start or end within this time, or never.
 LATEST_NEWS = timedelta(hours=1)
@@ -50,6 +51,8 @@ class IdleJob:
     project: str
     project_uid: str
     gpus: float
+    # Where the count of its last spell stopped. None while the spell lasts.
+    ended: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +67,12 @@ class Ledger:
     created: Mapping[str, int] = field(default_factory=dict)
     ended: Mapping[str, int] = field(default_factory=dict)
     troubled: Mapping[str, TroubledJob] = field(default_factory=dict)
-    # When utilisation was last read, and the jobs that were idle then, by id.
+    # The failed jobs whose diagnoses are still to come. They count even if they vanish first.
+    awaited: tuple[Trail, ...] = ()
+    # When utilisation was last read, and the jobs that were idle then or lately, by id.
     idleness_read: datetime | None = None
     idle: Mapping[str, IdleJob] = field(default_factory=dict)
     unfinished: tuple[UnfinishedJobs, ...] = ()
     open_incidents: tuple[Incident, ...] = ()
+    # When each of `days` expires, by the longest `keep` under which it was written.
+    expiries: Mapping[date, datetime] = field(default_factory=dict)

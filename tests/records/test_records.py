@@ -1,0 +1,282 @@
+"""What the simulated week does not reach: limits, expiry, damage, hangs and revisions."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from gputriage.evidence.jobs import JobState
+from gputriage.evidence.records import Incident, ProjectTotals
+from gputriage.evidence.trails import Trails
+from gputriage.model.findings import UnreadableError
+from gputriage.model.reasons import Reason, Verdict
+from gputriage.model.request import JobTarget
+from gputriage.model.status import Diagnosis
+from gputriage.records import allowance, counters
+from gputriage.records.keeper import Keeper
+from gputriage.records.layout import UnreadableRecordError
+from gputriage.rules.history.incidents import Alerts
+from gputriage.rules.history.ledger import PlatformReading, advance, new_ledger
+from gputriage.rules.history.losses import JobOutcome, has_news
+from gputriage.rules.history.totals import by_project
+from tests.support.records import Leader, backend_keeping, read_totals
+from tests.support.week import DAY, HOUR, MINUTE, SECOND, START, Week, plan_job
+
+OOM = "CudaOutOfMemory"
+
+
+class Scene(Leader):
+    def __init__(self):
+        self.week, self.records, self.rng = Week(0), {}, random.Random(0)
+        self.week.jobs = []
+        super().__init__(self.week, self.records)
+
+    def fail(self, name, project="nlp"):
+        """A job that has run since before now, and has just failed."""
+        job = plan_job(self.rng, name, project, self.week.now + 2 * MINUTE, [OOM])
+        job.deleted = job.ended + DAY
+        self.week.jobs.append(job)
+        self.week.now = job.ended + SECOND
+        return job
+
+    async def read(self, after=0 * SECOND):
+        self.week.now += after
+        await self.follower.catch_up(tuple)
+
+    async def causes(self):
+        _, projects = await read_totals(self.week, self.records)
+        return {(p.project, cause.reason): cause.attempts for p in projects for cause in p.causes}
+
+    def of_type(self, type_):
+        return [each for each in self.records.values() if each.spec.type == type_]
+
+    def tamper(self, type_, **fields):
+        (record,) = self.of_type(type_)
+        changed = record.model_copy(update={"spec": record.spec.model_copy(update=fields)})
+        self.records[record.metadata.name] = changed
+        return changed
+
+    async def restart(self):
+        await self.close()
+        Leader.__init__(self, self.week, self.records)
+
+
+@pytest.fixture
+async def scene():
+    made = Scene()
+    await made.read()
+    yield made
+    await made.close()
+
+
+async def test_a_storm_pushes_out_only_its_own_details(scene, monkeypatch):
+    monkeypatch.setattr(allowance, "_MOST_FOR_A_PROJECT", 4000)
+    monkeypatch.setattr(allowance, "_FOR_A_LATE_PROJECT", 4000)
+    quiet = scene.fail("quiet", "vision")
+    scene.week.jobs += [replace(quiet, name=f"s{n}", uid=f"s{n}", project="nlp") for n in range(12)]
+    await scene.read()
+
+    assert await scene.causes() == {("nlp", OOM): 12, ("vision", OOM): 1}
+    assert await scene.archive.find_kept_jobs("vision", "quiet")
+    (storm,) = (each for each in scene.of_type("Jobs") if each.spec.project == "nlp")
+    assert 0 < len(storm.spec.jobs) < 12
+    assert allowance.stored_size(storm) <= 4100
+
+
+def test_a_days_records_are_bounded_however_many_projects_fail():
+    sizes = []
+    for _ in range(1000):
+        sizes.append(allowance.allowance(0, sum(sizes)))
+    assert sum(sizes) == 1536 * 1024
+    assert sum(map(bool, sizes)) > 30
+
+
+async def test_a_shorter_keep_removes_nothing_early(scene):
+    scene.fail("before")
+    await scene.read()
+    promised = scene.week.now + 30 * DAY
+    scene.follower.backend = backend_keeping("1h")
+    scene.week.jobs.append(replace(scene.week.jobs[0], name="after", uid="after"))
+    for after in (MINUTE, DAY, MINUTE):
+        await scene.read(after)
+
+    days = [each for each in scene.of_type("Day") if each.spec.day == START.date()]
+    written_before = [*days, *scene.of_type("Jobs"), *scene.of_type("Ledger")]
+    assert [each.spec.expires >= promised for each in written_before] == [True] * 3
+    for after in (2 * DAY, MINUTE):
+        await scene.read(after)
+    assert max(scene.of_type("Day"), key=lambda e: e.spec.day).spec.expires < promised
+
+
+async def test_a_keep_of_zero_makes_no_records_and_leaves_the_others(scene):
+    job = scene.fail("old")
+    await scene.read()
+    before, keeper = dict(scene.records), Keeper(scene.store, scene.engine)
+    keeper.follow("default", backend_keeping())
+    keeper.follow("default", backend_keeping("0s"))
+    keeper.note_bad_ending("default", scene.fail("new").id)
+    await keeper.close()
+
+    assert scene.records == before
+    scene.week.now = job.ended + 30 * DAY - MINUTE
+    assert await scene.archive.find_kept_jobs("nlp", "old")
+    scene.week.now += 2 * MINUTE
+    assert not await scene.archive.find_kept_jobs("nlp", "old")
+
+
+@pytest.mark.parametrize("fields", [{"data": "bm90IHpzdGQ="}, {"data": "é"}, {"format": 2}])
+async def test_unreadable_diagnoses_are_left_alone_and_totals_go_on(scene, fields):
+    first = scene.fail("first")
+    await scene.read()
+    unreadable = scene.tamper("Jobs", **fields)
+    await scene.restart()
+    scene.week.jobs.append(replace(first, name="second", uid="second"))
+    await scene.read()
+
+    assert scene.of_type("Jobs") == [unreadable]
+    assert await scene.archive.find_kept_jobs("nlp", "first") == ()
+    assert await scene.causes() == {("nlp", OOM): 2}
+
+
+async def test_a_damaged_ledger_is_set_aside_and_nothing_counts_twice(scene):
+    scene.fail("in-a-closed-day")
+    for after in (MINUTE, DAY, MINUTE):
+        await scene.read(after)
+    scene.week.jobs[0].deleted += DAY
+    damaged = scene.tamper("Ledger", data="AAAA")
+    await scene.restart()
+    await scene.read()
+    scene.fail("later")
+    await scene.read()
+
+    assert damaged.spec in [each.spec for each in scene.records.values()]
+    assert await scene.causes() == {("nlp", OOM): 2}
+
+
+async def test_a_later_releases_ledger_is_left_alone_and_history_says_so(scene):
+    later = scene.tamper("Ledger", format=2)
+    await scene.restart()
+    with pytest.raises(UnreadableRecordError, match="later release"):
+        await scene.read()
+    with pytest.raises(UnreadableError, match="later release"):
+        await scene.archive.read_totals(86400)
+    assert scene.of_type("Ledger") == [later]
+
+
+async def test_a_diagnosis_outlasts_an_outage_of_the_store(scene):
+    async def refuse(*_):
+        raise UnreadableError(Reason.BACKEND_UNREACHABLE, "the connection was refused")
+
+    job, working = scene.fail("short-lived"), scene.store.on_call
+    scene.store.on_call = refuse
+    scene.follower.diagnose_soon(JobTarget(id=job.id))
+    with pytest.raises(UnreadableError):
+        await scene.read()
+    scene.week.jobs.clear()
+    scene.store.on_call = working
+    await scene.read(MINUTE)
+
+    (kept,) = await scene.archive.find_kept_jobs("nlp", "short-lived")
+    assert kept.without_logs.reason == OOM
+    assert await scene.causes() == {("nlp", OOM): 1}
+
+
+async def test_a_failure_counts_though_a_new_job_took_its_name_first(scene):
+    old = scene.fail("nightly")
+    new = plan_job(scene.rng, "nightly", "nlp", scene.week.now, [None])
+    scene.week.jobs.append(new)
+    await scene.read()
+    old.deleted = scene.week.now
+    await scene.restart()
+    await scene.read(MINUTE)
+
+    assert await scene.causes() == {("nlp", Reason.NOT_DIAGNOSED): 1}
+    assert scene.of_type("Jobs") == []
+
+
+def advanced(*readings):
+    ledger = new_ledger(START, START)
+    for each in readings:
+        ledger, _ = advance(ledger, each)
+    return ledger
+
+
+def totals_in(ledger):
+    (totals,) = by_project(each for day in ledger.days for each in day.projects)
+    return totals
+
+
+def long_job():
+    return plan_job(random.Random(0), "j", "nlp", START, [None], JobState.STOPPED, (100, 100))
+
+
+def reading_of(job, now, verdict=None, **fields):
+    trail = job.trail_at(now)
+    diagnosis = verdict and Diagnosis(verdict=verdict, reason=Reason.HUNG, summary="")
+    outcomes = [JobOutcome(trail, now, diagnosis)] if verdict or trail.state.is_final else []
+    return PlatformReading(now, Trails((trail,)), outcomes, **fields)
+
+
+def test_a_hung_job_that_is_stopped_loses_the_time_since_it_was_found_once():
+    job = long_job()
+    hung, stopped = reading_of(job, job.ended - HOUR / 2, Verdict.HUNG), reading_of(job, job.ended)
+    totals = totals_in(advanced(hung, stopped, hung, stopped))
+    assert {each.reason: (each.attempts, each.lost_gpu_seconds) for each in totals.causes} == {
+        "": (1, 0),
+        Reason.HUNG: (0, job.gpus * 1800),
+    }
+
+
+def test_a_hang_that_cleared_by_itself_loses_nothing_at_a_later_stop():
+    job, later = long_job(), START + 2 * HOUR
+    hung = reading_of(job, START + HOUR, Verdict.HUNG)
+    assert has_news(advanced(hung), job.trail_at(later), later)
+    ledger = advanced(hung, reading_of(job, later, Verdict.HEALTHY), reading_of(job, job.ended))
+    assert [each.lost_gpu_seconds for each in totals_in(ledger).causes] == [0]
+
+
+async def test_a_revised_cause_moves_its_attempt_and_raises_no_counter(scene):
+    job = scene.fail("j")
+    await scene.read()
+    (kept,) = await scene.archive.find_kept_jobs("nlp", "j")
+    before = advanced(reading_of(job, job.ended))
+    assert [each.reason for each in totals_in(before).causes] == [Reason.NOT_DIAGNOSED]
+
+    outcome = JobOutcome(kept.trail, kept.taken, kept.without_logs)
+    after, increase = advance(before, PlatformReading(kept.taken, Trails(()), [outcome]))
+    assert [(e.reason, e.attempts, e.jobs) for e in totals_in(after).causes] == [(OOM, 1, 1)]
+    assert not any(cause.attempts for each in increase for cause in each.causes)
+
+
+def test_a_spell_of_idleness_that_one_reading_missed_counts_once():
+    job = long_job()
+    idle = {job.id: (START, 1)}
+    times = (START + minutes * MINUTE for minutes in (70, 80, 90))
+    readings = (reading_of(job, t, idle=e) for t, e in zip(times, (idle, {}, idle), strict=True))
+    assert totals_in(advanced(*readings)).idle_gpu_seconds == 90 * 60
+
+
+@pytest.mark.parametrize("unknown", ["pool/a", "pool/"])
+def test_an_incident_lasts_through_unknown(unknown):
+    stuck = Incident("pool/a", "STUCK", "SchedulerStalled", START, waiting=3)
+    alerts = (
+        Alerts([stuck]),
+        Alerts(unknown=frozenset([unknown])),
+        Alerts([replace(stuck, started=START + 2 * MINUTE, waiting=9)]),
+        Alerts(clear_since={"pool/a": START + 150 * SECOND}),
+    )
+    ledger = advanced(
+        *(PlatformReading(START + n * MINUTE, Trails(()), alerts=e) for n, e in enumerate(alerts))
+    )
+    assert ledger.days[0].incidents == (replace(stuck, ended=START + 150 * SECOND, waiting=9),)
+    assert ledger.open_incidents == ()
+
+
+def test_a_new_series_reads_zero_first_so_that_its_increase_shows():
+    made = counters.Counters()
+    made.add("default", [ProjectTotals("nlp", held_gpu_seconds=60)], has_idleness=False)
+    scrapes = [
+        {each.labels["use"]: each.value for family in made.collect() for each in family.samples}
+        for _ in range(3)
+    ]
+    assert scrapes == [{"held": 0, "lost": 0}, {"held": 0, "lost": 0}, {"held": 60, "lost": 0}]
