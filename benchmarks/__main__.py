@@ -10,6 +10,7 @@ _ALL = (
     "large_cluster",
     "kubernetes_cluster",
     "store",
+    "history",
     "placement",
     "gpus",
     "periodic",
