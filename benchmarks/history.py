@@ -122,6 +122,7 @@ def run() -> Iterator[Row]:
         cluster.apply(BACKEND)
         least_memory, _, _ = _answer(cluster, "default/job/none")
         yield from _healthy_jobs(cluster)
+    sizes = []
     for jobs in _JOBS_A_DAY:
         of_a_day = asyncio.run(records_of_a_day(utc_now().date() - timedelta(days=1), jobs))
         kept = [row for each in of_a_day for row in each.spec.jobs or ()]
@@ -136,9 +137,14 @@ def run() -> Iterator[Row]:
             stored = _etcd_mib(cluster) - empty
             memory, seconds, summary = _answer(cluster, kept[0].id)
         assert "GPU-hours" in summary, summary
+        sizes.append(stored)
 
         work, memory = f"{jobs:,} jobs a day for a month", memory - least_memory
         yield Row(f"{work}: etcd", f"{stored:.1f} MiB", "64 MiB", stored <= 64)
         yield Row(f"{work}: more peak memory", f"{memory:.0f} MiB", "50 MiB", memory <= 50)
         yield Row(f"{work}: CPU of `history`", f"{seconds:.2f} s", "1 s", seconds <= 1)
         yield Row(f"{work}: failures whose details are kept", f"{len(kept) / (jobs / 5):.0%}")
+    growth = sizes[-1] / sizes[0]
+    yield Row(
+        "etcd for the most jobs, over that for the fewest", f"{growth:.2f}", "1.05", growth <= 1.05
+    )

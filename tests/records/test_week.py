@@ -64,11 +64,13 @@ class Simulation:
         self.leaders.append(self.leader)
 
     def note_write(self, record):
-        """Some failed jobs vanish at once, so that only their records tell of them."""
-        failed = {row.uid for row in record.spec.jobs or () if row.failure}
-        for job in self.week.jobs if failed else ():
-            if job.uid in failed and job.deleted - job.ended == 15 * MINUTE:
-                job.deleted = self.week.now
+        """Short-lived jobs and their pods vanish at once, so that only records tell of them."""
+        rows = {row.uid: row for row in record.spec.jobs or ()}
+        for job in self.week.jobs:
+            if job.uid in rows and job.deleted - job.ended == 15 * MINUTE:
+                job.cleaned_up = max(job.cleaned_up, rows[job.uid].taken)
+                if rows[job.uid].failure:
+                    job.deleted = self.week.now
 
     def checks(self):
         changes = [time for spell in self.week.stuck for time in spell if time <= self.week.now]

@@ -88,6 +88,8 @@ class PlannedJob:
     outcome: JobState
     deleted: datetime
     idle: list[tuple[datetime, datetime]] = field(default_factory=list)
+    # The pods of the earlier attempts that had ended by then have been deleted, with their logs.
+    cleaned_up: datetime = START
 
     def __post_init__(self):
         self.id = f"{self.project}/job/{self.name}"
@@ -116,6 +118,8 @@ class PlannedJob:
         pods, interruptions = [], []
         for number, run in enumerate(runs):
             is_earlier = run is not runs[-1] or state is JobState.QUEUED
+            if is_earlier and max(run.ends) <= self.cleaned_up:
+                continue
             for rank, end in enumerate(run.ends):
                 code = {None: 0, PREEMPTED: 143}.get(run.cause, 1) if end <= now else None
                 pod = JobPod(

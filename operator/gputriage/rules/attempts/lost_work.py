@@ -24,7 +24,7 @@ def lost_steps(attempts: Sequence[Attempt], index: int) -> int | None:
     attempt = attempts[index]
     if attempt.last_step is None:
         return None
-    later = (each for each in attempts[index + 1 :] if not _ran_beside(each, attempt))
+    later = (each for each in attempts[index + 1 :] if not ran_beside(each, attempt))
     # An attempt that died before its first step says nothing of where the job went on.
     trained = (e for e in later if (e.first_step, e.last_step) != (None, None))
     following = next(trained, None)
@@ -39,7 +39,7 @@ def lost_steps(attempts: Sequence[Attempt], index: int) -> int | None:
     return None if kept is None else max(0, attempt.last_step - kept)
 
 
-def _ran_beside(other: Attempt, attempt: Attempt) -> bool:
+def ran_beside(other: Attempt, attempt: Attempt) -> bool:
     """The pods of a gang that have yet to die show where this attempt began, not the next one."""
     if other.started is None or attempt.ended is None or attempt.last_step_time is None:
         return other.started is not None and other.started == attempt.started

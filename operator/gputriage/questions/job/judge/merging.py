@@ -15,7 +15,7 @@ from gputriage.model.reasons import Confidence, FailureCategory
 from gputriage.questions.job.judge.past import ExplainedAttempt, Past, ended_by
 from gputriage.questions.job.judge.record import KeptAttempt, KeptPast, step_without_pods
 from gputriage.rules.attempts.identity import is_same_attempt
-from gputriage.rules.attempts.lost_work import MOST_LISTED
+from gputriage.rules.attempts.lost_work import MOST_LISTED, ran_beside
 from gputriage.rules.attempts.series import CLOCK_SKEW, LONGEST_FALLOUT, RecordedAttempt
 
 
@@ -206,6 +206,9 @@ def _one_after_another(explained: Sequence[ExplainedAttempt]) -> list[ExplainedA
     ordered = list(explained[:1])
     for each in explained[1:]:
         attempt, before = each.attempt, ordered[-1].attempt.ended
+        if ran_beside(attempt, ordered[-1].attempt):
+            # The step that it resumed from is where the attempt before it began.
+            attempt = replace(attempt, resumed_from=None)
         overlaps = before and attempt.started and attempt.started < before
         ordered.append(
             replace(each, attempt=replace(attempt, started=before)) if overlaps else each
