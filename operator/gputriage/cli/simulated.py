@@ -45,6 +45,14 @@ def dlc_backend(simulator: DlcSimulator, name: str = "dlc") -> list[Any]:
     return _backend(name, "dlc", spec, keys)
 
 
+def without_rate_limits(documents: list[Any]) -> list[Any]:
+    """The simulators are our own, so the demos need not spare them."""
+    for document in documents:
+        if document["kind"] == "DiagnosisBackend":
+            document["spec"]["requestsPerSecond"] = 1000
+    return documents
+
+
 def request(name: str, **spec: Any) -> dict[str, Any]:
     kind = "DiagnosisRequest"
     return {"apiVersion": API_VERSION, "kind": kind, "metadata": {"name": name}, "spec": spec}

@@ -11,7 +11,13 @@ from gputriage.cli.address import Address
 from gputriage.cli.batch import answer
 from gputriage.cli.exits import CommandError
 from gputriage.cli.manifests import manifests_of
-from gputriage.cli.simulated import DEMO_JOBS, dlc_backend, request, runai_backend
+from gputriage.cli.simulated import (
+    DEMO_JOBS,
+    dlc_backend,
+    request,
+    runai_backend,
+    without_rate_limits,
+)
 from gputriage.model.request import DiagnosisRequest
 from gputriage.simulator import dlc, runai
 
@@ -28,12 +34,9 @@ async def diagnose_the_simulators(scenario: str) -> list[DiagnosisRequest]:
             *(request(name, backend="dlc", job={"name": job}) for name, job in DEMO_JOBS.items()),
             request("node-health", nodes={}),
             request("gpu-usage", backend="dlc", usage={}),
+            request("last-week", history={}),
         ]
-        # The simulators are our own, so they need no rate limit.
-        for document in documents:
-            if document["kind"] == "DiagnosisBackend":
-                document["spec"]["requestsPerSecond"] = 1000
-        return await answer(manifests_of({"demo": documents}))
+        return await answer(manifests_of({"demo": without_rate_limits(documents)}))
 
 
 async def serve_the_simulators(scenario: str, listen: Address) -> None:

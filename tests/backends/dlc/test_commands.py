@@ -22,7 +22,16 @@ def verdicts(done):
 
 def test_the_demo_shows_a_queued_a_failed_a_hung_and_a_preempted_job():
     shown = verdicts(gputriage("demo", "-o", "json"))
-    assert shown == ["STUCK", "QUEUED", "FAILED", "HUNG", "HEALTHY", "FAILED", "DEGRADED"]
+    assert shown == [
+        "STUCK",
+        "QUEUED",
+        "FAILED",
+        "HUNG",
+        "HEALTHY",
+        "FAILED",
+        "DEGRADED",
+        "HEALTHY",
+    ]
 
 
 def test_the_examples_run_against_what_simulate_prints():

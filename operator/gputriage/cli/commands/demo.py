@@ -4,7 +4,7 @@ from gputriage.cli.commands.simulate import ScenarioName, ScenarioOption
 from gputriage.cli.options import Format, FormatOption
 
 
-def demo(scenario: ScenarioOption = ScenarioName.LAB, output: FormatOption = Format.TEXT) -> None:
+def demo(scenario: ScenarioOption = ScenarioName.WEEK, output: FormatOption = Format.TEXT) -> None:
     """Diagnose the bundled simulated platforms.
 
     It needs no cluster and no credentials.

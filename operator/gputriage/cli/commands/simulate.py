@@ -13,6 +13,7 @@ class ScenarioName(StrEnum):
     HEALTHY = auto()
     LARGE = auto()
     INTERRUPTED = auto()
+    WEEK = auto()
 
 
 ScenarioOption = Annotated[ScenarioName, typer.Option(help="The simulated Run:ai cluster.")]

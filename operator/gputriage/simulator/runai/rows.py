@@ -154,6 +154,11 @@ class Rows:
             "completedAt": changed if workload.phase in ("Failed", "Completed") else None,
             "nodeName": workload.node,
         }
+        if workload.ran and workload.phase in ("Failed", "Completed"):
+            started = workload.minutes + workload.ran
+            shared["containers"] = self._containers(workload, started)
+            if not workload.earlier:
+                shared["createdAt"] = self._ago(_created(workload))
         if workload.deleted is not None:
             shared["deletedAt"] = self._ago(workload.deleted)
         if workload.pods_deleted is not None:

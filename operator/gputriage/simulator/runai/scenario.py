@@ -8,7 +8,7 @@ from typing import Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-SCENARIO_NAMES = ("lab", "healthy", "large", "idle", "interrupted")
+SCENARIO_NAMES = ("lab", "healthy", "large", "idle", "interrupted", "week")
 SHORTAGE = (
     "no nodes with enough resources were found: 4 node(s) didn't have enough resources: GPUs."
 )
@@ -172,6 +172,8 @@ def load_scenario(name: str) -> RunaiScenario:
         return large()
     if name == "idle":
         return idle()
+    if name == "week":
+        return week()
     return _bundled(name).model_copy(deep=True)
 
 
@@ -186,6 +188,17 @@ def idle() -> RunaiScenario:
     lab = load_scenario("lab")
     (running,) = (workload for workload in lab.workloads if workload.phase == "Running")
     running.utilization, running.busy_until = 0, 540
+    return lab
+
+
+def week() -> RunaiScenario:
+    """The lab, with the workloads that it ran in the last seven days."""
+    lab, past = load_scenario("lab"), _bundled("week").model_copy(deep=True)
+    for workload in lab.workloads:
+        if workload.phase == "Failed":
+            workload.ran = 400
+    lab.workloads += past.workloads
+    lab.quotas += past.quotas
     return lab
 
 
