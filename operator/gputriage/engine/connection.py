@@ -130,7 +130,8 @@ class Connection:
 
         async def ask(other: RequestSpec) -> Diagnosis:
             try:
-                return await self._diagnose(other, grant, fresh_after, None, is_brief=True)
+                briefly = not question.asks_in_full
+                return await self._diagnose(other, grant, fresh_after, None, is_brief=briefly)
             except UnreadableError as error:
                 return Diagnosis.unknown(error)
 

@@ -127,6 +127,8 @@ class Question(ABC, Generic[T, R]):
     # Each run makes many API calls of its own, so only a few run at once.
     takes_turns: ClassVar[bool] = False
     builds_on_earlier: ClassVar[bool] = False
+    # The questions that it puts through `run.ask` get whole answers, and not brief ones.
+    asks_in_full: ClassVar[bool] = False
     # A periodic request runs early when its backend reports a change.
     follows_changes: ClassVar[bool] = False
     # With no namespace on the command line, the question covers every project, not the default one.

@@ -334,10 +334,23 @@ async def test_with_no_operator_only_the_costliest_failures_are_diagnosed(monkey
     assert "1 could not be diagnosed" in gaps(answer)["causes"]
 
 
-@pytest.mark.parametrize(("platform", "reason"), [("runai", "Evicted"), ("dlc", "CudaOutOfMemory")])
+@pytest.mark.parametrize(("platform", "reason"), [("runai", "Evicted"), ("dlc", "Preempted")])
 async def test_a_vendors_platform_gives_causes_and_jobs_that_can_be_asked_about(platform, reason):
     async with BENCHES[platform].lab() as bench:
         answer = await bench.diagnose(history={})
         costliest = answer.history.jobs[0]
-        assert (await bench.diagnose(job={"id": costliest.id})).job.name == costliest.name
+        job = (await bench.diagnose(job={"id": costliest.id})).job
+    assert job.name == costliest.name
+    assert costliest.gpu_hours.lost == pytest.approx(job.gpu_hours.lost or 0, abs=0.1)
     assert costliest.reason == reason == answer.history.causes[0].reason
+
+
+async def test_with_no_operator_a_failed_job_loses_only_the_work_after_its_checkpoint():
+    async with BENCHES["runai"].lab() as bench:
+        bench.simulator.load("week")
+        answer = await bench.diagnose(history={})
+    hours = {each.name: each.gpu_hours for each in answer.history.jobs}
+    # It ran on 8 GPUs for 980 minutes, of which 312 came after its checkpoint.
+    assert hours["moe-ablation"].held == pytest.approx(8 * 980 / 60, abs=0.5)
+    assert hours["moe-ablation"].lost == pytest.approx(8 * 312 / 60, abs=0.5)
+    assert hours["long-context"].lost == pytest.approx(hours["long-context"].held, abs=0.5)

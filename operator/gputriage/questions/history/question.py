@@ -28,6 +28,8 @@ class HistoryQuestion(Question[HistoryTarget, HistoryResult]):
     caps = {"history.projects": 400, "history.incidents": 200}
     truncated_last = ("history.projects",)
     spans_projects = True
+    # A brief diagnosis reads no steps, so a failed job would lose even its checkpointed work.
+    asks_in_full = True
     thresholds = ()
 
     def targets_for(self, words: Words, project: str, *, is_native: bool) -> list[dict[str, Any]]:
