@@ -51,8 +51,9 @@ bench: tools ## Measure speed and memory, in about 50 minutes. ARGS names single
 generate: tools ## Rewrite the generated files
 	$(BIN)/python -m hack.generate
 
-picture: tools ## Rewrite the README's answers and their picture, from a real cluster
+picture: tools ## Rewrite the README's answers and pictures, from a real cluster. It needs Chromium
 	$(BIN)/python -m hack.picture
+	$(BIN)/python -m hack.page_picture
 
 image: ## Build the image, as IMAGE:VERSION
 	$(BUILDER) build --tag $(IMAGE):$(VERSION) .
