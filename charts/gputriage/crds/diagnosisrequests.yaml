@@ -968,7 +968,8 @@ spec:
                     properties:
                       step:
                         type: integer
-                        description: The last step as printed, which may count within an epoch.
+                        description: The last step as printed, which may count within an epoch unless
+                          attempts are listed.
                       totalSteps:
                         type: integer
                         description: 'The steps in all, counted as step is: those of an epoch if step

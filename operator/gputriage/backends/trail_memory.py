@@ -48,7 +48,7 @@ class ListedJob:
 
 
 @dataclass(frozen=True, slots=True)
-class _Known:
+class _FollowedJob:
     row: ListedJob
     trail: Trail
     seen: datetime
@@ -60,7 +60,7 @@ class _Known:
 
 class TrailMemory:
     def __init__(self) -> None:
-        self._known: LRUCache[str, _Known] = LRUCache(_MOST_JOBS)
+        self._known: LRUCache[str, _FollowedJob] = LRUCache(_MOST_JOBS)
         self._last_whole_listing: datetime | None = None
 
     def follow_listing(
@@ -70,7 +70,7 @@ class TrailMemory:
 
         An empty project means every one. `now` is when the listing began.
         """
-        listed: dict[str, _Known] = {}
+        listed: dict[str, _FollowedJob] = {}
         # Ended jobs go first, so that a full memory drops them before any unfinished one.
         for row in sorted(rows, key=lambda each: not each.trail.state.is_final):
             if row.asks_for_gpus or row.trail.uid in self._known:
@@ -92,15 +92,17 @@ class TrailMemory:
             return self._follow(row, now).trail
         return _first_trail(row)
 
-    def _follow(self, row: ListedJob, now: datetime) -> _Known:
+    def _follow(self, row: ListedJob, now: datetime) -> _FollowedJob:
         known = self._known.get(row.trail.uid)
         if known is None:
-            known = _Known(row, _first_trail(row), now, is_old_news=self._had_ended(row))
+            known = _FollowedJob(row, _first_trail(row), now, is_old_news=self._had_ended(row))
         elif _is_stale(row, known, now):
             known = replace(known, missed=None)
         else:
             trail = _unless_deleted(_next_trail(known, row, now), row)
-            known = _Known(row, trail, now, is_old_news=known.is_old_news and trail.state.is_final)
+            known = _FollowedJob(
+                row, trail, now, is_old_news=known.is_old_news and trail.state.is_final
+            )
         self._known[row.trail.uid] = known
         return known
 
@@ -111,21 +113,21 @@ class TrailMemory:
         return row.is_being_deleted and is_older
 
 
-def _is_shown(known: _Known, ended_after: datetime) -> bool:
+def _is_shown(known: _FollowedJob, ended_after: datetime) -> bool:
     trail = known.trail
     if trail.state.is_final:
         return trail.since >= ended_after and not known.is_old_news
     return trail.state is not JobState.QUEUED or bool(trail.holds or trail.last_bad_ending)
 
 
-def _is_stale(row: ListedJob, known: _Known, now: datetime) -> bool:
+def _is_stale(row: ListedJob, known: _FollowedJob, now: datetime) -> bool:
     """Reads overlap, and a platform's list can lag behind its answer about one job."""
     are_dated = row.is_dated and known.row.is_dated
     is_older = are_dated and row.trail.since < known.row.trail.since
     return now < known.seen or is_older or bool(known.row.deleted and not row.deleted)
 
 
-def _after_missing(known: _Known, now: datetime) -> _Known:
+def _after_missing(known: _FollowedJob, now: datetime) -> _FollowedJob:
     """One listing can skip a job while its pages shift, so a job is gone once two have lacked it."""
     if known.trail.state.is_final or now <= known.seen:
         return known
@@ -152,7 +154,7 @@ def _first_trail(row: ListedJob) -> Trail:
     return _unless_deleted(replace(row.trail, last_bad_ending=ending), row)
 
 
-def _next_trail(known: _Known, row: ListedJob, now: datetime) -> Trail:
+def _next_trail(known: _FollowedJob, row: ListedJob, now: datetime) -> Trail:
     before, shown = known.trail, row.trail
     is_the_same_ending = shown.state in (before.state, JobState.STOPPED) or bool(row.deleted)
     if before.state.is_final and is_the_same_ending:
@@ -176,7 +178,7 @@ def _next_trail(known: _Known, row: ListedJob, now: datetime) -> Trail:
     return replace(shown, since=since, holds=holds[-_MOST_HOLDS_A_JOB:], last_bad_ending=ending)
 
 
-def _was_cut_short(known: _Known, row: ListedJob) -> bool:
+def _was_cut_short(known: _FollowedJob, row: ListedJob) -> bool:
     """Whether the change of phase between two rows shows that an attempt ended badly."""
     was, state = known.trail.state, row.trail.state
     if row.is_troubled:
@@ -189,7 +191,7 @@ def _was_cut_short(known: _Known, row: ListedJob) -> bool:
     return is_starting_over and not (row.is_server or known.row.is_troubled)
 
 
-def _next_holds(known: _Known, row: ListedJob, changed: datetime) -> tuple[GpuHold, ...]:
+def _next_holds(known: _FollowedJob, row: ListedJob, changed: datetime) -> tuple[GpuHold, ...]:
     held, holding = _open_hold(known.trail), _open_hold(row.trail)
     if held is None:
         return (*known.trail.holds, *_holds_since(known, row, changed))
@@ -200,7 +202,7 @@ def _next_holds(known: _Known, row: ListedJob, changed: datetime) -> tuple[GpuHo
     return (*holds, GpuHold(holding.gpus, max(changed, held.started))) if holding else holds
 
 
-def _end_of_run(known: _Known, row: ListedJob, changed: datetime) -> datetime:
+def _end_of_run(known: _FollowedJob, row: ListedJob, changed: datetime) -> datetime:
     """A wait can lie between the run that was last seen and the present phase."""
     ran = _run_time_since(known, row)
     if not ran or known.trail.state is not JobState.RUNNING or known.row.is_troubled:
@@ -208,7 +210,7 @@ def _end_of_run(known: _Known, row: ListedJob, changed: datetime) -> datetime:
     return min(changed, max(known.seen, known.row.trail.since + ran))
 
 
-def _holds_since(known: _Known, row: ListedJob, changed: datetime) -> Iterable[GpuHold]:
+def _holds_since(known: _FollowedJob, row: ListedJob, changed: datetime) -> Iterable[GpuHold]:
     """The row's holds since the job was last seen to hold nothing."""
     ran = _run_time_since(known, row)
     for hold in row.trail.holds:
@@ -222,7 +224,7 @@ def _holds_since(known: _Known, row: ListedJob, changed: datetime) -> Iterable[G
             yield replace(hold, started=started)
 
 
-def _run_time_since(known: _Known, row: ListedJob) -> timedelta | None:
+def _run_time_since(known: _FollowedJob, row: ListedJob) -> timedelta | None:
     """The running time that ended between the two rows. None if the platform sums none."""
     if row.ran_before is None:
         return None
