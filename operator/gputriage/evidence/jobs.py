@@ -112,6 +112,8 @@ class JobPod:
     start_budget_seconds: int | None = None
     # The pod was deleted, along with its log. It is known only from the platform's records.
     is_gone: bool = False
+    # Nothing recorded its end, so `finished` is only the latest that it can have been.
+    is_end_inferred: bool = False
     # Set while it is placed and not ready.
     setup: Setup | None = None
     # The device plugin runs with this RuntimeClass, and this pod names none.

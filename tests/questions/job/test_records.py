@@ -1,7 +1,7 @@
 """Answers that draw on the operator's records, which the job question itself made."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -21,7 +21,7 @@ from tests.backends.kubernetes.test_preemptions import rival, victims
 from tests.questions.job.test_attempts import ECC, OOM, alive, dead, ended, gave_up, raised, steps
 from tests.support.cluster import bench
 from tests.support.kubernetes import ago, container
-from tests.support.objects import job, node, pod
+from tests.support.objects import event, job, node, pod
 
 TEAM = frozenset({"team"})
 OWNER, READER = Grant(projects=TEAM), Grant(projects=TEAM, log_projects=TEAM)
@@ -296,6 +296,8 @@ async def test_a_hang_is_still_told_after_the_job_was_stopped_and_deleted(memory
     logs, memory.silent = {"p": steps(1, 60, 189)}, {"p"}
     hung = await memory.record(JobState.RUNNING, owner, alive("p", owner, 190), logs=logs)
     assert hung.verdict == "HUNG"
+    silence = datetime.now(UTC) - hung.job.attempts[-1].last_step_at
+    assert silence.total_seconds() / 60 == pytest.approx(179, abs=2)
     deleted = await memory.ask()
     leaving = owner | {"metadata": owner["metadata"] | {"deletionTimestamp": ago(0)}}
     await memory.record(JobState.STOPPED, leaving)
@@ -303,3 +305,28 @@ async def test_a_hang_is_still_told_after_the_job_was_stopped_and_deleted(memory
         assert answer.verdict == "STOPPED"
         assert hung.summary in answer.summary
         assert "kubectl" not in answer.model_dump_json()
+
+
+@pytest.mark.parametrize(("second_start", "attempts"), [(40, 1), (8, 2)])
+async def test_an_end_that_moves_is_one_attempt_unless_the_job_ran_again(
+    memory, second_start, attempts
+):
+    _, (owner, _), logs = await record_a_failure(memory)
+    (kept,) = memory.jobs
+    memory.jobs = [replace(kept, taken=kept.taken - timedelta(minutes=10))]
+    later = owner | {"status": gave_up(5)}
+    answer = await memory.ask(later, dead("p", owner, second_start, 5), logs=logs)
+    assert len(answer.job.attempts) == attempts
+
+
+async def test_a_recorded_end_stands_against_one_that_is_inferred_from_events(memory):
+    owner = job("j", gpus=8, minutes=60, backoffLimit=6, status={"failed": 1})
+    first = dead("j-aaaaa", owner, 50, 20)
+    recorded = await memory.record(JobState.QUEUED, owner, first, logs={"j-aaaaa": raised(OOM)})
+    events = (
+        event(owner, "SuccessfulCreate", "Created pod: j-aaaaa", "Normal", 50),
+        event(first, "Scheduled", "Successfully assigned team/j-aaaaa to n", "Normal", 50),
+    )
+    answer = await memory.ask(owner, alive("j-bbbbb", owner, 14), *events)
+    assert [each.ending for each in answer.job.attempts] == ["Failed", "Running"]
+    assert answer.job.attempts[0].ended == recorded.job.attempts[0].ended

@@ -28,7 +28,8 @@ def _cost(job: JobResult, attempts: Sequence[AttemptResult], now: datetime | Non
         words += f" in {duration}"
     if job.gpu_hours.lost:
         is_all = job.gpu_hours.lost >= job.gpu_hours.held
-        words += ", all lost" if is_all else f", of which {job.gpu_hours.lost:,.1f} were lost"
+        part = "under 0.1" if job.gpu_hours.lost < 0.1 else f"{job.gpu_hours.lost:,.1f}"
+        words += ", all lost" if is_all else f", of which {part} were lost"
     return [words]
 
 

@@ -108,7 +108,10 @@ def _record(job: JobResult) -> list[str]:
         return []
     record = f"the operator's record of {format_time(job.recorded_at)}"
     if job.deleted:
-        return [f"the job no longer exists, and all of this is from {record}"]
+        return [
+            f"the job no longer exists, and all of this is from {record}. A later job of this "
+            "name that had no trouble would have left no record"
+        ]
     return [f"this draws on {record}"]
 
 

@@ -71,8 +71,10 @@ async def investigate_past(
         (attempt, each), known = live[index], pairs.get(index)
         is_read = index >= first_read and not (known and known.is_settled)
         explained = await _with_its_cause(attempt, each, known, reader, is_read=is_read)
-        # The log may be gone by the time that a later attempt shows what this one lost.
-        is_last_chance = run.is_for_the_record and explained.cause is not None
+        # The log may be gone by the time that a later attempt, or the end of a hang, shows what
+        # this one lost.
+        may_lose_work = explained.cause is not None or each.is_running
+        is_last_chance = run.is_for_the_record and may_lose_work
         # The record may be from when only one pod of a gang had ended, and that one prints no steps.
         lacks_steps = known is not None and known.attempt.last_step is None and index >= first_read
         may_read_steps = is_read or (run.is_for_the_record and lacks_steps)

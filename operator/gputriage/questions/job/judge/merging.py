@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from gputriage.evidence.attempts import Attempt
 from gputriage.evidence.jobs import Job, JobState
@@ -14,7 +14,7 @@ from gputriage.model.findings import OutputQuote
 from gputriage.model.reasons import Confidence, FailureCategory
 from gputriage.questions.job.judge.past import ExplainedAttempt, Past, ended_by
 from gputriage.questions.job.judge.record import KeptAttempt, KeptPast, step_without_pods
-from gputriage.rules.attempts.identity import is_same_attempt
+from gputriage.rules.attempts.identity import SAME_ENDING, is_same_attempt
 from gputriage.rules.attempts.lost_work import MOST_LISTED, ran_beside
 from gputriage.rules.attempts.series import CLOCK_SKEW, LONGEST_FALLOUT, RecordedAttempt
 
@@ -28,8 +28,7 @@ def pair_with_kept(
     running = next((e for e in kept.attempts if e.attempt.ending is Ending.RUNNING), None)
     for index, (attempt, recorded) in reversed(list(enumerate(live))):
         if recorded.is_final and kept.is_final and kept.attempts and job.since:
-            # A job that was stopped can be resumed, and end again.
-            same = unpaired[-1:] if job.since <= kept.taken + CLOCK_SKEW else []
+            same = [] if _has_run_since(kept.taken, recorded, job.since) else unpaired[-1:]
         elif recorded.is_final and not (recorded.pods or recorded.interruptions):
             number = first_number + index
             same = [e for e in kept.attempts[-1:] if _ended_the_job(e, attempt, number, job)]
@@ -41,6 +40,16 @@ def pair_with_kept(
         elif running and _was_running_when_kept(attempt, kept):
             pairs[index], running = running, None
     return pairs
+
+
+def _has_run_since(taken: datetime, final: RecordedAttempt, job_end: datetime) -> bool:
+    """A job that was stopped can be resumed, and end again.
+
+    A later end is no proof of that, since a job's end moves when the last of its pods has stopped.
+    """
+    if job_end <= taken + CLOCK_SKEW:
+        return False
+    return final.last_start > taken if final.last_start else job_end > taken + SAME_ENDING
 
 
 def _is_same(kept: Attempt, live: Attempt, recorded: RecordedAttempt, job: Job) -> bool:
@@ -97,7 +106,9 @@ def with_what_was_kept(
     if before.ending is Ending.RUNNING:
         # It has gone on since, so only its beginning still holds.
         return replace(live, attempt=attempt)
-    ends = filter(None, (before.ended, recorded.ended))
+    # A gang's pods can outlive its record, but a pod's inferred end says nothing of that.
+    seen = replace(recorded, pods=[pod for pod in recorded.pods if not pod.is_end_inferred])
+    ends = filter(None, (before.ended, seen.ended))
     attempt = replace(
         attempt,
         started=before.started or attempt.started,

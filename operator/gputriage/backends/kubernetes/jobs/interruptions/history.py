@@ -221,6 +221,7 @@ def _gone_pods(
                     earlier=was_replaced or not job.state.is_final,
                     gpus=gpus,
                     is_gone=True,
+                    is_end_inferred=finished == end and end not in (pod.stopped, pod.deleted),
                 )
             )
     return gone
