@@ -13,6 +13,7 @@ from gputriage.cli.report.terminal import print_report
 from gputriage.engine import Engine
 from gputriage.engine.status import next_status
 from gputriage.evidence.base import from_json, to_json
+from gputriage.evidence.jobs import JobState
 from gputriage.evidence.records import (
     CauseTotals,
     Day,
@@ -24,7 +25,7 @@ from gputriage.evidence.records import (
     UnfinishedJobs,
 )
 from gputriage.evidence.sources import Sources
-from gputriage.evidence.trails import Trails
+from gputriage.evidence.trails import GpuHold, Trail, Trails
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import EVERYTHING, Grant
@@ -320,6 +321,22 @@ async def test_without_usable_records_the_platform_answers_and_a_gap_says_why(to
     answer = await history(totals)
     assert answer.summary == "last 7 days (only jobs that still exist): no GPU jobs"
     assert {"records", "deleted jobs"} <= set(gaps(answer))
+
+
+@pytest.mark.parametrize(("grant", "jobs"), [(NLP, 1), (EVERYTHING, 2)])
+async def test_without_records_a_tenant_inherits_no_job_of_an_earlier_project(
+    monkeypatch, grant, jobs
+):
+    async def list_trails(*_):
+        began, ended = at(12, 8), at(12, 9)
+        rest = (JobState.SUCCEEDED, began, ended)
+        holds = (GpuHold(1, began, ended),)
+        uids = ("nlp-0", "nlp-1")
+        return Trails(tuple(Trail(uid, uid, uid, "nlp", *rest, uid, holds) for uid in uids))
+
+    monkeypatch.setattr(Remembered, "list_trails", list_trails)
+    (row,) = (await history(None, grant)).history.projects
+    assert (row.jobs, row.gpu_hours.held) == (jobs, jobs)
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,14 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from gputriage.evidence.records import ProjectTotals
+from gputriage.evidence.sources import Sources
 from gputriage.evidence.trails import Trail
 from gputriage.model.findings import Gap, minor_gap
 from gputriage.model.history_result import HistoryResult
 from gputriage.model.request import JobTarget, RequestSpec
 from gputriage.questions.base import QuestionRun
 from gputriage.questions.history.evidence import HistoryEvidence, HistoryScope, ProjectPast
+from gputriage.questions.history.from_records import present_uids
 from gputriage.questions.history.wording import last, moment
 from gputriage.rules.history.ledger import PlatformReading, advance, new_ledger
 from gputriage.rules.history.losses import JobOutcome, has_news, held_seconds
@@ -29,10 +31,8 @@ async def from_platform(
         raise run.sources.missing("trails")
     project = scope.project or ("" if run.grant.sees_every_name else run.grant.sole_project)
     listed = await run.sources.trails.list_trails(project, since.total_seconds())
-    # Every job that is listed belongs to the project that has its name now.
-    trails = tuple(
-        replace(each, project_uid="") for each in listed.trails if scope.is_about(each.project)
-    )
+    shown = await _for_the_asker(listed.trails, scope, run.sources)
+    trails = tuple(replace(each, project_uid="") for each in shown)
     asked_start = run.now - since
     ledger = new_ledger(asked_start, run.now)
     troubled = [each for each in trails if has_news(ledger, each, run.now)]
@@ -60,6 +60,17 @@ async def from_platform(
         [ProjectPast(each, unfinished.get(each.project, 0)) for each in by_project(parts)],
         [no_records, *listed.gaps, *reach, *_undiagnosed(outcomes), only_recorded],
     )
+
+
+async def _for_the_asker(
+    trails: Sequence[Trail], scope: HistoryScope, sources: Sources
+) -> list[Trail]:
+    """A job that was just deleted is still listed, and may be of an earlier project of its name."""
+    asked = [each for each in trails if scope.is_about(each.project)]
+    if scope.grant.sees_every_project:
+        return asked
+    uids = await present_uids(sorted({e.project for e in asked if e.project_uid}), sources)
+    return [e for e in asked if not e.project_uid or e.project_uid == uids[e.project]]
 
 
 async def _diagnose_the_costliest(

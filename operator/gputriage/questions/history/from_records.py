@@ -71,7 +71,7 @@ async def _projects(
     is_trusted = scope.grant.sees_every_project
     gaps: list[Gap] = []
     try:
-        uids = await _present_uids(sorted({each.project for each in parts}), sources)
+        uids = await present_uids(sorted({each.project for each in parts}), sources)
     except UnreadableError as error:
         doubt = f"they may be of an earlier project of the same name: {error.message}"
         if not is_trusted:
@@ -106,7 +106,7 @@ async def _projects(
     return projects, gaps
 
 
-async def _present_uids(projects: Sequence[str], sources: Sources) -> Mapping[str, str | None]:
+async def present_uids(projects: Sequence[str], sources: Sources) -> Mapping[str, str | None]:
     """None stands for a project that is gone."""
     if sources.trails is None:
         raise sources.missing("trails")
