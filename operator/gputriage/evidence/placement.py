@@ -80,6 +80,21 @@ class Accelerator:
 
 
 @dataclass(frozen=True, slots=True)
+class Together:
+    """Pods that must all run within one value of a node label, such as in one rack.
+
+    It binds those of a workload's pods that have an equal `Together`. A node without the label
+    can take none of them.
+    """
+
+    key: str
+    # Tells apart sets of pods that may each have a domain of their own.
+    group: str = ""
+    # Where the constraint comes from, as the subject of a sentence: "its required topology".
+    origin: str = "its required topology"
+
+
+@dataclass(frozen=True, slots=True)
 class PodRequest:
     """What one unplaced pod asks of a node."""
 
@@ -94,5 +109,10 @@ class PodRequest:
     accelerators: tuple[Accelerator, ...] = ()
     pins: tuple[Pin, ...] = ()
     ports: tuple[HostPort, ...] = ()
+    together: tuple[Together, ...] = ()
+    # Higher goes first. None for a template whose priority class has not been looked up.
+    priority: int | None = None
+    # False if it waits for room, and never evicts pods of a lower priority.
+    may_preempt: bool = True
     # The constraints that none of these fields can express, in words.
     unchecked: tuple[str, ...] = ()

@@ -130,6 +130,8 @@ def pod_request(pod: Row, catalogue: Catalogue) -> PodRequest:
         accelerators=accelerators,
         pins=_pins(spec),
         ports=host_ports(spec),
+        priority=wire.integer(spec, "priority"),
+        may_preempt=wire.text(spec, "preemptionPolicy") != "Never",
         unchecked=tuple(unchecked),
     )
 
