@@ -72,6 +72,8 @@ class Work:
     turn: tuple[int, int] | None = None
     quota_unused_since: datetime | None = None
     gaps: list[Gap] = field(default_factory=list)
+    # For work that does not exist yet: the ids of the workloads that its queue would evict for it.
+    preempts: list[str] = field(default_factory=list)
 
     @property
     def namespace(self) -> str:
@@ -146,3 +148,7 @@ class GateReader:
     hold: Callable[[Work, Survey], Awaitable[None]]
     # The resources that it lists, other than nodes, pods, events and DRA's. The chart grants them.
     reads: tuple[View[Any], ...] = ()
+    # The same for a dry run, where the work has no pods, Events or queue objects. It is given the
+    # whole manifest too. It holds the work only if this gate would, and changes its asks as the gate
+    # would. None if the gate has nothing to say until the work exists.
+    foresee: Callable[[Work, Row, Survey], Awaitable[None]] | None = None
