@@ -8,7 +8,9 @@ import pytest
 from gputriage.evidence.jobs import JobState
 from gputriage.evidence.records import Incident, ProjectTotals
 from gputriage.evidence.trails import Trails
+from gputriage.model.attempts import AttemptResult
 from gputriage.model.findings import UnreadableError
+from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.request import JobTarget
 from gputriage.model.status import Diagnosis
@@ -225,6 +227,18 @@ def test_a_hung_job_that_is_stopped_loses_the_time_since_it_was_found_once():
         "": (1, 0),
         Reason.HUNG: (0, job.gpus * 1800),
     }
+
+
+def test_a_hang_that_is_found_late_loses_the_time_since_the_last_step():
+    job = long_job()
+    found = reading_of(job, job.ended - MINUTE, Verdict.HUNG)
+    (outcome,) = found.outcomes
+    attempt = AttemptResult(number=1, ending="Running", last_step_at=job.ended - HOUR)
+    result = JobResult(id="j", attempts=[attempt])
+    outcome = replace(outcome, diagnosis=outcome.diagnosis.model_copy(update={"job": result}))
+    totals = totals_in(advanced(replace(found, outcomes=[outcome]), reading_of(job, job.ended)))
+    lost = sum(each.lost_gpu_seconds for each in totals.causes)
+    assert lost == pytest.approx(job.gpus * 3600, abs=job.gpus)
 
 
 def test_a_hang_that_cleared_by_itself_loses_nothing_at_a_later_stop():

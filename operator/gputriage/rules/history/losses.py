@@ -147,13 +147,16 @@ def _count(
 def _hung_since(outcome: JobOutcome, known: datetime | None) -> datetime | None:
     if outcome.diagnosis is None or outcome.diagnosis.verdict is not Verdict.HUNG:
         return None
-    return known or outcome.taken
+    # A hang may be found hours after it began, just before someone stops the job.
+    attempts = _attempts_of(outcome)
+    last_step_at = attempts[-1].last_step_at if attempts else None
+    return last_step_at or known or outcome.taken
 
 
 def _with_the_hang(
     job: TroubledJob, since: datetime, trail: Trail, entries: Entries
 ) -> tuple[TroubledJob, CountedAttempt]:
-    """A hung job that someone stops has lost at least the time since it was found hung."""
+    """A hung job that someone stops has lost at least the time since its work ceased."""
     later = (replace(each, started=max(each.started, since)) for each in trail.holds)
     lost = held_seconds(replace(trail, holds=tuple(later)), trail.since)
     day = entries.open_day(day_of(trail.since))

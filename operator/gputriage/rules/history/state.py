@@ -42,7 +42,7 @@ class TroubledJob:
     reasons: tuple[str, ...] = ()
     lost_gpu_seconds: float = 0
     was_interrupted: bool = False
-    # When it was first found hung, if its latest diagnosis says so.
+    # If its latest diagnosis is a hang: the time of its last step, or else when it was found hung.
     hung_since: datetime | None = None
 
 

@@ -59,7 +59,7 @@ def with_its_hang(stopped: Diagnosis, kept: KeptJob, grant: Grant) -> Diagnosis:
     before = diagnosis_for(kept, grant)
     if before.verdict is not Verdict.HUNG or not (stopped.job and before.job):
         return stopped
-    known = f"At {format_time(kept.taken)}, this was known: {_dated(before.summary)}"
+    known = f"Its record of {format_time(kept.taken)} says: {_dated(before.summary)}"
     hang = {"recorded_at": kept.taken, "suspects": before.job.suspects, "ranks": before.job.ranks}
     findings = [_past(f, stopped.job) for f in before.findings if f.severity is Severity.CRITICAL]
     return stopped.model_copy(
@@ -90,8 +90,8 @@ def _before_its_stop(diagnosis: Diagnosis, job: JobResult) -> str:
 def _cut_short(last_known: Diagnosis, job: JobResult, kept: KeptJob) -> Diagnosis:
     """For a job that had not ended when it was last recorded."""
     summary = (
-        f"{kept.trail.name} was deleted. When it was last recorded, at {format_time(kept.taken)}, "
-        f"this was known: {last_known.summary}"
+        f"{kept.trail.name} was deleted. Its last record, of {format_time(kept.taken)}, "
+        f"says: {last_known.summary}"
     )
     job = job.model_copy(
         update={
