@@ -10,6 +10,17 @@ from gputriage.evidence.placement import HostPort
 
 
 @dataclass(frozen=True, slots=True)
+class PlacedPod:
+    """One of a holder's pods, as a scheduler sees it when it looks for victims."""
+
+    node: str
+    needs: Mapping[str, float]
+    priority: int = 0
+    started: datetime | None = None
+    ports: tuple[HostPort, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Holder:
     # The id that a job request accepts.
     id: OwnedName
@@ -32,6 +43,8 @@ class Holder:
     pods: tuple[OwnedName, ...] = ()
     # The pools that it runs in, where its nodes do not show that.
     pools: tuple[str, ...] = ()
+    # Set on platforms whose scheduler preempts single pods.
+    placed: tuple[PlacedPod, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

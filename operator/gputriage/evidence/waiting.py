@@ -46,6 +46,9 @@ class WaitState:
     turn: tuple[int, int] | None = None
     # Since when the quota that it needs has been reserved for workloads with no pod on a node.
     quota_unused_since: datetime | None = None
+    # Its scheduler evicts pods below this priority to make room for it, by kube-scheduler's rules.
+    # None if it preempts nothing, or by rules that are not known.
+    preempts_below: int | None = None
     gaps: Gaps = field(default=(), hash=False)
 
     @property

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from math import inf
 
 from gputriage.model.base import format_time
 from gputriage.model.job_result import (
     FailureResult,
     JobResult,
-    PoolRoom,
     QueueResult,
-    QuotaCheck,
-    RunningWorkload,
     TimelineEntry,
 )
 from gputriage.model.reasons import Gate, Rating, Reason, Verdict
@@ -20,6 +17,7 @@ from gputriage.model.status import RequestStatus
 from gputriage.questions.blocks import Block, Link, Report, section, table
 from gputriage.questions.job.attempt_table import attempt_table
 from gputriage.questions.rank_table import rank_table
+from gputriage.questions.wait_report import check_line, in_the_way_section, place_lines, room_line
 from gputriage.rules.wording import clause, count, listing, shortened, span
 
 _LONGEST_QUOTE = 300
@@ -125,55 +123,12 @@ def _queue(queue: QueueResult, status: RequestStatus, said: list[str]) -> list[B
     nodes = [] if are_nodes_counted else [f"{node.count} {node.reason}" for node in queue.nodes]
     return [
         *section("Queued", [", ".join(wait)] if wait else []),
-        *section("Pool", [_room(pool) for pool in queue.pools or ()]),
-        *section("Line", _place(queue)),
-        *section("Quota", [_check(check) for check in queue.checks]),
+        *section("Pool", [room_line(pool) for pool in queue.pools or ()]),
+        *section("Line", place_lines(queue)),
+        *section("Quota", [check_line(check) for check in queue.checks]),
         *section("Nodes", nodes),
-        *_in_the_way(queue, status),
+        *in_the_way_section(queue.in_the_way or (), status, "job.queue.inTheWay"),
     ]
-
-
-def _room(pool: PoolRoom) -> str:
-    if pool.free is None:
-        return f"{pool.name}: {count(pool.total, 'GPU')}"
-    most = f", at most {pool.most_on_one_node} on one node" if pool.free else ""
-    return f"{pool.name}: {pool.free} of {count(pool.total, 'GPU')} free{most}"
-
-
-def _place(queue: QueueResult) -> list[str]:
-    if not (queue.position and queue.line_length):
-        return []
-    if queue.line_length == 1:
-        return ["nothing else waits"]
-    guess = ", going by priority and age" if queue.position_is_a_guess else ""
-    return [f"number {queue.position} of {queue.line_length}{guess}"]
-
-
-def _check(check: QuotaCheck) -> str:
-    line = f"{check.name} {'passed' if check.passed else 'FAILED'}"
-    if check.used and check.limit:
-        line += f": {check.used} of {check.limit} {check.resource} used"
-    return line + (f", {check.gap} short" if check.gap else "")
-
-
-def _in_the_way(queue: QueueResult, status: RequestStatus) -> list[Block]:
-    lines = [_running(each, status.as_of) for each in queue.in_the_way or ()]
-    omitted = (status.omitted or {}).get("job.queue.inTheWay", 0)
-    outcomes = [f.message for f in status.findings if f.reason is Reason.IN_THE_WAY]
-    return section("In the way", [*outcomes, *lines], at_most=9, omitted=omitted)
-
-
-def _running(workload: RunningWorkload, now: datetime | None) -> str:
-    name = f"{workload.project}/{workload.name}" if workload.name else "another project's"
-    holds = count(workload.gpus, "GPU") if workload.gpus else "no GPUs"
-    facts = [holds + (f" on {listing(workload.nodes, 3)}" if workload.nodes else "")]
-    if now and workload.since:
-        facts.append(f"running for {span(now - workload.since)}")
-    if now and workload.idle_since:
-        facts.append(f"idle for {span(now - workload.idle_since)}")
-    if now and workload.ends_by and workload.ends_by > now:
-        facts.append(f"ends within {span(workload.ends_by - now)}")
-    return f"{name}: {', '.join(facts)}"
 
 
 def _failure(failure: FailureResult, status: RequestStatus, *, is_a_server: bool) -> list[Block]:

@@ -15,7 +15,7 @@ from gputriage.backends.kubernetes.waiting.gates.admission import QUOTAS
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.backends.kubernetes.workloads.lookup import read_graph
 from gputriage.backends.wire import Row
-from gputriage.evidence.holders import Holder, HolderList
+from gputriage.evidence.holders import Holder, HolderList, PlacedPod
 from gputriage.evidence.placement import HostPort
 from gputriage.evidence.quotas import Quantities, Quota
 from gputriage.model.findings import Gap
@@ -83,6 +83,10 @@ def _holder(
         quotas=charges.quotas,
         ports={node: each for node, each in ports.items() if each},
         pods=tuple(f"{family.top.namespace}/{name}" for name, held in gpus.items() if held),
+        placed=tuple(
+            PlacedPod(pod.node, pod.needs, pod.priority or 0, pod.started, pod.ports)
+            for pod in family.pods
+        ),
     )
 
 

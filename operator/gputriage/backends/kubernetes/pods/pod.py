@@ -12,6 +12,7 @@ from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.events import LONG_AGO
 from gputriage.backends.kubernetes.cache.views import View, trimmed
 from gputriage.backends.kubernetes.conditions import changed
+from gputriage.backends.kubernetes.pods.priority import priority_of
 from gputriage.backends.kubernetes.pods.requests import (
     DEFAULT_SCHEDULER,
     host_ports,
@@ -188,7 +189,7 @@ def _pod(row: Row) -> Pod | None:
         started=started,
         running_since=_running_since(status) if owner and owner.kind in _OF_A_NODE else None,
         deadline_seconds=wire.integer(spec, "activeDeadlineSeconds"),
-        priority=wire.integer(spec, "priority"),
+        priority=priority_of(row),
         is_ending="deletionTimestamp" in metadata,
         unready_since=None if is_ready else changed(ready) or created,
         trouble="" if is_ready else _trouble(status, phase),

@@ -16,6 +16,7 @@ from gputriage.backends.kubernetes.kinds import KINDS, POD, Name
 from gputriage.backends.kubernetes.kinds.apps import DEPLOYMENT
 from gputriage.backends.kubernetes.nodes import pool_labels
 from gputriage.backends.kubernetes.pods.pod import PODS, GangKey, Pod
+from gputriage.backends.kubernetes.pods.priority import preempts_below
 from gputriage.backends.kubernetes.pods.requests import may_ask_indirectly, pod_request
 from gputriage.backends.kubernetes.waiting.gates import (
     kubelet,
@@ -294,5 +295,6 @@ def _standing(work: Work, survey: Survey) -> WaitState:
         expected_on=work.expected_on,
         turn=work.turn,
         quota_unused_since=work.quota_unused_since,
+        preempts_below=preempts_below(ask.row for ask in work.asks),
         gaps=tuple(work.gaps),
     )

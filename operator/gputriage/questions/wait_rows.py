@@ -1,0 +1,108 @@
+"""Turns a wait's pools, its place in line and the workloads in its way into parts of a result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from gputriage.evidence.holders import Holder
+from gputriage.evidence.ownership import if_shown
+from gputriage.model.findings import Finding
+from gputriage.model.job_result import PoolRoom, QueueResult, RunningWorkload
+from gputriage.model.reasons import PendingClass, Reason, Severity
+from gputriage.rules.usage.idleness import Busyness
+from gputriage.rules.waiting.classifier import Classification
+from gputriage.rules.waiting.fit import Fit
+from gputriage.rules.waiting.in_the_way.holders import InTheWay
+from gputriage.rules.waiting.in_the_way.queue_position import QueuePosition
+from gputriage.rules.waiting.pools import Waiting
+from gputriage.rules.wording import agree, count, listing
+
+_FOR_OTHERS = (Reason.OVER_QUOTA, Reason.BEHIND_IN_QUEUE, Reason.GANG_DEADLOCK)
+
+
+def waits_for_others(found: Classification) -> bool:
+    is_a_wait = found.pending_class is PendingClass.CAPACITY or found.reason in _FOR_OTHERS
+    outlook = found.waiting.outlook
+    return is_a_wait and found.workload.is_pooled and not (outlook and outlook.is_impossible)
+
+
+@dataclass(frozen=True)
+class Line:
+    """What a workload waits behind."""
+
+    place: QueuePosition | None
+    in_the_way: InTheWay | None
+    busyness: Mapping[str, Busyness]
+
+    @property
+    def workloads(self) -> list[RunningWorkload]:
+        holders = self.in_the_way.holders if self.in_the_way else ()
+        return [running_workload(each, self.busyness.get(each.id)) for each in holders]
+
+    def findings(self, subject: str) -> list[Finding]:
+        if self.in_the_way is None:
+            return []
+        message = _outcome(self.workloads, makes_room=self.in_the_way.makes_room)
+        return [
+            Finding(
+                reason=Reason.IN_THE_WAY, severity=Severity.INFO, subject=subject, message=message
+            )
+        ]
+
+
+def with_line(queue: QueueResult, waiting: Waiting, line: Line) -> QueueResult:
+    place = line.place
+    return queue.model_copy(
+        update={
+            "pools": pool_rooms(waiting) or None,
+            "position": place and place.position,
+            "line_length": place and place.length,
+            "position_is_a_guess": place and place.is_a_guess,
+            "in_the_way": line.workloads or None,
+        }
+    )
+
+
+def pool_rooms(waiting: Waiting) -> list[PoolRoom]:
+    index = waiting.index
+    possible = [name for name, fit in waiting.fits.items() if fit is not Fit.RULED_OUT]
+    return [
+        PoolRoom(
+            name=name,
+            total=pool.gpus,
+            free=pool.free,
+            most_on_one_node=None if pool.free is None else pool.most_on_one_node,
+        )
+        for name in possible
+        if index and (pool := index.free[name]).gpus
+    ]
+
+
+def running_workload(holder: Holder, busyness: Busyness | None = None) -> RunningWorkload:
+    """Another tenant's workload is listed without its id, name and project."""
+    return RunningWorkload(
+        id=if_shown(holder.id),
+        name=if_shown(holder.name),
+        project=if_shown(holder.project),
+        nodes=sorted(holder.nodes or ()),
+        gpus=holder.gpus,
+        since=holder.since,
+        ends_by=holder.ends_by,
+        idle_since=busyness.idle_since if busyness else None,
+    )
+
+
+def names_of(workloads: list[RunningWorkload]) -> str:
+    names = [f"{each.project}/{each.name}" for each in workloads if each.name]
+    if others := len(workloads) - len(names):
+        names.append(f"{count(others, 'workload')} of other projects")
+    return listing(names)
+
+
+def _outcome(running: list[RunningWorkload], *, makes_room: bool) -> str:
+    gpus = sum(each.gpus or 0 for each in running)
+    held = f", which {agree(len(running), 'holds', 'hold')} {count(gpus, 'GPU')}" if gpus else ""
+    outcome = "it would fit" if makes_room else "it would be within its quota"
+    message = f"{outcome} after the end of {names_of(running)}{held}"
+    if not makes_room:
+        message += ", though it may then still wait for room on a node"
+    return message

@@ -1,0 +1,164 @@
+"""Whom kube-scheduler would evict to make room for a workload.
+
+It takes one pod at a time. On each node it sets aside every pod of lower priority, and then puts
+back as many as it can, the most important first. It chooses the node whose victims matter least.
+
+PodDisruptionBudgets are not read, and in a large cluster the scheduler tries only a sample of the
+nodes. Either may lead it to other victims, but the ones found here are always enough.
+"""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gputriage.evidence.cluster import Node
+from gputriage.evidence.holders import Holder, PlacedPod
+from gputriage.evidence.placement import HostPort, PodRequest
+from gputriage.rules.waiting.in_the_way.node_layout import NodeLayout, node_layouts
+from gputriage.rules.waiting.placement import Room, less, short_of, taken_ports
+from gputriage.rules.waiting.pools import Waiting
+
+# The scheduler adds this to each victim's priority, so that one more victim never lowers the sum.
+_PRIORITY_OFFSET = 2**31
+
+
+def victims(
+    waiting: Waiting, holders: Sequence[Holder], already_ending: Collection[str] = ()
+) -> Sequence[Holder] | None:
+    """The workloads that would lose a pod, once the holders in `already_ending` have gone.
+
+    Empty if the workload fits without any. None if it would not start even so.
+    """
+    workload, ending = waiting.workload, set(already_ending)
+    others = [each for each in holders if each.id != workload.id]
+    layouts = [layout for _, layout in node_layouts(waiting, others)]
+    if any(layout.fits(ending) for layout in layouts):
+        return ()
+    priority = workload.standing.preempts_below if workload.standing else None
+    if priority is None:
+        return None
+    for layout in layouts:
+        evicted = _Preemption(others, priority, ending).run(layout)
+        if evicted and layout.fits(ending | evicted):
+            return [each for each in others if each.id in evicted]
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    holder: str
+    pod: PlacedPod
+
+    @property
+    def started(self) -> float:
+        return self.pod.started.timestamp() if self.pod.started else math.inf
+
+
+class _Harm(NamedTuple):
+    """Orders nodes as the scheduler does. The lowest is chosen."""
+
+    highest_priority: float
+    sum_of_priorities: int
+    pods: int
+    # Negated, since it prefers the node whose most important victims started last.
+    earliest_start: float
+
+
+def _harm(evicted: Sequence[_Candidate]) -> _Harm:
+    """`evicted` has the most important pod first."""
+    if not evicted:
+        return _Harm(-math.inf, 0, 0, 0)
+    total = sum(each.pod.priority + _PRIORITY_OFFSET for each in evicted)
+    return _Harm(evicted[0].pod.priority, total, len(evicted), -evicted[0].started)
+
+
+@dataclass(frozen=True)
+class _Free:
+    """What a node has left."""
+
+    room: Room
+    ports_in_use: Counter[HostPort]
+
+    def takes(self, pod: PodRequest) -> bool:
+        return not (short_of(self.room, pod) or taken_ports(self.ports_in_use, pod))
+
+    def with_pod(self, pod: PlacedPod) -> "_Free":
+        return _Free(less(self.room, pod.needs), self.ports_in_use + Counter(pod.ports))
+
+    def without(self, pods: Iterable[PlacedPod]) -> "_Free":
+        freed, ports = Counter[str](), Counter[HostPort]()
+        for pod in pods:
+            freed.subtract(pod.needs)
+            ports.update(pod.ports)
+        return _Free(less(self.room, freed), self.ports_in_use - ports)
+
+
+class _Preemption:
+    def __init__(self, holders: Sequence[Holder], priority: int, ending: set[str]) -> None:
+        # By node, the pods that are about to go anyway, and those that may be evicted.
+        self._ending: dict[str, list[PlacedPod]] = defaultdict(list)
+        self._candidates: dict[str, list[_Candidate]] = defaultdict(list)
+        for holder in holders:
+            for pod in holder.placed:
+                if holder.id in ending:
+                    self._ending[pod.node].append(pod)
+                elif pod.priority < priority:
+                    self._candidates[pod.node].append(_Candidate(holder.id, pod))
+        self._free: dict[str, _Free] = {}
+        self._evicted: set[str] = set()
+
+    def run(self, layout: NodeLayout) -> set[str] | None:
+        """The ids of the holders that lose a pod, or None if some pod finds no node."""
+        if not self._candidates:
+            return None
+        for kind, count in layout.pods.items():
+            if not self._place(kind.pod, count, layout.nodes[kind]):
+                return None
+        return self._evicted
+
+    def _place(self, pod: PodRequest, count: int, nodes: Sequence[Node]) -> bool:
+        # Each node is in the heap at most once, so no two entries are compared beyond its name.
+        offers: list[tuple[_Harm, str, Node, list[_Candidate]]] = []
+
+        def offer(node: Node) -> None:
+            evicted = self._victims_on(node, pod)
+            if evicted is not None:
+                heapq.heappush(offers, (_harm(evicted), node.name, node, evicted))
+
+        for node in nodes:
+            offer(node)
+        for _ in range(count):
+            if not offers:
+                return False
+            _, name, node, evicted = heapq.heappop(offers)
+            free = self._free_on(node).without(each.pod for each in evicted)
+            self._free[name] = free.with_pod(PlacedPod(name, dict(pod.needs), ports=pod.ports))
+            self._candidates[name] = [c for c in self._candidates[name] if c not in evicted]
+            self._evicted.update(each.holder for each in evicted)
+            offer(node)
+        return True
+
+    def _free_on(self, node: Node) -> _Free:
+        if node.name not in self._free:
+            now = _Free(node.spare or {}, Counter(node.ports))
+            self._free[node.name] = now.without(self._ending[node.name])
+        return self._free[node.name]
+
+    def _victims_on(self, node: Node, pod: PodRequest) -> list[_Candidate] | None:
+        free, candidates = self._free_on(node), self._candidates[node.name]
+        if free.takes(pod):
+            return []
+        free = free.without(each.pod for each in candidates)
+        if not free.takes(pod):
+            return None
+        evicted = []
+        for each in sorted(candidates, key=lambda each: (-each.pod.priority, each.started)):
+            reprieved = free.with_pod(each.pod)
+            if reprieved.takes(pod):
+                free = reprieved
+            else:
+                evicted.append(each)
+        return evicted
