@@ -60,6 +60,8 @@ class QuotaReading:
     demand: Quantities = field(default_factory=dict, hash=False)
     # Passing any one of a workload's alternatives is enough.
     is_alternative: bool = False
+    # With this workload, its queue would use more than it is guaranteed here.
+    is_beyond_guarantee: bool = False
     # The quota's name in `Holder.quotas`, if that differs from `name`.
     account: str = ""
     # Only work that cannot be preempted counts against it.

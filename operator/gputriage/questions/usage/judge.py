@@ -72,7 +72,7 @@ def judge_usage(
     )
     problems = [
         *(_waste_finding(each, now, commands.with_idle_for(target.idle_for)) for each in wastes),
-        *_starvation_findings(accounts, index, scope, commands),
+        *_starvation_findings(accounts, holdings, index, scope, commands),
     ]
     harmless = [each for each in idle if each.holder.id not in wasted]
     notes = _notes(harmless, [] if problems else accounts, scope, now)
@@ -114,7 +114,7 @@ def _in_the_pools(
     if asked:
         wants = [replace(w, pools=tuple(sorted(asked.intersection(w.pools)))) for w in wants]
         wants = [want for want in wants if want.pools]
-    accounts = accounts_of(evidence.quotas, holdings, wants)
+    accounts = accounts_of(evidence.quotas, holdings, wants, index.free)
     if asked:
         within = (
             replace(h, pools={p: n for p, n in h.pools.items() if p in asked}) for h in holdings
@@ -180,7 +180,11 @@ def _waste_finding(waste: _Waste, now: datetime, commands: Commands) -> Finding:
 
 
 def _starvation_findings(
-    accounts: Sequence[QuotaAccount], index: PoolIndex, scope: Scope, commands: Commands
+    accounts: Sequence[QuotaAccount],
+    holdings: Sequence[Holding],
+    index: PoolIndex,
+    scope: Scope,
+    commands: Commands,
 ) -> Iterator[Finding]:
     for account in sorted(
         accounts, key=lambda each: (each.used - (each.guarantee or 0), each.projects)
@@ -189,7 +193,7 @@ def _starvation_findings(
             {want.project for want in account.denied if scope.is_about(want.project)}
         ):
             own = [want for want in account.denied if want.project == project]
-            cause = why_starved(account, accounts, index.free)
+            cause = why_starved(account, accounts, holdings, index.free)
             yield Finding(
                 reason=Reason.PROJECT_STARVED,
                 severity=Severity.WARNING,

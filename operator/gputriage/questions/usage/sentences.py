@@ -74,7 +74,7 @@ def starved(project: str, account: QuotaAccount, wants: Sequence[WaitingDemand])
     whose = f"its queue {account.quota.name} has" if account.quota.shared_by else "it has"
     where = f" in {account.quota.pool}" if account.quota.pool else ""
     wanted = count(sum(want.gpus for want in wants), "GPU")
-    share = f"only {account.used:g} of the {account.guarantee:g} that it is guaranteed"
+    share = f"only {account.held:g} of the {account.guarantee:g} that it is guaranteed"
     return f"{project} waits for {wanted}{where}, though {whose} {share}"
 
 

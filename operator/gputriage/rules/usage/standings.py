@@ -23,6 +23,8 @@ class QuotaAccount:
     guarantee: float | None
     cap: float | None
     used: float
+    # `used`, less what is reserved for admitted workloads that have no node.
+    held: float
     # The waiting workloads that would run if the guarantee were met.
     denied: tuple[WaitingDemand, ...]
 
@@ -40,12 +42,18 @@ class QuotaAccount:
 
 
 def accounts_of(
-    quotas: Iterable[Quota], holdings: Iterable[Holding], wants: Iterable[WaitingDemand]
+    quotas: Iterable[Quota],
+    holdings: Sequence[Holding],
+    wants: Iterable[WaitingDemand],
+    free: Mapping[str, FreeCapacity],
 ) -> list[QuotaAccount]:
     held: dict[str, list[Holding]] = defaultdict(list)
     wanted: dict[str, list[WaitingDemand]] = defaultdict(list)
+    tenants: dict[str, set[str]] = defaultdict(set)
     for holding in holdings:
         held[holding.holder.project].append(holding)
+        for pool in holding.pools:
+            tenants[pool].add(holding.holder.project)
     for want in wants:
         wanted[want.project].append(want)
     accounts = []
@@ -54,14 +62,19 @@ def accounts_of(
         if guarantee is None and cap is None:
             continue
         projects = (quota.project,) if quota.project else quota.shared_by
-        if used is None:
-            own = (holding.pools for project in projects for holding in held[project])
-            used = sum(
-                n for pools in own for pool, n in pools.items() if quota.pool in (None, pool)
-            )
-        waiting = (w for p in projects for w in wanted[p] if quota.pool in (None, *w.pools))
-        denied = tuple(want for want in waiting if _is_denied(want, (guarantee or 0) - used))
-        accounts.append(QuotaAccount(quota, projects, guarantee, cap, used, denied))
+        own = (holding.pools for project in projects for holding in held[project])
+        running = sum(n for pools in own for pool, n in pools.items() if quota.pool in (None, pool))
+        used = running if used is None else used
+        waiting = [w for p in projects for w in wanted[p] if quota.pool in (None, *w.pools)]
+        unplaced = sum(want.gpus for want in waiting if want.is_admitted)
+        in_use = min(used, max(running, used - unplaced))
+        denied = tuple(
+            want
+            for want in waiting
+            if _is_denied(want, guarantee or 0, used, in_use)
+            and not _waits_on_itself(want, guarantee or 0, tenants, free)
+        )
+        accounts.append(QuotaAccount(quota, projects, guarantee, cap, used, in_use, denied))
     return accounts
 
 
@@ -69,13 +82,33 @@ def _gpus(figures: Quantities) -> float | None:
     return parse_quantity(figures.get(_GPU, ""))
 
 
-def _is_denied(want: WaitingDemand, owed: float) -> bool:
-    return owed > 0 and (want.lacks_room or (want.lacks_quota and want.gpus <= owed))
+def _is_denied(want: WaitingDemand, guarantee: float, used: float, held: float) -> bool:
+    if want.lacks_room:
+        return held < guarantee
+    return want.lacks_quota and not want.is_own_limit and used + want.gpus <= guarantee
+
+
+def _waits_on_itself(
+    want: WaitingDemand,
+    guarantee: float,
+    tenants: Mapping[str, set[str]],
+    free: Mapping[str, FreeCapacity],
+) -> bool:
+    """Whether its project has pools to itself that are as large as its guarantee, and all working."""
+    holding = {project for pool in (*want.pools, "") for project in tenants.get(pool, ())}
+    working = sum(free[pool].gpus for pool in want.pools) - _lost_gpus(want.pools, free)
+    return want.lacks_room and holding == {want.project} and working >= guarantee
+
+
+def _lost_gpus(pools: Iterable[str], free: Mapping[str, FreeCapacity]) -> int:
+    nodes = (node for pool in pools for node in free[pool].counted)
+    return sum(node.gpus if node.fault else node.lost_gpus for node in nodes)
 
 
 def why_starved(
     starved: QuotaAccount,
     accounts: Sequence[QuotaAccount],
+    holdings: Sequence[Holding],
     free: Mapping[str, FreeCapacity],
 ) -> str:
     """Why the account is starved, or why that is not known, as a clause."""
@@ -86,29 +119,44 @@ def why_starved(
     # GPUs are divided among parent queues first, so a queue under another parent may be within that
     # parent's share. Only siblings are blamed.
     siblings = [each for each in rivals if each.quota.parent == starved.quota.parent]
-    if borrowers := sorted((a for a in siblings if a.borrowed), key=lambda a: -a.borrowed):
+    there = [each for each in holdings if not each.pools.keys().isdisjoint((*pools, ""))]
+    # What a project borrows in other pools is not taken from these.
+    elsewhere = {h.holder.project for h in holdings} - {h.holder.project for h in there}
+    borrowers = [
+        each
+        for each in sorted(siblings, key=lambda each: -each.borrowed)
+        if each.borrowed and not (each.projects and elsewhere.issuperset(each.projects))
+    ]
+    if borrowers:
         projects = list(dict.fromkeys(project for each in borrowers for project in each.projects))
         names = [project for project in projects if not is_hidden(project)]
         hidden = len(projects) - len(names)
         who = listing([*names, *([count(hidden, "other project")] if hidden else [])], 3)
         excess = count(sum(each.borrowed for each in borrowers), "GPU")
         return f"{who or 'another queue'} {agree(len(projects) or 1, 'holds', 'hold')} {excess} over quota"
+    is_short_of_room = any(want.lacks_room for want in starved.denied)
     # A quota that applies to every pool is compared with the GPUs of all pools.
     counted = pools if all(each.quota.pool for each in rivals) else list(free)
     total = sum(free[pool].gpus for pool in counted)
     promised = sum(each.guarantee or 0 for each in rivals)
     if promised > total:
         return f"the quotas promise {count(promised, 'GPU')}, and there are {total}"
-    nodes = [node for pool in pools for node in free[pool].counted]
-    if lost := sum(node.gpus if node.fault else node.lost_gpus for node in nodes):
+    if is_short_of_room and (lost := _lost_gpus(pools, free)):
         return f"{count(lost, 'GPU')} {agree(lost, 'is', 'are')} on nodes that are down or faulty"
-    if any(each.borrowed for each in rivals):
+    if any(each.borrowed for each in rivals if each.quota.parent != starved.quota.parent):
         return (
             "the cause is not known, since GPUs are shared out among departments or parent queues "
             "first, and no project under its own is over quota"
         )
+    if not is_short_of_room:
+        return "the cause is not known"
+    covered = {project for each in rivals for project in each.projects}
+    if uncovered := [each for each in there if each.holder.project not in covered]:
+        gpus = sum(n for each in uncovered for pool, n in each.pools.items() if pool in pools)
+        if gpus:
+            return f"work that no quota covers holds {count(gpus, 'GPU')}"
     if spare := sum(free[pool].surely_free for pool in pools):
         return f"the {count(spare, 'free GPU')} cannot take it"
     if any(free[pool].free is None for pool in pools):
         return "the cause is not known, since the free GPUs could not be counted"
-    return "work that no quota covers holds the rest"
+    return "the cause is not known"
