@@ -116,6 +116,11 @@ class Node:
     # The kubelet's latest rejection of a pod because of a broken device.
     rejection: Annotated[Message | None, Owner.UNKNOWN] = None
     ports: tuple[HostPort, ...] = ()
+    # The taints that only report its state, and so are not in `taints`.
+    state_taints: tuple[Taint, ...] = ()
+    is_cordoned: bool = False
+    # A cordon is all that makes it unschedulable.
+    is_only_cordoned: bool = False
     # When the node became Ready or, if it is not Ready, when it was created.
     up_since: datetime | None = None
     # The node is known to have booted at about this time, or later.

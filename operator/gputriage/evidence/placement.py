@@ -1,7 +1,7 @@
 """What a pod asks of a node."""
 
 from dataclasses import dataclass
-from enum import IntEnum, auto
+from enum import IntEnum, StrEnum, auto
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +94,54 @@ class Together:
     origin: str = "its required topology"
 
 
+class Relation(StrEnum):
+    """What a rule demands of the selected pods in a node's topology domain."""
+
+    # There must be one.
+    NEAR = auto()
+    # There must be none.
+    APART = auto()
+    # There must be none, by a rule that is theirs.
+    REPELLED = auto()
+    # There must not be many more than in the domain that has the fewest.
+    SPREAD = auto()
+
+    @property
+    def origin(self) -> str:
+        """The rule, as the subject of a sentence."""
+        return _ORIGINS[self]
+
+
+_ORIGINS = {
+    Relation.NEAR: "its pod affinity",
+    Relation.APART: "its pod anti-affinity",
+    Relation.REPELLED: "other pods' anti-affinity",
+    Relation.SPREAD: "its topology spread",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class PodRule:
+    """A constraint on a pod's node that depends on where other pods are."""
+
+    relation: Relation
+    # The node label whose values are the domains.
+    key: str
+    # Which pods it is about, as an index into the workload's `WaitState.selections`.
+    selection: int = 0
+    # The remaining fields are for a spread. With fewer domains than `min_domains`, the skew is
+    # measured from zero.
+    max_skew: int = 1
+    min_domains: int = 1
+    # Whether it leaves out the nodes that the pod's pins, or their own taints, rule out.
+    honours_pins: bool = True
+    honours_taints: bool = False
+
+    @property
+    def needs_the_label(self) -> bool:
+        return self.relation in (Relation.NEAR, Relation.SPREAD)
+
+
 @dataclass(frozen=True, slots=True)
 class PodRequest:
     """What one unplaced pod asks of a node."""
@@ -110,6 +158,11 @@ class PodRequest:
     pins: tuple[Pin, ...] = ()
     ports: tuple[HostPort, ...] = ()
     together: tuple[Together, ...] = ()
+    pod_rules: tuple[PodRule, ...] = ()
+    # The workload's selections that this pod is in once it is placed.
+    selected_by: tuple[int, ...] = ()
+    # It tolerates a cordon, and its scheduler honours that.
+    passes_cordons: bool = False
     # Higher goes first. None for a template whose priority class has not been looked up.
     priority: int | None = None
     # False if it waits for room, and never evicts pods of a lower priority.

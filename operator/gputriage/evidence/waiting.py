@@ -7,6 +7,7 @@ from typing import Annotated
 
 from gputriage.evidence.base import Gaps, Handle, formerly
 from gputriage.evidence.messages import Message
+from gputriage.evidence.neighbours import Promise, Selection
 from gputriage.evidence.ownership import (
     OwnedName,
     ProjectName,
@@ -49,6 +50,9 @@ class WaitState:
     # Its scheduler evicts pods below this priority to make room for it, by kube-scheduler's rules.
     # None if it preempts nothing, or by rules that are not known.
     preempts_below: int | None = None
+    # The pods that its pods' `pod_rules` are about.
+    selections: tuple[Selection, ...] = ()
+    promises: tuple[Promise, ...] = ()
     gaps: Gaps = field(default=(), hash=False)
 
     @property

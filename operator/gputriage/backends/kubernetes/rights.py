@@ -7,11 +7,11 @@ from gputriage.backends.kubernetes.cache.views import View
 from gputriage.backends.kubernetes.control_plane.components import LEASES
 from gputriage.backends.kubernetes.jobs.job_pods import JOB_PODS
 from gputriage.backends.kubernetes.kinds import KINDS
+from gputriage.backends.kubernetes.namespaces import NAMESPACES
 from gputriage.backends.kubernetes.nodes import dra
 from gputriage.backends.kubernetes.nodes.health_events import NODE_EVENTS
 from gputriage.backends.kubernetes.nodes.node import NODES
 from gputriage.backends.kubernetes.pods.pod import PODS
-from gputriage.backends.kubernetes.trails.namespaces import NAMESPACES
 from gputriage.backends.kubernetes.waiting.order import GATES
 
 READS: tuple[View[Any], ...] = (

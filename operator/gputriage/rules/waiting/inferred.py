@@ -200,7 +200,9 @@ def stale_reason(case: Case) -> Obstacle | None:
         return None
     assert case.waiting.index
     fits, quotes, since = _where_it_fits(case), (said[0].quote,), case.waiting.fitting_since
-    if since and not _unchecked(case) and not why_not_suspected(case, since):
+    # A scheduler may not try again when the pods that a rule is about change, as tenants' pods do.
+    is_certain = not (_unchecked(case) or (case.outlook and case.outlook.has_topology_rules))
+    if since and is_certain and not why_not_suspected(case, since):
         waited = span(case.waiting.index.capacity.as_of - since)
         message = f"{fits} and has for {waited}, but its scheduler has handled nothing in that time"
         return scheduler_suspect(case, message, quotes)
@@ -265,7 +267,7 @@ def _more_detail(case: Case, first: Statement) -> str:
 
 
 def _where_it_fits(case: Case) -> str:
-    nodes = case.outlook.leading[0].open if case.outlook else []
+    nodes = case.outlook.nodes_to_start_on if case.outlook else []
     return f"there is room for it on {phrases.names_of(nodes)}" if nodes else "there is room for it"
 
 

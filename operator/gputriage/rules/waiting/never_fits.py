@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from gputriage.evidence.cluster import Node
-from gputriage.evidence.placement import LabelRule, Pin, PodRequest
+from gputriage.evidence.placement import LabelRule, Pin, PodRequest, Relation
 from gputriage.model.reasons import PendingClass, Reason
-from gputriage.rules.waiting import phrases, placement
+from gputriage.rules.waiting import domain_words, phrases, placement
 from gputriage.rules.waiting.constraints import broken_rules, untolerated
 from gputriage.rules.waiting.obstacles import Obstacle
-from gputriage.rules.waiting.outlook import Outlook, Prospects, Shortfall
+from gputriage.rules.waiting.outlook import Outlook, Shortfall
 from gputriage.rules.waiting.phrases import amount, figure, pools_of
 from gputriage.rules.waiting.placement import Hindrance
+from gputriage.rules.waiting.prospects import Prospects
 from gputriage.rules.wording import agree, count, listing
 
 WILL_NOT_HELP = "Waiting will not help. "
@@ -23,6 +24,10 @@ def why_never(outlook: Outlook, nodes: Sequence[Node], placed_pods: int) -> Obst
         return _for_one_pod(outlook.impossible_pod, nodes)
     if outlook.impossible_gang:
         return _for_the_gang(outlook, outlook.impossible_gang, placed_pods)
+    if limit := outlook.impossible_topology:
+        is_too_large = limit.relation is Relation.NEAR
+        reason = Reason.REQUEST_TOO_LARGE if is_too_large else Reason.PLACEMENT_MISMATCH
+        return _spec(reason, *domain_words.limit_in_words(limit, placed_pods))
     return None
 
 

@@ -1,56 +1,37 @@
 """Could a workload's pods start now, and could they ever? Judged over all pools at once."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from gputriage.evidence.cluster import Node
-from gputriage.evidence.placement import PodRequest
+from gputriage.evidence.holders import Holder
+from gputriage.evidence.placement import HostPort, PodRequest
 from gputriage.evidence.waiting import WaitState
+from gputriage.rules.waiting.arrangement import (
+    Arrangement,
+    Batch,
+    RoomOf,
+    affinity_bonds,
+    by_domain,
+)
 from gputriage.rules.waiting.constraints import untolerated
+from gputriage.rules.waiting.domain_limits import DomainLimit, DomainLimits
 from gputriage.rules.waiting.fit import Fit
-from gputriage.rules.waiting.packing import NodeBin, pack
+from gputriage.rules.waiting.neighbourhood import Census, Neighbourhood
 from gputriage.rules.waiting.placement import (
     ROUNDING,
     Hindrance,
     Room,
     copies,
-    hindrances,
     less,
     size_for,
+    taken_ports,
 )
+from gputriage.rules.waiting.prospects import Prospects
 
-RoomOf = Callable[[Node, PodRequest], Room]
-
-
-class Prospects:
-    """All nodes, grouped by what keeps one kind of pod from running on them."""
-
-    def __init__(self, nodes: Sequence[Node], pod: PodRequest) -> None:
-        self.pod = pod
-        self.by_hindrance: dict[Hindrance, list[Node]] = {each: [] for each in Hindrance}
-        for node, found in hindrances(nodes, pod):
-            self.by_hindrance[found].append(node)
-        self.usable = self._nodes(lambda each: each.is_usable)
-        self.eligible = self._nodes(lambda each: not each.is_permanent)
-        # A PCI device that may be a display chip counts only if no other node could serve the pod.
-        certain = [n for n in self.eligible if not n.absent or n.absent.is_certain]
-        if pod.accelerators and certain:
-            self.eligible = certain
-        self.open = self.by_hindrance[Hindrance.NONE]
-
-    def _nodes(self, wanted: Callable[[Hindrance], bool]) -> list[Node]:
-        return [node for each, nodes in self.by_hindrance.items() if wanted(each) for node in nodes]
-
-    @property
-    def nearest(self) -> Hindrance:
-        return max(each for each, nodes in self.by_hindrance.items() if nodes)
-
-    @property
-    def unavailable(self) -> list[Node]:
-        usable = {node.name for node in self.usable}
-        return [node for node in self.eligible if node.name not in usable]
+NodesOf = Callable[[Prospects], Sequence[Node]]
 
 
 @dataclass(frozen=True)
@@ -67,9 +48,24 @@ class Shortfall:
 class Outlook:
     """Whether a workload's pods fit. `kinds` counts its unplaced pods of each shape."""
 
-    def __init__(self, kinds: Mapping[Prospects, int], standing: WaitState, *, gang: bool) -> None:
-        self.kinds = dict(sorted(kinds.items(), key=lambda item: _largest_first(item[0].pod)))
-        self._standing, self._gang = standing, gang
+    def __init__(
+        self,
+        kinds: Mapping[Prospects, int],
+        standing: WaitState,
+        nodes: Sequence[Node],
+        *,
+        gang: bool,
+    ) -> None:
+        self._standing, self._gang, self.promises = standing, gang, standing.promises
+        self.neighbours = Neighbourhood(nodes, (each.pod for each in kinds), standing.selections)
+        self.kinds = {
+            each.among(self.neighbours.now.view_of(each.pod), self.promises): kinds[each]
+            for each in sorted(kinds, key=lambda each: _largest_first(each.pod))
+        }
+
+    @property
+    def has_topology_rules(self) -> bool:
+        return any(each.pod.pod_rules or each.pod.together for each in self.kinds)
 
     @property
     def leading(self) -> list[Prospects]:
@@ -88,9 +84,66 @@ class Outlook:
 
     @cached_property
     def fits_now(self) -> bool:
-        if not self._gang:
-            return any(each.open for each in self.leading)
-        return packs(self.at_once, lambda each: each.open, lambda node, _: node.spare or {})
+        if self._gang:
+            return packs(self.at_once, lambda each: each.with_room, spare, self.neighbours.now)
+        return any(each.open for each in self.leading) or self._follows_its_own
+
+    @property
+    def _follows_its_own(self) -> bool:
+        """Whether its GPU pods can start once another of its pods, which they select, has."""
+        return bool(self.neighbours.pods) and any(
+            packs({first: 1, each: 1}, lambda kind: kind.with_room, spare, self.neighbours.now)
+            for first in self.kinds
+            if first.open and first.pod.selected_by
+            for each in self.leading
+        )
+
+    @cached_property
+    def needed(self) -> Counter[Prospects]:
+        """The pods that must start for the workload to run. The largest are assumed, to be safe."""
+        possible = ((each, count) for each, count in self.kinds.items() if each.eligible)
+        return _take(possible, self._standing.needed)
+
+    def fits_without(
+        self, ended: Collection[Holder], pods: Mapping[Prospects, int] | None = None
+    ) -> bool:
+        """Whether `pods`, or else the `needed` ones, would fit once these holders had ended.
+
+        Every constraint is honoured. True is a proof; False may be wrong for mixed pods.
+        """
+        freed: dict[str, Counter[str]] = defaultdict(Counter)
+        ports: dict[str, Counter[HostPort]] = defaultdict(Counter)
+        for holder in ended:
+            for name, amounts in (holder.nodes or {}).items():
+                freed[name].subtract(amounts)
+                ports[name].update(holder.ports.get(name, ()))
+
+        def room(node: Node, pod: PodRequest) -> Room:
+            if pod.ports and taken_ports(Counter(node.ports) - ports[node.name], pod):
+                return {}
+            return less(node.spare or {}, freed[node.name])
+
+        def nodes_of(kind: Prospects) -> list[Node]:
+            full = (*kind.by_hindrance[Hindrance.NO_ROOM], *kind.by_hindrance[Hindrance.HOST_PORT])
+            return [*kind.with_room, *(node for node in full if node.name in freed)]
+
+        census = self.neighbours.without({holder.id for holder in ended})
+        return packs(pods or self.needed, nodes_of, room, census)
+
+    @cached_property
+    def may_strand_itself(self) -> bool:
+        """Whether its first pod may land in a domain with no room for those that must follow it.
+
+        A scheduler that places pods one at a time does not look ahead.
+        """
+        census, every = self.neighbours.now, batches(self.needed, lambda each: each.with_room)
+        trial = Arrangement(census, spare)
+        for bond in affinity_bonds([each.pod for each in every], census):
+            bound = [each for each in every if each.pod in bond.pods]
+            for there in by_domain(bound, bond.key).values():
+                if 0 < trial.most(there) < sum(each.count for each in bound):
+                    return True
+        return False
 
     @cached_property
     def rests_on_a_guess(self) -> bool:
@@ -98,7 +151,7 @@ class Outlook:
         return not any(
             all((node.spare or {}).get(name) is not None for name, _ in each.pod.needs)
             for each in self.leading
-            for node in each.open
+            for node in each.open or each.with_room
         )
 
     def emptied(self, node: Node, pod: PodRequest) -> Room:
@@ -122,9 +175,23 @@ class Outlook:
             return None
         return shortfall(self.least, lambda each: each.eligible, self.emptied)
 
+    @cached_property
+    def impossible_topology(self) -> DomainLimit | None:
+        standing = self._standing
+        if not self.has_topology_rules or self.impossible_pod or self.impossible_gang:
+            return None
+        # If it can do without some of its pods, the ones that it keeps may be any of them.
+        if len(self.kinds) > 1 and self.least.total() < sum(self.kinds.values()):
+            return None
+        if self.least.total() < 2 and not standing.held:
+            return None
+        census = self.neighbours.emptied(keeps_own=bool(standing.held))
+        every = [Batch(each.pod, count, each.eligible) for each, count in self.least.items()]
+        return DomainLimits(every, standing.selections, census, self.emptied).first()
+
     @property
     def is_impossible(self) -> bool:
-        return bool(self.impossible_pod or self.impossible_gang)
+        return bool(self.impossible_pod or self.impossible_gang or self.impossible_topology)
 
     @cached_property
     def fits(self) -> dict[str, Fit]:
@@ -144,6 +211,13 @@ class Outlook:
             if (node.is_gpu_node or not each.pod.gpus) and not untolerated(node.taints, each.pod)
         }
 
+    @cached_property
+    def nodes_to_start_on(self) -> list[Node]:
+        """Where its leading pods may go, if it fits now."""
+        found = [node for each in self.leading for node in each.open]
+        # Pods that follow others of the workload have no open node until those are placed.
+        return found or [node for each in self.leading for node in each.with_room]
+
     def _fit_in(self, pool: str) -> Fit:
         lead = self.leading[0]
         usable = [node for node in lead.usable if node.pool == pool]
@@ -151,7 +225,7 @@ class Outlook:
             return Fit.FULL
         if any(node.spare is None for node in usable):
             return Fit.UNKNOWN
-        if self.fits_now and any(n.pool == pool for each in self.leading for n in each.open):
+        if self.fits_now and any(n.pool == pool for n in self.nodes_to_start_on):
             return Fit.YES
         return Fit.SPLIT if self.is_split(usable) else Fit.FULL
 
@@ -181,26 +255,25 @@ def total_need(pods: Mapping[Prospects, int], resource: str) -> float:
     return sum(dict(each.pod.needs).get(resource, 0) * count for each, count in pods.items())
 
 
+def batches(pods: Mapping[Prospects, int], nodes_of: NodesOf) -> list[Batch]:
+    """Pods with the fewest nodes to choose from go first."""
+    found = [Batch(each.pod, count, nodes_of(each)) for each, count in pods.items()]
+    return sorted(found, key=lambda each: (len(each.nodes), _largest_first(each.pod)))
+
+
 def packs(
-    pods: Mapping[Prospects, int], nodes_of: Callable[[Prospects], Sequence[Node]], room_of: RoomOf
+    pods: Mapping[Prospects, int], nodes_of: NodesOf, room_of: RoomOf, census: Census | None = None
 ) -> bool:
-    """Pods with the fewest nodes to choose from go first. False may be wrong for mixed sizes."""
-    bins: dict[str, NodeBin] = {}
+    """Without a census, rules about other pods are left out. False may be wrong for mixed pods."""
+    return Arrangement(census or Census({}, ()), room_of).fits(batches(pods, nodes_of))
 
-    def bins_for(kind: Prospects) -> Iterator[NodeBin]:
-        for node in nodes_of(kind):
-            each = bins.setdefault(node.name, NodeBin(node, room={}))
-            # A node's room can depend on the pod, so it is fixed only once a pod has used some.
-            if each.is_empty or not each.room:
-                each.room = room_of(node, kind.pod)
-            yield each
 
-    kinds = sorted(pods, key=lambda each: (len(nodes_of(each)), _largest_first(each.pod)))
-    return pack((each.pod, pods[each], bins_for(each)) for each in kinds)
+def spare(node: Node, _: PodRequest) -> Room:
+    return node.spare or {}
 
 
 def shortfall(
-    pods: Mapping[Prospects, int], nodes_of: Callable[[Prospects], Sequence[Node]], room_of: RoomOf
+    pods: Mapping[Prospects, int], nodes_of: NodesOf, room_of: RoomOf
 ) -> Shortfall | None:
     """None does not prove that they fit."""
     for resource in dict.fromkeys(name for each in pods for name, _ in _gpus_first(each.pod)):

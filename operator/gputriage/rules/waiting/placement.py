@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum, auto
+from functools import lru_cache
 
 from gputriage.evidence.cluster import Node
-from gputriage.evidence.placement import HostPort, Pin, PodRequest
+from gputriage.evidence.placement import HostPort, LabelRule, Pin, PodRequest
 from gputriage.rules.waiting.constraints import allows, untolerated
 
 Room = Mapping[str, float | None]
@@ -28,6 +29,8 @@ class Hindrance(IntEnum):
     GPUS_LOST = auto()
     NO_ROOM = auto()
     HOST_PORT = auto()
+    # It has room, and a rule about other pods keeps it away.
+    OTHER_PODS = auto()
     NONE = auto()
 
     @property
@@ -46,7 +49,7 @@ def hindrances(nodes: Iterable[Node], pod: PodRequest) -> Iterator[tuple[Node, H
     Pins rule out most nodes, so that result is reused for every node with the same values of the
     pinned labels.
     """
-    keys = {rule.key for pin in pod.pins for term in pin.terms for rule in term}
+    keys = {rule.key for pin in pins_of(pod) for term in pin.terms for rule in term}
     pinned_off = set()
     for node in nodes:
         labels = (node.shows_all_labels, *map(node.labels.get, keys))
@@ -68,7 +71,7 @@ def hindrance(node: Node, pod: PodRequest) -> Hindrance:
         return Hindrance.TOO_LARGE
     if pins:
         return Hindrance.VOLUME
-    if node.schedulable is False:
+    if node.schedulable is False and not _passes_the_cordon(node, pod):
         return Hindrance.NODE_DOWN
     if lost(node, pod):
         return Hindrance.GPUS_LOST
@@ -77,8 +80,33 @@ def hindrance(node: Node, pod: PodRequest) -> Hindrance:
     return Hindrance.HOST_PORT if taken_ports(node.ports, pod) else Hindrance.NONE
 
 
+def _passes_the_cordon(node: Node, pod: PodRequest) -> bool:
+    # A queue that assigns topology leaves out cordoned nodes.
+    return node.is_only_cordoned and pod.passes_cordons and not pod.together
+
+
+def binds_while_down(node: Node, pod: PodRequest) -> bool:
+    """Whether the pod tolerates all that marks the node as out of order."""
+    is_let_in = pod.passes_cordons or not node.is_cordoned
+    return bool(node.state_taints) and is_let_in and not untolerated(node.state_taints, pod)
+
+
+def pins_of(pod: PodRequest) -> tuple[Pin, ...]:
+    """The pod's own pins, and one for each topology label that its nodes must have."""
+    if not (pod.pod_rules or pod.together):
+        return pod.pins
+    needed = {each.key: each.relation.origin for each in pod.pod_rules if each.needs_the_label}
+    needed |= {each.key: each.origin for each in pod.together}
+    return (*pod.pins, *(_has_label(key, origin) for key, origin in needed.items()))
+
+
+@lru_cache(maxsize=256)
+def _has_label(key: str, origin: str) -> Pin:
+    return Pin(origin, ((LabelRule(key, "Exists"),),))
+
+
 def broken_pins(node: Node, pod: PodRequest) -> list[Pin]:
-    return [pin for pin in pod.pins if not allows(pin.terms, node)]
+    return [pin for pin in pins_of(pod) if not allows(pin.terms, node)]
 
 
 def size_for(node: Node, pod: PodRequest) -> Room:

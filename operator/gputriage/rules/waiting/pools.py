@@ -13,7 +13,8 @@ from gputriage.model.reasons import PendingClass
 from gputriage.rules.waiting import gangs
 from gputriage.rules.waiting.fit import Fit, FreeCapacity
 from gputriage.rules.waiting.liveness import liveness
-from gputriage.rules.waiting.outlook import Outlook, Prospects
+from gputriage.rules.waiting.outlook import Outlook
+from gputriage.rules.waiting.prospects import Prospects
 
 # The pool name for work that waits for an autoscaler's first node in a pool with no known name.
 PLACEHOLDER = "(new nodes)"
@@ -108,12 +109,13 @@ class PoolIndex:
             return None
         pods = Counter(workload.pods)
         own = workload.id if standing.held else None
-        shape = (frozenset(pods.items()), standing.needed, workload.gang, own)
+        others = (standing.selections, standing.promises)
+        shape = (frozenset(pods.items()), standing.needed, workload.gang, own, others)
         if shape not in self._outlooks:
             for pod in pods.keys() - self._prospects.keys():
                 self._prospects[pod] = Prospects(self.nodes, pod)
             kinds = {self._prospects[pod]: count for pod, count in pods.items()}
-            self._outlooks[shape] = Outlook(kinds, standing, gang=workload.gang)
+            self._outlooks[shape] = Outlook(kinds, standing, self.nodes, gang=workload.gang)
         return self._outlooks[shape]
 
     def _pools_to_come(self, workload: PendingWorkload) -> tuple[str, ...]:

@@ -10,12 +10,19 @@ from cachetools import cached
 from gputriage.evidence.cluster import Node, Transit
 from gputriage.evidence.placement import PodRequest
 from gputriage.model.reasons import PendingClass, Reason
-from gputriage.rules.waiting import never_fits, phrases, placement
+from gputriage.rules.waiting import domain_words, never_fits, phrases, placement
+from gputriage.rules.waiting.arrangement import (
+    Arrangement,
+    affinity_bonds,
+    by_domain,
+    required_bonds,
+)
 from gputriage.rules.waiting.obstacles import Obstacle
-from gputriage.rules.waiting.outlook import Outlook, Prospects, shortfall, total_need
+from gputriage.rules.waiting.outlook import Outlook, batches, shortfall, spare, total_need
 from gputriage.rules.waiting.phrases import amount, figure, pools_of, pools_that
 from gputriage.rules.waiting.placement import Hindrance, Room
-from gputriage.rules.wording import agree, count, listing
+from gputriage.rules.waiting.prospects import Prospects
+from gputriage.rules.wording import agree, clause, count, listing
 
 _WAIT = "It starts when running work ends. To start sooner, ask for less"
 
@@ -40,14 +47,104 @@ def why_not_now(outlook: Outlook) -> Obstacle | None:
 
     out_of_order = _out_of_order(blocked)
     if out_of_order and needs_more_nodes():
-        return _with_nodes_ruled_out(_unavailable(out_of_order), blocked, out_of_order)
-    reason, message = _for_the_gang(outlook, blocked) if blocked.open else _for_one_pod(blocked)
+        found = _with_nodes_ruled_out(_unavailable(out_of_order), blocked, out_of_order)
+        return replace(found, message=found.message + _bound_regardless(blocked))
+    if outlook.has_topology_rules and (by_a_rule := _by_a_rule(outlook, blocked)):
+        return by_a_rule
+    is_about_the_gang = bool(blocked.with_room)
+    reason, message = (
+        _for_the_gang(outlook, blocked) if is_about_the_gang else _for_one_pod(blocked)
+    )
     if reason is Reason.POOL_FULL and outlook.is_split(outlook.leading[0].usable):
         reason, message = Reason.FRAGMENTED, f"{message}: the free GPUs are split across nodes"
     if out_of_order:
-        message += f"; besides, {_unavailable(out_of_order).message}"
+        message += f"; besides, {_unavailable(out_of_order).message}{_bound_regardless(blocked)}"
+    message += _promised(outlook, blocked)
     step = "Drop the host port, or choose another" if reason is Reason.HOST_PORT_IN_USE else _WAIT
     return Obstacle(PendingClass.CAPACITY, reason, message, step=step, passes=True)
+
+
+def _promised(outlook: Outlook, prospects: Prospects) -> str:
+    promised = {each.node for each in outlook.promises}
+    if not (nodes := [node for node in prospects.usable if node.name in promised]):
+        return ""
+    return (
+        f"; that counts the room which the scheduler keeps on {phrases.names_of(nodes)} "
+        "for pods of the same or a higher priority"
+    )
+
+
+def _bound_regardless(prospects: Prospects) -> str:
+    down = prospects.by_hindrance[Hindrance.NODE_DOWN]
+    nodes = [n for n in down if n.is_down and placement.binds_while_down(n, prospects.pod)]
+    if not nodes:
+        return ""
+    return (
+        f"; its tolerations let the scheduler bind it to {phrases.names_of(nodes)} even so, "
+        "but it cannot start on a node that is down"
+    )
+
+
+def _by_a_rule(outlook: Outlook, blocked: Prospects) -> Obstacle | None:
+    """The obstacle, if it is a rule about other pods or about topology, and not just room."""
+    census = outlook.neighbours.now
+    view = census.view_of(blocked.pod)
+    follows_its_own = view.awaits_a_first_pod and any(
+        blocked.pod in bond.pods for bond in affinity_bonds([k.pod for k in outlook.kinds], census)
+    )
+    if blocked.open or follows_its_own:
+        return _for_pods_tied_together(outlook)
+    allowed = [node for node in blocked.usable if not view.objection(node)]
+    with_room = blocked.with_room
+    if allowed and not with_room:
+        return None
+    message, step = domain_words.objection_in_words(
+        view, outlook.neighbours.selections, with_room or blocked.usable, blocked.eligible
+    )
+    if with_room:
+        message = f"there is room for it on {phrases.names_of(with_room)}, but {message}"
+    if allowed:
+        reason, short = _for_one_pod(Prospects(allowed, blocked.pod))
+        message += f"; on {phrases.names_of(allowed)}, where it may go, {short}"
+        step = f"It starts when running work ends. To start sooner: {clause(step)}"
+        return Obstacle(PendingClass.CAPACITY, reason, message, step=step, passes=True)
+    if down := [node for node in blocked.unavailable if not view.objection(node)]:
+        found = _unavailable(down)
+        return replace(found, message=f"{message}; {found.message}")
+    return Obstacle(PendingClass.SPEC, Reason.PLACEMENT_MISMATCH, message, step=step, passes=True)
+
+
+def _for_pods_tied_together(outlook: Outlook) -> Obstacle | None:
+    """None if the pods would lack room even without their rules."""
+    census, pods = outlook.neighbours.now, outlook.at_once
+    if shortfall(pods, lambda each: each.with_room, spare):
+        return None
+    every, trial = batches(pods, lambda each: each.with_room), Arrangement(census, spare)
+    kinds = [each.pod for each in every]
+    for bond in (*required_bonds(kinds), *affinity_bonds(kinds, census)):
+        bound = [each for each in every if each.pod in bond.pods]
+        wanted, noun = sum(each.count for each in bound), domain_words.level(bond.key)
+        held = {name: trial.most(there) for name, there in by_domain(bound, bond.key).items()}
+        if held and (most := max(held.values())) < wanted:
+            largest = max((each.pod for each in bound), key=lambda pod: pod.gpus or 0)
+            best = min(name for name in held if held[name] == most)
+            message = (
+                f"{bond.origin} keeps its pods in one {noun}, and no {noun} has room for "
+                f"{domain_words.pods_of(wanted, largest)}; the most is {most}, in {best}"
+            )
+            step = f"{_WAIT}, or let its pods span more than one {noun}"
+            return Obstacle(
+                PendingClass.CAPACITY, Reason.FRAGMENTED, message, step=step, passes=True
+            )
+    origins = sorted({rule.relation.origin for pod in kinds for rule in pod.pod_rules})
+    if not origins or (most := trial.most(every)) >= pods.total():
+        return None
+    message = (
+        f"its gang of {pods.total()} pods must start together, and under {' and '.join(origins)} "
+        f"the free nodes take only {most}"
+    )
+    step = f"{_WAIT}, or loosen {origins[-1]}"
+    return Obstacle(PendingClass.CAPACITY, Reason.POOL_FULL, message, step=step, passes=True)
 
 
 def _out_of_order(prospects: Prospects) -> list[Node]:
@@ -153,9 +250,9 @@ def _for_one_pod(prospects: Prospects) -> tuple[Reason, str]:
 
 def _for_the_gang(outlook: Outlook, prospects: Prospects) -> tuple[Reason, str]:
     pod, pods = prospects.pod, outlook.at_once
-    places = sum(placement.copies(node.spare or {}, pod) for node in prospects.open)
+    places = sum(placement.copies(node.spare or {}, pod) for node in prospects.with_room)
     message = f"its gang of {pods.total()} pods must start together"
-    short = shortfall(pods, lambda each: each.usable, lambda node, _: node.spare or {})
+    short = shortfall(pods, lambda each: each.usable, spare)
     resource = short.resource if short else ""
     for name in [resource] if resource else [each.resource for each in pod.accelerators[:1]]:
         free = figure(name, sum(_free(node, name) for node in prospects.usable))

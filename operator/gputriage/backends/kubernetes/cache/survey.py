@@ -43,6 +43,14 @@ class Survey:
             self._lists[key] = await self._list(*key)
         return self._lists[key]
 
+    def of_all_namespaces(self) -> "Survey":
+        """A survey that shares this one's lists, and keeps its own gaps."""
+        if not self.namespace:
+            return self
+        whole = Survey(self.store, self.catalogue, self.now)
+        whole._lists = self._lists
+        return whole
+
     async def read_all(self, *views: View[T]) -> list[T]:
         return [
             item for each in await asyncio.gather(*map(self.read, views)) for item in each or ()

@@ -55,6 +55,7 @@ def bare_node(row: Row) -> Node:
         key.endswith(("io/not-ready", "io/unreachable")) for key in passing
     ):
         troubles.append("NodeNotReady")
+    is_well = not troubles and all(each is Meaning.CORDON for each in meanings.values())
     troubles += ["SchedulingDisabled"] if cordoned else []
     troubles += [f"taint {key}" for key in passing if not (troubles and key.startswith("node.k"))]
     boot_id = wire.text(row, "status", "nodeInfo", "bootID")
@@ -68,6 +69,9 @@ def bare_node(row: Row) -> Node:
         conditions=tuple(troubles),
         maintenance=cordoned or any(map(placement.marks_maintenance, taints)),
         taints=tuple(taint for taint in taints if taint.key not in passing),
+        state_taints=tuple(taint for taint in taints if taint.key in passing),
+        is_cordoned=cordoned,
+        is_only_cordoned=bool(troubles) and is_well and not is_leaving,
         labels={NAME_FIELD: name, **labels},
         shows_all_labels=True,
         reports=watched.reports,

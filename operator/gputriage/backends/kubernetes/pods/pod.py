@@ -20,6 +20,12 @@ from gputriage.backends.kubernetes.pods.requests import (
     pod_needs,
     scheduler_of,
 )
+from gputriage.backends.kubernetes.pods.selectors import (
+    AffinityTerm,
+    Labels,
+    affinity_terms,
+    labels_of,
+)
 from gputriage.backends.kubernetes.pods.spec_secrets import secrets_of_pod
 from gputriage.backends.wire import Row
 from gputriage.evidence.placement import HostPort
@@ -87,6 +93,9 @@ class Pod:
     # The container runtime's words, if it could not give a container its GPUs.
     start_error: str
     apps: tuple[str, ...]
+    labels: Labels
+    # Its required anti-affinity.
+    repels: tuple[AffinityTerm, ...]
     gang: GangKey | None
     subgroup: str
     # The replica of its owner that the pod belongs to, where replicas run independently.
@@ -101,6 +110,10 @@ class Pod:
     @property
     def is_placed(self) -> bool:
         return bool(self.node) and self.phase != "Failed"
+
+    @property
+    def nominated_node(self) -> str:
+        return wire.text(self.row, "status", "nominatedNodeName") if self.is_waiting else ""
 
     @property
     def is_rejected(self) -> bool:
@@ -195,6 +208,8 @@ def _pod(row: Row) -> Pod | None:
         trouble="" if is_ready else _trouble(status, phase),
         start_error="" if is_ready else _masked_start_error(row),
         apps=tuple(sys.intern(labels[key]) for key in _APP_LABELS if key in labels),
+        labels=labels_of(row),
+        repels=affinity_terms(spec, "podAntiAffinity", namespace, {}) if "affinity" in spec else (),
         gang=gang_of(row, namespace),
         subgroup=wire.text(labels, "kai.scheduler/subgroup-name"),
         replica=wire.text(labels, "leaderworkerset.sigs.k8s.io/group-index"),

@@ -2,19 +2,30 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
 
 from gputriage.backends import placement, wire
 from gputriage.backends.kubernetes.accelerators import NVIDIA_GPU, PORTION, Catalogue, is_an_amount
 from gputriage.backends.wire import Row
-from gputriage.evidence.placement import Affinity, HostPort, LabelRule, Pin, PodRequest, Toleration
+from gputriage.evidence.placement import (
+    Affinity,
+    HostPort,
+    LabelRule,
+    Pin,
+    PodRequest,
+    Taint,
+    Toleration,
+)
 from gputriage.model.quantity import parse_quantity
+from gputriage.rules.waiting.constraints import untolerated
 
 DEFAULT_SCHEDULER = "default-scheduler"
 # The key for a node's name among its labels. No real label can start with a dot.
 NAME_FIELD = ".metadata.name"
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 
-_REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+_CORDON = Taint("node.kubernetes.io/unschedulable", "NoSchedule")
 _LABEL_VALUE = re.compile(r"(?:[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?)?", re.ASCII)
 # The API server accepts any number, but a quantity is only defined up to this value.
 _LARGEST = float(2**63 - 1)
@@ -106,7 +117,7 @@ def may_ask_indirectly(pod: object) -> bool:
 
 
 def pod_request(pod: Row, catalogue: Catalogue) -> PodRequest:
-    spec, needs, unchecked = pod.get("spec"), pod_needs(pod), _unchecked(pod)
+    spec, needs, unchecked = pod.get("spec"), pod_needs(pod), []
     fraction, devices, by_memory = fraction_of(pod)
     if devices and scheduler_of(pod) != DEFAULT_SCHEDULER:
         needs[NVIDIA_GPU] = devices
@@ -122,18 +133,22 @@ def pod_request(pod: Row, catalogue: Catalogue) -> PodRequest:
     if not wire.text(pod, "metadata", "uid"):
         # Admission adds these to a template's pods on most clusters.
         tolerations += tuple(Toleration(name, "Exists") for name in needs if "/" in name)
-    return PodRequest(
+    request = PodRequest(
         gpus=(accelerators and fraction) or catalogue.gpus_in(needs),
         by_memory=by_memory or any(map(is_an_amount, names)),
         tolerations=tolerations,
         needs=tuple(sorted(item for item in needs.items() if item[1])),
         accelerators=accelerators,
-        pins=_pins(spec),
+        pins=spec_pins(spec),
         ports=host_ports(spec),
         priority=wire.integer(spec, "priority"),
         may_preempt=wire.text(spec, "preemptionPolicy") != "Never",
         unchecked=tuple(unchecked),
     )
+    # Some other schedulers leave out a cordoned node whatever a pod tolerates.
+    if scheduler_of(pod) == DEFAULT_SCHEDULER and not untolerated([_CORDON], request):
+        return replace(request, passes_cordons=True)
+    return request
 
 
 def equal_to(labels: dict[str, str]) -> tuple[LabelRule, ...]:
@@ -144,14 +159,17 @@ def node_terms(selector: object, *, sees_fields: bool = True) -> Affinity:
     """A term that is empty, or has a value that no label may have, matches no node."""
     terms = []
     for term in wire.rows(selector, "nodeSelectorTerms"):
-        labels, fields = _rules(term, "matchExpressions"), _rules(term, "matchFields", ".")
+        labels, fields = (
+            label_rules(term, "matchExpressions"),
+            label_rules(term, "matchFields", "."),
+        )
         values = (value for rule in labels for value in rule.values)
         if (labels or fields) and all(map(_LABEL_VALUE.fullmatch, values)):
             terms.append(labels + fields if sees_fields else labels)
     return tuple(terms)
 
 
-def _rules(term: Row, part: str, prefix: str = "") -> tuple[LabelRule, ...]:
+def label_rules(term: Row, part: str, prefix: str = "") -> tuple[LabelRule, ...]:
     return tuple(
         LabelRule(
             prefix + wire.text(row, "key"), wire.text(row, "operator"), wire.texts(row, "values")
@@ -160,21 +178,10 @@ def _rules(term: Row, part: str, prefix: str = "") -> tuple[LabelRule, ...]:
     )
 
 
-def _pins(spec: object) -> tuple[Pin, ...]:
+def spec_pins(spec: object) -> tuple[Pin, ...]:
     pins = []
     if selector := wire.mapping(spec, "nodeSelector"):
         pins.append(Pin("its node selector", (equal_to(selector),)))
-    if required := wire.dig(spec, "affinity", "nodeAffinity", _REQUIRED):
+    if required := wire.dig(spec, "affinity", "nodeAffinity", REQUIRED):
         pins.append(Pin("its node affinity", node_terms(required)))
     return tuple(pins)
-
-
-def _unchecked(pod: Row) -> list[str]:
-    spec = pod.get("spec")
-    spread = wire.rows(spec, "topologySpreadConstraints")
-    found = {
-        "its pod affinity": wire.rows(spec, "affinity", "podAffinity", _REQUIRED),
-        "its pod anti-affinity": wire.rows(spec, "affinity", "podAntiAffinity", _REQUIRED),
-        "its topology spread": [c for c in spread if c.get("whenUnsatisfiable") == "DoNotSchedule"],
-    }
-    return [words for words, rules in found.items() if rules]

@@ -13,9 +13,9 @@ from gputriage.backends.kubernetes.jobs.job_pods import JOB_PODS, PodFacts
 from gputriage.backends.kubernetes.jobs.pod_times import deleted_alive_at, ended_at, mishap_at
 from gputriage.backends.kubernetes.kinds import KINDS
 from gputriage.backends.kubernetes.kinds.base import PodOwner
+from gputriage.backends.kubernetes.namespaces import NAMESPACES
 from gputriage.backends.kubernetes.trails.endings import bad_endings, setback_at
 from gputriage.backends.kubernetes.trails.families import Families
-from gputriage.backends.kubernetes.trails.namespaces import NAMESPACES
 from gputriage.backends.kubernetes.trails.tombstones import (
     Tombstones,
     asks_for_gpus,

@@ -8,8 +8,8 @@ from gputriage.backends.kubernetes.jobs.job_pods import PodFacts
 from gputriage.backends.kubernetes.jobs.pod_times import deleted_alive_at, disrupted_at
 from gputriage.backends.kubernetes.kinds import POD
 from gputriage.backends.kubernetes.kinds.base import PodOwner, WorkloadEnding
+from gputriage.backends.kubernetes.namespaces import Namespace
 from gputriage.backends.kubernetes.trails.endings import bad_endings
-from gputriage.backends.kubernetes.trails.namespaces import Namespace
 from gputriage.backends.kubernetes.trails.tombstones import Deleted
 from gputriage.backends.kubernetes.workloads.families import Family, Graph
 from gputriage.evidence.jobs import JobState

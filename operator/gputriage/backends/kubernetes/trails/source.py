@@ -17,14 +17,14 @@ from gputriage.backends.kubernetes.jobs.source import (
     whole_job,
 )
 from gputriage.backends.kubernetes.kinds import Name
-from gputriage.backends.kubernetes.nodes.dra import gpus_by_pod
-from gputriage.backends.kubernetes.trails.endings import bad_endings
-from gputriage.backends.kubernetes.trails.families import Families, as_diagnosed
-from gputriage.backends.kubernetes.trails.namespaces import (
+from gputriage.backends.kubernetes.namespaces import (
     NAMESPACES,
     read_namespace,
     read_namespaces,
 )
+from gputriage.backends.kubernetes.nodes.dra import gpus_by_pod
+from gputriage.backends.kubernetes.trails.endings import bad_endings
+from gputriage.backends.kubernetes.trails.families import Families, as_diagnosed
 from gputriage.backends.kubernetes.trails.saved_logs import SavedLogs
 from gputriage.backends.kubernetes.trails.tombstones import Tombstones
 from gputriage.backends.kubernetes.workloads import kueue_workloads

@@ -8,7 +8,7 @@ from gputriage.backends.base import Clock
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.jobs.job_pods import PodFacts
 from gputriage.backends.kubernetes.kinds.base import PodOwner, WorkloadEnding
-from gputriage.backends.kubernetes.trails.namespaces import Namespace
+from gputriage.backends.kubernetes.namespaces import Namespace
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.evidence.jobs import JobState
 

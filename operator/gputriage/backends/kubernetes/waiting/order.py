@@ -5,6 +5,7 @@ from gputriage.backends.kubernetes.waiting.gates import (
     autoscalers,
     claims,
     kubelet,
+    neighbours,
     on_purpose,
     scheduler,
     volumes,
@@ -31,6 +32,7 @@ GATES: tuple[GateReader, ...] = (
     native_groups.GATE,
     admission.GATE,
     kubelet.GATE,
+    neighbours.GATE,
     scheduler.GATE,
     autoscalers.GATE,
 )

@@ -296,5 +296,7 @@ def _standing(work: Work, survey: Survey) -> WaitState:
         turn=work.turn,
         quota_unused_since=work.quota_unused_since,
         preempts_below=preempts_below(ask.row for ask in work.asks),
+        selections=tuple(work.selections),
+        promises=tuple(work.promises),
         gaps=tuple(work.gaps),
     )

@@ -16,6 +16,7 @@ from gputriage.backends.kubernetes.pods.requests import pod_request, scheduler_o
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message, Reading
+from gputriage.evidence.neighbours import Promise, Selection
 from gputriage.evidence.placement import Pin, PodRequest
 from gputriage.evidence.quotas import QuotaReading
 from gputriage.model.findings import Gap
@@ -71,6 +72,8 @@ class Work:
     expected_on: str = ""
     turn: tuple[int, int] | None = None
     quota_unused_since: datetime | None = None
+    selections: list[Selection] = field(default_factory=list)
+    promises: list[Promise] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     # For work that does not exist yet: the ids of the workloads that its queue would evict for it.
     preempts: list[str] = field(default_factory=list)

@@ -9,9 +9,10 @@ from gputriage.evidence.cluster import Node
 from gputriage.evidence.holders import Holder
 from gputriage.evidence.placement import PodRequest
 from gputriage.rules.waiting.constraints import admits
-from gputriage.rules.waiting.outlook import Prospects, packs
+from gputriage.rules.waiting.outlook import packs
 from gputriage.rules.waiting.placement import Room, copies, taken_ports
 from gputriage.rules.waiting.pools import Waiting
+from gputriage.rules.waiting.prospects import Prospects
 
 # The name of GPUs among a holder's resources, on platforms that do not show nodes in full.
 GPU = "GPU"

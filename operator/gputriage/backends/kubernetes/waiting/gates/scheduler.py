@@ -13,6 +13,7 @@ from gputriage.backends.kubernetes.control_plane.components import scheduler_nam
 from gputriage.backends.kubernetes.nodes.node import NODES, bare_node
 from gputriage.backends.kubernetes.pods.pod import PODS, Pod
 from gputriage.backends.kubernetes.waiting.gates.autoscalers import is_from_an_autoscaler
+from gputriage.backends.kubernetes.waiting.gates.neighbours import is_promise_known
 from gputriage.backends.kubernetes.waiting.gates.volumes import nodes_chosen_for
 from gputriage.backends.kubernetes.waiting.queues import native_groups
 from gputriage.backends.kubernetes.waiting.work import GateReader, Work
@@ -77,16 +78,12 @@ async def hold(work: Work, survey: Survey) -> None:
 
 
 async def _what_else_explains_it(work: Work, survey: Survey) -> None:
-    if (node := _nominated(work.pods[0])) and await _has_pods_ending(node, survey):
+    if (node := work.pods[0].nominated_node) and await _has_pods_ending(node, survey):
         words = f"it has been promised the node {node}, and waits for pods there to end"
         work.state(Reading(PendingClass.CAPACITY, Reason.POOL_FULL, words=words, passes=True))
     if others := sorted({pod.scheduler for pod in work.pods} - {work.scheduler}):
         work.excuse = f"its pods name different schedulers: {listing([work.scheduler, *others])}"
         work.asks[0].leave_unchecked(f"its pods that name another scheduler ({listing(others)})")
-
-
-def _nominated(pod: Pod) -> str:
-    return wire.text(pod.row, "status", "nominatedNodeName")
 
 
 async def _has_pods_ending(node: str, survey: Survey) -> bool:
@@ -98,7 +95,13 @@ async def _has_pods_ending(node: str, survey: Survey) -> bool:
 async def _room_kept_for_others(work: Work, survey: Survey) -> None:
     """Room that a scheduler counts as taken, although no pod is bound to the node yet."""
     own = {pod.uid for pod in work.pods}
-    nodes = [node for node, uids in await survey.derived(_kept_room) if not uids <= own]
+
+    def is_unaccounted(pod: Pod, node: Node) -> bool:
+        is_a_promise = pod.nominated_node == node.name and is_promise_known(work, pod)
+        return not (pod.uid in own or is_a_promise)
+
+    kept = await survey.derived(_kept_room)
+    nodes = [node for node, pods in kept if any(is_unaccounted(pod, node) for pod in pods)]
     for ask in work.asks if nodes else ():
         if names := [node.name for node in nodes if _may_use(node, ask.request)]:
             ask.leave_unchecked(
@@ -110,13 +113,13 @@ def _may_use(node: Node, request: PodRequest) -> bool:
     return not (broken_pins(node, request) or untolerated(node.taints, request))
 
 
-async def _kept_room(survey: Survey) -> list[tuple[Node, set[str]]]:
+async def _kept_room(survey: Survey) -> list[tuple[Node, list[Pod]]]:
     """Each node, with the pods that have preempted others there, or wait there for a volume."""
-    kept = defaultdict(set)
+    kept = defaultdict(list)
     for pod in await survey.read(PODS, "") or await survey.read(PODS) or ():
         if pod.is_waiting:
-            for name in filter(None, (_nominated(pod), *await nodes_chosen_for(pod, survey))):
-                kept[name].add(pod.uid)
+            for name in filter(None, (pod.nominated_node, *await nodes_chosen_for(pod, survey))):
+                kept[name].append(pod)
     rows = await survey.read(NODES) if kept else None
     return [
         (bare_node(row), kept[name])

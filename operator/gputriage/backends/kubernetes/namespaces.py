@@ -1,4 +1,4 @@
-"""Reads namespaces, whose UIDs tell a project from an earlier one of the same name."""
+"""Reads namespaces, for their labels, and to tell a project from an earlier one of the same name."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from gputriage.backends.kubernetes.cache.store import BY_NAME
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.cache.views import View
 from gputriage.backends.kubernetes.kinds import is_valid_name
+from gputriage.backends.kubernetes.pods.selectors import Labels, labels_of
 from gputriage.backends.wire import Row
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
@@ -19,12 +20,14 @@ class Namespace:
     name: str
     uid: str
     deletion_began: datetime | None
+    labels: Labels
 
 
 def _namespace(row: Row) -> Namespace:
     metadata = row.get("metadata")
     deleted = wire.moment(metadata, "deletionTimestamp")
-    return Namespace(wire.text(metadata, "name"), wire.text(metadata, "uid"), deleted)
+    name, uid = wire.text(metadata, "name"), wire.text(metadata, "uid")
+    return Namespace(name, uid, deleted, labels_of(row))
 
 
 NAMESPACES = View("", "namespaces", _namespace, is_namespaced=False)

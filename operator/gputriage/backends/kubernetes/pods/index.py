@@ -1,0 +1,120 @@
+"""Finds the pods that a term selects, and those whose anti-affinity selects a pod."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from gputriage.backends.kubernetes.pods.pod import Pod
+from gputriage.backends.kubernetes.pods.selectors import (
+    AffinityTerm,
+    Labels,
+    Term,
+    as_mapping,
+    required_labels,
+    selects,
+)
+
+# Under this, terms are filed that name no namespace, or no label's value.
+_ANY = ""
+
+
+class _Namespace:
+    """One namespace's pods, by their labels."""
+
+    def __init__(self, pods: Iterable[Pod]) -> None:
+        self.pods: dict[Labels, list[Pod]] = defaultdict(list)
+        for pod in pods:
+            self.pods[pod.labels].append(pod)
+        self._with_label: dict[str, list[Labels]] = defaultdict(list)
+        for labels in self.pods:
+            for label in labels:
+                self._with_label[label].append(labels)
+
+    def candidates(self, term: Term) -> Iterable[Labels]:
+        """The label sets that pass the term's narrowest rule."""
+        choices = [
+            [self._with_label.get(label, []) for label in one_of]
+            for one_of in required_labels(term.selector)
+        ]
+        if not choices:
+            return self.pods
+        narrowest = min(choices, key=lambda lists: sum(map(len, lists)))
+        return (labels for each in narrowest for labels in each)
+
+
+class PodIndex:
+    """The pods that have a node, or have been promised one. Each part is built on first use."""
+
+    def __init__(self, pods: Sequence[Pod]) -> None:
+        self._all = pods
+        self._namespaces: dict[str, _Namespace] = {}
+        # Filled in by the caller, and only if a term needs them.
+        self.namespace_labels: Mapping[str, Mapping[str, str]] = {}
+
+    @cached_property
+    def nominated(self) -> list[Pod]:
+        return [pod for pod in self._all if pod.row and pod.nominated_node]
+
+    @cached_property
+    def _by_namespace(self) -> dict[str, list[Pod]]:
+        found = defaultdict(list)
+        for pod in self._all:
+            if pod.is_placed or pod.nominated_node:
+                found[pod.namespace].append(pod)
+        return found
+
+    @cached_property
+    def repelling(self) -> dict[AffinityTerm, list[Pod]]:
+        """Each anti-affinity term, with the pods that have it."""
+        # Pods mostly share one copy of their terms, which is far quicker to look up than to hash.
+        sharing = defaultdict(list)
+        for pod in self._all:
+            if pod.repels and (pod.is_placed or pod.nominated_node):
+                sharing[id(pod.repels)].append(pod)
+        found: dict[AffinityTerm, list[Pod]] = defaultdict(list)
+        for pods in sharing.values():
+            for term in pods[0].repels:
+                found[term] += pods
+        return found
+
+    @cached_property
+    def _terms_by_target(self) -> dict[tuple[str, str], list[AffinityTerm]]:
+        """The anti-affinity terms, by a namespace and a label that a pod needs to be selected."""
+        found = defaultdict(list)
+        for each in self.repelling:
+            term = each.term
+            for namespace in term.namespaces if term.namespace_selector is None else [_ANY]:
+                for label in next(iter(required_labels(term.selector)), [_ANY]):
+                    found[namespace, label].append(each)
+        return found
+
+    def terms_against(self, namespace: str, labels: Labels) -> list[AffinityTerm]:
+        """The anti-affinity terms that select such a pod, if their namespace selector does."""
+        if not self.repelling:
+            return []
+        filed = dict.fromkeys(
+            each
+            for scope in (namespace, _ANY)
+            for label in (*labels, _ANY)
+            for each in self._terms_by_target.get((scope, label), ())
+        )
+        mapping = as_mapping(labels)
+        return [each for each in filed if selects(each.term.selector, mapping)]
+
+    def covers(self, term: Term, namespace: str) -> bool:
+        labels = self.namespace_labels.get(namespace, {})
+        return namespace in term.namespaces or selects(term.namespace_selector, labels)
+
+    def selected_by_all(self, terms: Sequence[Term]) -> list[Pod]:
+        first, found = terms[0], []
+        is_open = first.namespace_selector is not None
+        for name in self._by_namespace if is_open else dict.fromkeys(first.namespaces):
+            if not all(self.covers(term, name) for term in terms):
+                continue
+            if name not in self._namespaces:
+                self._namespaces[name] = _Namespace(self._by_namespace.get(name, ()))
+            for labels in self._namespaces[name].candidates(first):
+                mapping = as_mapping(labels)
+                if all(selects(term.selector, mapping) for term in terms):
+                    found += self._namespaces[name].pods[labels]
+        return found
