@@ -295,7 +295,7 @@ def a_node_whose_network_agent_never_came_up():
     return [node("n", taints=taints), pod("p", None, SHORT)]
 
 
-@case("DEGRADED", "ShortageUnexplained", "room that a scheduler keeps on n for other pods")
+@case("DEGRADED", "PoolFull", "room which the scheduler keeps on n for pods of the same")
 def room_that_is_kept_for_a_preemptor():
     victim = pod("victim", None, running(), gpus=4, nodeName="n")
     victim["metadata"]["deletionTimestamp"] = ago(-60)

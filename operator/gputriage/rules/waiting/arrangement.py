@@ -15,7 +15,7 @@ RoomOf = Callable[[Node, PodRequest], Room]
 
 
 @dataclass(frozen=True)
-class Batch:
+class PodBatch:
     """Identical pods, and the nodes to try for them."""
 
     pod: PodRequest
@@ -53,7 +53,7 @@ def affinity_bonds(pods: Sequence[PodRequest], census: Census) -> list[Bond]:
     return list(dict.fromkeys(bonds))
 
 
-def by_domain(batches: Sequence[Batch], key: str) -> dict[str, list[Batch]]:
+def by_domain(batches: Sequence[PodBatch], key: str) -> dict[str, list[PodBatch]]:
     """The batches as they are within each value of the label, the smallest domain first."""
     nodes: dict[str, list[list[Node]]] = defaultdict(lambda: [[] for _ in batches])
     for number, batch in enumerate(batches):
@@ -76,7 +76,7 @@ class Arrangement:
         # Each placement, with the node's bin as it was before, so that it can be undone.
         self._placed: list[tuple[PodView, NodeBin, int]] = []
 
-    def fits(self, batches: Sequence[Batch]) -> bool:
+    def fits(self, batches: Sequence[PodBatch]) -> bool:
         """True proves that some order places them all. False may be wrong for mixed pods."""
         pods = [each.pod for each in batches]
         required, implied = required_bonds(pods), affinity_bonds(pods, self._census)
@@ -86,13 +86,13 @@ class Arrangement:
         self._undo(0)
         return fits
 
-    def most(self, batches: Sequence[Batch]) -> int:
+    def most(self, batches: Sequence[PodBatch]) -> int:
         """How many of the pods can be placed, with no regard to bonds."""
         left = self._fill(batches)
         self._undo(0)
         return sum(each.count for each in batches) - left
 
-    def _place(self, batches: Sequence[Batch], bonds: Sequence[Bond]) -> bool:
+    def _place(self, batches: Sequence[PodBatch], bonds: Sequence[Bond]) -> bool:
         """Places all of the pods, or none."""
         start = len(self._placed)
         bonds = [bond for bond in bonds if any(each.pod in bond.pods for each in batches)]
@@ -109,7 +109,7 @@ class Arrangement:
             self._undo(start)
         return fits
 
-    def _fill(self, batches: Sequence[Batch]) -> int:
+    def _fill(self, batches: Sequence[PodBatch]) -> int:
         """Places what it can, and returns how many pods are left.
 
         A pod that a rule turns away may be let in once others are placed, so it goes round again.
@@ -121,7 +121,7 @@ class Arrangement:
             if not batches or len(self._placed) == before:
                 return sum(each.count for each in batches)
 
-    def _go_round(self, batch: Batch) -> Batch:
+    def _go_round(self, batch: PodBatch) -> PodBatch:
         """Returns the pods that are left, with the nodes that a rule kept them from."""
         if batch.pod not in self._views:
             self._views[batch.pod] = self._census.view_of(batch.pod)
@@ -137,7 +137,7 @@ class Arrangement:
                 left -= taken
             if not left:
                 break
-        return Batch(batch.pod, left, barred)
+        return PodBatch(batch.pod, left, barred)
 
     def _take(self, view: PodView, node: Node, wanted: int) -> int:
         before = self._bins.get(node.name) or NodeBin(node, room={})
@@ -158,7 +158,7 @@ class Arrangement:
             view.add(before.node, -taken)
 
 
-def _in_turns(batch: Batch) -> Sequence[Node]:
+def _in_turns(batch: PodBatch) -> Sequence[Node]:
     """Orders the nodes so that a spread's domains take turns, and few rounds are needed."""
     keys = [rule.key for rule in batch.pod.pod_rules if rule.relation is Relation.SPREAD]
     if not keys:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gputriage.evidence.neighbours import Selection
 from gputriage.evidence.placement import PodRequest, PodRule, Relation
-from gputriage.rules.waiting.arrangement import Batch, Bond, RoomOf, by_domain, required_bonds
+from gputriage.rules.waiting.arrangement import Bond, PodBatch, RoomOf, by_domain, required_bonds
 from gputriage.rules.waiting.neighbourhood import Census, Tally
 from gputriage.rules.waiting.placement import ROUNDING, copies
 
@@ -36,7 +36,7 @@ class DomainLimits:
 
     def __init__(
         self,
-        batches: Sequence[Batch],
+        batches: Sequence[PodBatch],
         selections: Sequence[Selection],
         census: Census,
         room_of: RoomOf,
@@ -62,7 +62,7 @@ class DomainLimits:
                     yield from self._near(tally)
         yield from map(self._within_one, bonds)
 
-    def _places(self, batch: Batch, key: str) -> Counter[str | None]:
+    def _places(self, batch: PodBatch, key: str) -> Counter[str | None]:
         """How many of the pods fit in each domain. None stands for the nodes without the label."""
         places: Counter[str | None] = Counter()
         for node in batch.nodes:
@@ -70,7 +70,7 @@ class DomainLimits:
             places[node.labels.get(key)] += int(min(fitting, batch.count))
         return +places
 
-    def _apart(self, batches: Sequence[Batch], first: Batch, key: str) -> DomainLimit:
+    def _apart(self, batches: Sequence[PodBatch], first: PodBatch, key: str) -> DomainLimit:
         """Pods that all repel each other need a domain each."""
         rivals = [first]
         for each in batches:
@@ -95,7 +95,7 @@ class DomainLimits:
             for domain in +tally.counts
         }
 
-    def _bound_alike(self, rule: PodRule) -> list[Batch]:
+    def _bound_alike(self, rule: PodRule) -> list[PodBatch]:
         """The pods that the rule selects, or none unless they all have the rule themselves."""
         selected = [each for each in self._batches if rule.selection in each.pod.selected_by]
         return selected if all(rule in each.pod.pod_rules for each in selected) else []
@@ -153,7 +153,7 @@ class DomainLimits:
         pod = batches[0].pod
         return DomainLimit(Relation.NEAR, bond.origin, bond.key, pod, wanted, most, largest)
 
-    def _most_in(self, batches: Sequence[Batch], key: str) -> int:
+    def _most_in(self, batches: Sequence[PodBatch], key: str) -> int:
         """No more than this many of the pods fit on the batches' nodes."""
         wanted = sum(each.count for each in batches)
         bounds = [sum(min(b.count, self._places(b, key).total()) for b in batches)]
@@ -167,7 +167,7 @@ class DomainLimits:
             bounds += [self._most_by(name, batches) for name in resources]
         return min(bounds)
 
-    def _most_by(self, resource: str, batches: Sequence[Batch]) -> int:
+    def _most_by(self, resource: str, batches: Sequence[PodBatch]) -> int:
         """How many of the pods the nodes' sum of one resource covers, the smallest pods first."""
         sizes = sorted((dict(b.pod.needs).get(resource, 0), b.count) for b in batches)
         rooms = [

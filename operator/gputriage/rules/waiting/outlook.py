@@ -11,7 +11,7 @@ from gputriage.evidence.placement import HostPort, PodRequest
 from gputriage.evidence.waiting import WaitState
 from gputriage.rules.waiting.arrangement import (
     Arrangement,
-    Batch,
+    PodBatch,
     RoomOf,
     affinity_bonds,
     by_domain,
@@ -56,7 +56,9 @@ class Outlook:
         *,
         gang: bool,
     ) -> None:
-        self._standing, self._gang, self.promises = standing, gang, standing.promises
+        self._standing, self.promises = standing, standing.promises
+        # A domain is chosen for all of the pods at once.
+        self._gang = gang or any(each.pod.together for each in kinds)
         self.neighbours = Neighbourhood(nodes, (each.pod for each in kinds), standing.selections)
         self.kinds = {
             each.among(self.neighbours.now.view_of(each.pod), self.promises): kinds[each]
@@ -186,7 +188,7 @@ class Outlook:
         if self.least.total() < 2 and not standing.held:
             return None
         census = self.neighbours.emptied(keeps_own=bool(standing.held))
-        every = [Batch(each.pod, count, each.eligible) for each, count in self.least.items()]
+        every = [PodBatch(each.pod, count, each.eligible) for each, count in self.least.items()]
         return DomainLimits(every, standing.selections, census, self.emptied).first()
 
     @property
@@ -255,9 +257,9 @@ def total_need(pods: Mapping[Prospects, int], resource: str) -> float:
     return sum(dict(each.pod.needs).get(resource, 0) * count for each, count in pods.items())
 
 
-def batches(pods: Mapping[Prospects, int], nodes_of: NodesOf) -> list[Batch]:
+def batches(pods: Mapping[Prospects, int], nodes_of: NodesOf) -> list[PodBatch]:
     """Pods with the fewest nodes to choose from go first."""
-    found = [Batch(each.pod, count, nodes_of(each)) for each, count in pods.items()]
+    found = [PodBatch(each.pod, count, nodes_of(each)) for each, count in pods.items()]
     return sorted(found, key=lambda each: (len(each.nodes), _largest_first(each.pod)))
 
 
