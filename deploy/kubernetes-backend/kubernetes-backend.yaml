@@ -98,6 +98,7 @@ rules:
   - cohorts
   - localqueues
   - resourceflavors
+  - workloadpriorityclasses
   - workloads
   verbs:
   - get

@@ -90,6 +90,7 @@ rules:
   - cohorts
   - localqueues
   - resourceflavors
+  - workloadpriorityclasses
   - workloads
   verbs:
   - get

@@ -37,6 +37,8 @@ class Holder:
     ends_by: datetime | None = None
     # The names of the quotas that it is charged to.
     quotas: tuple[str, ...] = ()
+    # What it is charged in each queue of a `QuotaLedger`.
+    charged: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     # The host ports that it has, by node.
     ports: Mapping[str, tuple[HostPort, ...]] = field(default_factory=dict)
     # The pods that hold GPUs, as namespace/name. Set on platforms whose GPU samples name pods.

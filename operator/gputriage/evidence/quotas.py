@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from typing import Annotated
 
 from gputriage.evidence.ownership import (
+    OwnedName,
     Owner,
     ProjectName,
 )
@@ -42,6 +43,25 @@ class CheckKind(StrEnum):
     TURN = auto()
 
 
+class HoldupKind(StrEnum):
+    # It is first in a line that nobody may pass.
+    HEAD = auto()
+    HEAD_LACKS_QUOTA = auto()
+    HEAD_NEVER_FITS = auto()
+    # It was admitted, and nothing more is until its pods are ready.
+    UNREADY = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Holdup:
+    """Another workload, which keeps a queue from trying this one."""
+
+    id: OwnedName
+    name: OwnedName
+    project: ProjectName
+    kind: HoldupKind
+
+
 @dataclass(frozen=True, slots=True)
 class QuotaReading:
     name: str
@@ -52,7 +72,7 @@ class QuotaReading:
     limit: Quantities = field(default_factory=dict, hash=False)
     # The resources that the platform says are short.
     exceeded: tuple[str, ...] = ()
-    # How many jobs are ahead in the queue. Their ids are left out, as other tenants may own them.
+    # How many jobs are ahead in the queue.
     ahead: int | None = None
     # Such as the queue's strategy.
     detail: str = ""
@@ -66,3 +86,4 @@ class QuotaReading:
     account: str = ""
     # Only work that cannot be preempted counts against it.
     spares_preemptible: bool = False
+    held_up_by: tuple[Holdup, ...] = ()

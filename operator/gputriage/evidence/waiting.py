@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Annotated
 
 from gputriage.evidence.base import Gaps, Handle, formerly
+from gputriage.evidence.ledger import QuotaLedger
 from gputriage.evidence.messages import Message
 from gputriage.evidence.neighbours import Promise, Selection
 from gputriage.evidence.ownership import (
@@ -45,6 +46,10 @@ class WaitState:
     expected_on: str = ""
     # How many workloads are ahead of this one in its queue, and the queue's length.
     turn: tuple[int, int] | None = None
+    # The queue orders its line by more than the platform shows.
+    turn_is_a_guess: bool = False
+    # Set for a queue that shares quota, and only when one workload is asked about.
+    ledger: QuotaLedger | None = field(default=None, hash=False)
     # Since when the quota that it needs has been reserved for workloads with no pod on a node.
     quota_unused_since: datetime | None = None
     # Its scheduler evicts pods below this priority to make room for it, by kube-scheduler's rules.

@@ -2,13 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 
-from gputriage.evidence.quotas import CheckKind, Quota, QuotaReading
+from gputriage.evidence.ownership import is_hidden
+from gputriage.evidence.quotas import CheckKind, Holdup, HoldupKind, Quota, QuotaReading
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.job_result import QuotaCheck
 from gputriage.model.quantity import format_like, parse_quantity
-from gputriage.rules.wording import agree, count
+from gputriage.rules.wording import agree, count, listing
 
 _RESOURCES = ("GPU", "CPU", "Memory")
+_HOLDUPS = {
+    HoldupKind.HEAD: ", and the head of the line is {}",
+    HoldupKind.HEAD_LACKS_QUOTA: ", and the head of the line, {}, waits for quota",
+    HoldupKind.HEAD_NEVER_FITS: (
+        ", and the head of the line, {}, can never be admitted, as it asks for more than the"
+        " queue's quota or flavors allow"
+    ),
+    HoldupKind.UNREADY: ": no queue admits anything until the pods of {} are ready",
+}
 
 
 def check(reading: QuotaReading, demand: Mapping[str, str]) -> QuotaCheck | None:
@@ -77,12 +87,20 @@ def _gap(reading: QuotaReading, resource: str, demand: Mapping[str, str]) -> flo
     return round(wanted - (limit - used), 6)
 
 
+def _name_of(holdup: Holdup) -> str:
+    return "another project's job" if is_hidden(holdup.name) else f"{holdup.project}/{holdup.name}"
+
+
 def describe(failed: QuotaCheck, reading: QuotaReading, demand: Mapping[str, str]) -> str:
     if reading.kind is CheckKind.TURN:
         strategy = f" under {reading.detail}" if reading.detail else ""
-        if not reading.ahead:
-            return f"the queue holds it back{strategy}"
-        return f"{count(reading.ahead, 'job')} {agree(reading.ahead, 'is', 'are')} ahead of it{strategy}"
+        words = f"the queue holds it back{strategy}"
+        if ahead := reading.ahead:
+            words = f"{count(ahead, 'job')} {agree(ahead, 'is', 'are')} ahead of it{strategy}"
+        if held_up_by := reading.held_up_by:
+            names = listing(list(dict.fromkeys(map(_name_of, held_up_by))), 3)
+            words += _HOLDUPS[held_up_by[0].kind].format(names)
+        return words
     if not (failed.resource and failed.used and failed.limit):
         return f"the check {failed.name} fails" + (
             f" on {failed.resource}" if failed.resource else ""

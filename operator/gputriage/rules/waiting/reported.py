@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gputriage.evidence.quotas import CheckKind
+from gputriage.evidence.quotas import CheckKind, HoldupKind
 from gputriage.model.reasons import Gate, PendingClass, Reason
 from gputriage.rules.waiting import phrases, quota
 from gputriage.rules.waiting.case import Case
@@ -15,6 +15,10 @@ from gputriage.rules.wording import listing
 SPLIT = "enough GPUs are free in all, but they are split across nodes"
 _NO_RULE = "it reports a reason that has no rule"
 _OVER_THE_LIMIT = "Waiting will not help. Ask for less, or have the quota raised"
+_STUCK_HOLDUPS = {
+    HoldupKind.HEAD_NEVER_FITS: "Have the job at the head deleted or changed. Until then none starts",
+    HoldupKind.UNREADY: "Find out why that job's pods are not ready, or have it deleted",
+}
 _CLASS_OF_CHECK = {
     CheckKind.OWN: (PendingClass.SPEC, Reason.OVER_QUOTA),
     CheckKind.SHARE: (PendingClass.SPEC, Reason.OVER_QUOTA),
@@ -59,9 +63,10 @@ def as_obstacle(statement: Statement, *, quoting: bool = True) -> Obstacle:
 
 def failed_checks(case: Case) -> Iterator[Obstacle]:
     """The failed quota checks. The workload's own limit is first, as waiting may not clear it."""
+    yield from _holdups(case)
     for kind, (pending_class, reason) in _CLASS_OF_CHECK.items():
         for check, reading in case.checks:
-            if reading.kind is kind and not check.passed:
+            if reading.kind is kind and not (check.passed or reading.held_up_by):
                 demand = case.workload.demand
                 never = quota.can_never_pass(check, reading, demand)
                 # A queue that has given out the whole pool is merely full.
@@ -78,6 +83,17 @@ def failed_checks(case: Case) -> Iterator[Obstacle]:
                     passes=not never,
                     held_by=None if case.standing else Gate.QUEUE,
                 )
+
+
+def _holdups(case: Case) -> Iterator[Obstacle]:
+    """Other workloads that keep the queue from trying this one, whatever its own quota."""
+    for check, reading in case.checks:
+        if reading.held_up_by and not check.passed:
+            step = _STUCK_HOLDUPS.get(reading.held_up_by[0].kind, "")
+            # A line that is stuck says nothing about how full the pool is.
+            pending_class = PendingClass.UNCLASSIFIED if step else PendingClass.CAPACITY
+            message = quota.describe(check, reading, case.workload.demand)
+            yield Obstacle(pending_class, Reason.BEHIND_IN_QUEUE, message, step=step, passes=True)
 
 
 def failed_check(case: Case) -> Obstacle | None:

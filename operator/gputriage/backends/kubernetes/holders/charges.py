@@ -1,7 +1,8 @@
 """Which quotas a running workload counts against, by the names that the gates give them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
@@ -11,6 +12,7 @@ from gputriage.backends.kubernetes.waiting.queues import gangs, kai, volcano
 from gputriage.backends.kubernetes.workloads import kueue_workloads
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.backends.wire import Row
+from gputriage.rules.waiting.quota_tree import added
 
 # By the API group of a PodGroup: its views, and the field in which a queue names its parent.
 _GANG_SYSTEMS = {
@@ -25,13 +27,21 @@ _KAI_KEEPS_FROM = 100
 class Charges:
     quotas: tuple[str, ...]
     preemptible: bool | None = None
+    # By ClusterQueue, the quota that Kueue has reserved for it.
+    charged: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
 
 async def charges_of(family: Family[Pod], survey: Survey) -> Charges:
     quotas = list((await survey.derived(_resource_quotas)).get(family.top.namespace, ()))
     workloads = await survey.derived(kueue_workloads.by_owner)
-    for workload in filter(None, map(workloads.get, family.uids)):
+    # A Deployment has a Workload for each pod.
+    uids = {*family.uids, *(pod.uid for pod in family.pods)}
+    own = {id(row): row for row in filter(None, map(workloads.get, sorted(uids)))}
+    charged: dict[str, Mapping[str, float]] = {}
+    for workload in filter(kueue_workloads.has_quota, own.values()):
         quotas += _kueue_accounts(workload)
+        queue = kueue_workloads.admitted_to(workload)
+        charged[queue] = added(charged.get(queue, {}), _own_part(workload, uids))
     key, preemptible = family.pods[0].gang, None
     if key and key.api_group in _GANG_SYSTEMS:
         groups, queues, parent = _GANG_SYSTEMS[key.api_group]
@@ -43,7 +53,15 @@ async def charges_of(family: Family[Pod], survey: Survey) -> Charges:
         if groups is kai.GROUPS:
             stated, priority = wire.text(spec, "preemptibility"), family.pods[0].priority or 0
             preemptible = stated == "preemptible" if stated else priority < _KAI_KEEPS_FROM
-    return Charges(tuple(dict.fromkeys(quotas)), preemptible)
+    return Charges(tuple(dict.fromkeys(quotas)), preemptible, charged)
+
+
+def _own_part(workload: Row, uids: set[str]) -> dict[str, float]:
+    """Each pod of a group of bare pods is a holder, and is given an equal part of the charge."""
+    owners = wire.rows(workload, "metadata", "ownerReferences")
+    pods = [wire.text(each, "uid") for each in owners if each.get("kind") == "Pod"]
+    share = len(uids.intersection(pods)) / len(pods) if pods and len(pods) == len(owners) else 1
+    return {item: n * share for item, n in kueue_workloads.reserved_by(workload).items()}
 
 
 async def _resource_quotas(survey: Survey) -> dict[str, list[str]]:

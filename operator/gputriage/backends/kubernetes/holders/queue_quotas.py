@@ -11,8 +11,12 @@ from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.cache.views import View
 from gputriage.backends.kubernetes.pods.requests import amounts
-from gputriage.backends.kubernetes.waiting.queues import kai, kueue, volcano
-from gputriage.backends.kubernetes.waiting.queues.kueue_quota import cohort_of
+from gputriage.backends.kubernetes.waiting.queues import kai, volcano
+from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
+    CLUSTER_QUEUES,
+    LOCAL_QUEUES,
+    cohort_of,
+)
 from gputriage.backends.wire import Row
 from gputriage.evidence.quotas import Quantities, Quota
 
@@ -97,7 +101,7 @@ class _System:
 
 
 _SYSTEMS = (
-    _System("ClusterQueue", kueue.CLUSTER_QUEUES, _of_kueue, kueue.LOCAL_QUEUES, "clusterQueue"),
+    _System("ClusterQueue", CLUSTER_QUEUES, _of_kueue, LOCAL_QUEUES, "clusterQueue"),
     _System("Queue", kai.QUEUES, _of_kai, kai.GROUPS, "queue", "parentQueue"),
     _System("Queue", volcano.QUEUES, _of_volcano, volcano.GROUPS, "queue", "parent"),
 )

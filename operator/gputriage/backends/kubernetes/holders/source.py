@@ -81,6 +81,7 @@ def _holder(
         preemptible=charges.preemptible,
         ends_by=_deadline(family),
         quotas=charges.quotas,
+        charged=charges.charged,
         ports={node: each for node, each in ports.items() if each},
         pods=tuple(f"{family.top.namespace}/{name}" for name, held in gpus.items() if held),
         placed=tuple(

@@ -13,10 +13,10 @@ from gputriage.backends.kubernetes.waiting.gates import (
 from gputriage.backends.kubernetes.waiting.queues import (
     coscheduling,
     kai,
-    kueue,
     native_groups,
     volcano,
 )
+from gputriage.backends.kubernetes.waiting.queues.kueue import gate as kueue
 from gputriage.backends.kubernetes.waiting.work import GateReader
 
 # The first that holds a workload is the one that is reported.

@@ -22,9 +22,8 @@ from gputriage.backends.kubernetes.waiting.gates import (
     kubelet,
 )
 from gputriage.backends.kubernetes.waiting.order import GATES
-from gputriage.backends.kubernetes.waiting.queues import (
-    kueue,
-)
+from gputriage.backends.kubernetes.waiting.queues.kueue.gate import workload_of
+from gputriage.backends.kubernetes.waiting.queues.kueue.objects import QUEUE_LABEL
 from gputriage.backends.kubernetes.waiting.work import MOST_PODS, Ask, Work, asks_for
 from gputriage.backends.kubernetes.workloads import kueue_workloads
 from gputriage.backends.kubernetes.workloads.families import Family, Graph
@@ -199,9 +198,9 @@ async def _waits(family: Family[Pod], survey: Survey, *, is_asked_about: bool = 
         return False
     if top.is_suspended:
         # A workload that a person has suspended is not waiting. One that Kueue has suspended is.
-        workload = await kueue.workload_of(family.uids, survey)
+        workload = await workload_of(family.uids, survey)
         sets = (*family.sets, *kueue_workloads.pod_sets(workload or {}))
-        is_queued = workload or kueue.QUEUE_LABEL in top.labels
+        is_queued = workload or QUEUE_LABEL in top.labels
         return is_asked_about or bool(
             is_queued
             and any(survey.catalogue.among(s.needs) or may_ask_indirectly(s.template) for s in sets)
@@ -294,6 +293,8 @@ def _standing(work: Work, survey: Survey) -> WaitState:
         last_tried=work.last_tried,
         expected_on=work.expected_on,
         turn=work.turn,
+        turn_is_a_guess=work.turn_is_a_guess,
+        ledger=work.ledger,
         quota_unused_since=work.quota_unused_since,
         preempts_below=preempts_below(ask.row for ask in work.asks),
         selections=tuple(work.selections),

@@ -15,6 +15,7 @@ from gputriage.backends.kubernetes.pods.pod import GangKey, Pod
 from gputriage.backends.kubernetes.pods.requests import pod_request, scheduler_of
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.backends.wire import Row
+from gputriage.evidence.ledger import QuotaLedger
 from gputriage.evidence.messages import Message, Reading
 from gputriage.evidence.neighbours import Promise, Selection
 from gputriage.evidence.placement import Pin, PodRequest
@@ -71,6 +72,8 @@ class Work:
     last_tried: datetime | None = None
     expected_on: str = ""
     turn: tuple[int, int] | None = None
+    turn_is_a_guess: bool = False
+    ledger: QuotaLedger | None = None
     quota_unused_since: datetime | None = None
     selections: list[Selection] = field(default_factory=list)
     promises: list[Promise] = field(default_factory=list)

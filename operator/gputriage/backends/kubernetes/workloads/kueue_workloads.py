@@ -10,19 +10,30 @@ from gputriage.backends.kubernetes.cache.views import View, trimmed
 from gputriage.backends.kubernetes.conditions import changed, condition
 from gputriage.backends.kubernetes.kinds.base import PodOwner, PodSet
 from gputriage.backends.kubernetes.pods.pod import first_seen, owner_of
-from gputriage.backends.kubernetes.pods.requests import pod_needs
+from gputriage.backends.kubernetes.pods.requests import amounts, pod_needs
 from gputriage.backends.kubernetes.workloads.families import known_by
 from gputriage.backends.wire import Row
 
 GROUP = "kueue.x-k8s.io"
 # With UnadmittedWorkloadsObservability, Kueue writes these on a Workload that it has not judged.
 _NOT_JUDGED = re.compile(r"Bypassed scheduling evaluation|pending evaluation")
+# Our own key in a Workload, since the templates of one that has quota are not kept.
+_REQUESTED = "requestedResources"
 
 
 def _unless_finished(row: Row) -> Row | None:
+    if condition(row, "Finished", "True"):
+        return None
+    row = {**row, _REQUESTED: sorted(_resources_in_templates(row))}
     if has_quota(row):
-        row.get("spec", {}).pop("podSets", None)
-    return None if condition(row, "Finished", "True") else trimmed(row)
+        row["spec"] = {key: each for key, each in row.get("spec", {}).items() if key != "podSets"}
+    kept: Row = trimmed(row)
+    return kept
+
+
+def _resources_in_templates(workload: Row) -> set[str]:
+    sets = (each for each in wire.rows(workload, "spec", "podSets") if each.get("count"))
+    return {name for each in sets for name, n in pod_needs(each.get("template")).items() if n}
 
 
 WORKLOADS = View(GROUP, "workloads", _unless_finished)
@@ -99,5 +110,47 @@ def turn(workload: Row) -> tuple[float, datetime, bool]:
     )
 
 
+def title(cluster_queue: str) -> str:
+    """A ClusterQueue's name in evidence."""
+    return f"ClusterQueue {cluster_queue}"
+
+
 def account(cluster_queue: str, flavor: str) -> str:
-    return f"ClusterQueue {cluster_queue}/{flavor}"
+    return f"{title(cluster_queue)}/{flavor}"
+
+
+def item(flavor: str, resource: str) -> str:
+    """The key of one quota. A flavor's name has no slash."""
+    return f"{flavor}/{resource}"
+
+
+def admitted_to(workload: Row) -> str:
+    return title(wire.text(workload, "status", "admission", "clusterQueue"))
+
+
+def reserved_by(workload: Row) -> dict[str, float]:
+    """The quota that it holds, by item. The pods that have finished for good give theirs back."""
+    finished = {
+        wire.text(each, "name"): wire.integer(each, "count") or 0
+        for each in wire.rows(workload, "status", "reclaimablePods")
+    }
+    reserved: dict[str, float] = {}
+    for each in wire.rows(workload, "status", "admission", "podSetAssignments"):
+        count = wire.integer(each, "count")
+        share = max(0, 1 - finished.get(wire.text(each, "name"), 0) / count) if count else 1
+        for resource, amount in amounts(each.get("resourceUsage")).items():
+            key = item(wire.text(each, "flavors", resource), resource)
+            reserved[key] = reserved.get(key, 0) + amount * share
+    return reserved
+
+
+def requested_resources(workload: Row) -> set[str]:
+    return set(wire.texts(workload, _REQUESTED))
+
+
+def charged_resources(workload: Row) -> set[str]:
+    """The resources that Kueue counts for it. Empty if Kueue has not judged it."""
+    assigned = wire.rows(workload, "status", "admission", "podSetAssignments")
+    totals = [each.get("resourceUsage") for each in assigned]
+    totals += [each.get("resources") for each in wire.rows(workload, "status", "resourceRequests")]
+    return {name for each in totals for name in amounts(each)}

@@ -26,7 +26,7 @@ def stated_position(
     """The workload's position, if the platform shows the order of its queue."""
     if workload.standing and workload.standing.turn:
         ahead, length = workload.standing.turn
-        return QueuePosition(ahead + 1, length, is_a_guess=False)
+        return QueuePosition(ahead + 1, length, workload.standing.turn_is_a_guess)
     for check in (*workload.quota_checks, *checks):
         if check.kind is CheckKind.TURN and check.ahead is not None:
             return QueuePosition(check.ahead + 1, None, is_a_guess=False)

@@ -1,21 +1,35 @@
 """How much quota must come free for a workload to start, and which holders could free it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from gputriage.evidence.holders import Holder
-from gputriage.evidence.quotas import CheckKind, QuotaReading
+from gputriage.evidence.quotas import CheckKind, HoldupKind, QuotaReading
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.rules.waiting import quota
+from gputriage.rules.waiting.in_the_way.ledger_deficit import LedgerDeficit
 from gputriage.rules.waiting.in_the_way.node_layout import GPU, Ended
 from gputriage.rules.waiting.placement import ROUNDING
 
 
+class QuotaDeficit(Protocol):
+    @property
+    def candidates(self) -> Collection[str]:
+        """The ids of the holders whose end could help."""
+
+    def is_covered(self, ended: Ended) -> bool: ...
+
+
 @dataclass(frozen=True)
-class QuotaDeficit:
+class _Shortage:
     amount: float
     # By holder id, how much of the amount that holder's end would free.
     freed_by: Mapping[str, float]
+
+    @property
+    def candidates(self) -> Collection[str]:
+        return self.freed_by.keys()
 
     def is_covered(self, ended: Ended) -> bool:
         return sum(self.freed_by.get(each, 0) for each in ended) + ROUNDING >= self.amount
@@ -24,18 +38,27 @@ class QuotaDeficit:
 def quota_deficits(
     workload: PendingWorkload, readings: Iterable[QuotaReading], holders: Sequence[Holder]
 ) -> Iterator[QuotaDeficit]:
+    ledger = workload.standing.ledger if workload.standing else None
+    if ledger:
+        deficit = LedgerDeficit(ledger, holders)
+        if ledger.earlier or not deficit.is_covered(set()):
+            yield deficit
     for check, reading in quota.binding_checks(readings, workload.demand):
-        if check.passed or reading.kind is CheckKind.TURN:
+        for holdup in reading.held_up_by:
+            if holdup.kind is HoldupKind.UNREADY:
+                yield _Shortage(1, {holdup.id: 1})
+        is_in_the_ledger = ledger and reading.name == ledger.own.queue
+        if check.passed or reading.kind is CheckKind.TURN or is_in_the_ledger:
             continue
         charged = [holder for holder in holders if _is_charged(holder, reading, workload)]
         shortages = quota.shortages(reading, workload.demand)
         for resource, amount in shortages.items():
-            yield QuotaDeficit(
+            yield _Shortage(
                 amount, {each.id: n for each in charged if (n := _share(each, resource))}
             )
         if not shortages:
             # The check fails but gives no figures, so no set of holders is known to be enough.
-            yield QuotaDeficit(1, {})
+            yield _Shortage(1, {})
 
 
 def _is_charged(holder: Holder, reading: QuotaReading, workload: PendingWorkload) -> bool:

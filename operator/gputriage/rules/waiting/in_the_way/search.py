@@ -112,7 +112,7 @@ class Search:
 
     def _cheapest_cover(self, deficit: QuotaDeficit, ended: set[str]) -> set[str]:
         ways = self._ways(
-            deficit.freed_by.keys() - ended, lambda more: deficit.is_covered(ended | more)
+            set(deficit.candidates) - ended, lambda more: deficit.is_covered(ended | more)
         )
         return min(ways, key=lambda way: cost_of(self._holders_of(way), self._now), default=set())
 

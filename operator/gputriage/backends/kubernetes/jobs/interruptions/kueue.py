@@ -13,7 +13,8 @@ from gputriage.backends.kubernetes.conditions import changed, condition, from_co
 from gputriage.backends.kubernetes.jobs.interruptions.preemptors import Preemptors
 from gputriage.backends.kubernetes.jobs.interruptions.records import EventRecord, is_near
 from gputriage.backends.kubernetes.jobs.job_pods import PodFacts
-from gputriage.backends.kubernetes.waiting.queues.kueue import QUEUE_LABEL, workload_of
+from gputriage.backends.kubernetes.waiting.queues.kueue.gate import workload_of
+from gputriage.backends.kubernetes.waiting.queues.kueue.objects import QUEUE_LABEL
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.backends.kubernetes.workloads.kueue_evictions import (
     UNKNOWN_EVICTION,

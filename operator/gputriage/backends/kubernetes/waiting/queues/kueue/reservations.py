@@ -10,7 +10,11 @@ from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.conditions import changed, condition
 from gputriage.backends.kubernetes.pods.pod import first_seen
 from gputriage.backends.kubernetes.pods.requests import amounts
-from gputriage.backends.kubernetes.workloads.kueue_workloads import WORKLOADS, has_quota
+from gputriage.backends.kubernetes.workloads.kueue_workloads import (
+    WORKLOADS,
+    admitted_to,
+    has_quota,
+)
 from gputriage.backends.kubernetes.workloads.lookup import whole_graph
 from gputriage.backends.wire import Row
 
@@ -34,7 +38,7 @@ async def unused_reservations(survey: Survey) -> dict[str, list[Reservation]]:
         # MultiKueue names the cluster in which the pods run.
         runs_unseen = condition(row, "PodsReady", "True") or wire.text(row, "status", "clusterName")
         if has_quota(row) and running.isdisjoint(owners) and not runs_unseen:
-            found[wire.text(row, "status", "admission", "clusterQueue")].append(_reservation(row))
+            found[admitted_to(row)].append(_reservation(row))
     return found
 
 

@@ -9,6 +9,11 @@ from gputriage.rules.waiting.phrases import quoted
 
 SPEC, CAPACITY, OTHER = PendingClass.SPEC, PendingClass.CAPACITY, PendingClass.UNCLASSIFIED
 
+AWAITS_READY_PODS = "PodsReady condition"
+_PASSED_OVER = re.compile(
+    r'[Ff]lavor "?([-.\w]+)"? (?:does|supports|not|information)|taint [^,]* in flavor ([-.\w]+)'
+)
+
 # Order matters: Kueue gives a reason for each flavor, and a flavor that is only busy counts most.
 _ROWS = (
     (
@@ -63,7 +68,7 @@ _ROWS = (
         "Kueue refuses its resource requests",
     ),
     (
-        r"PodsReady condition",
+        AWAITS_READY_PODS,
         OTHER,
         Reason.BEHIND_IN_QUEUE,
         True,
@@ -83,3 +88,13 @@ def read_kueue(message: Message, eviction: Message) -> Reading:
         return Reading(OTHER, Reason.BEHIND_IN_QUEUE, words=words, passes=True)
     step = "" if passes else f"{WILL_NOT_HELP} Change the job, or have the queue changed"
     return Reading(pending_class, reason, words=words, step=step, passes=passes)
+
+
+def is_final(message: Message) -> bool:
+    """Whether Kueue's reason will hold until the job or its queue is changed."""
+    return not next(row[3] for row in _ROWS if re.search(row[0], message.text))
+
+
+def flavors_passed_over(text: str) -> set[str]:
+    """The flavors that Kueue says do not suit a Workload, whatever their quota."""
+    return {first or second for first, second in _PASSED_OVER.findall(text)}
