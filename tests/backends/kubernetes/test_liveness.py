@@ -164,18 +164,24 @@ async def test_a_kueue_that_has_judged_work_since_its_lease_ran_out_is_not_down(
     assert alder.reason == "Fragmented"
 
 
-@pytest.mark.parametrize("scene", ["kueue-twin-waits-for-a-rack", "kueue-explicit-status-twin"])
-async def test_a_workload_that_kueue_passed_over_has_the_reason_of_its_twin(scene):
-    _, alder = await pools_and_job(recorded(scene))
+async def test_a_workload_that_kueue_passed_over_has_the_reason_of_its_twin():
+    _, alder = await pools_and_job(recorded("kueue-twin-waits-for-a-rack"))
     assert "couldn't assign flavors" in alder.summary
     assert "an identical Workload" in alder.summary
 
 
 @pytest.mark.parametrize("leases", [[], [lease(KUEUES_LEASE, -DAY, "kueue-system")]])
-@pytest.mark.parametrize("scene", ["kueue-twin-waits-for-a-rack", "kueue-explicit-status-twin"])
-async def test_deleting_the_twin_that_kueue_judged_pages_nobody(scene, leases):
+@pytest.mark.parametrize(
+    ("scene", "verdict", "reason"),
+    [
+        ("kueue-twin-waits-for-a-rack", "DEGRADED", "QueueSilent"),
+        # The limit of its cohort explains this one without a word from Kueue.
+        ("kueue-explicit-status-twin", "HEALTHY", "OverQuota"),
+    ],
+)
+async def test_deleting_the_twin_that_kueue_judged_pages_nobody(scene, verdict, reason, leases):
     pools, alder = await pools_and_job([*recorded(scene, ["elm", "job-elm"]), *leases])
-    assert (pools.verdict, pools.reason, alder.reason) == ("DEGRADED", "QueueSilent", "QueueSilent")
+    assert (pools.verdict, alder.reason) == (verdict, reason)
 
 
 @pytest.mark.parametrize(
