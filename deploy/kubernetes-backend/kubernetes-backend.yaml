@@ -94,6 +94,7 @@ rules:
 - apiGroups:
   - kueue.x-k8s.io
   resources:
+  - admissionchecks
   - clusterqueues
   - cohorts
   - localqueues

@@ -86,6 +86,7 @@ rules:
 - apiGroups:
   - kueue.x-k8s.io
   resources:
+  - admissionchecks
   - clusterqueues
   - cohorts
   - localqueues

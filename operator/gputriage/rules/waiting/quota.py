@@ -35,7 +35,9 @@ def check(reading: QuotaReading, demand: Mapping[str, str]) -> QuotaCheck | None
     if passed is None:
         return None
 
-    named = [name for name in _RESOURCES if name.lower() in map(str.lower, reading.exceeded)]
+    # A platform may spell a resource in one way where it refuses, and in another in its figures.
+    unmatched = {name.lower() for name in reading.exceeded} - reading.limit.keys()
+    named = [name for name in _RESOURCES if name.lower() in unmatched]
     with_figures = [name for name in gaps if reading.limit.get(name)]
     resource = next(iter(named or reading.exceeded or short or with_figures), None)
     if resource is None:

@@ -12,6 +12,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
     cohort_of,
     is_strict,
     name_of,
+    weight_of,
 )
 from gputriage.backends.kubernetes.workloads.kueue_workloads import item, title
 from gputriage.backends.wire import Row
@@ -26,6 +27,7 @@ class KueueQuotas:
     # By their names in the tree.
     queues: dict[str, Row]
     flavors: Named
+    weights: dict[str, float]
 
     def family_of(self, name: str) -> list[Allotment]:
         """The queues and cohorts that share quota with this queue, itself included."""
@@ -39,8 +41,9 @@ async def read_quotas(survey: Survey) -> KueueQuotas | None:
     if queues is None or flavors is None:
         return None
     cohorts = await survey.read(COHORTS) if any(map(cohort_of, queues)) else []
-    found = [_allotment(title(name_of(row)), row) for row in queues]
-    found += [_allotment(f"Cohort {name_of(row)}", row) for row in cohorts or ()]
+    by_title = {title(name_of(row)): row for row in queues}
+    members = by_title | {f"Cohort {name_of(row)}": row for row in cohorts or ()}
+    found = [_allotment(name, row) for name, row in members.items()]
     # A cohort exists as soon as a member names it.
     known = {each.parent: Allotment(each.parent) for each in found if each.parent}
     known |= {each.name: each for each in found}
@@ -49,8 +52,8 @@ async def read_quotas(survey: Survey) -> KueueQuotas | None:
         for each in known.values()
         if not each.parent or (cohorts is not None and _has_a_root(each, known))
     ]
-    by_title = {title(name_of(row)): row for row in queues}
-    return KueueQuotas(QuotaTree(usable), by_title, flavors)
+    weights = {name: weight_of(row) for name, row in members.items()}
+    return KueueQuotas(QuotaTree(usable), by_title, flavors, weights)
 
 
 def _has_a_root(member: Allotment, known: dict[str, Allotment]) -> bool:

@@ -39,14 +39,14 @@ def shortfall(demand: QueueDemand, queue: str, tree: QuotaTree, note: str) -> li
     return []
 
 
-def passing(charge: Amounts, queue: str, tree: QuotaTree, note: str) -> list[QuotaReading]:
+def passing(charge: Amounts, queue: str, tree: QuotaTree) -> list[QuotaReading]:
     """The reading of a charge that fits, in the flavor that has its GPUs."""
     pairs = sorted((key.split("/", 1) for key in charge), key=lambda pair: "/" not in pair[1])
     if not pairs:
         return []
     flavor = pairs[0][0]
     resources = [resource for name, resource in pairs if name == flavor]
-    return [reading(queue, tree, flavor, resources, charge, note)]
+    return [reading(queue, tree, flavor, resources, charge, "")]
 
 
 def reading(
@@ -115,7 +115,7 @@ def _asks(part: DemandPart, resource: str, flavor: str) -> bool:
     return resource in part.amounts and flavor in part.flavors
 
 
-def unused_items(said: str, queue: str, tree: QuotaTree) -> bool:
+def has_come_free(said: str, queue: str, tree: QuotaTree) -> bool:
     """Whether Kueue last found some quota in use of which nothing is in use now."""
     keys = (item(flavor, resource) for resource, flavor in _IN_USE.findall(said))
     return any(0 < tree.most(queue, key) <= tree.available(queue, key) for key in keys)

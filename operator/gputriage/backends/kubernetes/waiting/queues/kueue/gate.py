@@ -10,6 +10,7 @@ from gputriage.backends.kubernetes.conditions import condition, from_condition
 from gputriage.backends.kubernetes.control_plane.components import KUEUE
 from gputriage.backends.kubernetes.waiting.queues.kueue import (
     aftermath,
+    dry_run,
     figures,
     reservations,
     turn,
@@ -25,6 +26,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.messages import (
     read_kueue,
 )
 from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
+    ADMISSION_CHECKS,
     CLUSTER_QUEUES,
     COHORTS,
     FLAVORS,
@@ -197,7 +199,7 @@ async def _quota(work: Work, own: Applicant, survey: Survey) -> None:
     has_refused = bool(said.text) and AWAITS_READY_PODS not in said.text
     if not has_refused and figures.block_if_unsuited(work, own.demand, own.queue):
         return
-    if figures.unused_items(said.text, own.queue, tree):
+    if figures.has_come_free(said.text, own.queue, tree):
         work.quota_unused_since = said.since
     if own.demand.uncovered:
         return
@@ -206,7 +208,7 @@ async def _quota(work: Work, own: Applicant, survey: Survey) -> None:
     for check in short:
         work.quota_unused_since = work.quota_unused_since or await _unused_since(check, own, survey)
     if not has_refused and (charge := tree.first_fit(own.queue, own.demand.options)):
-        work.checks += figures.passing(charge, own.queue, tree, "")
+        work.checks += figures.passing(charge, own.queue, tree)
 
 
 async def _unused_since(check: QuotaReading, own: Applicant, survey: Survey) -> datetime | None:
@@ -224,5 +226,15 @@ async def _unused_since(check: QuotaReading, own: Applicant, survey: Survey) -> 
 
 
 GATE = GateReader(
-    hold, reads=(WORKLOADS, LOCAL_QUEUES, CLUSTER_QUEUES, COHORTS, FLAVORS, PRIORITY_CLASSES)
+    hold,
+    reads=(
+        WORKLOADS,
+        LOCAL_QUEUES,
+        CLUSTER_QUEUES,
+        COHORTS,
+        FLAVORS,
+        PRIORITY_CLASSES,
+        ADMISSION_CHECKS,
+    ),
+    foresee=dry_run.foresee,
 )

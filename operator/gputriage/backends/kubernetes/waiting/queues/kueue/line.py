@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
@@ -24,6 +25,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
     is_strict,
     name_of,
     namespace_of,
+    weight_of,
 )
 from gputriage.backends.kubernetes.waiting.queues.kueue.requests import (
     Accounting,
@@ -133,6 +135,9 @@ class QueueLines:
             self._lines[queue] = sorted(counted, key=self.rank)
         return self._lines[queue]
 
+    def ahead_of(self, applicant: Applicant) -> int:
+        return bisect_left(self.line(applicant.queue), self.rank(applicant), key=self.rank)
+
     def is_by_usage(self, queue: str) -> bool:
         mode = wire.text(self.quotas.queues[queue], "spec", "admissionScope", "admissionMode")
         return mode == "UsageBasedAdmissionFairSharing"
@@ -149,11 +154,6 @@ def _past_usage(local_queue: Row) -> float:
     weight = weight_of(local_queue)
     consumed = sum(amounts(wire.dig(status, "consumedResources")).values())
     return consumed / weight if weight else math.inf
-
-
-def weight_of(row: Row) -> float:
-    stated = wire.dig(row, "spec", "fairSharing", "weight")
-    return 1 if stated is None else amounts({"weight": stated})["weight"]
 
 
 async def read_lines(survey: Survey) -> QueueLines | None:

@@ -2,6 +2,7 @@
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.views import View, trimmed
+from gputriage.backends.kubernetes.pods.requests import amounts
 from gputriage.backends.kubernetes.workloads.kueue_workloads import GROUP
 from gputriage.backends.wire import Row
 
@@ -9,6 +10,7 @@ LOCAL_QUEUES: View[Row] = View(GROUP, "localqueues", trimmed)
 CLUSTER_QUEUES: View[Row] = View(GROUP, "clusterqueues", trimmed, is_namespaced=False)
 COHORTS: View[Row] = View(GROUP, "cohorts", trimmed, is_namespaced=False)
 FLAVORS: View[Row] = View(GROUP, "resourceflavors", trimmed, is_namespaced=False)
+ADMISSION_CHECKS: View[Row] = View(GROUP, "admissionchecks", trimmed, is_namespaced=False)
 PRIORITY_CLASSES: View[Row] = View(GROUP, "workloadpriorityclasses", trimmed, is_namespaced=False)
 
 QUEUE_LABEL = f"{GROUP}/queue-name"
@@ -36,3 +38,9 @@ def is_strict(queue: Row) -> bool:
 
 def is_stopped(queue: Row) -> bool:
     return wire.text(queue, "spec", "stopPolicy") not in ("", "None")
+
+
+def weight_of(row: Row) -> float:
+    """The fair-sharing weight of a queue or a cohort."""
+    stated = wire.dig(row, "spec", "fairSharing", "weight")
+    return 1 if stated is None else amounts({"weight": stated})["weight"]

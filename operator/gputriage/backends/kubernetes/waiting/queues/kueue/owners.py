@@ -38,7 +38,7 @@ async def job_of(workload: Row, survey: Survey) -> PodOwner:
 
 
 async def _tops_of_pods(survey: Survey) -> dict[str, PodOwner]:
-    everywhere = Survey(survey.store, survey.catalogue, survey.now) if survey.namespace else survey
+    everywhere = survey.of_all_namespaces()
     pods = await everywhere.read(PODS) or []
     graph = await read_graph(everywhere, pods) if pods else Graph((), pods)
     return {pod.uid: graph.top_of(pod) for pod in pods}

@@ -25,7 +25,9 @@ from gputriage.rules.wording import listing
 _ON_PURPOSE = ("Stopped", "Terminating")
 
 
-async def cluster_queue(work: Work, name: str, said: str, survey: Survey) -> Row | None:
+async def cluster_queue(
+    work: Work, name: str, said: str, survey: Survey, *, is_a_dry_run: bool = False
+) -> Row | None:
     """The work's ClusterQueue, or None unless both it and the LocalQueue exist and admit work."""
     local_queues, cluster_queues = (
         await survey.named(LOCAL_QUEUES),
@@ -74,6 +76,8 @@ async def cluster_queue(work: Work, name: str, said: str, survey: Survey) -> Row
                     Reason.QUEUE_UNAVAILABLE,
                     words=words,
                     step="It is admitted once the queue is resumed",
+                    # The manifest needs no change.
+                    passes=is_a_dry_run,
                 )
             )
             return None

@@ -1,7 +1,5 @@
 """Records a Workload's place in line, and the other Workloads that decide when its turn comes."""
 
-from bisect import bisect_left
-
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.conditions import condition
 from gputriage.backends.kubernetes.waiting.queues.kueue.line import Applicant, QueueLines
@@ -24,7 +22,7 @@ _MOST_UNREADY = 10
 def take_place(work: Work, own: Applicant, lines: QueueLines) -> int:
     """Records the place in line, and returns how many are ahead."""
     line, rank = lines.line(own.queue), lines.rank(own)
-    ahead = bisect_left(line, rank, key=lines.rank)
+    ahead = lines.ahead_of(own)
     is_listed = ahead < len(line) and lines.rank(line[ahead]) == rank
     work.turn = (ahead, len(line) + (not is_listed))
     work.turn_is_a_guess = lines.is_by_usage(own.queue) and work.turn[1] > 1
