@@ -276,6 +276,49 @@ spec:
                 type: object
                 description: 'Say what happened over some days, and what it cost. Write a bare one as
                   history: {}.'
+              fit:
+                properties:
+                  project:
+                    description: A Run:ai project, a DLC workspace id or a namespace. If empty, the manifest's
+                      namespace, or the one project that the asker may see.
+                    maxLength: 253
+                    type: string
+                  pool:
+                    description: Try only this pool. If empty, every pool.
+                    maxLength: 253
+                    type: string
+                  gpus:
+                    maximum: 1024
+                    minimum: 0.01
+                    type: number
+                    description: The GPUs of each pod. With neither this nor workload, the answer says
+                      what would start now in each pool.
+                  pods:
+                    maximum: 4096
+                    minimum: 1
+                    type: integer
+                    description: How many such pods must run together. If absent, 1.
+                  workload:
+                    type: object
+                    description: On Kubernetes, a manifest in place of a size. Only what decides its placement
+                      is read, so leave out its environment and commands, as the command line does.
+                    x-kubernetes-preserve-unknown-fields: true
+                  alongside:
+                    items:
+                      maxLength: 320
+                      type: string
+                    maxItems: 1000
+                    type: array
+                    description: The objects that would be applied with it, as kind/name in lower case,
+                      such as persistentvolumeclaim/data. They do not count as missing.
+                type: object
+                x-kubernetes-validations:
+                - message: set either workload, or gpus and pods
+                  rule: '!has(self.workload) || !(has(self.gpus) || has(self.pods))'
+                - message: pods needs gpus too
+                  rule: has(self.gpus) || !has(self.pods)
+                description: 'Say whether a workload would start if it were submitted now. Write a bare
+                  one as fit: {}.'
               interval:
                 maxLength: 32
                 type: string
@@ -314,9 +357,9 @@ spec:
                 description: Delete a one-shot request this long after it has its answer.
             type: object
             x-kubernetes-validations:
-            - message: set at most one of cluster, job, watch, nodes, usage and history
+            - message: set at most one of cluster, job, watch, nodes, usage, history and fit
               rule: '[has(self.cluster), has(self.job), has(self.watch), has(self.nodes), has(self.usage),
-                has(self.history)].filter(x, x).size() <= 1'
+                has(self.history), has(self.fit)].filter(x, x).size() <= 1'
             - message: 'ttlSecondsAfterFinished is for one-shot requests: remove it, or interval and watch'
               rule: '!has(self.ttlSecondsAfterFinished) || !(has(self.interval) || has(self.watch) &&
                 !(has(self.watch.once) && self.watch.once))'
@@ -743,7 +786,7 @@ spec:
                             gap:
                               type: string
                               description: 'How much is missing: demand - (limit - used).'
-                          required:
+                          required: &id002
                           - name
                           - passed
                           type: object
@@ -758,7 +801,7 @@ spec:
                             count:
                               description: How many nodes.
                               type: integer
-                          required:
+                          required: &id003
                           - reason
                           - count
                           type: object
@@ -778,7 +821,7 @@ spec:
                             mostOnOneNode:
                               type: integer
                               description: The largest number of idle GPUs on any one node.
-                          required:
+                          required: &id004
                           - name
                           - total
                           type: object
@@ -1705,6 +1748,237 @@ spec:
                 - gpuHours
                 type: object
                 description: What happened over some days, and what it cost.
+                x-kubernetes-map-type: atomic
+              fit:
+                properties:
+                  project:
+                    type: string
+                    description: The project that was asked about.
+                  workload:
+                    type: string
+                    description: The manifest's kind and name, or the size that was asked for.
+                  demand:
+                    properties:
+                      pods:
+                        type: integer
+                        description: Pods that it asks for.
+                      gpus:
+                        type: number
+                        description: GPUs that they ask for in all.
+                      instanceType:
+                        type: string
+                        description: The instance or GPU type.
+                    type: object
+                    description: What it asks for, once admission has made its pods.
+                  outcome:
+                    type: string
+                    description: Now, Wait or Never. Absent if no size was asked for.
+                  pool:
+                    type: string
+                    description: The pool in which it would start, or for which it would wait.
+                  queue:
+                    properties:
+                      since:
+                        format: date-time
+                        type: string
+                        description: When the wait began.
+                      seconds:
+                        type: integer
+                        description: How long it has lasted, or did last.
+                      class:
+                        type: string
+                        description: The broad class of the reason why it waits.
+                      heldBy:
+                        description: 'The first gate that it has not passed: Controller, Admission, Queue,
+                          Scheduler, Autoscaler or Kubelet.'
+                        type: string
+                      quotaId:
+                        type: string
+                        description: The quota that it is queued in.
+                      checks:
+                        description: The quota checks that could be read.
+                        items:
+                          properties:
+                            name:
+                              description: SelfQuota, AncestorQuota, UserLimit or QueueStrategy; on Run:ai,
+                                ProjectQuota/POOL.
+                              type: string
+                            passed:
+                              description: Whether the job is within it.
+                              type: boolean
+                            resource:
+                              type: string
+                              description: The resource that is short.
+                            used:
+                              type: string
+                              description: How much is in use, as a quantity such as 32 or 800Gi.
+                            limit:
+                              type: string
+                              description: How much may be used.
+                            gap:
+                              type: string
+                              description: 'How much is missing: demand - (limit - used).'
+                          required: *id002
+                          type: object
+                        type: array
+                      nodes:
+                        description: Nodes that cannot take it, by reason.
+                        items:
+                          properties:
+                            reason:
+                              description: Why the nodes were passed over, in the platform's words.
+                              type: string
+                            count:
+                              description: How many nodes.
+                              type: integer
+                          required: *id003
+                          type: object
+                        type: array
+                      pools:
+                        items:
+                          properties:
+                            name:
+                              description: The pool's name.
+                              type: string
+                            total:
+                              description: The GPUs that it has.
+                              type: integer
+                            free:
+                              type: integer
+                              description: How many of them are wholly idle, on nodes that work.
+                            mostOnOneNode:
+                              type: integer
+                              description: The largest number of idle GPUs on any one node.
+                          required: *id004
+                          type: object
+                        type: array
+                        description: The pools that it could run in.
+                      position:
+                        type: integer
+                        description: Its place in line, where 1 is the head.
+                      lineLength:
+                        type: integer
+                        description: How many are in that line, itself included.
+                      positionIsAGuess:
+                        type: boolean
+                        description: True if the platform shows no order, so that the line was sorted
+                          by priority and age.
+                      inTheWay:
+                        items:
+                          properties:
+                            id:
+                              type: string
+                              description: The workload's id. The id, name and project are absent if the
+                                asker may not see that project.
+                            name:
+                              type: string
+                              description: Its name.
+                            project:
+                              type: string
+                              description: Its project, workspace or namespace.
+                            nodes:
+                              description: The nodes that it runs on.
+                              items:
+                                type: string
+                              type: array
+                            gpus:
+                              type: number
+                              description: The GPUs that it holds.
+                            since:
+                              format: date-time
+                              type: string
+                              description: When it started.
+                            endsBy:
+                              format: date-time
+                              type: string
+                              description: When the platform will end it, if it has a deadline.
+                            idleSince:
+                              format: date-time
+                              type: string
+                              description: Since when its GPUs have been idle, if they have been for an
+                                hour or more.
+                          type: object
+                        type: array
+                        description: Running workloads that must all end before the job can start.
+                    type: object
+                    description: Its quota checks and, if it would wait, its place in line and what is
+                      in its way.
+                  preempts:
+                    items:
+                      properties:
+                        id:
+                          type: string
+                          description: The workload's id. The id, name and project are absent if the asker
+                            may not see that project.
+                        name:
+                          type: string
+                          description: Its name.
+                        project:
+                          type: string
+                          description: Its project, workspace or namespace.
+                        nodes:
+                          description: The nodes that it runs on.
+                          items:
+                            type: string
+                          type: array
+                        gpus:
+                          type: number
+                          description: The GPUs that it holds.
+                        since:
+                          format: date-time
+                          type: string
+                          description: When it started.
+                        endsBy:
+                          format: date-time
+                          type: string
+                          description: When the platform will end it, if it has a deadline.
+                        idleSince:
+                          format: date-time
+                          type: string
+                          description: Since when its GPUs have been idle, if they have been for an hour
+                            or more.
+                      type: object
+                    type: array
+                    description: The workloads that it would preempt in order to start now.
+                  notChecked:
+                    items:
+                      type: string
+                    type: array
+                    description: What could still hold it up, and was not checked.
+                  pools:
+                    items:
+                      properties:
+                        name:
+                          description: The pool's name.
+                          type: string
+                        gpus:
+                          description: Its GPUs.
+                          type: integer
+                        freeGpus:
+                          type: integer
+                          description: Those that are free on nodes that take work. Absent if that could
+                            not be read.
+                        largestPod:
+                          type: integer
+                          description: The most GPUs that one pod could get now.
+                        quotaLeft:
+                          type: number
+                          description: The GPUs that the project's quota still allows there. Absent if
+                            no quota applies.
+                        waiting:
+                          type: integer
+                          description: How many workloads wait for the pool, of every project.
+                        note:
+                          type: string
+                          description: What else a pod needs to run there, or what keeps it from running.
+                      required:
+                      - name
+                      - gpus
+                      type: object
+                    type: array
+                    description: 'With no size asked for: what would start now in each pool.'
+                type: object
+                description: Whether a workload would start.
                 x-kubernetes-map-type: atomic
               findings:
                 description: Blockers, worst first, and then notes.

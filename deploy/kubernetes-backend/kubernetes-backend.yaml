@@ -12,6 +12,7 @@ rules:
   - ''
   resources:
   - events
+  - limitranges
   - namespaces
   - nodes
   - persistentvolumeclaims
@@ -114,6 +115,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - node.k8s.io
+  resources:
+  - runtimeclasses
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - ray.io
   resources:
   - rayclusters
@@ -138,6 +147,7 @@ rules:
   - scheduling.k8s.io
   resources:
   - podgroups
+  - priorityclasses
   verbs:
   - get
   - list
@@ -198,6 +208,8 @@ rules:
 - apiGroups:
   - trainer.kubeflow.org
   resources:
+  - clustertrainingruntimes
+  - trainingruntimes
   - trainjobs
   verbs:
   - get

@@ -15,6 +15,7 @@ from gputriage.model.request import RequestSpec
 from gputriage.model.status import Answer
 from gputriage.questions.base import Question
 from gputriage.questions.cluster.question import ClusterQuestion
+from gputriage.questions.fit.question import FitQuestion
 from gputriage.questions.history.question import HistoryQuestion
 from gputriage.questions.job.question import JobQuestion
 from gputriage.questions.nodes.question import NodesQuestion
@@ -28,6 +29,7 @@ QUESTIONS: tuple[Question[Any, Any], ...] = (
     NodesQuestion(),
     UsageQuestion(),
     HistoryQuestion(),
+    FitQuestion(),
 )
 PLATFORMS = (
     Platform("runai", RunaiBackend),

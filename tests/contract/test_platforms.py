@@ -16,6 +16,7 @@ from gputriage.evidence.sources import evidence_types
 from gputriage.model.findings import UnreadableError
 from gputriage.simulator.faults import InjectedFault
 from gputriage.simulator.server import PLANTED_SECRET
+from tests.support.objects import pod as pod_manifest
 from tests.support.platforms import BENCHES, GPU_LIMIT, World
 from tests.support.sources import sources_of
 
@@ -45,6 +46,8 @@ async def read_everything(sources, project):
     await read("projects", "project_of", f"runai-{project}")
     await read("quotas", "list_quotas", "")
     await read("names", "list_names", project)
+    await read("proposals", "propose", project, json.dumps(pod_manifest("new")), ())
+    await read("proposals", "propose_size", project, 2, 8, "nvidia.com/gpu", (), ())
     await read("node_events", "list_node_events")
     await read("runs", "list_runs", 86_400)
     await read("gpu_use", "read_gpu_use", 86_400, 3600)

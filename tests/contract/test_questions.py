@@ -25,6 +25,7 @@ TARGETS = {
     "nodes": lambda platform: {},
     "usage": lambda platform: {"project": platform.project},
     "history": lambda platform: {"project": platform.project},
+    "fit": lambda platform: {"project": platform.project, "gpus": 2},
 }
 
 
@@ -145,7 +146,7 @@ async def test_an_answer_fills_its_own_field_and_a_second_is_no_news(question, b
     first = await ask(bench, asked)
     assert [each for each, _ in registry.results_in(first.status)] == [question]
     assert first.status.has_answer
-    told = {"nodes": "total=", "usage": f"pending={WAIT.gpus}", "history": "held="}
+    told = {"nodes": "total=", "usage": f"pending={WAIT.gpus}", "history": "held=", "fit": "Wait"}
     assert told.get(question.key, WAIT.name) in str(question.result(first.status))
     second = await ask(bench, first)
     assert outputs(question, second)[0] == outputs(question, first)[0]

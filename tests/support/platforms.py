@@ -102,6 +102,7 @@ def _kubernetes_objects(world):
         ]
     hard, used = ({"requests.nvidia.com/gpu": str(n)} for n in (GPU_LIMIT, sum(world.held)))
     quota = {"spec": {"hard": hard}, "status": {"hard": hard, "used": used}}
+    objects.append(stored("v1", "Namespace", NAMESPACE, namespace=None))
     return [*objects, stored("v1", "ResourceQuota", "gpus", **quota)]
 
 
@@ -113,7 +114,6 @@ async def _kubernetes_lab():
     attempt = pod("broken-0", broken, failed(), nodeName="n2")
     picky = pod("picky", nodeSelector={"pool": "a"}, tolerations=[{"operator": "Exists"}])
     objects = _kubernetes_objects(World(waits=waits, down=1))
-    objects += [stored("v1", "Namespace", "team", namespace=None)]
     objects += [broken, attempt, picky, event(attempt, "Killing", "Stopping container main")]
     for each in objects:
         spec = each.get("spec", {})

@@ -4,6 +4,7 @@ rules:
   - ''
   resources:
   - events
+  - limitranges
   - namespaces
   - nodes
   - persistentvolumeclaims
@@ -106,6 +107,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - node.k8s.io
+  resources:
+  - runtimeclasses
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - ray.io
   resources:
   - rayclusters
@@ -130,6 +139,7 @@ rules:
   - scheduling.k8s.io
   resources:
   - podgroups
+  - priorityclasses
   verbs:
   - get
   - list
@@ -190,6 +200,8 @@ rules:
 - apiGroups:
   - trainer.kubeflow.org
   resources:
+  - clustertrainingruntimes
+  - trainingruntimes
   - trainjobs
   verbs:
   - get

@@ -25,11 +25,11 @@ def cap_and_redact(diagnosis: Diagnosis, secrets: Collection[str] = ()) -> Diagn
     scale = 1.0
     while True:
         omitted = Counter(diagnosis.omitted or {})
-        fitted = _Fitter(scale, secrets, omitted).fit(whole, "")
+        trimmed = _Trimmer(scale, secrets, omitted).trim(whole, "")
         # Count bytes as the API server stores them: it writes <, > and & as six bytes each.
-        encoded = json.dumps(fitted, ensure_ascii=False, separators=(",", ":"))
+        encoded = json.dumps(trimmed, ensure_ascii=False, separators=(",", ":"))
         if len(encoded.encode()) + 5 * sum(map(encoded.count, "<>&")) <= _MOST_BYTES:
-            return Diagnosis.model_validate(fitted | {"omitted": dict(omitted) or None})
+            return Diagnosis.model_validate(trimmed | {"omitted": dict(omitted) or None})
         if not _drop_what_only_figures_use(whole):
             scale *= 0.7
 
@@ -41,20 +41,20 @@ def _drop_what_only_figures_use(whole: dict[str, Any]) -> bool:
     return any(dropped)
 
 
-class _Fitter:
+class _Trimmer:
     def __init__(self, scale: float, secrets: Collection[str], omitted: Counter[str]) -> None:
         self._scale, self._secrets, self._omitted = scale, tuple(secrets), omitted
         self._cleaned: dict[tuple[str, int], str] = {}
 
-    def fit(self, value: Any, path: str) -> Any:
+    def trim(self, value: Any, path: str) -> Any:
         if isinstance(value, dict):
-            return {k: self.fit(v, f"{path}.{k}" if path else k) for k, v in value.items()}
+            return {k: self.trim(v, f"{path}.{k}" if path else k) for k, v in value.items()}
         if isinstance(value, list):
             scale = min(1, self._scale * 8) if path in _LAST_TO_GO else self._scale
             cap = max(1, int(_CAPS.get(path, _OTHER_LISTS) * scale))
             if len(value) > cap:
                 self._omitted[path] += len(value) - cap
-            return [self.fit(item, path) for item in value[:cap]]
+            return [self.trim(item, path) for item in value[:cap]]
         if isinstance(value, str):
             limit = _LONGEST_TEXT if path.rpartition(".")[2] in _PROSE else LONGEST_JOB_ID
             if (value, limit) not in self._cleaned:

@@ -18,6 +18,7 @@ from gputriage.evidence.holders import HolderList
 from gputriage.evidence.jobs import Job, JobList, JobPod, SanityPhase, Usage
 from gputriage.evidence.messages import Message
 from gputriage.evidence.node_health import AgentReports, GpuSigns, JobRuns
+from gputriage.evidence.proposals import Proposal
 from gputriage.evidence.quotas import Quota
 from gputriage.evidence.records import KeptFailure, KeptJob, Totals
 from gputriage.evidence.trails import TracedJob, Trails
@@ -146,6 +147,22 @@ class SanityCheckSource(Protocol):
     async def read_sanity_check(self, job: Job) -> tuple[SanityPhase, ...]: ...
 
 
+class ProposalSource(Protocol):
+    async def propose(self, project: str, manifest: str, alongside: tuple[str, ...]) -> Proposal:
+        """`manifest` is JSON. `alongside` has the objects that come with it, as kind/name."""
+
+    async def propose_size(
+        self,
+        project: str,
+        pods: int,
+        gpus: int,
+        resource: str,
+        labels: tuple[tuple[str, str], ...],
+        taints: tuple[str, ...],
+    ) -> Proposal:
+        """Pods that run together, select nodes by `labels`, and tolerate the taints with these keys."""
+
+
 class TrailSource(Protocol):
     async def list_trails(self, project: str, since_seconds: float) -> Trails:
         """The GPU jobs that have been placed and are unfinished, or that ended in the last
@@ -203,6 +220,7 @@ class Sources:
     gpu_use: GpuUseSource | None = None
     node_utilization: NodeUtilizationSource | None = None
     engines: EngineSource | None = None
+    proposals: ProposalSource | None = None
     trails: TrailSource | None = None
     records: RecordSource | None = None
     # For a source that is None, by its name here: how a user can add it.

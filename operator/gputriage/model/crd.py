@@ -159,7 +159,7 @@ def _structural(node: Schema, definitions: Schema, *, strict: bool) -> Schema:
         node.pop("default", None)
     if "description" in node:
         node["description"] = " ".join(node["description"].split())
-    if node.get("additionalProperties") is False:
+    if isinstance(node.get("additionalProperties"), bool):
         del node["additionalProperties"]
 
     for key in {"items", "additionalProperties"} & node.keys():

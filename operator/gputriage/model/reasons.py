@@ -212,6 +212,11 @@ class Reason(StrEnum):
     # History
     REPORTED = "Reported"
 
+    # Dry runs
+    WOULD_START = "WouldStart"
+    WOULD_PREEMPT = "WouldPreempt"
+    NO_ROOM_NOW = "NoRoomNow"
+
     # Notes
     NODE_UNHEALTHY = "NodeUnhealthy"
     NODES_CHANGING = "NodesChanging"

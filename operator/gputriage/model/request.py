@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import cache
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 from pydantic.config import JsonDict
@@ -19,6 +19,7 @@ from gputriage.model.base import (
     cel,
 )
 from gputriage.model.flags import Flag
+from gputriage.model.manifest import placement_only
 from gputriage.model.reasons import Verdict
 from gputriage.model.status import RequestStatus
 
@@ -44,6 +45,8 @@ USUAL_IDLE_FOR = Duration("30m")
 _SHORTEST_INTERVAL = Duration("10s")
 _MISSED_RUNS_UNTIL_STALE = 3
 _TTL_HELP = "ttlSecondsAfterFinished is for one-shot requests: remove it, or interval and watch"
+_FIT_HELP = "set either workload, or gpus and pods"
+_PODS_HELP = "pods needs gpus too"
 _JOB_HELP = "set either id or name"
 _WORSE_THAN_DEGRADED = {Verdict.STUCK, Verdict.HUNG, Verdict.FAILED}
 
@@ -161,6 +164,61 @@ class HistoryTarget(Target):
     """How far back to look. Records are kept by the day in UTC, so the first day counts whole."""
 
 
+class FitTarget(Target):
+    model_config = ConfigDict(
+        json_schema_extra=cel(
+            ("!has(self.workload) || !(has(self.gpus) || has(self.pods))", _FIT_HELP),
+            ("has(self.gpus) || !has(self.pods)", _PODS_HELP),
+        )
+    )
+
+    project: str = Field(default="", max_length=253)
+    """A Run:ai project, a DLC workspace id or a namespace. If empty, the manifest's namespace, or the
+    one project that the asker may see."""
+    pool: Annotated[str, Flag("Try a dry run in this pool alone.")] = Field(
+        default="", max_length=253
+    )
+    """Try only this pool. If empty, every pool."""
+    gpus: Annotated[float | None, Flag("The GPUs of each pod of a dry run.")] = Field(
+        default=None, ge=0.01, le=1024
+    )
+    """The GPUs of each pod. With neither this nor workload, the answer says what would start now in
+    each pool."""
+    pods: Annotated[int | None, Flag("The pods of a dry run.", when_absent="1")] = Field(
+        default=None, ge=1, le=4096
+    )
+    """How many such pods must run together. If absent, 1."""
+    workload: dict[str, Any] | None = Field(
+        default=None, json_schema_extra={"x-kubernetes-preserve-unknown-fields": True}
+    )
+    """On Kubernetes, a manifest in place of a size. Only what decides its placement is read, so leave
+    out its environment and commands, as the command line does."""
+    alongside: list[Annotated[str, Field(max_length=320)]] | None = Field(
+        default=None, max_length=1000
+    )
+    """The objects that would be applied with it, as kind/name in lower case, such as
+    persistentvolumeclaim/data. They do not count as missing."""
+
+    @field_validator("workload")
+    @classmethod
+    def _keeps_only_placement(cls, manifest: dict[str, Any] | None) -> dict[str, Any] | None:
+        return None if manifest is None else placement_only(manifest)
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if self.workload and (self.gpus or self.pods):
+            raise ValueError(_FIT_HELP)
+        if self.pods and not self.gpus:
+            raise ValueError(_PODS_HELP)
+        return self
+
+    @property
+    def namespace(self) -> str:
+        """The manifest's own."""
+        metadata = (self.workload or {}).get("metadata")
+        return str(metadata.get("namespace", "")) if isinstance(metadata, dict) else ""
+
+
 @cache
 def question_keys() -> tuple[str, ...]:
     """The spec's fields that hold a question. The first is the default question."""
@@ -202,6 +260,8 @@ class RequestSpec(SpecModel):
     """Say who holds GPUs against their quota, and who holds them idle. Write a bare one as usage: {}."""
     history: HistoryTarget | None = None
     """Say what happened over some days, and what it cost. Write a bare one as history: {}."""
+    fit: FitTarget | None = None
+    """Say whether a workload would start if it were submitted now. Write a bare one as fit: {}."""
     interval: Duration | None = Field(
         default=None, json_schema_extra=Duration.rules(at_least=_SHORTEST_INTERVAL)
     )

@@ -5,6 +5,7 @@ from typing import Self
 from gputriage.model.base import Model, ResourceStatus, Timestamp
 from gputriage.model.cluster_result import ClusterResult
 from gputriage.model.findings import Finding, Gap, UnreadableError
+from gputriage.model.fit_result import FitResult
 from gputriage.model.history_result import HistoryResult
 from gputriage.model.job_result import JobResult
 from gputriage.model.nodes_result import NodesResult
@@ -36,6 +37,8 @@ class Answer(Model):
     """Who holds GPUs, and whether they use them."""
     history: HistoryResult | None = None
     """What happened over some days, and what it cost."""
+    fit: FitResult | None = None
+    """Whether a workload would start."""
     findings: list[Finding] = []
     """Blockers, worst first, and then notes."""
     gaps: list[Gap] = []

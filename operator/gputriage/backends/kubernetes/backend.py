@@ -12,10 +12,12 @@ from gputriage.backends.kubernetes.cache.views import View
 from gputriage.backends.kubernetes.holders.source import KubernetesHolders
 from gputriage.backends.kubernetes.jobs.output import KubernetesOutput
 from gputriage.backends.kubernetes.jobs.source import KubernetesJobs
+from gputriage.backends.kubernetes.nodes import pool_labels
 from gputriage.backends.kubernetes.nodes.capacity import KubernetesCapacity
 from gputriage.backends.kubernetes.nodes.changes import Changes
 from gputriage.backends.kubernetes.nodes.health_events import KubernetesNodeEvents
 from gputriage.backends.kubernetes.nodes.known_nodes import KnownNodes
+from gputriage.backends.kubernetes.proposals.source import KubernetesProposals
 from gputriage.backends.kubernetes.rights import READS
 from gputriage.backends.kubernetes.trails.announcer import Announcer
 from gputriage.backends.kubernetes.trails.saved_logs import SavedLogs
@@ -62,6 +64,7 @@ class KubernetesBackend:
             pods=jobs,
             node_events=KubernetesNodeEvents(survey),
             runs=jobs,
+            proposals=KubernetesProposals(survey, pool_labels.candidates(spec.pool_label)),
             trails=KubernetesTrails(survey, self._tombstones, self._saved_logs),
         )
 

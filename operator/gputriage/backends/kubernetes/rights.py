@@ -12,6 +12,9 @@ from gputriage.backends.kubernetes.nodes import dra
 from gputriage.backends.kubernetes.nodes.health_events import NODE_EVENTS
 from gputriage.backends.kubernetes.nodes.node import NODES
 from gputriage.backends.kubernetes.pods.pod import PODS
+from gputriage.backends.kubernetes.proposals.admission import PRIORITY_CLASSES, RUNTIME_CLASSES
+from gputriage.backends.kubernetes.proposals.limit_ranges import LIMIT_RANGES
+from gputriage.backends.kubernetes.proposals.templates import CLUSTER_RUNTIMES, RUNTIMES
 from gputriage.backends.kubernetes.waiting.order import GATES
 
 READS: tuple[View[Any], ...] = (
@@ -22,6 +25,11 @@ READS: tuple[View[Any], ...] = (
     NODE_EVENTS,
     LEASES,
     NAMESPACES,
+    LIMIT_RANGES,
+    PRIORITY_CLASSES,
+    RUNTIME_CLASSES,
+    RUNTIMES,
+    CLUSTER_RUNTIMES,
     *dra.READS,
     *(kind.view for kind in KINDS),
     *(view for gate in GATES for view in gate.reads),

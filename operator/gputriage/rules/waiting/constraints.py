@@ -81,3 +81,9 @@ def holds(rule: LabelRule, value: str | None) -> bool:
 def _as_int64(text: str) -> int | None:
     """Parses an integer as Kubernetes does. `int` alone would accept 1_0, and any length."""
     return int(text) if _INTEGER.fullmatch(text) and -(2**63) <= int(text) < 2**63 else None
+
+
+def reserving_taints(node: Node) -> list[Taint]:
+    """The taints that keep the node for some workloads, as opposed to saying that it is down."""
+    blocking = (taint for taint in node.taints if taint.effect in _BLOCKING_EFFECTS)
+    return [taint for taint in blocking if not taint.key.startswith(_LIFECYCLE_TAINTS)]

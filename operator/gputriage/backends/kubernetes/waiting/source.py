@@ -1,8 +1,9 @@
 """Finds the work that waits, with or without pods, and takes it past each gate."""
 
 import asyncio
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from cachetools import LRUCache
@@ -13,15 +14,14 @@ from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.cache.views import MALFORMED
 from gputriage.backends.kubernetes.conditions import condition
 from gputriage.backends.kubernetes.kinds import KINDS, POD, Name
-from gputriage.backends.kubernetes.kinds.apps import DEPLOYMENT
 from gputriage.backends.kubernetes.nodes import pool_labels
 from gputriage.backends.kubernetes.pods.pod import PODS, GangKey, Pod
-from gputriage.backends.kubernetes.pods.priority import preempts_below
 from gputriage.backends.kubernetes.pods.requests import may_ask_indirectly, pod_request
 from gputriage.backends.kubernetes.waiting.gates import (
     kubelet,
 )
 from gputriage.backends.kubernetes.waiting.order import GATES
+from gputriage.backends.kubernetes.waiting.pending import as_pending
 from gputriage.backends.kubernetes.waiting.queues.kueue.gate import workload_of
 from gputriage.backends.kubernetes.waiting.queues.kueue.objects import QUEUE_LABEL
 from gputriage.backends.kubernetes.waiting.work import MOST_PODS, Ask, Work, asks_for
@@ -35,7 +35,7 @@ from gputriage.backends.kubernetes.workloads.lookup import (
 )
 from gputriage.backends.kubernetes.workloads.refusals import refusal_of
 from gputriage.evidence.jobs import Job
-from gputriage.evidence.waiting import Inspection, PendingWorkload, WaitingList, WaitState
+from gputriage.evidence.waiting import Inspection, PendingWorkload, WaitingList
 from gputriage.model.reasons import Gate
 
 # If pods run independently, judge only this many of the oldest.
@@ -124,36 +124,10 @@ class KubernetesWaiting:
     async def _ask_the_gates(self, work: Work, survey: Survey) -> PendingWorkload:
         for gate in GATES:
             await gate.hold(work, survey)
-        top, requests = work.family.top, tuple(work.requests())
-        is_unadmitted = work.gate is None and not top.is_dispatched
+        is_unadmitted = work.gate is None and not work.family.top.is_dispatched
         if work.gate is None:
             await _without_pods(work, survey)
-        selector = wire.mapping(work.asks[0].row, "spec", "nodeSelector") if work.asks else {}
-        named = pool_labels.pool_in(selector, self._pool_labels)
-        is_loose_gang = top.kind is POD and work.gang and len(work.pods) > 1
-        unjudged = sum(pod.is_waiting for pod in work.family.pods) - len(work.pods)
-        return PendingWorkload(
-            id=top.id,
-            name=work.gang.name if work.gang and is_loose_gang else top.name,
-            since=work.since,
-            project=top.namespace,
-            pools=(named,) if named else (),
-            total_gpus=sum(
-                each.gpus or 0 for each in (*requests, *requests[:1] * max(0, unjudged))
-            ),
-            by_memory=any(each.by_memory for each in requests),
-            pod_count=len(work.placed) + len(requests) + work.missing_pods,
-            pods=requests,
-            missing_pods=work.missing_pods,
-            gang=work.is_a_gang,
-            kind=top.kind.name,
-            is_pooled=bool(requests) and not top.is_dispatched,
-            unadmitted=is_unadmitted,
-            priority=work.pods[0].priority if work.pods else None,
-            quota_checks=tuple(work.checks),
-            messages=tuple(work.messages),
-            standing=_standing(work, survey),
-        )
+        return replace(as_pending(work, survey, self._pool_labels), unadmitted=is_unadmitted)
 
 
 def _by_gang(pods: Sequence[Pod]) -> dict[GangKey, list[Pod]]:
@@ -272,32 +246,3 @@ async def _without_pods(work: Work, survey: Survey) -> None:
         work.excuse += ", and its events could not be read"
     else:
         work.excuse += ", and gives no reason"
-
-
-def _standing(work: Work, survey: Survey) -> WaitState:
-    held: dict[str, Counter[str]] = defaultdict(Counter)
-    for pod in work.placed if work.runs_together else ():
-        held[pod.node].update(pod.needs)
-    is_a_deployment = work.family.top.kind is DEPLOYMENT and bool(work.pods)
-    owners_of_placed = {pod.owner for pod in work.placed}
-    return WaitState(
-        held_by=work.gate or Gate.CONTROLLER,
-        component=work.component,
-        needed=work.needed,
-        runs_together=work.runs_together,
-        placed_pods=len(work.placed),
-        held_gpus=sum(survey.catalogue.gpus_in(pod.needs) for pod in work.placed),
-        held={node: dict(amounts) for node, amounts in held.items()},
-        replaces_its_own=is_a_deployment and bool(owners_of_placed - {p.owner for p in work.pods}),
-        excuse=work.excuse,
-        last_tried=work.last_tried,
-        expected_on=work.expected_on,
-        turn=work.turn,
-        turn_is_a_guess=work.turn_is_a_guess,
-        ledger=work.ledger,
-        quota_unused_since=work.quota_unused_since,
-        preempts_below=preempts_below(ask.row for ask in work.asks),
-        selections=tuple(work.selections),
-        promises=tuple(work.promises),
-        gaps=tuple(work.gaps),
-    )

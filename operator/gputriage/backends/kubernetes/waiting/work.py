@@ -1,7 +1,7 @@
 """`Work`, the record of one waiting workload, and `GateReader`, which adds to that record."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -80,6 +80,8 @@ class Work:
     gaps: list[Gap] = field(default_factory=list)
     # For work that does not exist yet: the ids of the workloads that its queue would evict for it.
     preempts: list[str] = field(default_factory=list)
+    # And the objects that would be applied with it, as kind/name in lower case.
+    alongside: Collection[str] = ()
 
     @property
     def namespace(self) -> str:

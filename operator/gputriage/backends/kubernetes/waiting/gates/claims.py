@@ -17,6 +17,7 @@ from gputriage.backends.kubernetes.pods.requests import node_terms
 from gputriage.backends.kubernetes.waiting.work import Ask, GateReader, Work
 from gputriage.backends.wire import Row
 from gputriage.evidence.placement import Pin
+from gputriage.model.findings import minor_gap
 from gputriage.model.reasons import Reason
 from gputriage.rules.wording import listing
 
@@ -30,6 +31,26 @@ async def hold(work: Work, survey: Survey) -> None:
                 await _claim(work, ask, name, survey, is_shared="resourceClaimName" in entry)
             else:
                 await _template(work, ask, wire.text(entry, "resourceClaimTemplateName"), survey)
+
+
+async def foresee(work: Work, _manifest: Row, survey: Survey) -> None:
+    await hold(work, survey)
+    for ask in work.asks:
+        for entry in wire.rows(ask.row, "spec", "resourceClaims"):
+            is_a_claim = "resourceClaimName" in entry
+            kind = "ResourceClaim" if is_a_claim else "ResourceClaimTemplate"
+            name = wire.text(
+                entry, "resourceClaimName" if is_a_claim else "resourceClaimTemplateName"
+            )
+            named = await survey.named(CLAIMS if is_a_claim else CLAIM_TEMPLATES)
+            if named is None or (work.namespace, name) in named:
+                continue
+            if f"{kind}/{name}".lower() in work.alongside:
+                # It may be all of the GPUs that the pods ask for.
+                work.could_not_read(minor_gap(f"its new {kind} {name}", "it does not exist yet"))
+            else:
+                words = f"its {kind} {name} does not exist"
+                work.block(Reason.CONFIG_MISSING, words, "Create it, or correct the name")
 
 
 async def _find(work: Work, ask: Ask, view: View[Row], name: str, survey: Survey) -> Row | None:
@@ -115,4 +136,4 @@ def _add(ask: Ask, found: DeviceClass, request: Row) -> None:
         ask.leave_unchecked(f"which devices of the class {found.name} suit it")
 
 
-GATE = GateReader(hold)
+GATE = GateReader(hold, foresee=foresee)

@@ -43,6 +43,24 @@ async def hold(work: Work, survey: Survey) -> None:
             await _claim(work, ask, name, survey)
 
 
+async def foresee(work: Work, _manifest: Row, survey: Survey) -> None:
+    for ask in work.asks:
+        for name in _claim_names(ask.row, is_a_pod=False):
+            claims = await survey.named(CLAIMS)
+            claim = (claims or {}).get((work.namespace, name))
+            if claim and wire.text(claim, "spec", "volumeName"):
+                await _with_a_volume(work, ask, claim, survey)
+            elif claim or claims is None or f"persistentvolumeclaim/{name}" in work.alongside:
+                ask.leave_unchecked(f"where a volume for its claim {name} can be had")
+            else:
+                _claim_is_missing(work, name)
+
+
+def _claim_is_missing(work: Work, name: str) -> None:
+    words = f"its PersistentVolumeClaim {name} does not exist"
+    work.block(Reason.VOLUME_UNAVAILABLE, words, "Create the claim, or correct its name")
+
+
 async def nodes_chosen_for(pod: Pod, survey: Survey) -> set[str]:
     """The nodes that a scheduler has chosen for a pod that stays unbound while a volume is made."""
     nodes = set()
@@ -68,8 +86,7 @@ async def _claim(work: Work, ask: Ask, name: str, survey: Survey) -> None:
         work.could_not_read(survey.gaps[CLAIMS])
     elif (claim := claims.get((work.namespace, name))) is None:
         if work.pods:
-            words = f"its PersistentVolumeClaim {name} does not exist"
-            work.block(Reason.VOLUME_UNAVAILABLE, words, "Create the claim, or correct its name")
+            _claim_is_missing(work, name)
     elif wire.text(claim, "spec", "volumeName"):
         await _with_a_volume(work, ask, claim, survey)
     elif work.pods:
@@ -191,4 +208,4 @@ def _state(work: Work, claim: str, why: str, said: Message | None = None) -> Non
     work.state(Reading(PendingClass.SPEC, Reason.VOLUME_UNAVAILABLE, words=words, step=step), said)
 
 
-GATE = GateReader(hold, reads=(CLAIMS, VOLUMES, CLASSES))
+GATE = GateReader(hold, reads=(CLAIMS, VOLUMES, CLASSES), foresee=foresee)

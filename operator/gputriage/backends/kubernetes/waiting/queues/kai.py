@@ -21,6 +21,7 @@ from gputriage.model.reasons import Gate, Reason
 GROUPS: View[Row] = View("scheduling.run.ai", "podgroups", trimmed)
 QUEUES: View[Row] = View("scheduling.run.ai", "queues", trimmed, is_namespaced=False)
 
+_QUEUE_LABEL = "kai.scheduler/queue"
 # Each resource's name in a queue, and the size of the unit that it is given in.
 _RESOURCES = {NVIDIA_GPU: ("gpu", 1), "cpu": ("cpu", 1e-3), "memory": ("memory", 1e6)}
 
@@ -44,6 +45,20 @@ async def hold(work: Work, survey: Survey) -> None:
         await _what_it_says(work, group, survey)
     if work.scheduler == KAI and not work.missing_pods:
         work.hold(Gate.SCHEDULER, scheduler_name(KAI, shard))
+
+
+async def foresee(work: Work, manifest: Row, survey: Survey) -> None:
+    if work.scheduler not in (KAI, "runai-scheduler"):
+        return
+    pod = work.asks[0].row
+    shard = _shard_of(manifest) or _shard_of(pod)
+    if work.scheduler == KAI:
+        _within_its_shard(work, shard)
+    names = (wire.text(each, "metadata", "labels", _QUEUE_LABEL) for each in (manifest, pod))
+    queue = next(filter(None, names), "")
+    await _queue(work, {"spec": {"queue": queue}}, shard, survey)
+    what = "its queue's fair share" if queue else "its queue"
+    work.asks[0].leave_unchecked(f"{what} under {work.scheduler}, and that scheduler's preemption")
 
 
 def _shard_of(row: Row | None) -> str:
@@ -149,4 +164,4 @@ async def _what_it_says(work: Work, group: Row, survey: Survey) -> None:
         work.tried_at(event.time)
 
 
-GATE = GateReader(hold, reads=(GROUPS, QUEUES))
+GATE = GateReader(hold, reads=(GROUPS, QUEUES), foresee=foresee)

@@ -8,6 +8,7 @@ from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.cache.views import View, trimmed
 from gputriage.backends.kubernetes.conditions import changed, condition, from_condition
 from gputriage.backends.kubernetes.control_plane.components import VOLCANO
+from gputriage.backends.kubernetes.kinds.volcano import VOLCANO_JOB
 from gputriage.backends.kubernetes.pods.pod import owner_of
 from gputriage.backends.kubernetes.pods.requests import amounts
 from gputriage.backends.kubernetes.waiting.queues import gangs
@@ -18,6 +19,8 @@ from gputriage.model.reasons import Gate, PendingClass, Reason
 
 GROUPS: View[Row] = View("scheduling.volcano.sh", "podgroups", trimmed)
 QUEUES: View[Row] = View("scheduling.volcano.sh", "queues", trimmed, is_namespaced=False)
+
+_QUEUE_ANNOTATION = "scheduling.volcano.sh/queue-name"
 
 
 async def groups_in_a_queue(survey: Survey) -> dict[str, Row]:
@@ -49,6 +52,24 @@ async def hold(work: Work, survey: Survey) -> None:
         work.hold(Gate.QUEUE, VOLCANO)
     await _queue(work, group, survey)
     await _what_it_says(work, group, survey)
+
+
+async def foresee(work: Work, manifest: Row, survey: Survey) -> None:
+    if work.family.top.kind is VOLCANO_JOB:
+        for ask in work.asks:
+            ask.row["spec"]["schedulerName"] = (
+                wire.text(manifest, "spec", "schedulerName") or VOLCANO
+            )
+    if work.scheduler != VOLCANO:
+        return
+    queue = (
+        wire.text(manifest, "spec", "queue")
+        or wire.text(manifest, "spec", "runPolicy", "schedulingPolicy", "queue")
+        or wire.text(work.asks[0].row, "metadata", "annotations", _QUEUE_ANNOTATION)
+        or wire.text(manifest, "metadata", "annotations", _QUEUE_ANNOTATION)
+    )
+    await _queue(work, {"spec": {"queue": queue}}, survey)
+    work.asks[0].leave_unchecked("its queue's share under Volcano's plugins, and their preemption")
 
 
 async def _queue(work: Work, group: Row, survey: Survey) -> None:
@@ -101,4 +122,4 @@ async def _what_it_says(work: Work, group: Row, survey: Survey) -> None:
         work.tried_at(changed(refused))
 
 
-GATE = GateReader(hold, reads=(GROUPS, QUEUES))
+GATE = GateReader(hold, reads=(GROUPS, QUEUES), foresee=foresee)

@@ -1,0 +1,31 @@
+"""A workload that does not exist yet, as the platform would see it once it was submitted."""
+
+from dataclasses import dataclass
+
+from gputriage.evidence.base import Gaps
+from gputriage.evidence.interruptions import PreemptingWorkload
+from gputriage.evidence.waiting import PendingWorkload
+
+
+@dataclass(frozen=True, slots=True)
+class ProposedStart:
+    workload: PendingWorkload
+    # The workloads that its queue would evict in order to admit it.
+    evicts: tuple[PreemptingWorkload, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    # With every pod that it wants at once.
+    whole: ProposedStart
+    # With the fewest pods that can work, if that is not all of them.
+    least: ProposedStart | None = None
+    # It serves, so it lacks something until all of its replicas run.
+    is_a_service: bool = False
+    # The controllers, queues and schedulers that must all be alive for it to start.
+    components: tuple[str, ...] = ()
+    # False if the platform shows at a glance that its schedulers have seen to all waiting work.
+    may_be_stuck: bool = True
+    # What could still hold it up, in words.
+    not_checked: tuple[str, ...] = ()
+    gaps: Gaps = ()

@@ -1,0 +1,129 @@
+"""What would stand in the way of a workload that does not exist yet. These are the classifier's own
+rules, without those that read a scheduler's word or its silence.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gputriage.evidence.cluster import PoolState
+from gputriage.evidence.waiting import Inspection
+from gputriage.model.job_result import QuotaCheck
+from gputriage.model.reasons import Gate, PendingClass, Reason
+from gputriage.rules.waiting import inferred, never_fits
+from gputriage.rules.waiting.case import Case
+from gputriage.rules.waiting.fit import Fit
+from gputriage.rules.waiting.obstacles import Obstacle
+from gputriage.rules.waiting.pools import Waiting
+from gputriage.rules.wording import count
+
+# Someone means the workload to wait, and will let it go on.
+_ON_PURPOSE = (Reason.WAITING_ON_PURPOSE,)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    waiting: Waiting
+    checks: tuple[QuotaCheck, ...]
+    # None if nothing stands in its way.
+    obstacle: Obstacle | None = None
+    # No end of other work, and no new node, would let it start.
+    is_never: bool = False
+    # Only room on the nodes is short, which preemption can make.
+    lacks_only_room: bool = False
+    # Whether it fits could not be read.
+    is_unknown: bool = False
+
+
+def forecast(waiting: Waiting, components: Sequence[str] = ()) -> Forecast:
+    """`components` are the controllers and schedulers that the workload needs alive."""
+    case = Case(waiting, Inspection(), None)
+    found = Forecast(waiting, tuple(check for check, _ in case.checks))
+    cases = [_waiting_for(name, waiting) for name in components]
+    if never := _never(case, cases):
+        return replace(found, obstacle=never, is_never=True)
+    if held := _held(case, cases):
+        return replace(found, obstacle=held)
+    if Fit.UNKNOWN in case.fits and Fit.YES not in case.fits:
+        return replace(found, is_unknown=True)
+    no_room = inferred.no_room(case) if case.outlook else _no_room_in_its_pool(case)
+    return replace(found, obstacle=no_room, lacks_only_room=no_room is not None)
+
+
+def _waiting_for(component: str, waiting: Waiting) -> Case:
+    workload = waiting.workload
+    standing = workload.standing and replace(workload.standing, component=component)
+    return Case(replace(waiting, workload=replace(workload, standing=standing)), Inspection(), None)
+
+
+def _never(case: Case, of_components: Sequence[Case]) -> Obstacle | None:
+    block = inferred.permanent_block(case)
+    if block and block.reason not in _ON_PURPOSE:
+        return block
+    if too_large := _suits_no_node(case):
+        index = case.waiting.index
+        return None if index and index.capacity.can_grow else too_large
+    uninstalled = (inferred.component_uninstalled(each) for each in of_components)
+    return next(filter(None, uninstalled), None) or inferred.no_such_scheduler(case)
+
+
+def _held(case: Case, of_components: Sequence[Case]) -> Obstacle | None:
+    if down := next(filter(None, map(inferred.component_down, of_components)), None):
+        return down
+    if stated := inferred.shared_fault(case) or inferred.temporary_block(case):
+        return stated
+    if too_large := _suits_no_node(case):
+        message = (
+            f"it needs a node that an autoscaler may add; as the nodes are now, {too_large.message}"
+        )
+        return Obstacle(
+            PendingClass.CAPACITY, too_large.reason, message, passes=True, held_by=Gate.AUTOSCALER
+        )
+    if case.standing and case.standing.held_by is not Gate.SCHEDULER:
+        message = case.standing.excuse or "its queue would not admit it now"
+        return Obstacle(PendingClass.UNCLASSIFIED, Reason.BEHIND_IN_QUEUE, message, passes=True)
+    return _pool_is_closed(case)
+
+
+def _suits_no_node(case: Case) -> Obstacle | None:
+    index, pods = case.waiting.index, case.workload.pods or ()
+    if index and case.outlook:
+        return never_fits.why_never(case.outlook, index.nodes, 0)
+    if not (index and pods and (size := pods[0].gpus)):
+        return None
+    for pool in case.waiting.fits:
+        nodes = index.free[pool].counted
+        places = sum(int(node.gpus / size + 1e-9) for node in nodes)
+        if nodes and places < len(pods):
+            largest = max(node.gpus for node in nodes)
+            facts = f"{count(size, 'GPU')} in one pod; the largest node in {pool} has {largest}"
+            if places:
+                facts = f"{len(pods)} pods of {count(size, 'GPU')} at once; even when empty, "
+                facts += f"the nodes in {pool} hold {places}"
+            step = f"{never_fits.WILL_NOT_HELP}Ask for fewer or smaller pods"
+            message = f"it needs {facts}"
+            return Obstacle(PendingClass.SPEC, Reason.REQUEST_TOO_LARGE, message, step=step)
+    return None
+
+
+def _pool_is_closed(case: Case) -> Obstacle | None:
+    index = case.waiting.index
+    if index is None or case.outlook:
+        return None
+    for pool in (index.pools[name] for name in case.waiting.fits):
+        if pool.state not in (PoolState.READY, PoolState.EMPTY):
+            message = f"the pool {pool.name} is {pool.phase or pool.state}"
+            return Obstacle(PendingClass.PLATFORM, Reason.NODES_UNAVAILABLE, message, passes=True)
+    return None
+
+
+def _no_room_in_its_pool(case: Case) -> Obstacle | None:
+    index = case.waiting.index
+    if Fit.YES in case.fits or index is None:
+        return None
+    (pool,) = case.waiting.fits
+    free = index.free[pool]
+    room = f"{pool} has {free.surely_free} of {count(free.gpus, 'GPU')} free"
+    if Fit.SPLIT in case.fits:
+        message = f"{room}, but at most {free.most_on_one_node} on one node"
+        return Obstacle(PendingClass.CAPACITY, Reason.FRAGMENTED, message, passes=True)
+    return Obstacle(PendingClass.CAPACITY, Reason.POOL_FULL, room, passes=True)
