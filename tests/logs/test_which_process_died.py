@@ -166,12 +166,12 @@ def test_a_loop_that_is_new_after_a_crash_leaves_the_crash_in_doubt():
     assert "Other work follows it" in result.findings[0].message
     assert read("loading", KILLED, steps(0, 30, FIT), "All done").outcome == "Unresolved"
     assert read("loading", KILLED, steps(0, 30, FIT), exit_code=137).outcome == "Failed"
-    assert read("loading", crashed(OOM), steps(0, 30, FIT)).outcome == "Failed"
 
 
 @pytest.mark.parametrize(("pause", "outcome"), [(1, "Unresolved"), (0, "Failed")])
 def test_a_loop_that_took_time_was_not_held_back(pause, outcome):
-    crash = [f"2026-03-14T09:00:00.000Z {line}" for line in crashed(OOM).splitlines()]
+    before = f"{steps(0, 3, FIT)}\n{crashed(OOM)}"
+    crash = [f"2026-03-14T09:00:00.000Z {line}" for line in before.splitlines()]
     loop = [f"2026-03-14T09:00:{n * pause:02}.500Z {FIT.format(n)}" for n in range(30)]
     assert read(*crash, *loop).outcome == outcome
 

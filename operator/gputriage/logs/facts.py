@@ -97,14 +97,19 @@ class ExitHandled(Fact):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class RoutineWentOn(Fact):
-    """A loop of the same kinds of line, with new figures, came after the last ending."""
+class OutputAfterEnding(Fact):
+    """The lines after the last ending that a death does not explain. It stands at the last of them."""
 
-    # The program printed these kinds before the ending too.
-    is_usual: bool
+    # In bytes, from the ending to the last of them.
+    size: int
+    lines: int
+    # Those of a kind that the program printed before the ending too.
+    familiar_lines: int
+    # From the first to the last, or 0 if they have no times.
+    seconds: float
     # The lines with which the stream opened came again after the ending.
     began_again: bool
-    # The loop took time, or had output that Python never holds back. It was not written at exit.
+    # They took time, or had output among them that Python never holds back.
     is_unbuffered: bool
 
 

@@ -93,6 +93,9 @@ def _passes_another_error_on(error: ErrorLine, live: Sequence[ErrorLine]) -> boo
         return True
     if origin and origin.role is SignatureRole.FALLOUT and not origin.tentative:
         return True
+    if ':   File "' in error.message:
+        # Another rank printed a frame where its message belongs.
+        return True
     # Its message is the traceback of the real error.
     opens_a_traceback = error.text.endswith(":") and ": " in error.text
     return opens_a_traceback and any(

@@ -29,16 +29,34 @@ _NATIVE_DEATH = re.compile(
 _USAGE_ERROR = re.compile(
     r"^(\S+): error: (?:unrecognized arguments|the following arguments are|argument )"
 )
+# What the runtimes of other languages print of an error that the program did not catch.
+_UNCAUGHT_ERROR = re.compile(
+    "|".join(
+        (
+            r"^panic: |^fatal error: (?:runtime: |all goroutines|concurrent map|stack overflow)",  # Go
+            r"^ERROR: LoadError: ",  # Julia
+            r"^Unhandled exception\. \S+Exception",  # .NET
+            # Rust prints the error that main returns in its debugging form, unlike Python's repr.
+            r"^Error: (?:[A-Z]\w* \{ \w+: .*\}|(?!\w+(?:Error|Exception)\()[A-Z]\w*\([^']*\))$",
+            r"^Died at \S+ line \d|^BEGIN failed--compilation aborted",  # Perl
+            r"^forrtl: severe |^Fortran runtime error: ",
+        )
+    )
+)
+_HYDRA_FAILED = "Error executing job with overrides"
 # A runtime prints these only as its process goes down.
 _BY_THE_PROCESS = re.compile(
     "|".join(
         (
             _NATIVE_DEATH.pattern,
-            r"^panic: |^fatal error: (?:runtime: |all goroutines|concurrent map|stack overflow)",  # Go
+            _UNCAUGHT_ERROR.pattern,
             r"^Execution halted$",  # R
-            r"^ERROR: LoadError: ",  # Julia
-            r"^Unhandled exception\. \S+Exception",  # .NET
-            r"^Error executing job with overrides",  # Hydra
+            f"^{_HYDRA_FAILED}",
+            r"^g?make(?:\[\d+\])?: \*\*\* (?!Waiting|Deleting)",
+            r"^Exiting because a job execution failed",  # Snakemake
+            # A shell cannot go on with its script after these.
+            r"^\S+: (?:line )?\d+: (?:[Ss]yntax error(?: near unexpected|: unexpected end|: .*unexpected)"
+            r"|unexpected EOF while looking|\S+: (?:unbound variable|parameter not set)$)",
             _USAGE_ERROR.pattern,
             r"python[\d.]*: (?:can't open file|No module named|Error while finding module)",
             r"error while loading shared libraries|^exec \S+: ",
@@ -82,7 +100,8 @@ _LONGEST_LINE = 600
 EXIT_PHRASES = (
     *(f"with {kind}{noun}" for kind in ("", "exit ", "return ") for noun in ("code", "status")),
     *("exit code", "exit_code", "exit status", "node.js v", "execution halted"),
-    "unhandled exception. ",
+    *("unhandled exception. ", "died at ", "begin failed--", "forrtl: severe", ": *** "),
+    *("job execution failed", "unexpected eof while", "unbound variable", "parameter not set"),
 )
 
 
@@ -109,6 +128,15 @@ def program_refusing_arguments(message: str) -> str | None:
 
 def is_native_death(message: str) -> bool:
     return _NATIVE_DEATH.search(message.strip()[:_LONGEST_LINE]) is not None
+
+
+def is_uncaught_error(message: str) -> bool:
+    return _UNCAUGHT_ERROR.search(message.strip()[:_LONGEST_LINE]) is not None
+
+
+def is_pythons_exit(message: str) -> bool:
+    """Whether a Python program exits in order after this line, and so writes out what it held back."""
+    return message.startswith(_HYDRA_FAILED) or program_refusing_arguments(message) is not None
 
 
 def is_of_a_vanished_worker(message: str) -> bool:

@@ -13,6 +13,12 @@ _HEAD = 160
 
 # A progress bar ends in no newline, so the next message is glued to it.
 _BAR = re.compile(r"[^|]{0,120}\|[^|]{0,400}\| ?[^\[]{1,40}\[[^\]]{1,400}\](?=.{8})")
+# A shell's word on a command that died is glued to any unfinished line, such as a bar of any style.
+_LAST_WORDS = ("Killed", "Terminated", "Aborted", "Segmentation fault", "Bus error", "dumped)")
+_BEFORE_A_LAST_WORD = re.compile(
+    r".*(?:[\d%)]|\]|[%\]] {2,99}|\.\.|/s|/it|/step|\[A)"
+    r"(?=(?:Killed|Terminated|Aborted|Segmentation fault|Bus error)(?: +\(core dumped\))?$)"
+)
 # The part of a logger's format that is repeated on each line of a traceback.
 _LOGGER = re.compile(
     r"(?:(?:ERROR|WARNING|INFO|CRITICAL) [-\d]{5,10} [\d:.,]{8,15} \[?[\w./]{1,80}:\d{1,6}\]"
@@ -21,7 +27,7 @@ _LOGGER = re.compile(
 )
 _LEVEL = re.compile(
     r"(?P<error>\b(?:ERROR|FATAL|CRITICAL|NCCL WARN)\b|^\[?[EF](?:\d{3,8})? |^(?i:error|fatal)\b"
-    r"|\[(?i:error)\]|\[NeMo E )"
+    r"|\[(?i:error)\]|\[NeMo E | at \S+\.p[lm] line \d+\.$)"
     r"|(?<!=)\b(?:WARNING|WARN|INFO|DEBUG)\b|Warning:|^\[?[WI](?:\d{3,8})? |^(?i:warning)\b|: warning:"
     r"|\[(?i:warn|warning|info|debug)\]|\[NeMo [WI] |^\[[-\d :,]{23} [WI] "
 )
@@ -107,6 +113,8 @@ def read_line(raw: str) -> Line:
     if "%|" in body and (drawn := _BAR.match(body)):
         bar = drawn[0]
         label, prefix, body = split_label(body[drawn.end() :])
+    elif body.endswith(_LAST_WORDS) and (drawn := _BEFORE_A_LAST_WORD.match(body)):
+        bar, body = drawn[0], body[drawn.end() :]
     if "^" in body and (shredded := _AMONG_CARETS.match(body)):
         body = shredded[1] + shredded[2] + body[shredded.end() :].replace("^", "")
     logger = _LOGGER.match(body)

@@ -12,7 +12,7 @@ _STRUCTURE = (
     *("traceback (most", 'file "', "above exception", "exception ignored", "exception in thread"),
     *("error:", "error]", "error ", "error\n", "error^", "exception:", "fatal"),
     *("failures:", "root cause (", "closing signal", "restart worker group"),
-    *("restarting worker group", "caused by: ", "[00:00<?, ?it/s]"),
+    *("restarting worker group", "caused by: ", "[00:00<?, ?it/s]", ".pl line ", ".pm line "),
     *exits.EXIT_PHRASES,
     *steps.RESUME_PHRASES,
     *steps.CHECKPOINT_PHRASES,

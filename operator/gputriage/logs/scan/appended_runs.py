@@ -1,35 +1,15 @@
-"""Finds a later run that appended to the log of one that had ended."""
+"""Tells the error of a later run that appended to a log from the echo of an earlier one."""
 
 import re
-from collections.abc import Sequence
 
-from gputriage.logs.facts import ErrorLine, Fact, Position, Restart, Stop, is_ending
+from gputriage.logs.facts import ErrorLine
 from gputriage.logs.parse.catalogue import Code, SignatureRole
-from gputriage.logs.parse.tail import Excerpt
 from gputriage.logs.parse.tracebacks import Reach
-from gputriage.logs.streams.times import clock_in
 
-# A batch system has killed every process of a job long before this.
-LONGEST_SHUTDOWN_SECONDS = 900
-# A program and its batch system may differ in time zone, so a later time alone proves nothing.
-# There must also be more output than a shutdown prints.
-_LONGEST_SHUTDOWN_BYTES = 48_000
 _FIGURES = re.compile(r"\d+")
 _TOP = "in <module>"
+_COMPILE_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _NO_SCRIPT = ": can't open file "
-
-
-def appended_run(facts: Sequence[Fact], end: Excerpt, now: Position) -> Restart | None:
-    endings = (each for each in reversed(facts) if isinstance(each, ErrorLine) and is_ending(each))
-    stop = next(endings, None)
-    if not (isinstance(stop, Stop) and stop.by_scheduler and stop.at.clock):
-        return None
-    if end.offset - stop.at.offset <= _LONGEST_SHUTDOWN_BYTES:
-        return None
-    last = next(filter(None, (clock_in(line.whole) for line, _ in end.backwards())), None)
-    if last is None or last - stop.at.clock <= LONGEST_SHUTDOWN_SECONDS:
-        return None
-    return Restart(now._replace(offset=end.offset))
 
 
 def dies_differently(earlier: ErrorLine, later: ErrorLine) -> bool:
@@ -50,5 +30,7 @@ def dies_differently(earlier: ErrorLine, later: ErrorLine) -> bool:
 
 def cannot_have_started(ending: ErrorLine) -> bool:
     """Every rank of a run meets this error before any work, so what follows is another run's."""
-    is_an_import = ending.signature.reason == Code.MODULE_MISSING and ending.frame.endswith(_TOP)
-    return ending.rank is None and (is_an_import or _NO_SCRIPT in ending.message)
+    is_an_import = ending.signature.reason == Code.MODULE_MISSING or "ImportError" in ending.message
+    is_at_loading = is_an_import and ending.frame.endswith(_TOP)
+    is_at_loading |= ending.message.startswith(_COMPILE_ERRORS)
+    return ending.rank is None and (is_at_loading or _NO_SCRIPT in ending.message)

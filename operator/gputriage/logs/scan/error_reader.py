@@ -260,6 +260,8 @@ class ErrorReader:
             self._recorder.log.add(ExitHandled(self._recorder.position()))
         if match:
             signature = match.signature
+        elif exits.is_uncaught_error(line.message):
+            signature = named(Code.UNCAUGHT_EXCEPTION)
         elif exits.is_exit_report(line.body, line.message) or self._closes_a_crash(line):
             signature = named(Code.CHILD_FAILED)
         elif level is Level.ERROR:

@@ -18,9 +18,9 @@ from gputriage.logs.parse import steps
 from gputriage.logs.parse.lines import Line
 from gputriage.logs.parse.repeats import Repeats
 from gputriage.logs.parse.tail import Tail
-from gputriage.logs.scan.appended_runs import appended_run, cannot_have_started, dies_differently
+from gputriage.logs.scan.aftermath import Aftermath
+from gputriage.logs.scan.appended_runs import cannot_have_started, dies_differently
 from gputriage.logs.scan.fact_log import FactLog
-from gputriage.logs.scan.routine import Routine
 from gputriage.logs.scan.step_reader import UNBUFFERED, StepReader
 from gputriage.logs.streams.stream import WALL_CLOCK
 from gputriage.logs.streams.times import clock_at, clock_in
@@ -41,14 +41,13 @@ class FactRecorder:
         self.latest_error: ErrorLine | None = None
         self.last_step: LastStep | None = None
         self._looked_back_from = 0
-        self._last_ending: ErrorLine | None = None
-        self._routine = Routine()
+        self._aftermath = Aftermath()
 
     def begin_window(self, window: bytes, moments: Sequence[float]) -> None:
         self.window, self.moments = window, moments
 
     def end_window(self) -> None:
-        self._routine.feed(self.window, self.tail.end.offset)
+        self._aftermath.feed(self.window, self.tail.end.offset)
         self.tail.feed(self.window, self.moments)
         self.window, self.moments = b"", ()
 
@@ -60,12 +59,9 @@ class FactRecorder:
         if is_new and (last := self.steps.last_step(excerpt, self.position())):
             facts.append(last)
         is_timed = self.timeline == WALL_CLOCK
-        if routine := self._routine.went_on(self.tail.end, self.position(), is_timed):
-            facts.append(routine)
-        facts.sort(key=lambda fact: fact.at.offset)
-        if restart := appended_run(facts, self.tail.end, self.position()):
-            facts.append(restart)
-        return facts
+        if output := self._aftermath.measure(self.tail.end, self.position(), is_timed):
+            facts.append(output)
+        return sorted(facts, key=lambda fact: fact.at.offset)
 
     def emit_step(self, line: Line, step: steps.StepLine | None) -> None:
         self.repeats.forget()
@@ -85,9 +81,8 @@ class FactRecorder:
             before = self.tail.bytes_before(self.window, self.offset)
             if self._is_another_runs(error, before):
                 self.emit_launchers(Restart(self.position()._replace(offset=self.offset - 1)))
-            self._routine.feed(self.window, self.tail.end.offset)
-            self._routine.note_ending(self.offset, before)
-            self._last_ending = error
+            self._aftermath.feed(self.window, self.tail.end.offset)
+            self._aftermath.note_ending(error, before)
             self.look_back()
             may_requeue = isinstance(error, Stop) and error.by_scheduler
             self.steps.expect_a_start(self.offset, is_certain=may_requeue)
@@ -97,13 +92,13 @@ class FactRecorder:
 
     def _is_another_runs(self, ending: ErrorLine, before: bytes) -> bool:
         """Whether the program began again after the last ending, and now dies of something else."""
-        last = self._last_ending
+        last = self._aftermath.ending
         if last is None or not dies_differently(last, ending):
             return False
         # A library can print a failed import and go on, as steps would show.
         if cannot_have_started(last) and last.at.steps == ending.at.steps:
             return True
-        return self._routine.openings.are_repeated_in(before[last.at.offset - self.offset :])
+        return self._aftermath.openings.are_repeated_in(before[last.at.offset - self.offset :])
 
     def emit_launchers(self, fact: Fact) -> None:
         if isinstance(fact, RanksStopped | Restart):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gputriage.logs.facts import ErrorLine, is_ending
+from gputriage.logs.facts import ErrorLine, Exit, is_ending
 from gputriage.logs.hang.process import SIGTERM
 from gputriage.logs.hang.waits import WaitKind
 from gputriage.logs.parse.catalogue import Code, SignatureRole
@@ -131,6 +131,8 @@ class _Context:
         went_on = self._last_timeout > line or not self._is_last_word(error)
         if signature.role is SignatureRole.GENERAL:
             # A script goes on after a failed command unless it is told not to.
+            exits = (each for each in self._live if isinstance(each, Exit) and each.at.line > line)
+            later |= {each.signature.role for each in exits}
             return went_on or bool(later - {SignatureRole.WRAPPER})
         then_raised = bool(later & {SignatureRole.GENERAL, SignatureRole.CAUSE})
         if signature.category in _PASSING:

@@ -4,6 +4,9 @@ Steps after an ending mean one of three things. The job began again, or the proc
 none of the job's own, or the steps are older than they look: Python holds back standard output
 unless it is a terminal and writes it out after the traceback, and people join a job's two files
 with the errors first.
+
+Output of any other shape after the last ending leaves that ending in doubt, unless it is short or
+is such late output.
 """
 
 from bisect import bisect_left
@@ -22,20 +25,21 @@ from gputriage.logs.facts import (
     Finished,
     GaveUp,
     LastStep,
+    OutputAfterEnding,
     RanksStopped,
     Restart,
     Resume,
-    RoutineWentOn,
     Step,
     Stop,
     is_ending,
 )
 from gputriage.logs.parse.catalogue import Code
-from gputriage.logs.parse.exits import is_native_death
+from gputriage.logs.parse.exits import is_native_death, is_pythons_exit
 from gputriage.logs.parse.steps import StepLine
 from gputriage.logs.parse.tracebacks import Reach
-from gputriage.logs.scan.appended_runs import LONGEST_SHUTDOWN_SECONDS, cannot_have_started
+from gputriage.logs.scan.appended_runs import cannot_have_started
 from gputriage.logs.scan.errors import SIGNALS
+from gputriage.logs.timeline.fates import GRAVE
 
 # Python writes standard output in blocks of at least this size, and holds back at most two.
 _SMALLEST_BLOCK = 4096
@@ -43,6 +47,16 @@ _MOST_BUFFERED = 24_000
 _ONE_WRITE_SECONDS = 0.02
 _SLOWEST_EXIT_SECONDS = 60
 _LINES_OF_A_CRASH = 120
+# A batch system has killed every process of a job long before this.
+_LONGEST_SHUTDOWN_SECONDS = 900
+# The most lines that a script's epilogue is taken to have. Real ones seldom reach ten. More are
+# allowed where a launcher or a batch system confirms the ending.
+_LINES_OF_AN_EPILOGUE, _LINES_OF_A_CONFIRMED_EPILOGUE = 25, 50
+# This many lines are no epilogue if the program printed their like before, or if they took long.
+_LINES_OF_A_PROGRAM = 5
+_LONGEST_EPILOGUE_SECONDS = 300
+# The frames of `python -c` and `python -`, which scripts and programs use for their side jobs.
+_INLINE_CODE = ('File "<string>"', 'File "<stdin>"')
 
 
 class AttemptFacts(NamedTuple):
@@ -55,7 +69,6 @@ class AttemptFacts(NamedTuple):
 
 class _Sequel(Enum):
     NOTHING = auto()
-    IN_DOUBT = auto()
     WENT_ON = auto()
     NEW_ATTEMPT = auto()
 
@@ -82,10 +95,6 @@ class _Interruption:
         return any(isinstance(each, kind) for each in self.after)
 
     @property
-    def routine(self) -> RoutineWentOn | None:
-        return next((each for each in self.after if isinstance(each, RoutineWentOn)), None)
-
-    @property
     def is_by_scheduler(self) -> bool:
         return any(isinstance(each, Stop) and each.by_scheduler for each in self.marks)
 
@@ -102,13 +111,14 @@ def split_attempts(facts: Sequence[Fact], is_timed: bool) -> list[AttemptFacts]:
     starts: list[int] = []
     went_on: list[int] = []
     standing: list[Fact] = []
-    sequel = _Sequel.NOTHING
+    is_in_doubt = False
+    output = next((each for each in reversed(facts) if isinstance(each, OutputAfterEnding)), None)
     for interruption in _interruptions(facts):
         interruption.marks[:0] = standing
         sequel = _sequel_of(interruption, is_timed)
-        if sequel is _Sequel.NOTHING and _began_again(interruption):
-            sequel = _Sequel.IN_DOUBT
         standing = interruption.marks if sequel is _Sequel.NOTHING else []
+        if output and standing and interruption.next_mark is None:
+            is_in_doubt = _is_unexplained(output, interruption)
         offset = (interruption.after or interruption.marks[-1:])[0].at.offset
         if sequel is _Sequel.NEW_ATTEMPT:
             starts.append(offset)
@@ -118,7 +128,7 @@ def split_attempts(facts: Sequence[Fact], is_timed: bool) -> list[AttemptFacts]:
     parts = [each for part in parts for each in _cut(part, list(_repeated_endings(part)))]
     parts = [each for part in parts for each in _cut(part, list(_silent_restarts(part)))]
     *earlier, last = (AttemptFacts(part, _last_within(went_on, part)) for part in parts)
-    return [*earlier, last._replace(is_in_doubt=sequel is _Sequel.IN_DOUBT)]
+    return [*earlier, last._replace(is_in_doubt=is_in_doubt)]
 
 
 def _cut(facts: Sequence[Fact], starts: Sequence[int]) -> list[Sequence[Fact]]:
@@ -148,7 +158,7 @@ def _interruptions(facts: Sequence[Fact]) -> Iterator[_Interruption]:
                 current = None
             current = current or _Interruption(last_step)
             current.marks.append(fact)
-        elif isinstance(fact, Step | Resume | Finished | Restart | RoutineWentOn):
+        elif isinstance(fact, Step | Resume | Finished | Restart):
             last_step = fact if isinstance(fact, Step) else last_step
             if current:
                 current.after.append(fact)
@@ -172,7 +182,7 @@ def _sequel_of(interruption: _Interruption, is_timed: bool) -> _Sequel:
         return _Sequel.NEW_ATTEMPT
     steps = interruption.steps
     if not steps or steps[-1].at.steps - interruption.marks[-1].at.steps < STEPS_THAT_SHOW_WORK:
-        return _sequel_without_steps(interruption)
+        return _Sequel.NOTHING
     if may_restart:
         return _Sequel.NEW_ATTEMPT
     if _has_count_gone_back(interruption):
@@ -197,29 +207,53 @@ def _was_a_command(interruption: _Interruption) -> bool:
     return all(last.at.line - each.at.line <= _LINES_OF_A_CRASH for each in interruption.marks)
 
 
-def _began_again(interruption: _Interruption) -> bool:
-    return interruption.routine is not None and interruption.routine.began_again
-
-
-def _sequel_without_steps(interruption: _Interruption) -> _Sequel:
-    """With no steps to go by, a crash was a child's if the program's usual output outlasted it."""
-    routine = interruption.routine
-    if routine is None or not _outlasts_the_endings(routine, interruption):
-        return _Sequel.NOTHING
-    return _Sequel.WENT_ON if routine.is_usual else _Sequel.IN_DOUBT
-
-
-def _outlasts_the_endings(routine: RoutineWentOn, interruption: _Interruption) -> bool:
-    if interruption.ends_the_job:
+def _is_unexplained(output: OutputAfterEnding, interruption: _Interruption) -> bool:
+    """Whether the output after the last ending is more than a death can leave behind."""
+    if not interruption.endings or _is_an_epilogue(output, interruption):
         return False
-    endings = interruption.endings
-    if len(endings) < len(interruption.marks) or any(isinstance(each, Stop) for each in endings):
-        return False
-    if all(_is_sudden(each) or cannot_have_started(each) for each in endings):
+    if output.began_again or all(map(cannot_have_started, interruption.endings)):
         return True
-    is_raised = all(each.reach is Reach.UNCAUGHT for each in endings)
-    is_long = routine.at.offset - endings[-1].at.offset > _MOST_BUFFERED
-    return is_raised and (is_long or routine.is_unbuffered)
+    return not (_is_one_flush(output, interruption) or _is_a_joined_file(output, interruption))
+
+
+def _is_an_epilogue(output: OutputAfterEnding, interruption: _Interruption) -> bool:
+    endings = interruption.endings
+    if endings[-1].frame.startswith(_INLINE_CODE) and not interruption.ends_the_job:
+        return output.lines <= 1
+    if output.lines < _LINES_OF_A_PROGRAM:
+        return True
+    if output.began_again or output.seconds > _LONGEST_EPILOGUE_SECONDS:
+        return False
+    if interruption.is_by_scheduler or any(each.from_launcher for each in endings):
+        return output.lines <= _LINES_OF_A_CONFIRMED_EPILOGUE
+    # The other ranks can print their usual lines for a moment yet.
+    is_the_programs = output.familiar_lines >= _LINES_OF_A_PROGRAM and not interruption.ends_the_job
+    return output.lines <= _LINES_OF_AN_EPILOGUE and not is_the_programs
+
+
+def _is_one_flush(output: OutputAfterEnding, interruption: _Interruption) -> bool:
+    last = interruption.endings[-1]
+    if output.is_unbuffered or output.size > _MOST_BUFFERED:
+        return False
+    if last.rank is not None or is_pythons_exit(last.message):
+        return True
+    # `python train.py` writes its output out before its traceback, and `python -m` after it. So
+    # here only lines that are plainly the program's are taken to be late.
+    is_the_programs = bool(interruption.steps) or output.familiar_lines >= _LINES_OF_A_PROGRAM
+    is_a_traceback = bool(last.frame) and not last.frame.startswith(_INLINE_CODE)
+    return is_the_programs and (is_a_traceback or interruption.ends_the_job)
+
+
+def _is_a_joined_file(output: OutputAfterEnding, interruption: _Interruption) -> bool:
+    """Whether it is the job's standard output, which was put after its standard error."""
+    ended = interruption.endings[-1].at
+    if output.at.clock and ended.clock and output.at.clock < ended.clock:
+        return True
+    has_all_steps = interruption.step_before is None and _begins_at_the_start(interruption)
+    # A lone program that crashed at its start and was run again prints the same. That is the
+    # likelier reading, unless its error is one that strikes in the middle of a run.
+    is_grave = any(each.signature.category in GRAVE for each in interruption.endings)
+    return has_all_steps and (interruption.ends_the_job or is_grave) and not output.is_unbuffered
 
 
 def _is_sudden(ending: ErrorLine) -> bool:
@@ -293,11 +327,13 @@ def _is_late_output(interruption: _Interruption, is_timed: bool) -> bool:
     if _is_short(interruption):
         return True
     # Two files that were joined: all of the run's steps follow its errors.
-    numbers = [each.number or 0 for each in numbered(steps)]
-    is_from_the_start = len(numbers) > 1 and numbers[0] <= max(1, numbers[1] - numbers[0])
-    return interruption.step_before is None and (
-        is_from_the_start or interruption.has_after(Resume)
-    )
+    return interruption.step_before is None and _begins_at_the_start(interruption)
+
+
+def _begins_at_the_start(interruption: _Interruption) -> bool:
+    numbers = [each.number or 0 for each in numbered(interruption.steps)]
+    is_first_step = len(numbers) > 1 and numbers[0] <= max(1, numbers[1] - numbers[0])
+    return is_first_step or interruption.has_after(Resume)
 
 
 def _repeated_endings(facts: Sequence[Fact]) -> Iterator[int]:
@@ -313,7 +349,7 @@ def _repeated_endings(facts: Sequence[Fact]) -> Iterator[int]:
         elif isinstance(fact, ErrorLine) and is_ending(fact) and stopped:
             is_again = _is_a_ranks_death(fact) and fact.process in dead_ranks
             if isinstance(stopped, Stop) and stopped.at.clock and fact.at.clock:
-                is_again |= fact.at.clock - stopped.at.clock > LONGEST_SHUTDOWN_SECONDS
+                is_again |= fact.at.clock - stopped.at.clock > _LONGEST_SHUTDOWN_SECONDS
         if is_again and stopped:
             yield stopped.at.offset + 1
             dead_ranks, failures, stopped = set(), {}, None

@@ -76,6 +76,8 @@ rows:
       nccl*software caused connection abort
       ^what(): *transport endpoint is not connected$
       {error reported to coordination service|error polled from coordination service|coordination service agent in error|coordination service is unavailable}
+    unless: |
+      actorunavailableerror
     example: "RuntimeError: [gloo/transport/tcp/pair.cc:534] Connection closed by peer [10.0.0.2]:4187"
     counterexample: "retry_on: [ConnectionResetError]"
   - reason: RendezvousTimeout
@@ -90,7 +92,7 @@ rows:
       client socket has {timed out|failed to connect}
       {diststoreerror|distnetworkerror|runtimeerror}: {socket timeout|connection refused|connect() timed out}
       wait timeout after*keys:
-      is setting up nccl communicator and retrieving nccluniqueid
+      is setting up nccl communicator and {retrieving|retreiving} nccluniqueid
       {gloo|nccl|socketstartconnect|socketpollconnect|c10d}*connection refused
       connectfullmesh failed
       error waiting on exit barrier
@@ -224,7 +226,7 @@ rows:
       received sigquit from a child process
       scheduler hit an exception
       ^original exception was:
-      ^make: *error
+      ^make{|[1]|[2]}: *error
       ^error conda.cli.main_run
       trainers, the trainer process with rank
       rank*crashed with exit code

@@ -15,7 +15,7 @@ rows:
       ^{assertionerror|valueerror}*@*>> assert {|not }{args|cfg|config|self.args|self.cfg|self.config}.
       ^keyerror*@*>> *{config|cfg|conf|settings|hparams}[
     unless: |
-      {input batch_size|target batch_size|shape|dtype|scalartype|tensor|cuda error|has no attribute|an array element|out of memory}*@
+      {input batch_size|target batch_size|shape|dtype|scalartype|tensor|cuda error|has no attribute|an array element|setting up |out of memory}*@
     example: "ValueError: Sequence parallelism needs the setting tp_size above 1"
     counterexample: "ValueError: Expected input batch_size (8) to match target batch_size (16)."
   - reason: FileAccessFailed

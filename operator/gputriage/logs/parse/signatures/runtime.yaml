@@ -35,9 +35,9 @@ rows:
     explains: [ContainerRuntimeFailed]
     match: |
       {command not found|未找到命令|找不到命令|bad interpreter|can't open file '}
-      sh: *{: not found$|: permission denied$|: no such file or directory$|cannot open}
+      {sh|slurm_script}: *{: not found$|: permission denied$|: no such file or directory$|cannot open}
       {^exec |exec user process caused}*{no such file or directory|permission denied}
-      sh: *syntax error
+      {sh|slurm_script}: *{syntax error|unexpected eof while looking}
       ^/usr/bin/env: *no such file or directory
       set: *invalid option
     example: "/bin/bash: line 1: torchrun: command not found"
@@ -211,7 +211,7 @@ rows:
       {segfault encountered|segfault at |caught signal 11}
       {非法指令|浮点数例外}
     unless: |
-      {potential root causes|common causes include}
+      {potential root causes|common causes include|libsigsegv}
     example: "Fatal Python error: Segmentation fault"
     counterexample: "task: semantic segmentation"
   - reason: NativeException

@@ -1,0 +1,161 @@
+"""Measures the output after a stream's last ending that a death does not explain.
+
+A death is followed by more errors and stacks, by processes that shut down, and by the reports of
+launchers, batch systems, trackers and monitors. Any other line was printed by a program at work or
+by the job's script. The timeline decides from their amount whether the ending stands.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from gputriage.logs.facts import ErrorLine, OutputAfterEnding, Position
+from gputriage.logs.parse.catalogue import match_log
+from gputriage.logs.parse.lines import Level, Line, is_exception, level_of, read_line
+from gputriage.logs.parse.tail import Excerpt
+from gputriage.logs.scan.launcher import is_from_a_launcher
+from gputriage.logs.scan.opening import Openings
+from gputriage.logs.scan.step_reader import UNBUFFERED
+from gputriage.logs.streams.times import clock_in
+
+_AFTERMATH = re.compile(
+    "|".join(
+        (
+            # Stacks, also those that several processes print into each other.
+            r'file "|  file |, line\b|^\s*(?:at |\[?\d+[]:] )|^(?:frame |goroutine |#)',
+            r"0x[\da-f]{4}|\.so\b|most recent call|above exception|extension modules",
+            r"stack|backtrace|warn|nccl|shut(?:ting)? ?down|killing|terminat|clean(?:ing)? ?up|waiting",
+            r"^(?:srun|slurmstepd|\[mpiexec|\[proxy)|wandb|comet |neptune|mlflow|clearml",
+            # Monitors and probes.
+            r"\b(?:get|head) /|heartbeat|health|^(?:mem|swap|%cpu\S*|tasks):|load average",
+            r"\butil|\btemp(?:erature)?\b|\d ?mib\b",
+        )
+    )
+)
+# LSF's report holds the job's whole script, so nothing after this line is the program's.
+_BATCH_REPORT = b"Sender: LSF System"
+_FIGURES = re.compile(r"\s*\d[\d.,:]*\s*")
+_WORD_OR_PERCENTAGE = re.compile(r"[^\W\d]{3}|\d%")
+_LONGEST_LINE = 300
+_KEPT_AFTER_AN_ENDING = 1 << 15
+# Endings that are closer than this, in bytes, belong to one crash.
+_ONE_CRASH = 24_000
+# A heartbeat counts as this many lines, however long it goes on.
+_LINES_OF_A_HEARTBEAT = 3
+# Output that was held back is written out at once.
+_ONE_FLUSH_SECONDS = 1
+
+
+class _OwnLine(NamedTuple):
+    line: Line
+    # Its message without the figures.
+    kind: str
+    offset: int
+
+
+class Aftermath:
+    def __init__(self) -> None:
+        self.openings = Openings()
+        self.ending: ErrorLine | None = None
+        self._before_crash = b""
+        # The start of what follows the last ending, or of the stream.
+        self._since_ending = b""
+
+    @property
+    def _start(self) -> int:
+        return self.ending.at.offset if self.ending else 0
+
+    def feed(self, data: bytes, offset: int) -> None:
+        """Takes a piece of the stream that begins at `offset`. It may have had a part of it before."""
+        start = self._start + len(self._since_ending) - offset
+        room = _KEPT_AFTER_AN_ENDING - len(self._since_ending)
+        self._since_ending += data[start : start + room] if start >= 0 else b""
+
+    def note_ending(self, ending: ErrorLine, text_before: bytes) -> None:
+        distance = ending.at.offset - self._start
+        since = self._since_ending[:distance]
+        self.openings.note(since.partition(b"\n")[2] if self.ending else since)
+        if self.ending is None or distance > _ONE_CRASH:
+            self._before_crash = text_before
+        self.ending, self._since_ending = ending, b""
+
+    def measure(self, end: Excerpt, now: Position, is_timed: bool) -> OutputAfterEnding | None:
+        """Reads the end of the stream, as far back as the last ending."""
+        if self.ending is None:
+            return None
+        start = max(self._start, end.offset - len(end.data))
+        after = end.data[len(end.data) - (end.offset - start) :]
+        # The scanner skips an error that repeats, so the ending may have come again since.
+        again = max(0, after.rfind(self.ending.message[:_LONGEST_LINE].encode(errors="replace")))
+        has_come_again = b"\n" in after[:again]
+        size_before = 0 if has_come_again else start - self._start
+        start, after = start + again, after[again:]
+        # The first line is the ending itself, or is cut.
+        own = list(_own_lines(after.partition(_BATCH_REPORT)[0], after.find(b"\n") + 1))
+        if not own:
+            return None
+        first, last = own[0].offset, own[-1].offset
+        clocks = [clock for each in own if (clock := clock_in(each.line.whole))]
+        seconds = clocks[-1] - clocks[0] if clocks else 0
+        is_unbuffered = UNBUFFERED.search(after, first, last) is not None
+        if is_timed and len(end.moments) >= after.count(b"\n"):
+            began, ended = (end.moments[-after.count(b"\n", each)] for each in (first, last))
+            seconds = ended - began
+            is_unbuffered |= seconds > _ONE_FLUSH_SECONDS
+        lines, familiar_lines = self._count(own)
+        return OutputAfterEnding(
+            now._replace(offset=start + last, clock=clocks[-1] if clocks else None),
+            size=size_before + last,
+            lines=lines,
+            familiar_lines=familiar_lines,
+            seconds=seconds,
+            began_again=self.openings.are_repeated_in(
+                after if has_come_again else self._since_ending
+            ),
+            is_unbuffered=is_unbuffered,
+        )
+
+    def _count(self, own: list[_OwnLine]) -> tuple[int, int]:
+        """How many lines there are, and how many are of a kind from before the crash."""
+        by_kind: dict[str, set[str]] = defaultdict(set)
+        for each in own:
+            by_kind[each.kind].add(each.line.message)
+        known = {each.kind for each in _own_lines(self._before_crash)}
+        new = sum(each.kind not in known for each in own)
+        familiar = sum(
+            min(len(lines), _LINES_OF_A_HEARTBEAT) if _is_a_heartbeat(lines) else len(lines)
+            for kind, lines in by_kind.items()
+            if kind in known
+        )
+        return new + familiar, familiar
+
+
+def _is_a_heartbeat(lines: Collection[str]) -> bool:
+    """Lines of one kind in which only one figure changes. A loop prints a count and a result."""
+    columns = zip(*map(_FIGURES.findall, lines), strict=False)
+    return sum(len(set(column)) > 1 for column in columns) <= 1
+
+
+def _own_lines(data: bytes, offset: int = 0) -> Iterator[_OwnLine]:
+    """The lines from `offset` on that no death explains."""
+    is_under_an_error = True
+    for raw in data[offset:].split(b"\n"):
+        line = read_line(raw[:_LONGEST_LINE].decode(errors="replace"))
+        text = line.message.lower()
+        # An indented line belongs to the one above it, as a stack's frames do.
+        is_continued = is_under_an_error and text.startswith((" ", "\t"))
+        if _WORD_OR_PERCENTAGE.search(text) and not is_continued:
+            is_under_an_error = _is_aftermath(line, text)
+            if not is_under_an_error:
+                yield _OwnLine(line, _FIGURES.sub("0", text), offset)
+        offset += len(raw) + 1
+
+
+def _is_aftermath(line: Line, text: str) -> bool:
+    # A monitor's table, or a shell's trace of the script's commands.
+    if line.body.startswith(("|", "+")):
+        return True
+    if _AFTERMATH.search(text) or is_from_a_launcher(line) or level_of(line) is Level.ERROR:
+        return True
+    return is_exception(line.message, ends_traceback=False) or match_log(line.message) is not None
