@@ -760,6 +760,11 @@ spec:
                         description: 'The first gate that it has not passed: Controller, Admission, Queue,
                           Scheduler, Autoscaler or Kubelet.'
                         type: string
+                      isPermanent:
+                        type: boolean
+                        description: True if it is proved never to start as it is written. The class SPEC
+                          alone is no proof, since a used-up quota, a suspension or a missing object can
+                          clear.
                       quotaId:
                         type: string
                         description: The quota that it is queued in.
@@ -1792,6 +1797,11 @@ spec:
                         description: 'The first gate that it has not passed: Controller, Admission, Queue,
                           Scheduler, Autoscaler or Kubelet.'
                         type: string
+                      isPermanent:
+                        type: boolean
+                        description: True if it is proved never to start as it is written. The class SPEC
+                          alone is no proof, since a used-up quota, a suspension or a missing object can
+                          clear.
                       quotaId:
                         type: string
                         description: The quota that it is queued in.

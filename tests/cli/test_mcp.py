@@ -8,6 +8,7 @@ from mcp import Client, MCPError, StdioServerParameters
 
 from gputriage.registry import QUESTIONS
 from gputriage.simulator.server import PLANTED_SECRET
+from tests.support.kubernetes import Objects
 from tests.support.platforms import BENCHES
 
 OOM = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB"
@@ -28,6 +29,9 @@ async def test_a_client_lists_the_tools_and_gets_verdicts():
             nodes = await client.call_tool("diagnose_nodes", {})
             history = await client.call_tool("diagnose_history", {"since": "48h"})
             usage = await client.call_tool("diagnose_usage", {"idleFor": "2h"})
+            spec = Objects.pod_spec(gpus=99, env=PLANTED_SECRET)
+            manifest = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec}
+            fit = await client.call_tool("diagnose_fit", {"workload": manifest})
             log = await client.call_tool(
                 "diagnose_log", {"text": f"step 1\n{OOM}. --token {PLANTED_SECRET}"}
             )
@@ -58,9 +62,10 @@ async def test_a_client_lists_the_tools_and_gets_verdicts():
     assert nodes.structured_content["nodes"]["items"]
     assert "team" in [each["name"] for each in history.structured_content["history"]["projects"]]
     assert "team" in [each["name"] for each in usage.structured_content["usage"]["projects"]]
+    assert fit.structured_content["fit"]["outcome"] == "Never"
     assert log.structured_content["outcome"] == "Unresolved"
     assert log.structured_content["lastError"]["category"] == "OutOfMemory"
-    assert PLANTED_SECRET not in repr([job, pools, jobs, log])
+    assert PLANTED_SECRET not in repr([job, pools, jobs, fit, log])
     assert all(each.is_error for each in refused)
     assert "set either id or name" in refused[0].content[0].text
     assert "JSON" in refused[-2].content[0].text

@@ -1,7 +1,6 @@
 """With no operator to answer, a question still gets the operator's verdict, or passes no gate."""
 
 import base64
-import contextlib
 import json
 from datetime import UTC, datetime, timedelta
 
@@ -17,7 +16,6 @@ from gputriage.model.request import DiagnosisRequest
 from gputriage.simulator.runai import RunaiSimulator, load_scenario
 from gputriage.simulator.server import Simulator, in_thread
 from hack.processes import free_port
-from tests.support.api_server import ApiServer
 from tests.support.cluster import QUICK, bench
 from tests.support.conditions import check_conditions
 from tests.support.kubernetes import ago
@@ -50,18 +48,6 @@ def answered(minutes, verdict="HEALTHY", **more):
         | result
         | more
     )
-
-
-@pytest.fixture
-def cluster(tmp_path, monkeypatch):
-    with contextlib.ExitStack() as stack:
-
-        def start(*objects):
-            server = stack.enter_context(in_thread(ApiServer(objects)))
-            monkeypatch.setenv("KUBECONFIG", str(server.write_kubeconfig(tmp_path / "config")))
-            return server
-
-        yield start
 
 
 def run(*arguments):

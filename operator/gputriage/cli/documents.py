@@ -104,10 +104,13 @@ def _parse_yaml(name: str, text: str) -> list[Any]:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         nearby = text.splitlines()[max(0, line - 2) : line]
         fix = error.problem
-        if any("\xa0" in each for each in nearby):
+        if re.search(r"\b(?:tag|alias|anchor)\b", fix or "") and "given twice" not in (fix or ""):
+            # These problems quote the value, such as a password that starts with one of these signs.
+            fix = "put a value that starts with !, * or & in quotes, or correct its tag or alias"
+        elif any("\xa0" in each for each in nearby):
             fix = "replace its no-break spaces with ordinary ones"
         elif any(each.lstrip(" ").startswith("\t") for each in nearby):
             fix = "indent with spaces, not tabs"
         raise CommandError(f"{name}: line {line} is not valid YAML: {fix}") from None
-    except (yaml.YAMLError, ValueError):
+    except (yaml.YAMLError, ValueError, KeyError):
         raise CommandError(f"{name}: is not YAML or JSON text") from None

@@ -52,14 +52,17 @@ def load_manifests(names: Sequence[str]) -> Manifests:
     return manifests
 
 
-def load_backends(names: Sequence[str]) -> Manifests:
+def read_files(name: str) -> dict[str, list[Any]]:
+    """The documents of a file, or of each file in a folder."""
+    return {file: read_documents(file) for file in _expand(name)}
+
+
+def backends_in(files: Mapping[str, Iterable[Any]]) -> Manifests:
     """Loads the backends and Secrets. Requests in the files are validated, but not run."""
     manifests = Manifests()
-    for file in (file for name in names for file in _expand(name)):
-        for number, document in enumerate(read_documents(file), start=1):
+    for file, documents in files.items():
+        for number, document in enumerate(documents, start=1):
             _add(manifests, document, file, number)
-    if not manifests.backends:
-        raise CommandError(f"{', '.join(names)}: holds no DiagnosisBackend, which -f is for")
     return manifests
 
 
@@ -116,8 +119,17 @@ def _add(manifests: Manifests, document: Any, file: str, number: int) -> str:
 
 def _is_misspelt(kind: str) -> bool:
     """One of our kinds but for case, width or punctuation. Objects of other kinds are passed over."""
-    letters = "".join(filter(str.isalpha, unicodedata.normalize("NFKC", kind))).lower()
-    return letters.removesuffix("s") in ("diagnosisrequest", "diagnosisbackend", "secret")
+    return _letters(kind) in ("diagnosisrequest", "diagnosisbackend", "secret")
+
+
+def is_of_kind(document: Any, kind: str) -> bool:
+    """A misspelt kind counts, so that loading it gives the error that says so."""
+    return isinstance(document, dict) and _letters(str(document.get("kind"))) == kind.lower()
+
+
+def _letters(kind: str) -> str:
+    letters = "".join(filter(str.isalpha, unicodedata.normalize("NFKC", kind)))
+    return letters.lower().removesuffix("s")
 
 
 def _resource(model: type[M], body: dict[str, Any], origin: str) -> M:

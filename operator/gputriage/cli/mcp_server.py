@@ -15,6 +15,7 @@ from gputriage.cli.asking.locally import first_found, local_at
 from gputriage.cli.asking.place import Place
 from gputriage.cli.certainty import qualify_local
 from gputriage.cli.exits import CommandError
+from gputriage.cli.given_files import metadata_of
 from gputriage.cli.report import logs
 from gputriage.cli.report.compose import compose
 from gputriage.cli.report.markdown import as_markdown
@@ -103,7 +104,9 @@ async def _about_the_platform(
     given = {**arguments, **question.fixed_when_asked}
     has_a_project = "project" in question.target_type.model_fields and not question.spans_projects
     if has_a_project and not given.get("project"):
-        given["project"] = await local.usual_project()
+        manifest = given.get("workload")
+        its_own = metadata_of(manifest, "namespace") if isinstance(manifest, dict) else ""
+        given["project"] = its_own or await local.usual_project() or ""
     target = with_thresholds_of(local.checks, question, given)
     request = DiagnosisRequest(
         metadata=Metadata(name=question.key, annotations=dict(local.annotations)),
@@ -118,7 +121,7 @@ async def _about_the_platform(
 
 
 async def serve(place: Place) -> None:
-    if place.files:
+    if place.files.backends:
         # A bad file stops the server as it starts.
         await local_at(place, Installation())
 

@@ -17,6 +17,11 @@ class Format(StrEnum):
     CSV = auto()
 
 
+class Until(StrEnum):
+    STARTED = auto()
+    FINISHED = auto()
+
+
 FormatOption = Annotated[
     Format,
     typer.Option(

@@ -16,7 +16,7 @@ from gputriage.cli.report.pasting import Flags
 from gputriage.cli.report.spreadsheet import as_csv, what_csv_cannot_say
 from gputriage.cli.report.terminal import print_report
 from gputriage.model.request import DiagnosisRequest
-from gputriage.questions.blocks import Block
+from gputriage.questions.blocks import Block, Footnote
 
 _WIDTH_WITHOUT_TERMINAL = 100
 
@@ -66,6 +66,15 @@ def print_requests(
     else:
         reports = [each for request in requests for each in compose_with_children(request, flags)]
     print_as(output, reports, {"items": [request.to_json() for request in requests]})
+
+
+def print_dry_runs(requests: Sequence[DiagnosisRequest], output: Format, flags: Flags) -> None:
+    note = f"Each of the {len(requests)} workloads was tried alone. Together they may not all fit."
+    reports = [compose(request, flags) for request in requests]
+    reports[-1].append(Footnote(note))
+    print_as(output, reports, {"items": [request.to_json() for request in requests]})
+    if output in (Format.JSON, Format.YAML, Format.CSV):
+        print(note, file=sys.stderr)
 
 
 class _LiveText:

@@ -88,6 +88,9 @@ class QueueResult(Model):
     held_by: OrNewer[Gate] | None = None
     """The first gate that it has not passed: Controller, Admission, Queue, Scheduler, Autoscaler
     or Kubelet."""
+    is_permanent: bool | None = None
+    """True if it is proved never to start as it is written. The class SPEC alone is no proof, since
+    a used-up quota, a suspension or a missing object can clear."""
     quota_id: str | None = None
     """The quota that it is queued in."""
     checks: list[QuotaCheck] = []

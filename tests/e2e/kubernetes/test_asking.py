@@ -11,7 +11,7 @@ import pytest
 from hack.processes import eventually
 from tests.support.kubernetes import BACKEND, Objects, failed
 from tests.support.scheduler import start_as_a_kubelet
-from tests.support.showcase import typed
+from tests.support.showcase import typed, typed_quickly
 
 pytestmark = pytest.mark.loopback
 
@@ -78,6 +78,34 @@ def test_the_operator_shows_what_is_in_the_way_and_names_no_other_tenant(stage, 
 
     theirs = typed(f"kubectl triage pod/secret-model --project {rivals.namespace}", me)
     assert theirs.returncode == 3
+    assert requests_in(team) == []
+
+
+def test_a_tenant_tries_a_manifest_and_follows_a_job_across_a_restart(stage, team, tmp_path):
+    rule = {"namespaces": ["*"], "ownProject": True}
+    stage.apply(BACKEND | {"spec": BACKEND["spec"] | {"access": [rule]}})
+    operator, me = stage.start_operator(), tenant(team, ASKS)
+    bare = typed_quickly("kubectl triage", me).stdout
+    assert bare.startswith("You may not see the pools")
+    assert "broken" in bare
+
+    manifest = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "new"}}
+    (tmp_path / "pod.json").write_text(json.dumps(manifest | {"spec": team.pod_spec(gpus=9)}))
+    tried = typed_quickly(f"kubectl triage -f {tmp_path}/pod.json --fail-on FAILED", me)
+    assert (tried.returncode, "Answered by the operator" in tried.stdout) == (1, True)
+
+    waits = team.pod("waits", nodeName="gpu-1")
+    words = ["ask", "pod/waits", "--until", "started", "--timeout", "90s", "--wait", "1"]
+    env = os.environ | {"KUBECONFIG": str(me)}
+    command = [sys.executable, "-m", "gputriage", *words]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as following:
+        assert any("QUEUED" in line for line in following.stdout)
+        operator.terminate()
+        assert any("UNKNOWN" in line for line in following.stdout)
+        start_as_a_kubelet(team, waits, 1)
+        stage.start_operator()
+        assert following.stdout.read().endswith("pod/waits has started.\n")
+    assert following.returncode == 0
     assert requests_in(team) == []
 
 

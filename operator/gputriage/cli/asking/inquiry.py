@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from pydantic import ValidationError
@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 
 from gputriage.cli.asking.settings import value_of
 from gputriage.cli.exits import CommandError
+from gputriage.cli.given_files import Workload
 from gputriage.model.base import GROUP, Metadata
 from gputriage.model.flags import flag_name, flagged_fields
 from gputriage.model.grant import EVERY
@@ -21,6 +22,7 @@ from gputriage.registry import QUESTIONS
 
 _STORED = re.compile(rf"(?:dr|diagnosisrequests?)(?:(?:\.\w+)?\.{re.escape(GROUP)})?")
 (_FAIL_ON,) = map(get_args, get_args(RequestSpec.model_fields["fail_on"].annotation))
+_FIT = Words("fit")
 WHAT_TO_TYPE = "; ".join(question.usage for question in QUESTIONS)
 
 
@@ -32,6 +34,10 @@ def words_of(typed: Sequence[str]) -> Words:
             + WHAT_TO_TYPE
         )
     return Words(parts[0].lower(), parts[1]) if len(parts) == 2 else Words(parts[0])
+
+
+def may_be_a_dry_run(words: Words) -> bool:
+    return words in (Words(), _FIT)
 
 
 def with_thresholds_of(
@@ -59,6 +65,8 @@ class Inquiry:
     # The values of flags such as --hang-threshold, by the name of the target's field.
     settings: Mapping[str, str | None] = field(default_factory=dict)
     fail_on: Sequence[str] = ()
+    # For a dry run of a manifest.
+    workload: Workload | None = None
 
     def __post_init__(self) -> None:
         # A bad value is refused before any call, even if this question does not take the flag.
@@ -67,6 +75,23 @@ class Inquiry:
             value_of(name, _flags_of(next(takers))[name], typed)
         if wrong := [each for each in self._verdicts if each not in _FAIL_ON]:
             raise CommandError(f"--fail-on takes {', '.join(_FAIL_ON)}, and not {wrong[0]!r}")
+
+    def about(self, workload: Workload, typed_namespace: str | None) -> "Inquiry":
+        """The dry run of one workload."""
+        own = workload.namespace
+        for flag, typed in (("-n", typed_namespace), ("--project", self.project)):
+            if own and typed and typed != own:
+                raise CommandError(
+                    f"{workload.title} is in the namespace {own}, but {flag} says {typed}; "
+                    f"leave out {flag}, or make them agree"
+                )
+        return replace(
+            self, words=_FIT, workload=workload, project=own or self.project, everywhere=False
+        )
+
+    @property
+    def is_bare(self) -> bool:
+        return self.words == Words() and not self.everywhere
 
     @property
     def _given(self) -> dict[str, str]:
@@ -79,6 +104,8 @@ class Inquiry:
     @property
     def stored_name(self) -> str | None:
         """The stored request that the words may mean."""
+        if self.workload:
+            return None
         if self.words.name:
             return self.words.name if _STORED.fullmatch(self.words.kind) else None
         return self.words.kind or None
@@ -141,6 +168,9 @@ class Inquiry:
             if setting in self._given
         }
         asked = str(self.words) or question.words[0]
+        if workload := self.workload:
+            settings |= {"workload": workload.manifest, "alongside": workload.alongside or None}
+            asked += f" {workload.title}"
         name = re.sub(r"[^a-z0-9]+", "-", asked.lower())[:40].strip("-") or question.key
         metadata = Metadata(name=name, namespace=namespace, annotations={ASKED_ANNOTATION: asked})
         shared = {"backend": backend, "failOn": self._verdicts}

@@ -50,7 +50,7 @@ class Installation:
 
 async def installation_at(place: Place) -> Installation:
     """Finds the operator's installation, unless -f gave a backend, which needs no cluster."""
-    if place.files:
+    if place.files.backends:
         return Installation()
     async with place.kube() as kube:
         return await find_installation(kube, place, None)

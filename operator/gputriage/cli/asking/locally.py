@@ -1,6 +1,7 @@
 """Runs the engine here, on the user's own credentials."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from gputriage.cli.asking.installation import Installation
 from gputriage.cli.asking.place import Place
 from gputriage.cli.certainty import BACKENDS_SETTINGS, DEFAULT_SETTINGS
 from gputriage.cli.exits import CommandError, ExitCode
-from gputriage.cli.manifests import Manifests, load_backends
+from gputriage.cli.manifests import Manifests
 from gputriage.engine import Engine
 from gputriage.engine.core import OpenBackend
 from gputriage.model.backend import BackendSpec, DiagnosisBackend
@@ -78,10 +79,13 @@ class LocalSetup:
         raise CommandError(f"the backend {name} has jobs alone; type job/{inquiry.words.name}")
 
 
-async def first_found(engine: Engine, requests: list[DiagnosisRequest]) -> DiagnosisRequest:
+async def first_found(
+    engine: Engine, requests: list[DiagnosisRequest], fresh_after: float = 0
+) -> DiagnosisRequest:
     answers = []
     for request in requests:
-        answers.append(request.model_copy(update={"status": (await engine.ask(request)).status}))
+        outcome = await engine.ask(request, fresh_after=fresh_after)
+        answers.append(request.model_copy(update={"status": outcome.status}))
         if answers[-1].status.reason != Reason.JOB_NOT_FOUND:
             return answers[-1]
     return answers[0]
@@ -91,9 +95,9 @@ async def local_at(place: Place, installation: Installation) -> LocalSetup:
     """Picks the backend: the one in the files, else the operator's, else this cluster with
     defaults.
     """
-    manifests = load_backends(place.files) if place.files else Manifests()
+    manifests = deepcopy(place.files.backends) or Manifests()
     annotations = {ANSWERED_BY_ANNOTATION: "local"}
-    if place.files:
+    if place.files.backends:
         backend = _chosen(manifests, place)
     elif installation.backend:
         backend = await _with_credentials(installation, place, manifests)

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 
+from gputriage.cli.given_files import GivenFiles
 from gputriage.cli.report.pasting import Flags
 from gputriage.questions.words import DEFAULT_BACKEND
 from gputriage.transport.kube_client import Kube, connect_with
@@ -17,7 +18,7 @@ class Place:
     # The value of -n, or None if it was not given.
     namespace: str | None = None
     backend: str | None = None
-    files: Sequence[str] = ()
+    files: GivenFiles = field(default_factory=GivenFiles)
     pool_label: str | None = None
     prometheus: str | None = None
     as_user: str | None = None
@@ -32,7 +33,8 @@ class Place:
     @property
     def describes_a_backend(self) -> bool:
         """Whether flags override the backend's settings, which only a local answer can honour."""
-        return bool(self.files) or self.pool_label is not None or self.prometheus is not None
+        overrides = (self.files.backends, self.pool_label, self.prometheus)
+        return any(each is not None for each in overrides)
 
     @property
     def flags(self) -> Flags:
@@ -40,7 +42,7 @@ class Place:
         cluster += [("--as", self.as_user), ("--as-uid", self.as_uid)]
         cluster += [("--as-group", each) for each in self.as_groups]
         ours = [("--pool-label", self.pool_label), ("--prometheus", self.prometheus)]
-        ours += [("-f", each) for each in self.files]
+        ours += [("-f", each) for each in self.files.backend_files]
         return Flags(
             tuple(word for flag, value in cluster if value for word in (flag, value)),
             tuple(word for flag, value in ours if value for word in (flag, value)),

@@ -10,6 +10,7 @@ from gputriage.backends.base import Environment
 from gputriage.cli.asking.installation import Installation, installation_at
 from gputriage.cli.asking.locally import local_at
 from gputriage.cli.asking.place import Place
+from gputriage.cli.given_files import read_given
 from gputriage.registry import QUESTIONS
 from gputriage.transport.kube_login import context_names
 
@@ -61,12 +62,13 @@ async def _workloads(place: Place) -> list[str]:
 
 def _quietly(read: Callable[[Place], Awaitable[list[str]]], typed: Typed) -> list[str]:
     async def in_time() -> list[str]:
+        names = [each for each in typed.get("files") or () if each != "-"]
+        place = Place(**flags, files=read_given(names, may_be_a_dry_run=False))
         return await asyncio.wait_for(read(place), _TIMEOUT_SECONDS)
 
     flags: dict[str, Any] = {
         name: typed.get(name) for name in ("kubeconfig", "context", "namespace", "backend")
     }
-    place = Place(**flags, files=[each for each in typed.get("files") or () if each != "-"])
     with contextlib.suppress(Exception):
         return asyncio.run(in_time())
     return []

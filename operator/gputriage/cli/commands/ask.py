@@ -6,12 +6,11 @@ import typer
 
 from gputriage.cli import completion
 from gputriage.cli.commands.question_options import with_question_options
-from gputriage.cli.exits import exit_code_of
+from gputriage.cli.exits import CommandError, exit_code_of
 from gputriage.cli.options import (
     AsGroupOption,
     AsOption,
     AsUidOption,
-    BackendFilesOption,
     BackendOption,
     ContextOption,
     Format,
@@ -20,6 +19,7 @@ from gputriage.cli.options import (
     NamespaceOption,
     PoolLabelOption,
     PrometheusOption,
+    Until,
     WaitOption,
 )
 
@@ -52,7 +52,22 @@ def ask(
     pool_label: PoolLabelOption = None,
     prometheus: PrometheusOption = None,
     backend: BackendOption = None,
-    files: BackendFilesOption = None,
+    files: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--filename",
+            "-f",
+            metavar="FILE",
+            help="A workload to try, or a backend to ask. May be repeated; - is standard input.",
+        ),
+    ] = None,
+    until: Annotated[
+        Until | None,
+        typer.Option(case_sensitive=False, help="Follow a job until then, and print each change."),
+    ] = None,
+    timeout: Annotated[
+        str | None, typer.Option(metavar="DURATION", help="Give up --until after this long.")
+    ] = None,
     wait: WaitOption = 10,
     context: ContextOption = None,
     kubeconfig: KubeconfigOption = None,
@@ -69,14 +84,22 @@ def ask(
     The operator answers where you may ask it, and otherwise your own rights are used. Either way
     the settings are those of the backend and of the periodic checks that feed the alerts.
     Exits with 0, or 1 if --fail-on is met, 2 on bad input, 3 if the verdict is UNKNOWN or cannot
-    show that --fail-on is not met.
+    show that --fail-on is not met. With --until, 1 means that the job failed or will never start,
+    and 3 that the time ran out.
     """
-    from gputriage.cli.asking.inquiry import Inquiry, words_of
+    from gputriage.cli.asking.conversation import answer_and_print, follow_and_print
+    from gputriage.cli.asking.inquiry import Inquiry, may_be_a_dry_run, words_of
     from gputriage.cli.asking.place import Place
-    from gputriage.cli.asking.routes import answer_and_print
+    from gputriage.cli.asking.routes import Asker
+    from gputriage.cli.asking.settings import duration_of
+    from gputriage.cli.given_files import read_given
 
+    if timeout is not None and until is None:
+        raise CommandError("--timeout is for --until; to wait longer for the operator, use --wait")
+    words = words_of(what or [])
+    given = read_given(files or (), may_be_a_dry_run=may_be_a_dry_run(words))
     inquiry = Inquiry(
-        words_of(what or []),
+        words,
         project=project,
         everywhere=all_namespaces,
         names_a_namespace=namespace is not None,
@@ -88,12 +111,16 @@ def ask(
         context,
         namespace,
         backend,
-        files or (),
+        given,
         pool_label,
         prometheus,
         as_user=as_user,
         as_groups=as_groups or (),
         as_uid=as_uid,
     )
-    answer = answer_and_print(inquiry, place, output, wait, local=local, save=save)
-    raise typer.Exit(exit_code_of([answer]))
+    asker = Asker(place, wait, local, save)
+    if until:
+        limit = None if timeout is None else duration_of("--timeout", timeout)
+        raise typer.Exit(follow_and_print(asker, inquiry, output, until, limit))
+    inquiries = [inquiry.about(each, namespace) for each in given.workloads] or [inquiry]
+    raise typer.Exit(exit_code_of(answer_and_print(asker, inquiries, output)))

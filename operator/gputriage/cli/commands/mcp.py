@@ -43,6 +43,7 @@ def mcp(
     import asyncio
 
     from gputriage.cli.asking.place import Place
+    from gputriage.cli.given_files import read_given
     from gputriage.cli.mcp_server import serve
 
     place = Place(
@@ -50,7 +51,7 @@ def mcp(
         context,
         namespace,
         backend,
-        files or (),
+        read_given(files or (), may_be_a_dry_run=False),
         pool_label,
         prometheus,
         as_user=as_user,

@@ -33,9 +33,10 @@ def report(
 
     Exits with 0, or 2 if the request cannot be read, 3 if it has no current answer.
     """
+    from gputriage.cli.asking.conversation import answer_and_print
     from gputriage.cli.asking.inquiry import Inquiry
     from gputriage.cli.asking.place import Place
-    from gputriage.cli.asking.routes import answer_and_print
+    from gputriage.cli.asking.routes import Asker
     from gputriage.model.reasons import Reason
     from gputriage.questions.words import Words
 
@@ -43,6 +44,6 @@ def report(
     place = Place(
         kubeconfig, context, namespace, as_user=as_user, as_groups=as_groups or (), as_uid=as_uid
     )
-    status = answer_and_print(inquiry, place, output, wait).status
+    status = answer_and_print(Asker(place, wait), [inquiry], output)[0].status
     if status.verdict is None or status.reason == Reason.ANSWER_STALE:
         raise typer.Exit(ExitCode.NO_ANSWER)

@@ -1,5 +1,6 @@
 """What a saved file holds. It is a stored format: every later release must read it."""
 
+import hashlib
 import json
 from collections.abc import Hashable
 from datetime import datetime
@@ -65,6 +66,9 @@ def argument_key(argument: Hashable) -> Any:
             return [argument.name, argument.earlier, argument_key(argument.started)]
         case datetime():
             return argument.isoformat()
+        case str() if argument.startswith("{"):
+            # A manifest, which redaction could alter.
+            return hashlib.sha256(argument.encode(errors="replace")).hexdigest()
         case tuple():
             return [argument_key(each) for each in argument]
         case float() if argument.is_integer():

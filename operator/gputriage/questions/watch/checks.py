@@ -2,23 +2,25 @@
 
 import asyncio
 import zlib
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from cachetools import LRUCache
 
-from gputriage.evidence.jobs import Job
-from gputriage.model.findings import Gap
+from gputriage.evidence.jobs import Job, JobState
+from gputriage.model.findings import Gap, minor_gap
 from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.request import RequestSpec, WatchTarget
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import ProblemKind, WatchResult
 from gputriage.questions.base import QuestionRun
 from gputriage.questions.watch.hangs import is_recent
-from gputriage.questions.watch.problems import Symptom, is_dead
+from gputriage.questions.watch.problems import Symptom, early_symptom, is_dead
 
 _DEATH_CHECKS_PER_RUN = 50
+_EARLY_CHECKS = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,31 @@ class JobDiagnoser:
         if diagnosis.verdict is not Verdict.UNKNOWN:
             recent[key] = (run.now, diagnosis)
         return diagnosis
+
+    async def find_impossible(
+        self, jobs: Sequence[Job], symptoms: Sequence[Symptom]
+    ) -> list[Symptom]:
+        """The jobs that have not waited out the threshold, but can never start.
+
+        It costs a diagnosis for each waiting job, so a periodic watch does not look.
+        """
+        if self._run.period:
+            return []
+        known = {each.job.id for each in symptoms}
+        young = [job for job in jobs if job.state is JobState.QUEUED and job.id not in known]
+        chosen = _one_of_each_size_first(young)[:_EARLY_CHECKS]
+        if len(young) > len(chosen):
+            message = (
+                f"only {len(chosen)} of the {len(young)} that have not waited long were checked "
+                "for whether they can ever start"
+            )
+            self.gaps.append(minor_gap("new jobs", message))
+        diagnoses = await asyncio.gather(*map(self.diagnose, chosen))
+        return [
+            early_symptom(job, self._run.now)
+            for job, found in zip(chosen, diagnoses, strict=True)
+            if found.job and found.job.queue and found.job.queue.is_permanent
+        ]
 
     def _key(self, job: Job) -> Hashable:
         return (job.id, job.since, self._target.hang_threshold)
@@ -107,3 +134,14 @@ class JobDiagnoser:
                 Gap(source="waiting jobs", reason=Reason.EVIDENCE_MISSING, message=message)
             )
         return {job.id for job in queue if outcome(job)}
+
+
+def _one_of_each_size_first(jobs: Sequence[Job]) -> list[Job]:
+    """A sweep of like jobs must not use up the checks before an odd one is reached."""
+    seen: Counter[Hashable] = Counter()
+    turns = {}
+    for job in jobs:
+        size = (job.project, job.demand.pods, job.demand.gpus, job.unadmitted)
+        seen[size] += 1
+        turns[job.id] = (seen[size], -(job.demand.gpus or 0))
+    return sorted(jobs, key=lambda job: turns[job.id])

@@ -48,6 +48,8 @@ class Symptom:
     job: Job
     kind: ProblemKind
     since: datetime
+    # It has not waited out the threshold, but is proved never to start.
+    is_early: bool = False
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -82,6 +84,11 @@ def find_symptoms(
     )
     found = filter(None, symptoms)
     return [Symptom(s.job, s.kind, lasting.get((s.job.id, s.kind), s.since)) for s in found]
+
+
+def early_symptom(job: Job, now: datetime) -> Symptom:
+    kind = ProblemKind.QUEUED_TOO_LONG if job.has_run else ProblemKind.NEVER_STARTED
+    return Symptom(job, kind, job.queued_from or job.since or job.created or now, is_early=True)
 
 
 def _of_a_server(job: Job, kind: ProblemKind, now: datetime) -> Symptom:
@@ -160,7 +167,7 @@ def as_problem(symptom: Symptom, diagnosis: Diagnosis) -> Problem:
             message = f"{job.name} {_UNDIAGNOSED[kind]}"
     elif diagnosis.verdict is not verdict:
         reason, message = Reason.EVIDENCE_MISSING, f"{job.name} is {job.phase}; no diagnosis yet"
-    if kind in _OWN_REASON:
+    if kind in _OWN_REASON and not symptom.is_early:
         reason = Reason(kind)
     failure = diagnosis.job.failure if diagnosis.job else None
     return Problem(

@@ -85,6 +85,7 @@ class WatchQuestion(Question[WatchTarget, WatchResult]):
         await asyncio.gather(hangs.check(jobs), servers.check(jobs))
         await pace.give_way()
         symptoms = find_symptoms(jobs, target, run.now, hangs.hung, earlier, servers.kinds)
+        symptoms += await checks.find_impossible(jobs, symptoms)
         problems = await _diagnose_problems(symptoms, earlier, checks, run.now)
         dead = hangs.hung | await checks.find_dead(jobs, symptoms)
         await pace.give_way()

@@ -12,6 +12,7 @@ from gputriage.rules.waiting import gangs, inferred, reported
 from gputriage.rules.waiting.case import Case
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.obstacles import IN_WORDS, Obstacle
+from gputriage.rules.waiting.permanence import is_permanent
 from gputriage.rules.waiting.pools import Waiting
 from gputriage.rules.wording import count, listing
 
@@ -26,6 +27,8 @@ class Classification(Obstacle):
     also: tuple[Obstacle, ...] = ()
     checks: tuple[QuotaCheck, ...] = ()
     passed_every_check: bool = False
+    # It is proved never to start as it is written.
+    is_permanent: bool = False
 
     @property
     def workload(self) -> PendingWorkload:
@@ -91,6 +94,7 @@ def classify(
         also=tuple(each for each in behind if each and each != first),
         checks=tuple(check for check, _ in case.checks),
         passed_every_check=case.passed_every_check,
+        is_permanent=is_permanent(case),
     )
 
 

@@ -68,6 +68,7 @@ def analyse_queue(
                 "seconds": _seconds_waited(job, now),
                 "class": None if found.reason is Reason.NOT_YET_ADMITTED else found.pending_class,
                 "heldBy": found.held_by,
+                "isPermanent": (found.is_permanent and job.state is JobState.QUEUED) or None,
                 "quotaId": job.quota_id,
                 "checks": [*found.checks, *(check for check, _ in figures)],
                 "nodes": _node_counts(found.workload, inspection),
