@@ -43,6 +43,12 @@ def integer(value: object, *path: str) -> int | None:
     return None if parsed is None else int(parsed)
 
 
+def signed(value: object, *path: str) -> int | None:
+    """A whole number that may be negative, such as a priority."""
+    found = dig(value, *path)
+    return found if isinstance(found, int) and not isinstance(found, bool) else None
+
+
 def moment(value: object, *path: str) -> datetime | None:
     try:
         parsed = datetime.fromisoformat(text(value, *path))

@@ -164,6 +164,8 @@ class Job:
     crash_looping: bool = False
     # The job is running, but some of its pods are still pending.
     is_short_of_pods: bool = False
+    # Its queue admitted only some of its pods, for good: how many, and how many it asked for.
+    admitted_in_part: tuple[int, int] | None = None
     # The start-up step that the job is in, if the platform's state names one.
     starting_step: Reason | None = None
     created: datetime | None = None

@@ -183,3 +183,21 @@ async def test_cohorts_in_a_circle_give_no_figures():
     cluster.waits("ml", "mine", 8, IN_USE)
     answer = await about(cluster)
     assert (answer.reason, answer.job.queue.checks) == ("OverQuota", [])
+
+
+async def test_a_gated_admission_waits_on_purpose():
+    cluster = KueueCluster()
+    cluster.queue("ml", quota(4))
+    cluster.runs("ml", "holder", 4)
+    workload = cluster.waits("ml", "mine", 1, "Admission is gated by: example.com/budget")
+    workload["metadata"]["annotations"] = {f"{GROUP}/admission-gated-by": "example.com/budget"}
+    answer = await about(cluster)
+    assert answer.reason == "WaitingOnPurpose"
+    assert "example.com/budget" in answer.summary
+
+
+async def test_a_running_job_is_told_that_only_a_part_was_admitted():
+    cluster = KueueCluster()
+    cluster.queue("ml", quota(1))
+    cluster.runs("ml", "mine", 1)["spec"]["podSets"][0]["count"] = 8
+    assert "admitted only 1 of its 8 pods" in (await about(cluster)).summary

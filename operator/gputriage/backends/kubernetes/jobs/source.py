@@ -14,8 +14,11 @@ from gputriage.backends.kubernetes.jobs.runtime_class import with_plugins_runtim
 from gputriage.backends.kubernetes.kinds import JOB, KINDS, POD, Name, is_valid_name
 from gputriage.backends.kubernetes.kinds.base import PodOwner
 from gputriage.backends.kubernetes.nodes.node import bare_node
+from gputriage.backends.kubernetes.waiting.queues.kueue.gate import workload_of
+from gputriage.backends.kubernetes.waiting.queues.kueue.objects import QUEUE_LABEL
 from gputriage.backends.kubernetes.waiting.queues.volcano import groups_in_a_queue
 from gputriage.backends.kubernetes.workloads.families import Family, Graph
+from gputriage.backends.kubernetes.workloads.kueue_workloads import partial_admission
 from gputriage.backends.kubernetes.workloads.lookup import by_references, read_graph, unread_link
 from gputriage.backends.kubernetes.workloads.refusals import refusal_of
 from gputriage.evidence.jobs import Job, JobList, JobPod, JobState
@@ -197,6 +200,13 @@ async def _with_its_past(job: Job, family: Family[PodFacts], survey: Survey) -> 
         job = await _with_node_trouble(job, nodes)
     if may_have_a_past(job, family, survey.now):
         job = await with_history(job, family, survey, nodes, gaps)
+    if (
+        job.state is JobState.RUNNING
+        and family.top.kind is JOB
+        and QUEUE_LABEL in family.top.labels
+    ):
+        workload = await workload_of(family.uids, survey)
+        job = replace(job, admitted_in_part=partial_admission(workload or {}))
     job = await with_plugins_runtime_class(job, family, survey)
     by_source = {gap.source: gap for gap in (*reversed(gaps), *survey.gaps.values())}
     return replace(job, gaps=tuple(by_source.values()))

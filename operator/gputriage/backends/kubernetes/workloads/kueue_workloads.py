@@ -17,14 +17,15 @@ from gputriage.backends.wire import Row
 GROUP = "kueue.x-k8s.io"
 # With UnadmittedWorkloadsObservability, Kueue writes these on a Workload that it has not judged.
 _NOT_JUDGED = re.compile(r"Bypassed scheduling evaluation|pending evaluation")
-# Our own key in a Workload, since the templates of one that has quota are not kept.
-_REQUESTED = "requestedResources"
+# Our own keys in a Workload, since the pod sets of one that has quota are not kept.
+_REQUESTED, _PODS = "requestedResources", "requestedPods"
 
 
 def _unless_finished(row: Row) -> Row | None:
     if condition(row, "Finished", "True"):
         return None
-    row = {**row, _REQUESTED: sorted(_resources_in_templates(row))}
+    pods = sum(wire.integer(each, "count") or 0 for each in wire.rows(row, "spec", "podSets"))
+    row = {**row, _REQUESTED: sorted(_resources_in_templates(row)), _PODS: pods}
     if has_quota(row):
         row["spec"] = {key: each for key, each in row.get("spec", {}).items() if key != "podSets"}
     kept: Row = trimmed(row)
@@ -96,7 +97,6 @@ async def owners_without_pods(survey: Survey) -> list[PodOwner]:
 
 def turn(workload: Row) -> tuple[float, datetime, bool]:
     """The sort key of a queue. Within one second, a Workload that Kueue has judged goes first."""
-    priority = wire.dig(workload, "spec", "priority")
     evicted = condition(workload, "Evicted", "True")
     requeued = (
         changed(evicted)
@@ -104,7 +104,7 @@ def turn(workload: Row) -> tuple[float, datetime, bool]:
         else None
     )
     return (
-        -priority if isinstance(priority, int) else 0,
+        -(wire.signed(workload, "spec", "priority") or 0),
         requeued or first_seen(workload),
         not judgement(workload),
     )
@@ -142,6 +142,14 @@ def reserved_by(workload: Row) -> dict[str, float]:
             key = item(wire.text(each, "flavors", resource), resource)
             reserved[key] = reserved.get(key, 0) + amount * share
     return reserved
+
+
+def partial_admission(workload: Row) -> tuple[int, int] | None:
+    """How many pods Kueue admitted and how many were asked for, if it admitted only some."""
+    assigned = wire.rows(workload, "status", "admission", "podSetAssignments")
+    admitted = sum(wire.integer(each, "count") or 0 for each in assigned)
+    requested = wire.integer(workload, _PODS) or 0
+    return (admitted, requested) if 0 < admitted < requested else None
 
 
 def requested_resources(workload: Row) -> set[str]:

@@ -97,6 +97,9 @@ def _headline(past: Past, analyses: Sequence[Analysis]) -> tuple[Verdict, str, s
         summary = wait.summary if says_nothing else f"{summary}. {wait.summary}"
         if wait.verdict and verdict in (Verdict.HEALTHY, Verdict.UNKNOWN):
             verdict, reason = wait.verdict, wait.reason
+    if job.admitted_in_part:
+        admitted, wanted = job.admitted_in_part
+        summary += f". Its queue admitted only {admitted} of its {wanted} pods (partial admission)"
     if by_state is Route.NONE and (alone := by_state_alone(job)).reason != lead.reason:
         reason, summary = alone.reason, f"{alone.summary}. {summary}"
     return verdict, reason, summary

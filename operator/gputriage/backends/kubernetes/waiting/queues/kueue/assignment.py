@@ -150,8 +150,8 @@ class Assigner:
         setting = wire.dig(self._row, "spec", "preemption", "borrowWithinCohort")
         if wire.text(setting, "policy") in ("", "Never"):
             return None
-        priority = wire.integer(self._applicant.row, "spec", "priority") or 0
-        threshold = wire.integer(setting, "maxPriorityThreshold")
+        priority = wire.signed(self._applicant.row, "spec", "priority") or 0
+        threshold = wire.signed(setting, "maxPriorityThreshold")
         return priority if threshold is None else min(priority, threshold + 1)
 
     def _victims(self, charge: Amounts, short: Collection[str]) -> list[AdmittedWorkload]:

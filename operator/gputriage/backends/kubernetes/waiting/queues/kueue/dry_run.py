@@ -21,6 +21,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
     ADMISSION_CHECKS,
     COHORTS,
     FLAVORS,
+    GATED_BY,
     PRIORITY_LABEL,
     name_of,
 )
@@ -53,7 +54,7 @@ async def _would_admit(
     if name := labels.get(PRIORITY_LABEL):
         if (found := await priority_class(work, name, survey)) is None:
             return False
-        priority = wire.integer(found, "value") or 0
+        priority = wire.signed(found, "value") or 0
     queue = await cluster_queue(work, local, "", survey, is_a_dry_run=True)
     if queue is None or not await _takes_its_namespace(work, queue, survey):
         return False
@@ -78,6 +79,10 @@ async def _would_admit(
             _unchecked(
                 work, f"whether Kueue's configuration excludes {listing(own.demand.uncovered)}"
             )
+        return False
+    if gates := wire.text(manifest, "metadata", "annotations", GATED_BY):
+        words = f"its admission is gated by {gates}"
+        work.state(Reading(PendingClass.SPEC, Reason.WAITING_ON_PURPOSE, words=words, passes=True))
         return False
     is_its_turn = await _is_its_turn(work, own, lines, survey)
     assignment = await _assignment(work, own, survey) if is_its_turn else None
@@ -128,7 +133,7 @@ async def _is_its_turn(work: Work, own: Applicant, lines: QueueLines, survey: Su
 
 async def _assignment(work: Work, own: Applicant, survey: Survey) -> Assignment | None:
     workloads = await survey.read(WORKLOADS, "") or ()
-    priority = wire.integer(own.row, "spec", "priority") or 0
+    priority = wire.signed(own.row, "spec", "priority") or 0
     candidates = allowed_victims(workloads, own.queue, priority, own.quotas)
     # Kueue reports a queue's share only when fair sharing is on.
     is_fair = wire.dig(own.quotas.queues[own.queue], "status", "fairSharing") is not None

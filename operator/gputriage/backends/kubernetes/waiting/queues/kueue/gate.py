@@ -30,6 +30,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
     CLUSTER_QUEUES,
     COHORTS,
     FLAVORS,
+    GATED_BY,
     GROUP_SIZE,
     LOCAL_QUEUES,
     PRIORITY_CLASSES,
@@ -144,6 +145,9 @@ async def _in_its_queue(work: Work, workload: Row, survey: Survey) -> None:
         work.is_a_gang = work.needed > 1
     said, own = from_condition(judgement(workload), "Workload"), None
     queue = await cluster_queue(work, wire.text(workload, "spec", "queueName"), said.text, survey)
+    if wire.text(workload, "metadata", "annotations", GATED_BY) and said.text:
+        # It is in no line, and its quota does not matter yet.
+        queue = None
     if queue and (lines := await survey.derived(read_lines)):
         own = lines.applicant(workload, title(name_of(queue)))
         said = own.said

@@ -20,6 +20,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.messages import (
     is_final,
 )
 from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
+    GATED_BY,
     LOCAL_QUEUES,
     is_stopped,
     is_strict,
@@ -114,7 +115,8 @@ class QueueLines:
 
     def _is_held_back(self, row: Row) -> bool:
         states = {each.get("state") for each in wire.rows(row, "status", "admissionChecks")}
-        return bool(states & {"Retry", "Rejected"} or backoff_end(row, self._now))
+        is_gated = wire.text(row, "metadata", "annotations", GATED_BY)
+        return bool(is_gated or states & {"Retry", "Rejected"} or backoff_end(row, self._now))
 
     def applicant(self, row: Row, queue: str) -> Applicant:
         said, of_a_twin = from_condition(judgement(row), "Workload"), None

@@ -51,7 +51,7 @@ def pod_priority(work: Work) -> int:
     """Kueue takes the priority of the first pod set that names a class."""
     specs = [each.template.get("spec") for each in work.family.sets]
     specs.sort(key=lambda spec: not wire.text(spec, "priorityClassName"))
-    return (wire.integer(specs[0], "priority") or 0) if specs else 0
+    return (wire.signed(specs[0], "priority") or 0) if specs else 0
 
 
 def sets_of(work: Work, manifest: Row, uncharged: Collection[str]) -> list[SetRequest]:

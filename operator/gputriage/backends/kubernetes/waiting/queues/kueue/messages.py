@@ -17,6 +17,13 @@ _PASSED_OVER = re.compile(
 # Order matters: Kueue gives a reason for each flavor, and a flavor that is only busy counts most.
 _ROWS = (
     (
+        r"Admission is gated by|preemption, but it's gated",
+        SPEC,
+        Reason.WAITING_ON_PURPOSE,
+        True,
+        "another controller holds back its admission",
+    ),
+    (
         r"Pending the (?:preemption|migration)|overlapping preemption",
         CAPACITY,
         Reason.POOL_FULL,

@@ -15,6 +15,7 @@ PRIORITY_CLASSES: View[Row] = View(GROUP, "workloadpriorityclasses", trimmed, is
 
 QUEUE_LABEL = f"{GROUP}/queue-name"
 PRIORITY_LABEL = f"{GROUP}/priority-class"
+GATED_BY = f"{GROUP}/admission-gated-by"
 GROUP_SIZE = f"{GROUP}/pod-group-total-count"
 
 

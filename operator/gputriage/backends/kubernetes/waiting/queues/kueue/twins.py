@@ -35,7 +35,7 @@ def _shape(workload: Row) -> str:
         ]
         for each in wire.rows(workload, "spec", "podSets")
     ]
-    return json.dumps([wire.integer(workload, "spec", "priority") or 0, pod_sets], sort_keys=True)
+    return json.dumps([wire.signed(workload, "spec", "priority") or 0, pod_sets], sort_keys=True)
 
 
 class Twins:

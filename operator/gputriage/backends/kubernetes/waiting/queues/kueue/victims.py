@@ -74,7 +74,7 @@ def allowed_victims(
     family = {each.name for each in quotas.family_of(queue)}
     found = []
     for row in filter(has_quota, workloads):
-        its_queue, its_priority = admitted_to(row), wire.integer(row, "spec", "priority") or 0
+        its_queue, its_priority = admitted_to(row), wire.signed(row, "spec", "priority") or 0
         if its_queue not in family or condition(quotas.queues.get(its_queue), "Active", "False"):
             continue
         is_own = its_queue == queue
