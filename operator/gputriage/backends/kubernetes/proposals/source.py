@@ -92,7 +92,7 @@ class KubernetesProposals:
         fewest = min(owner.minimum or total, total)
         work, whole = await start_of(total)
         least = (await start_of(fewest))[1] if fewest < total else None
-        is_queued = f"{KUEUE_GROUP}/queue-name" in owner.labels
+        is_queued = f"{KUEUE_GROUP}/queue-name" in work.family.top.labels
         components = (
             "" if owner.kind is POD else owner.kind.controller,
             KUEUE if is_queued else "",

@@ -1,6 +1,7 @@
 """Whether Kueue would admit a manifest now, in which flavors, and whom it would preempt."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
@@ -23,6 +24,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
     FLAVORS,
     GATED_BY,
     PRIORITY_LABEL,
+    QUEUE_LABEL,
     name_of,
 )
 from gputriage.backends.kubernetes.waiting.queues.kueue.owners import jobs_of
@@ -36,6 +38,8 @@ from gputriage.evidence.messages import Message, Reading
 from gputriage.model.reasons import Gate, PendingClass, Reason
 from gputriage.rules.wording import listing
 
+_QUOTA_KINDS = ("clusterqueue/", "cohort/", "resourceflavor/")
+
 
 async def foresee(work: Work, manifest: Row, survey: Survey) -> None:
     if not await survey.store.api.has_group(GROUP):
@@ -43,7 +47,16 @@ async def foresee(work: Work, manifest: Row, survey: Survey) -> None:
     manifest = manifests.as_submitted(manifest)
     labels = manifests.labels_of(work, manifest)
     local = await manifests.local_queue(work, labels, survey)
-    if local and not await _would_admit(work, manifest, local, labels, survey):
+    if not local:
+        return
+    # Kueue's webhook labels a job that goes to the default queue, and later gates look for that.
+    top = replace(work.family.top, labels={**work.family.top.labels, QUEUE_LABEL: local})
+    work.family = replace(work.family, top=top)
+    new = [f"localqueue/{local}", f"workloadpriorityclass/{labels.get(PRIORITY_LABEL)}"]
+    new += [each for each in work.alongside if each.startswith(_QUOTA_KINDS)]
+    if applied := [each for each in new if each in work.alongside]:
+        _unchecked(work, f"Kueue's admission, as {listing(applied)} would be applied with it")
+    elif not await _would_admit(work, manifest, local, labels, survey):
         work.hold(Gate.QUEUE, KUEUE)
 
 
@@ -67,7 +80,7 @@ async def _would_admit(
         return False
     accounting = await survey.derived(read_accounting)
     sets = manifests.sets_of(work, manifest, accounting.uncharged)
-    row = manifests.as_workload(work.namespace, local, priority)
+    row = manifests.as_workload(work.namespace, local, priority, survey.now)
     own = Applicant(row, queue_name, sets, Message("Workload"), False, lines.quotas)
     if accounting.derived:
         _unchecked(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
+from datetime import datetime, timedelta
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
@@ -18,6 +19,8 @@ from gputriage.backends.kubernetes.workloads.kueue_workloads import GROUP
 from gputriage.backends.wire import Row
 
 _DEFAULT_QUEUE = "default"
+# More than the API server's clock can be ahead of ours.
+_CLOCK_SKEW = timedelta(hours=1)
 # Kueue admits each replica of these kinds on its own.
 _BY_REPLICA = ("Deployment", "LeaderWorkerSet")
 _TOPOLOGIES = ("required", "preferred", "unconstrained", "slice-required")
@@ -83,13 +86,13 @@ def sets_of(work: Work, manifest: Row, uncharged: Collection[str]) -> list[SetRe
     return sets
 
 
-def as_workload(namespace: str, queue: str, priority: int) -> Row:
+def as_workload(namespace: str, queue: str, priority: int, now: datetime) -> Row:
     """Enough of a Workload to have a place in line, where it is newer than any other."""
     return {
         "metadata": {
             "name": "new",
             "namespace": namespace,
-            "creationTimestamp": "9999-01-01T00:00:00Z",
+            "creationTimestamp": (now + _CLOCK_SKEW).isoformat(),
         },
         "spec": {"queueName": queue, "priority": priority},
     }
