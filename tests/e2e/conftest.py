@@ -48,7 +48,8 @@ def stage(cluster, operator_kubeconfig):
         yield staged
     for operator in staged.operators:
         print(operator.output())
-    cluster.kubectl("delete", "dr,diagnosisbackends", "--all", "--all-namespaces", "--wait=false")
+    ours = "dr,diagnosisbackends,diagnosisrecords"
+    cluster.kubectl("delete", ours, "--all", "--all-namespaces", "--wait=false")
     assert not any("Traceback" in operator.output() for operator in staged.operators)
 
 

@@ -14,6 +14,8 @@ def dlc(stage):
     with in_thread(DlcSimulator(load_scenario("lab"))) as simulator:
         secret, backend = dlc_backend(simulator)
         backend["spec"]["access"] = [{"namespaces": ["dlc-tenant"], "projects": ["1001"]}]
+        # The operator's memory would read the failed jobs' logs, which a test here counts.
+        backend["spec"]["history"] = {"keep": "0s"}
         stage.apply(secret, backend)
         yield simulator
 

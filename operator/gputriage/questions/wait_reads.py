@@ -13,7 +13,7 @@ from gputriage.model.findings import Gap
 from gputriage.model.request import UsageTarget
 from gputriage.questions.base import QuestionRun
 from gputriage.questions.node_history import with_faulty_nodes
-from gputriage.questions.wait_rows import Line
+from gputriage.questions.wait_rows import LineAhead
 from gputriage.rules.usage.idleness import Busyness, busyness_of
 from gputriage.rules.waiting.in_the_way import queue_position
 from gputriage.rules.waiting.in_the_way.holders import in_the_way
@@ -36,7 +36,7 @@ async def read_line(
     inspection: Inspection,
     quotas: Sequence[Quota],
     gaps: list[Gap],
-) -> Line:
+) -> LineAhead:
     workload, sources, now = waiting.workload, run.sources, run.now
     checks = inspection.quota_checks or workload.quota_checks
     place, holders = await asyncio.gather(
@@ -50,7 +50,7 @@ async def read_line(
         instead = in_the_way(waiting, checks, quotas, own, now)
         if instead and (instead.makes_room or not running.makes_room):
             running = instead
-    return Line(place, running, busyness)
+    return LineAhead(place, running, busyness)
 
 
 async def _busyness(run: QuestionRun[Any], holders: Sequence[Holder]) -> Mapping[str, Busyness]:

@@ -26,7 +26,7 @@ def waits_for_others(found: Classification) -> bool:
 
 
 @dataclass(frozen=True)
-class Line:
+class LineAhead:
     """What a workload waits behind."""
 
     place: QueuePosition | None
@@ -49,7 +49,7 @@ class Line:
         ]
 
 
-def with_line(queue: QueueResult, waiting: Waiting, line: Line) -> QueueResult:
+def with_line(queue: QueueResult, waiting: Waiting, line: LineAhead) -> QueueResult:
     place = line.place
     return queue.model_copy(
         update={

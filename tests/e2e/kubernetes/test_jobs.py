@@ -147,7 +147,8 @@ def test_a_tenant_sees_only_its_own_jobs_and_logs_only_by_grant(stage, objects, 
         {"namespaces": [team], "projects": [team]},
         {"namespaces": [other], "projects": [other], "logs": True},
     ]
-    stage.apply(BACKEND | {"spec": BACKEND["spec"] | {"access": rules}})
+    # With no memory, only a request can cause a log read.
+    stage.apply(BACKEND | {"spec": BACKEND["spec"] | {"access": rules, "history": {"keep": "0s"}}})
     stage.start_operator()
 
     real, unreal = (

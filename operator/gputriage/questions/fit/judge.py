@@ -9,7 +9,13 @@ from gputriage.model.job_result import Demand, QueueResult
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.questions.fit.trials import Trial, Trials
-from gputriage.questions.wait_rows import Line, names_of, pool_rooms, running_workload, with_line
+from gputriage.questions.wait_rows import (
+    LineAhead,
+    names_of,
+    pool_rooms,
+    running_workload,
+    with_line,
+)
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.never_fits import WILL_NOT_HELP
 from gputriage.rules.waiting.obstacles import Obstacle
@@ -46,7 +52,7 @@ def deciding(trials: Trials) -> Trial:
 
 
 def judge_fit(
-    trials: Trials, line: Line | None, result: FitResult, gaps: Sequence[Gap], now: datetime
+    trials: Trials, line: LineAhead | None, result: FitResult, gaps: Sequence[Gap], now: datetime
 ) -> Diagnosis:
     """`result` names the workload and its project."""
     trial, whole, name = deciding(trials), trials.proposal.whole.workload, result.workload

@@ -22,7 +22,7 @@ from gputriage.questions.fit.tryout import Tryout
 from gputriage.questions.node_history import with_faulty_nodes
 from gputriage.questions.scope import require_nodes, require_pools
 from gputriage.questions.wait_reads import read_line
-from gputriage.questions.wait_rows import Line
+from gputriage.questions.wait_rows import LineAhead
 from gputriage.questions.words import Words
 from gputriage.rules.waiting.pools import PoolIndex
 from gputriage.rules.wording import count
@@ -122,7 +122,7 @@ def _title(target: FitTarget) -> str:
     return f"a pod of {size}" if pods == 1 else f"a job of {pods} pods of {size}"
 
 
-async def _line(run: QuestionRun[FitResult], trials: Trials, gaps: list[Gap]) -> Line | None:
+async def _line(run: QuestionRun[FitResult], trials: Trials, gaps: list[Gap]) -> LineAhead | None:
     trial = deciding(trials)
     obstacle = trial.forecast.obstacle
     if trial.outcome is not FitOutcome.WAIT or obstacle is None:

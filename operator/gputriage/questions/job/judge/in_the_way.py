@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from gputriage.evidence.jobs import Job
 from gputriage.questions.job.judge.analysis import Analysis, subject
-from gputriage.questions.wait_rows import Line, with_line
+from gputriage.questions.wait_rows import LineAhead, with_line
 from gputriage.rules.waiting.pools import Waiting
 
 
-def with_what_is_in_the_way(analysis: Analysis, job: Job, waiting: Waiting, line: Line) -> Analysis:
+def with_what_is_in_the_way(
+    analysis: Analysis, job: Job, waiting: Waiting, line: LineAhead
+) -> Analysis:
     assert analysis.queue
     queue = with_line(analysis.queue, waiting, line)
     return replace(
