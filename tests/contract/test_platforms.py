@@ -101,9 +101,10 @@ def test_every_platform_has_a_bench():
 
 
 def test_all_evidence_of_every_source_round_trips_as_json(survey):
-    assert {method for method, evidence in survey.reads if evidence or evidence == ""} == set(
-        survey.offered
-    )
+    # A platform whose projects have no UID rightly gives nothing for these.
+    may_be_empty = ("project_uid", "list_project_uids")
+    covered = {method for method, evidence in survey.reads if evidence or method in may_be_empty}
+    assert covered == set(survey.offered)
     for method, evidence in survey.reads:
         kind = survey.offered[method]
         text = json.dumps(to_json(evidence, kind), allow_nan=False)
