@@ -9,6 +9,8 @@ from gputriage.cli.asking import following
 from gputriage.cli.asking.routes import Asker
 from gputriage.cli.exits import CommandError
 from gputriage.cli.main import app
+from gputriage.simulator.runai import RunaiScenario, RunaiSimulator
+from gputriage.simulator.server import in_thread
 from tests.support.kubernetes import container, failed, running
 from tests.support.objects import event, job, node, pod, unschedulable
 
@@ -86,6 +88,24 @@ def test_the_timeout_ends_a_wait(cluster):
     done = ask("pod/train", "--until", "started", "--timeout", "300ms")
     assert done.exit_code == 3
     assert done.stdout.endswith("has not started after 300ms.\n")
+
+
+def test_a_running_job_has_started_even_if_its_health_is_unknown(tmp_path):
+    without_logs = {"name": "pretrain", "phase": "Running", "minutes": 90, "node": "gpu-1"}
+    scenario = RunaiScenario.model_validate(
+        {"nodes": [{"name": "gpu-1"}], "workloads": [without_logs]}
+    )
+    with in_thread(RunaiSimulator(scenario)) as lab:
+        keys = {"clientId": lab.tokens.client_id, "clientSecret": lab.tokens.client_secret}
+        spec = {"runai": {"url": lab.url, "secretName": "keys"}, "requestsPerSecond": 1000}
+        objects = [
+            {"kind": "DiagnosisBackend", "metadata": {"name": "default"}, "spec": spec},
+            {"kind": "Secret", "metadata": {"name": "keys"}, "stringData": keys},
+        ]
+        (tmp_path / "lab.json").write_text(json.dumps({"items": objects}))
+        words = ["job/pretrain", "--until", "started", "--timeout", "0s", "-o", "json"]
+        done = CliRunner().invoke(app, ["ask", *words, "-f", str(tmp_path / "lab.json")])
+    assert (done.exit_code, json.loads(done.stdout)["status"]["verdict"]) == (0, "UNKNOWN")
 
 
 def refused(message, gpus=1):

@@ -19,7 +19,7 @@ Documents = Mapping[str, Sequence[Any]]
 
 
 @dataclass(frozen=True)
-class Workload:
+class GivenWorkload:
     # Its kind and name, as in job/train.
     title: str
     # Only what decides its placement.
@@ -33,7 +33,7 @@ class GivenFiles:
     # The values of -f that a follow-up command needs in order to reach the same backend.
     backend_files: Sequence[str] = ()
     backends: Manifests | None = None
-    workloads: Sequence[Workload] = ()
+    workloads: Sequence[GivenWorkload] = ()
 
 
 def read_given(names: Sequence[str], *, may_be_a_dry_run: bool) -> GivenFiles:
@@ -114,7 +114,7 @@ def _title(document: Mapping[str, Any]) -> str:
     return f"{document['kind']}/{name}".lower()[:_LONGEST_NAME]
 
 
-def _workloads(files: Documents) -> list[Workload]:
+def _workloads(files: Documents) -> list[GivenWorkload]:
     found = [(file, each) for file in files for each in files[file] if _is_a_workload(each)]
     if len(found) > _MOST_WORKLOADS:
         raise CommandError(f"the files hold {len(found)} workloads; give at most {_MOST_WORKLOADS}")
@@ -128,7 +128,9 @@ def _workloads(files: Documents) -> list[Workload]:
     return [_workload(file, document, objects) for file, document in found]
 
 
-def _workload(file: str, document: dict[str, Any], objects: Sequence[dict[str, Any]]) -> Workload:
+def _workload(
+    file: str, document: dict[str, Any], objects: Sequence[dict[str, Any]]
+) -> GivenWorkload:
     title, namespace = _title(document), metadata_of(document, "namespace")
     try:
         manifest = placement_only(document)
@@ -142,4 +144,4 @@ def _workload(file: str, document: dict[str, Any], objects: Sequence[dict[str, A
     }
     if len(alongside) > _MOST_ALONGSIDE:
         raise CommandError(f"the files hold over {_MOST_ALONGSIDE} objects; give fewer at a time")
-    return Workload(title, manifest, namespace, sorted(alongside))
+    return GivenWorkload(title, manifest, namespace, sorted(alongside))

@@ -39,6 +39,12 @@ async def test_a_quota_block_comes_with_the_projects_figures():
     assert (check.passed, check.used, check.limit, check.gap) == (False, "12", "16", "4")
 
 
+@pytest.mark.parametrize(("gpus", "is_permanent"), [(8, None), (16, True)])
+async def test_only_a_pod_larger_than_every_node_is_proved_never_to_start(gpus, is_permanent):
+    result = await diagnose(one(pods=[gpus]), job={"name": "job"})
+    assert result.job.queue.is_permanent is is_permanent
+
+
 async def test_an_initialising_workload_names_what_it_waits_on():
     events = [
         {"minutes": 9, "reason": "Failed", "message": 'Failed to pull image "x": not found'},

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from gputriage.cli.asking.following import Ending, Follower
+from gputriage.cli.asking.following import FollowEnd, JobFollower
 from gputriage.cli.asking.inquiry import Inquiry
 from gputriage.cli.asking.routes import Asker
 from gputriage.cli.exits import CommandError, ExitCode
@@ -65,9 +65,9 @@ def follow_and_print(
     if inquiry.question is None or inquiry.question.key != "job":
         raise CommandError(f"--until follows one workload, as in: job/NAME --until {until}")
     log = sys.stdout if output is Format.TEXT else sys.stderr
-    follower = Follower(until, timeout, inquiry.gate, log)
+    follower = JobFollower(until, timeout, inquiry.gate, log)
 
-    async def follow() -> Ending:
+    async def follow() -> FollowEnd:
         return await follower.follow(lambda: asker.answer(inquiry))
 
     ending = _run(asker, inquiry, follow)

@@ -30,13 +30,13 @@ _NO_USE_ASKING_AGAIN = (Reason.INVALID_SPEC, Reason.JOB_AMBIGUOUS)
 
 
 @dataclass(frozen=True)
-class Ending:
+class FollowEnd:
     code: ExitCode
     # A clause about the job, such as "has started".
     words: str
 
 
-class Follower:
+class JobFollower:
     def __init__(
         self, until: Until, timeout: Duration | None, gate: RequestSpec, log: TextIO
     ) -> None:
@@ -47,7 +47,7 @@ class Follower:
         self._told: Hashable = None
         self._began = self._changed = time.monotonic()
 
-    async def follow(self, ask: Callable[[], Awaitable[DiagnosisRequest]]) -> Ending:
+    async def follow(self, ask: Callable[[], Awaitable[DiagnosisRequest]]) -> FollowEnd:
         limit = self._timeout.seconds if self._timeout else None
         # As in kubectl wait, a timeout of zero looks once.
         with contextlib.suppress(TimeoutError):
@@ -61,9 +61,9 @@ class Follower:
                     return ending
         if self.last and _is_a_record(self.last.status):
             return self._of_a_deleted_job(self.last.status)
-        return Ending(ExitCode.NO_ANSWER, f"has not {self._until} after {self._timeout}")
+        return FollowEnd(ExitCode.NO_ANSWER, f"has not {self._until} after {self._timeout}")
 
-    async def _look(self, ask: Callable[[], Awaitable[DiagnosisRequest]]) -> Ending | None:
+    async def _look(self, ask: Callable[[], Awaitable[DiagnosisRequest]]) -> FollowEnd | None:
         try:
             self.last = await ask()
         except (CommandError, KubeError) as error:
@@ -87,31 +87,31 @@ class Follower:
             self._told, self._changed = state, time.monotonic()
             print(f"{format_time(utc_now())}  {clean(line)}", file=self._log, flush=True)
 
-    def _of_a_job(self, status: RequestStatus) -> Ending | None:
+    def _of_a_job(self, status: RequestStatus) -> FollowEnd | None:
         assert status.job
         verdict, queue = status.verdict, status.job.queue
         if verdict is Verdict.FAILED:
-            return Ending(ExitCode.FAILED, "has failed")
+            return FollowEnd(ExitCode.FAILED, "has failed")
         if verdict is Verdict.STOPPED:
-            return Ending(ExitCode.FAILED, "was stopped")
+            return FollowEnd(ExitCode.FAILED, "was stopped")
         if verdict is Verdict.SUCCEEDED:
-            return Ending(ExitCode.OK, "has finished")
+            return FollowEnd(ExitCode.OK, "has finished")
         if verdict and self._gate.fails_on(verdict):
-            return Ending(ExitCode.FAILED, f"is {verdict}, which meets --fail-on")
+            return FollowEnd(ExitCode.FAILED, f"is {verdict}, which meets --fail-on")
         if _is_running(status):
-            return Ending(ExitCode.OK, "has started") if self._until is Until.STARTED else None
+            return FollowEnd(ExitCode.OK, "has started") if self._until is Until.STARTED else None
         if queue and queue.is_permanent:
-            return Ending(ExitCode.FAILED, "will never start as it is written")
+            return FollowEnd(ExitCode.FAILED, "will never start as it is written")
         return None
 
-    def _of_no_job(self, status: RequestStatus) -> Ending | None:
+    def _of_no_job(self, status: RequestStatus) -> FollowEnd | None:
         if self._seen:
             # While the operator is down, the cluster itself may be asked about a vendor's job.
             is_missing = status.reason == Reason.JOB_NOT_FOUND or _is_a_record(status)
             is_gone = is_missing and status.platform == self._seen.platform
             return self._of_a_deleted_job(status) if is_gone else None
         if status.reason in _NO_USE_ASKING_AGAIN:
-            return Ending(ExitCode.NO_ANSWER, "cannot be followed")
+            return FollowEnd(ExitCode.NO_ANSWER, "cannot be followed")
         if time.monotonic() - self._began < _SECONDS_TO_APPEAR:
             # A record may be of an earlier job, whose name the new one is about to take.
             return None
@@ -119,12 +119,14 @@ class Follower:
             return self._of_a_deleted_job(status)
         if self._timeout:
             return None
-        return Ending(ExitCode.NO_ANSWER, "was not seen in a minute; to wait longer, add --timeout")
+        return FollowEnd(
+            ExitCode.NO_ANSWER, "was not seen in a minute; to wait longer, add --timeout"
+        )
 
-    def _of_a_deleted_job(self, status: RequestStatus) -> Ending:
+    def _of_a_deleted_job(self, status: RequestStatus) -> FollowEnd:
         if status.verdict is Verdict.SUCCEEDED:
-            return Ending(ExitCode.OK, "has finished, and was deleted")
-        return Ending(ExitCode.FAILED, "was deleted")
+            return FollowEnd(ExitCode.OK, "has finished, and was deleted")
+        return FollowEnd(ExitCode.FAILED, "was deleted")
 
 
 def _is_a_record(status: RequestStatus) -> bool:

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from gputriage.cli.asking.settings import value_of
 from gputriage.cli.exits import CommandError
-from gputriage.cli.given_files import Workload
+from gputriage.cli.given_files import GivenWorkload
 from gputriage.model.base import GROUP, Metadata
 from gputriage.model.flags import flag_name, flagged_fields
 from gputriage.model.grant import EVERY
@@ -66,7 +66,7 @@ class Inquiry:
     settings: Mapping[str, str | None] = field(default_factory=dict)
     fail_on: Sequence[str] = ()
     # For a dry run of a manifest.
-    workload: Workload | None = None
+    workload: GivenWorkload | None = None
 
     def __post_init__(self) -> None:
         # A bad value is refused before any call, even if this question does not take the flag.
@@ -76,7 +76,7 @@ class Inquiry:
         if wrong := [each for each in self._verdicts if each not in _FAIL_ON]:
             raise CommandError(f"--fail-on takes {', '.join(_FAIL_ON)}, and not {wrong[0]!r}")
 
-    def about(self, workload: Workload, typed_namespace: str | None) -> "Inquiry":
+    def about(self, workload: GivenWorkload, typed_namespace: str | None) -> "Inquiry":
         """The dry run of one workload."""
         own = workload.namespace
         for flag, typed in (("-n", typed_namespace), ("--project", self.project)):
