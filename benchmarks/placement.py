@@ -16,9 +16,8 @@ def run() -> Iterator[Row]:
         print(each, file=sys.stderr)
     counts = ", ".join(f"{each} {tally.outcomes[each]:,}" for each in (FITS, NOT_NOW, NEVER))
     yield Row(
-        f"Placement of {tally.outcomes.total():,} random pods, against kube-scheduler",
-        f"{len(tally.disagreements)} disagreements ({counts}); "
-        f"{tally.past_a_cordon} tolerated a cordon, which we do not count on",
+        f"Placement of {tally.outcomes.total():,} random pods and gangs, against kube-scheduler",
+        f"{len(tally.disagreements)} disagreements ({counts})",
         "0 disagreements",
         not tally.disagreements,
     )

@@ -1,12 +1,18 @@
 """Seeded random nodes, volumes and pods, drawn from so few values that they often collide."""
 
 import random
+from dataclasses import dataclass
+
+from tests.support.random_rules import HOST, NAMESPACES, ZONE, RandomRules
 
 GPU = "nvidia.com/gpu"
-ZONE = "topology.kubernetes.io/zone"
 OLD_ZONE = "failure-domain.beta.kubernetes.io/zone"
 OVERHEADS = {"light": {"cpu": "250m"}, "heavy": {"cpu": "2", "memory": "4Gi"}}
+# Only a nominee may preempt, and only its victim is below it.
+PRIORITIES = {"running": 9, "above": 3, "equal": 2, "probe": 2, "below": 1, "victim": 0}
 
+# A nominee needs the one that its victim holds, so it stays nominated while the victim is ending.
+_LOCK = "example.com/lock"
 _LABELS = {
     "pool": ["a", "b", "c"],
     ZONE: ["east", "west", "north"],
@@ -17,7 +23,7 @@ _LABELS = {
 }
 _TAINT_KEYS, _TAINT_VALUES = ["team", "spot"], ["", "x", "y"]
 _EFFECTS = ["NoSchedule", "NoExecute", "PreferNoSchedule"]
-_CORDON = "node.kubernetes.io/unschedulable"
+CORDON = "node.kubernetes.io/unschedulable"
 _SIZES = {
     "cpu": ["4", "7900m", "16"],
     "memory": ["16Gi", "32G", "64Gi"],
@@ -42,9 +48,21 @@ _REQUESTS = {
 }
 
 
+@dataclass
+class RandomPod:
+    spec: dict
+    labels: dict
+    namespace: str = "default"
+    # For a running pod: it has been deleted, and is in its grace period.
+    is_ending: bool = False
+    # For a probe: this many such pods must run together.
+    copies: int = 1
+
+
 class RandomCluster:
-    def __init__(self, seed, probes):
+    def __init__(self, seed, probes, gangs):
         self._random = random.Random(seed)
+        self._rules = RandomRules(self._random)
         self._names = [f"n{seed}-{index}" for index in range(self._random.randint(4, 8))]
         self.nodes = [self._node(name) for name in self._names]
         self.volumes = {f"v{seed}-{index}": self._volume() for index in range(6)}
@@ -54,6 +72,10 @@ class RandomCluster:
             for index in range(self._random.randint(1, 3))
         }
         self.probes = {f"p{seed}-{index}": self._probe() for index in range(probes)}
+        self.probes |= {f"g{seed}-{index}": self._gang() for index in range(gangs)}
+        contested = self._random.sample(self._names, 2)
+        self.running |= {f"{name}-victim": self._victim(name) for name in contested}
+        self.nominees = {f"{name}-nominee": self._nominee(name) for name in contested}
 
     def _chance(self, odds):
         return self._random.random() < odds
@@ -73,17 +95,22 @@ class RandomCluster:
             for key, of in _LABELS.items()
             if self._chance(0.3 if key == OLD_ZONE else 0.85)
         }
-        capacity = {key: self._one(of) for key, of in _SIZES.items()} | self._amounts(_EXTRAS)
-        withdrawn = {GPU: "1"} if GPU in capacity and self._chance(0.1) else {}
+        labels |= {HOST: name} if self._chance(0.95) else {}
+        capacity = {_LOCK: "1"} | {key: self._one(of) for key, of in _SIZES.items()} | self._amounts(_EXTRAS)
+        withdrawn = {GPU: "1"} if GPU in capacity and self._chance(0.2) else {}
         keys = [*_TAINT_KEYS, *([GPU] if GPU in capacity else [])]
         taints = [
             {"key": key, "value": self._one(_TAINT_VALUES), "effect": self._one(_EFFECTS)}
             for key in keys
             if self._chance(0.2)
         ]
+        is_cordoned = self._chance(0.15)
+        if is_cordoned and self._chance(0.7):
+            # The node controller adds this a moment after the cordon.
+            taints.append({"key": CORDON, "effect": "NoSchedule"})
         return {
             "metadata": {"name": name, "labels": labels},
-            "spec": {"taints": taints, "unschedulable": self._chance(0.15)},
+            "spec": {"taints": taints, "unschedulable": is_cordoned},
             "status": {
                 "capacity": capacity,
                 "allocatable": capacity | withdrawn,
@@ -129,7 +156,7 @@ class RandomCluster:
         }
 
     def _toleration(self):
-        key, effect = self._one([*_TAINT_KEYS, GPU, _CORDON]), self._one(["", "", *_EFFECTS])
+        key, effect = self._one([*_TAINT_KEYS, GPU, CORDON]), self._one(["", "", *_EFFECTS])
         value = self._one(_TAINT_VALUES)
         forms = [
             {"operator": "Exists"},
@@ -182,20 +209,56 @@ class RandomCluster:
         return spec
 
     def _running(self, node):
-        return self._workings(node["status"]["capacity"]) | {"nodeName": node["metadata"]["name"]}
+        spec, labels = self._workings(node["status"]["capacity"]), self._rules.labels()
+        spec |= {"nodeName": node["metadata"]["name"], "priorityClassName": "running"}
+        if self._chance(0.08):
+            spec["affinity"] = self._rules.affinity("podAntiAffinity", labels)
+        namespace = self._one(["default"] * 4 + list(NAMESPACES))
+        return RandomPod(spec, labels, namespace, is_ending=self._chance(0.15))
+
+    def _asking(self, amounts):
+        return {"containers": [{"name": "c", "image": "trainer", "resources": {"limits": amounts}}]}
+
+    def _victim(self, node):
+        spec = self._asking({_LOCK: "1"}) | {"nodeName": node, "priorityClassName": "victim"}
+        return RandomPod(spec, {})
+
+    def _nominee(self, node):
+        labels, wants = self._rules.labels(), self._one([{GPU: "1"}, {GPU: "2"}, {"cpu": "2"}, {}])
+        spec = self._asking({_LOCK: "1"} | wants) | {
+            "nodeSelector": {HOST: node},
+            "tolerations": [{"operator": "Exists"}],
+            "priorityClassName": self._one(["above", "equal", "below"]),
+        }
+        if self._chance(0.3):
+            spec["affinity"] = self._rules.affinity("podAntiAffinity", labels)
+        return RandomPod(spec, labels)
+
+    def _gang(self):
+        spec = self._asking(self._one([{}, {GPU: "1"}, {GPU: "2"}, {"cpu": "3"}]))
+        spec["tolerations"] = self._one([[], [{"operator": "Exists"}]])
+        # Most select no pods but their own.
+        labels = self._rules.labels() | ({"app": "gang"} if self._chance(0.7) else {})
+        self._rules.add_to(spec, labels, most=1)
+        return RandomPod(spec | {"priorityClassName": "probe"}, labels, copies=self._one([2, 3, 4, 5]))
 
     def _probe(self):
         # Some ask for so little that what runs on a node decides, and not the node itself.
-        spec = self._workings(self._one([_REQUESTS, _REQUESTS, ["cpu", GPU], [GPU], []]))
+        rules = self._one([0, 0, 0, 1, 1, 1, 2])
+        asks = [[GPU], [], []] if rules else [_REQUESTS, _REQUESTS, _REQUESTS, ["cpu", GPU], []]
+        spec, labels = self._workings(self._one(asks)), self._rules.labels()
         spec["tolerations"] = self._some(self._toleration, 0, 1, 2, 3)
         if self._chance(0.25):
             key = self._label_key()
             spec["nodeSelector"] = {key: self._one(_LABELS.get(key, self._names))}
-        if self._chance(0.35):
+        if self._chance(0.15 if rules else 0.35):
             required = {"nodeSelectorTerms": self._some(self._term, 1, 1, 2, 3)}
             spec["affinity"] = {
                 "nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": required}
             }
-        claims = self._random.sample(list(self.volumes), self._one([0, 0, 0, 0, 0, 1, 1, 2]))
+        volumes = self._one([0] * (15 if rules else 5) + [1, 1, 2])
+        claims = self._random.sample(list(self.volumes), volumes)
         spec["volumes"] = [{"name": c, "persistentVolumeClaim": {"claimName": c}} for c in claims]
-        return spec
+        for _ in range(rules):
+            self._rules.add_to(spec, labels)
+        return RandomPod(spec | {"priorityClassName": "probe"}, labels)

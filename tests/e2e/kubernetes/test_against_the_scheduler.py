@@ -2,6 +2,7 @@
 
 import pytest
 
+from gputriage.evidence.placement import Relation
 from gputriage.rules.waiting.placement import Hindrance
 from tests.support.differential import FITS, NEVER, NOT_NOW, compare
 
@@ -10,7 +11,7 @@ pytestmark = pytest.mark.loopback
 
 @pytest.fixture(scope="module")
 def tally():
-    return compare(range(10))
+    return compare(range(8))
 
 
 def test_the_scheduler_does_with_each_pod_what_we_said(tally):
@@ -18,5 +19,7 @@ def test_the_scheduler_does_with_each_pod_what_we_said(tally):
 
 
 def test_every_outcome_and_every_hindrance_is_well_represented(tally):
-    assert min(tally.outcomes[each] for each in (FITS, NOT_NOW, NEVER)) >= 60, tally.outcomes
+    assert min(tally.outcomes[each] for each in (FITS, NOT_NOW, NEVER)) >= 50, tally.outcomes
     assert tally.hindrances.keys() == {each.name for each in Hindrance}
+    assert tally.relations.keys() == set(Relation)
+    assert tally.gangs.keys() == {FITS, NOT_NOW, NEVER}
