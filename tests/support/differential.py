@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 
 from gputriage.backends.base import Environment
 from gputriage.backends.kubernetes.backend import KubernetesBackend
+from gputriage.evidence.placement import Relation
 from gputriage.model.backend import KubernetesSpec
 from gputriage.rules.waiting.placement import Hindrance
 from gputriage.rules.waiting.pools import PoolIndex
@@ -15,7 +16,6 @@ from hack.cluster import loopback_cluster
 from tests.support.kubernetes import Objects, owned_by
 from tests.support.random_cluster import CORDON, OVERHEADS, PRIORITIES, RandomCluster
 from tests.support.random_rules import NAMESPACES
-from gputriage.evidence.placement import Relation
 from tests.support.scheduler import (
     AT_ONCE,
     handled,
@@ -90,7 +90,9 @@ class _Round:
         self._fill()
         # The gate keeps each from the scheduler until we have answered.
         self._each(self._submit_gated, made.probes)
-        outlooks = {name: each for name, each in asyncio.run(_outlooks()).items() if name in made.probes}
+        outlooks = {
+            name: each for name, each in asyncio.run(_outlooks()).items() if name in made.probes
+        }
         assert outlooks.keys() == made.probes.keys()
         said = {FITS: [], NOT_NOW: [], NEVER: []}
         for name, outlook in outlooks.items():

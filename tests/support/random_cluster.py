@@ -96,7 +96,11 @@ class RandomCluster:
             if self._chance(0.3 if key == OLD_ZONE else 0.85)
         }
         labels |= {HOST: name} if self._chance(0.95) else {}
-        capacity = {_LOCK: "1"} | {key: self._one(of) for key, of in _SIZES.items()} | self._amounts(_EXTRAS)
+        capacity = (
+            {_LOCK: "1"}
+            | {key: self._one(of) for key, of in _SIZES.items()}
+            | self._amounts(_EXTRAS)
+        )
         withdrawn = {GPU: "1"} if GPU in capacity and self._chance(0.2) else {}
         keys = [*_TAINT_KEYS, *([GPU] if GPU in capacity else [])]
         taints = [
@@ -240,7 +244,9 @@ class RandomCluster:
         # Most select no pods but their own.
         labels = self._rules.labels() | ({"app": "gang"} if self._chance(0.7) else {})
         self._rules.add_to(spec, labels, most=1)
-        return RandomPod(spec | {"priorityClassName": "probe"}, labels, copies=self._one([2, 3, 4, 5]))
+        return RandomPod(
+            spec | {"priorityClassName": "probe"}, labels, copies=self._one([2, 3, 4, 5])
+        )
 
     def _probe(self):
         # Some ask for so little that what runs on a node decides, and not the node itself.

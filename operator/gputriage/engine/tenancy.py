@@ -48,6 +48,8 @@ class Tenancy:
         self._grant, self._projects_are_namespaces = grant, projects_are_namespaces
         # Each record as the platform gave it, by the placeholder for its id.
         self._originals: dict[str, Hashable] = {}
+        # Each tuple and its hidden form, by its identity, since many workloads may share a long one.
+        self._hidden_tuples: dict[int, tuple[tuple[Any, ...], tuple[Any, ...]]] = {}
 
     def in_evidence(self, evidence: Any) -> Any:
         return evidence if self._grant.sees_every_name else self._hide_within(evidence)
@@ -70,7 +72,9 @@ class Tenancy:
 
     def _hide_within(self, value: Any) -> Any:
         if isinstance(value, tuple):
-            return tuple(map(self._hide_within, value))
+            if id(value) not in self._hidden_tuples:
+                self._hidden_tuples[id(value)] = (value, tuple(map(self._hide_within, value)))
+            return self._hidden_tuples[id(value)][1]
         changes = {}
         for name, owner in _marked_fields(value.__class__):
             before = getattr(value, name)

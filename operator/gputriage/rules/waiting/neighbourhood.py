@@ -178,7 +178,7 @@ class PodView:
             if not self._allows(tally, node):
                 return tally.rule
         for rule, domains in self._repelled.items():
-            if rule.key in node.labels and domains[node.labels[rule.key]]:
+            if rule.key in node.labels and domains.get(node.labels[rule.key]):
                 return rule
         return None
 
@@ -186,7 +186,7 @@ class PodView:
         rule = tally.rule
         if (domain := node.labels.get(rule.key)) is None:
             return not rule.needs_the_label
-        there, is_selected = tally.counts[domain], rule.selection in self.pod.selected_by
+        there, is_selected = tally.counts.get(domain, 0), rule.selection in self.pod.selected_by
         if rule.relation is Relation.NEAR:
             # The first of a set of pods that attract each other may go anywhere.
             return there > 0 or (is_selected and self.awaits_a_first_pod)

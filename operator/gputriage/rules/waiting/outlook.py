@@ -200,7 +200,11 @@ class Outlook:
         pools = sorted({node.pool for each in self.leading for node in each.eligible})
         if self.is_impossible:
             return dict.fromkeys(pools, Fit.RULED_OUT)
-        return {pool: self._fit_in(pool) for pool in pools}
+        usable = defaultdict(list)
+        for node in self.leading[0].usable:
+            usable[node.pool].append(node)
+        starts_in = {node.pool for node in self.nodes_to_start_on} if self.fits_now else ()
+        return {pool: self._fit_on(usable[pool], starts=pool in starts_in) for pool in pools}
 
     @cached_property
     def nearest_pools(self) -> set[str]:
@@ -220,14 +224,12 @@ class Outlook:
         # Pods that follow others of the workload have no open node until those are placed.
         return found or [node for each in self.leading for node in each.with_room]
 
-    def _fit_in(self, pool: str) -> Fit:
-        lead = self.leading[0]
-        usable = [node for node in lead.usable if node.pool == pool]
-        if not lead.pod.gpus:
+    def _fit_on(self, usable: Sequence[Node], *, starts: bool) -> Fit:
+        if not self.leading[0].pod.gpus:
             return Fit.FULL
         if any(node.spare is None for node in usable):
             return Fit.UNKNOWN
-        if self.fits_now and any(n.pool == pool for n in self.nodes_to_start_on):
+        if starts:
             return Fit.YES
         return Fit.SPLIT if self.is_split(usable) else Fit.FULL
 

@@ -8,8 +8,8 @@ from gputriage.backends.kubernetes.pods.pod import Pod
 from gputriage.backends.kubernetes.pods.selectors import (
     AffinityTerm,
     Labels,
+    Selector,
     Term,
-    as_mapping,
     required_labels,
     selects,
 )
@@ -30,11 +30,11 @@ class _Namespace:
             for label in labels:
                 self._with_label[label].append(labels)
 
-    def candidates(self, term: Term) -> Iterable[Labels]:
-        """The label sets that pass the term's narrowest rule."""
+    def candidates(self, selector: Selector) -> Iterable[Labels]:
+        """The label sets that pass the selector's narrowest rule."""
         choices = [
             [self._with_label.get(label, []) for label in one_of]
-            for one_of in required_labels(term.selector)
+            for one_of in required_labels(selector)
         ]
         if not choices:
             return self.pods
@@ -49,7 +49,7 @@ class PodIndex:
         self._all = pods
         self._namespaces: dict[str, _Namespace] = {}
         # Filled in by the caller, and only if a term needs them.
-        self.namespace_labels: Mapping[str, Mapping[str, str]] = {}
+        self.namespace_labels: Mapping[str, Labels] = {}
 
     @cached_property
     def nominated(self) -> list[Pod]:
@@ -98,14 +98,16 @@ class PodIndex:
             for label in (*labels, _ANY)
             for each in self._terms_by_target.get((scope, label), ())
         )
-        mapping = as_mapping(labels)
-        return [each for each in filed if selects(each.term.selector, mapping)]
+        return [each for each in filed if selects(each.term.selector, labels)]
 
     def covers(self, term: Term, namespace: str) -> bool:
-        labels = self.namespace_labels.get(namespace, {})
+        labels = self.namespace_labels.get(namespace, ())
         return namespace in term.namespaces or selects(term.namespace_selector, labels)
 
     def selected_by_all(self, terms: Sequence[Term]) -> list[Pod]:
+        if any(term.selector is None for term in terms):
+            return []
+        every_rule = tuple(rule for term in terms for rule in term.selector or ())
         first, found = terms[0], []
         is_open = first.namespace_selector is not None
         for name in self._by_namespace if is_open else dict.fromkeys(first.namespaces):
@@ -113,8 +115,7 @@ class PodIndex:
                 continue
             if name not in self._namespaces:
                 self._namespaces[name] = _Namespace(self._by_namespace.get(name, ()))
-            for labels in self._namespaces[name].candidates(first):
-                mapping = as_mapping(labels)
-                if all(selects(term.selector, mapping) for term in terms):
+            for labels in self._namespaces[name].candidates(every_rule):
+                if selects(every_rule, labels):
                     found += self._namespaces[name].pods[labels]
         return found

@@ -39,12 +39,16 @@ def _shared_labels(items: tuple[tuple[str, str], ...]) -> Labels:
     return tuple(sys.intern(f"{key}={value}") for key, value in items)
 
 
-def as_mapping(labels: Labels) -> dict[str, str]:
-    return dict(label.split("=", 1) for label in labels)
+def selects(selector: Selector, labels: Labels) -> bool:
+    return selector is not None and all(_holds(rule, labels) for rule in selector)
 
 
-def selects(selector: Selector, labels: Mapping[str, str]) -> bool:
-    return selector is not None and all(holds(rule, labels.get(rule.key)) for rule in selector)
+def _holds(rule: LabelRule, labels: Labels) -> bool:
+    prefix = f"{rule.key}="
+    for label in labels:
+        if label.startswith(prefix):
+            return holds(rule, label.removeprefix(prefix))
+    return holds(rule, None)
 
 
 def required_labels(selector: Selector) -> list[Labels]:

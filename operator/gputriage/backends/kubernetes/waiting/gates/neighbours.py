@@ -12,10 +12,10 @@ from gputriage.backends.kubernetes.pods.pod import PODS, Pod
 from gputriage.backends.kubernetes.pods.requests import DEFAULT_SCHEDULER, spec_pins
 from gputriage.backends.kubernetes.pods.selectors import (
     AffinityTerm,
+    Labels,
     Term,
     affinity_rows,
     affinity_terms,
-    as_mapping,
     labels_of,
     selects,
     with_label_keys,
@@ -71,7 +71,7 @@ class _Cluster:
         if self._knows_namespaces is None:
             namespaces = await self._survey.read(NAMESPACES)
             self._knows_namespaces = namespaces is not None
-            self.index.namespace_labels = {n.name: as_mapping(n.labels) for n in namespaces or ()}
+            self.index.namespace_labels = {n.name: n.labels for n in namespaces or ()}
         return self._knows_namespaces
 
     async def find(self, query: _Query) -> _Found:
@@ -127,7 +127,7 @@ async def hold(work: Work, survey: Survey) -> None:
     if not queries:
         return
     for ask, own in zip(work.asks, drafts, strict=True):
-        labels = wire.mapping(ask.row, "metadata", "labels")
+        labels = labels_of(ask.row)
         ask.request = replace(
             ask.request,
             pod_rules=tuple(replace(rule, selection=queries.index(query)) for rule, query in own),
@@ -235,7 +235,7 @@ def _awaits_labels(row: Row, rules: Sequence[Row]) -> bool:
     return not (_is_a_pod(row) or keys <= wire.mapping(row, "metadata", "labels").keys())
 
 
-def _selects(query: _Query, namespace: str, labels: Mapping[str, str], index: PodIndex) -> bool:
+def _selects(query: _Query, namespace: str, labels: Labels, index: PodIndex) -> bool:
     return bool(query.terms) and all(
         index.covers(term, namespace) and selects(term.selector, labels) for term in query.terms
     )

@@ -7,7 +7,7 @@ from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.control_plane.components import KUEUE
 from gputriage.backends.kubernetes.namespaces import read_namespaces
-from gputriage.backends.kubernetes.pods.selectors import as_mapping, selector_of, selects
+from gputriage.backends.kubernetes.pods.selectors import selector_of, selects
 from gputriage.backends.kubernetes.waiting.queues.kueue import figures, manifests, turn
 from gputriage.backends.kubernetes.waiting.queues.kueue.assignment import Assigner, Assignment
 from gputriage.backends.kubernetes.waiting.queues.kueue.demand import demand_of
@@ -121,7 +121,7 @@ async def _takes_its_namespace(work: Work, queue: Row, survey: Survey) -> bool:
     if selector and not found:
         _unchecked(work, "its ClusterQueue's namespaceSelector")
         return True
-    if found and selects(selector, as_mapping(found[0].labels)):
+    if found and selects(selector, found[0].labels):
         return True
     words = f"the namespaceSelector of its {title(name_of(queue))} does not admit {work.namespace}"
     work.block(Reason.QUEUE_UNAVAILABLE, words, "Use another queue, or have that one changed")
