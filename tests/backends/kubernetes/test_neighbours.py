@@ -4,7 +4,7 @@ import pytest
 
 from gputriage.model.grant import Grant
 from tests.support.cluster import bench
-from tests.support.kubernetes import ago, running
+from tests.support.kubernetes import Objects, ago, running
 from tests.support.objects import job, node, pod, stored, unschedulable
 
 HOST, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
@@ -203,3 +203,40 @@ async def test_a_tenant_learns_neither_the_name_nor_the_labels_of_the_pod_that_r
         )
     assert "1 workload of other tenants" in answer.summary
     assert not any(each in answer.model_dump_json() for each in ("shy", "merger"))
+
+
+async def dry_run(pods, spec, *objects):
+    template = {"metadata": {"labels": TRAIN}, "spec": Objects.pod_spec(8, subdomain="new", **spec)}
+    size = {"completionMode": "Indexed", "completions": pods, "parallelism": pods}
+    workload = {"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "new"}}
+    workload["spec"] = size | {"template": template}
+    nodes = [zoned("n", "east"), zoned("m", "east"), zoned("o", "west")]
+    async with bench(stored("v1", "Namespace", "team", namespace=None), *nodes, *objects) as made:
+        return await made.diagnose(fit={"project": "team", "workload": workload})
+
+
+@pytest.mark.parametrize(
+    ("pods", "spec", "words"),
+    [
+        (2, apart(ZONE), "now"),
+        (3, apart(ZONE), "one in each zone, but only 2 zones could take one"),
+        (3, near(ZONE), "the largest, east, holds 2"),
+        (1, near(ZONE, "db"), "none runs yet"),
+        (3, spread(ZONE), "now"),
+        (3, spread(ZONE, minDomains=3), "minDomains is 3 and there are 2 zones"),
+    ],
+)
+async def test_a_dry_run_honours_the_rules_of_a_template(pods, spec, words):
+    answer = await dry_run(pods, spec)
+    assert words in answer.summary
+    assert not any("affinity" in each or "spread" in each for each in answer.fit.not_checked)
+
+
+async def test_a_dry_run_says_that_the_first_pod_may_choose_a_zone_that_is_too_small():
+    answer = await dry_run(2, near(ZONE))
+    assert any("first pod" in each for each in answer.fit.not_checked)
+
+
+async def test_a_label_key_that_a_controller_may_yet_add_is_not_guessed():
+    answer = await dry_run(3, apart(ZONE, matchLabelKeys=["example.com/group"]))
+    assert "its pod anti-affinity" in answer.fit.not_checked

@@ -51,6 +51,13 @@ def deciding(trials: Trials) -> Trial:
     return trials.whole if is_partly_up else trials.least
 
 
+def _left_to_chance(trial: Trial) -> list[str]:
+    waiting = trial.forecast.waiting
+    if trial.outcome is FitOutcome.NOW and waiting.outlook and waiting.outlook.may_strand_itself:
+        return ["whether the scheduler puts its first pod where those that must follow it fit"]
+    return []
+
+
 def judge_fit(
     trials: Trials, line: LineAhead | None, result: FitResult, gaps: Sequence[Gap], now: datetime
 ) -> Diagnosis:
@@ -92,7 +99,7 @@ def judge_fit(
         "pool": None if outcome is FitOutcome.NEVER else pool,
         "queue": with_line(queue, waiting, line) if line else queue,
         "preempts": [running_workload(each) for each in trial.preempts] or None,
-        "not_checked": list(trials.proposal.not_checked) or None,
+        "not_checked": [*_left_to_chance(trial), *trials.proposal.not_checked] or None,
     }
     return Diagnosis(
         verdict=_VERDICTS[outcome],

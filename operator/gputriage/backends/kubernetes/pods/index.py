@@ -25,19 +25,28 @@ class _Namespace:
         self.pods: dict[Labels, list[Pod]] = defaultdict(list)
         for pod in pods:
             self.pods[pod.labels].append(pod)
-        self._with_label: dict[str, list[Labels]] = defaultdict(list)
+        self._was_searched = False
+
+    @cached_property
+    def _with_label(self) -> dict[str, list[Labels]]:
+        found = defaultdict(list)
         for labels in self.pods:
             for label in labels:
-                self._with_label[label].append(labels)
+                found[label].append(labels)
+        return found
 
     def candidates(self, selector: Selector) -> Iterable[Labels]:
-        """The label sets that pass the selector's narrowest rule."""
-        choices = [
-            [self._with_label.get(label, []) for label in one_of]
-            for one_of in required_labels(selector)
-        ]
-        if not choices:
+        """The label sets that pass one of the selector's rules."""
+        required = required_labels(selector)
+        if not required:
             return self.pods
+        if not self._was_searched:
+            # One pass costs less than an index, which pays only when many workloads wait.
+            self._was_searched, one_of = True, set(required[0])
+            return [labels for labels in self.pods if not one_of.isdisjoint(labels)]
+        choices = [
+            [self._with_label.get(label, []) for label in each] for each in required
+        ]
         narrowest = min(choices, key=lambda lists: sum(map(len, lists)))
         return (labels for each in narrowest for labels in each)
 

@@ -225,7 +225,8 @@ def _has_known_domains(ask: Ask, work: Work) -> bool:
 
 
 def _is_a_pod(row: Row) -> bool:
-    return bool(wire.text(row, "metadata", "uid"))
+    """False for a template, and for the pod of a dry run, which no API server has seen."""
+    return bool(wire.text(row, "metadata", "creationTimestamp"))
 
 
 def _awaits_labels(row: Row, rules: Sequence[Row]) -> bool:
