@@ -44,9 +44,7 @@ class _Namespace:
             # One pass costs less than an index, which pays only when many workloads wait.
             self._was_searched, one_of = True, set(required[0])
             return [labels for labels in self.pods if not one_of.isdisjoint(labels)]
-        choices = [
-            [self._with_label.get(label, []) for label in each] for each in required
-        ]
+        choices = [[self._with_label.get(label, []) for label in each] for each in required]
         narrowest = min(choices, key=lambda lists: sum(map(len, lists)))
         return (labels for each in narrowest for labels in each)
 
