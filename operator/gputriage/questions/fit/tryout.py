@@ -104,7 +104,7 @@ class Tryout:
         holders = await read_holders(self._run.sources, workload, self._gaps)
         evicted = {each.id for each in start.evicts}
         more = victims(found.waiting, holders, evicted) if found.lacks_only_room else ()
-        if more is None:
+        if more is None or not (more or evicted):
             return Trial(found)
         by_its_queue = [each for each in holders if each.id in evicted]
         return Trial(replace(found, obstacle=None), [*by_its_queue, *more])
