@@ -1215,9 +1215,22 @@ spec:
                               type: string
                               description: Since when its GPUs have been idle, if they have been for an
                                 hour or more.
+                            reservedGpus:
+                              type: number
+                              description: The GPUs that it asks for or has been granted in a quota, and
+                                that are on no node.
+                            neverStarts:
+                              type: boolean
+                              description: True if it waits too, and waiting will not help it.
+                            isAhead:
+                              type: boolean
+                              description: True if it holds nothing, and waits ahead in the same line.
+                            isStopping:
+                              type: boolean
+                              description: True if its pods have been told to stop.
                           type: object
                         type: array
-                        description: Running workloads that must all end before the job can start.
+                        description: Workloads that must all end before the job can start.
                     type: object
                     description: Why it waits, or waited.
                   failure:

@@ -100,6 +100,7 @@ rules:
   - cohorts
   - localqueues
   - resourceflavors
+  - topologies
   - workloadpriorityclasses
   - workloads
   verbs:

@@ -20,6 +20,8 @@ BUILT_IN_GROUPS = {
 
 
 def plural_of(kind):
+    if kind == "Topology":
+        return "topologies"
     return kind.lower() + ("es" if kind.endswith("s") else "s")
 
 

@@ -92,6 +92,7 @@ rules:
   - cohorts
   - localqueues
   - resourceflavors
+  - topologies
   - workloadpriorityclasses
   - workloads
   verbs:

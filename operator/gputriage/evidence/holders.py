@@ -1,4 +1,4 @@
-"""Running workloads, each of which holds part of a node or of a quota."""
+"""Workloads that hold part of a node or of a quota."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -47,6 +47,12 @@ class Holder:
     pools: tuple[str, ...] = ()
     # Set on platforms whose scheduler preempts single pods.
     placed: tuple[PlacedPod, ...] = ()
+    # What its pods with no node ask for. They count against its project's quota all the same.
+    unplaced: Mapping[str, float] = field(default_factory=dict)
+    # The GPUs that it asks for or has been granted, and that are on no node. They are not in `gpus`.
+    reserved_gpus: float = 0
+    # All of its placed pods have been told to stop.
+    is_ending: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -92,6 +92,8 @@ class Together:
     group: str = ""
     # Where the constraint comes from, as the subject of a sentence: "its required topology".
     origin: str = "its required topology"
+    # The queue has itself found room for this many of the pods in one domain.
+    known_to_fit: int = 0
 
 
 class Relation(StrEnum):
@@ -165,7 +167,7 @@ class PodRequest:
     passes_cordons: bool = False
     # Higher goes first. None for a template whose priority class has not been looked up.
     priority: int | None = None
-    # False if it waits for room, and never evicts pods of a lower priority.
+    # False unless kube-scheduler would evict pods of a lower priority to make room for it.
     may_preempt: bool = True
     # The constraints that none of these fields can express, in words.
     unchecked: tuple[str, ...] = ()

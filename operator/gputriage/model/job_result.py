@@ -76,6 +76,14 @@ class RunningWorkload(Model):
     """When the platform will end it, if it has a deadline."""
     idle_since: Timestamp | None = None
     """Since when its GPUs have been idle, if they have been for an hour or more."""
+    reserved_gpus: Amount | None = None
+    """The GPUs that it asks for or has been granted in a quota, and that are on no node."""
+    never_starts: bool | None = None
+    """True if it waits too, and waiting will not help it."""
+    is_ahead: bool | None = None
+    """True if it holds nothing, and waits ahead in the same line."""
+    is_stopping: bool | None = None
+    """True if its pods have been told to stop."""
 
 
 class QueueResult(Model):
@@ -106,7 +114,7 @@ class QueueResult(Model):
     position_is_a_guess: bool | None = None
     """True if the platform shows no order, so that the line was sorted by priority and age."""
     in_the_way: list[RunningWorkload] | None = None
-    """Running workloads that must all end before the job can start."""
+    """Workloads that must all end before the job can start."""
 
 
 class AffectedPod(Model):

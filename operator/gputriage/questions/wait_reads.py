@@ -10,14 +10,19 @@ from gputriage.evidence.quotas import Quota, QuotaReading
 from gputriage.evidence.sources import Sources
 from gputriage.evidence.waiting import Inspection, PendingWorkload
 from gputriage.model.findings import Gap
+from gputriage.model.reasons import Gate, PendingClass, Reason
 from gputriage.model.request import UsageTarget
 from gputriage.questions.base import QuestionRun
 from gputriage.questions.node_history import with_faulty_nodes
 from gputriage.questions.wait_rows import LineAhead
 from gputriage.rules.usage.idleness import Busyness, busyness_of
+from gputriage.rules.waiting.classifier import classify
 from gputriage.rules.waiting.in_the_way import queue_position
-from gputriage.rules.waiting.in_the_way.holders import in_the_way
+from gputriage.rules.waiting.in_the_way.holders import InTheWay, in_the_way
 from gputriage.rules.waiting.pools import PoolIndex, Waiting
+from gputriage.rules.waiting.preemption import victims
+
+_MOST_JUDGED = 100
 
 
 async def read_project_quotas(
@@ -42,15 +47,54 @@ async def read_line(
     place, holders = await asyncio.gather(
         _queue_position(sources, waiting, checks, gaps), read_holders(sources, workload, gaps)
     )
-    running = in_the_way(waiting, checks, quotas, holders, now)
-    busyness = await _busyness(run, holders) if running else {}
-    # Prefer idle workloads of the job's own project, which its owner can stop at no loss.
-    idle = {key for key, each in busyness.items() if each.idle_since}
-    if running and (own := [h for h in holders if h.project == workload.project and h.id in idle]):
-        instead = in_the_way(waiting, checks, quotas, own, now)
-        if instead and (instead.makes_room or not running.makes_room):
-            running = instead
-    return LineAhead(place, running, busyness)
+    if preempted := _about_to_be_preempted(waiting, holders):
+        return LineAhead(place, InTheWay(preempted, makes_room=True), {}, would_preempt=True)
+    busyness, stuck = await asyncio.gather(
+        _busyness(run, holders), _never_starting(run, waiting, holders)
+    )
+    # The asker can end their own project's idle and stuck work, and loses nothing by it.
+    unused = stuck | {key for key, each in busyness.items() if each.idle_since}
+    expendable = {
+        each.id
+        for each in holders
+        if each.is_ending or (each.id in unused and each.project == workload.project)
+    }
+    found = in_the_way(waiting, checks, quotas, holders, now, expendable)
+    return LineAhead(place, found, busyness, stuck, workload.project)
+
+
+def _about_to_be_preempted(waiting: Waiting, holders: Sequence[Holder]) -> Sequence[Holder]:
+    """Once the scheduler has tried the workload, its own word on preemption stands."""
+    standing = waiting.workload.standing
+    is_untried = standing and standing.held_by is Gate.SCHEDULER and not standing.last_tried
+    if not (is_untried and standing and standing.preempts_below is not None):
+        return ()
+    return victims(waiting, holders) or ()
+
+
+async def _never_starting(
+    run: QuestionRun[Any], waiting: Waiting, holders: Sequence[Holder]
+) -> set[str]:
+    """The ids of the holders of quota that have no pod on a node, and never will."""
+    workload, index = waiting.workload, waiting.index
+    unplaced = {
+        each.id
+        for each in holders
+        if each.unplaced and not each.nodes and each.id != workload.id
+        if each.charged or each.project == workload.project
+    }
+    lacks_quota = workload.standing and workload.standing.held_by in (Gate.ADMISSION, Gate.QUEUE)
+    if not (index and unplaced and lacks_quota):
+        return set()
+    # This only chooses among sets that would all do, so a failed read is no gap.
+    others = [each for each in await _others_waiting(run.sources, []) or () if each.id in unplaced]
+    found = (classify(index.place(each), Inspection(), run.now) for each in others[:_MOST_JUDGED])
+    return {
+        each.workload.id
+        for each in found
+        if each.pending_class is PendingClass.SPEC and not each.passes
+        if each.reason is not Reason.WAITING_ON_PURPOSE
+    }
 
 
 async def _busyness(run: QuestionRun[Any], holders: Sequence[Holder]) -> Mapping[str, Busyness]:

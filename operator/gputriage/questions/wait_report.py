@@ -45,8 +45,18 @@ def in_the_way_section(
 
 def running_line(workload: RunningWorkload, now: datetime | None) -> str:
     name = f"{workload.project}/{workload.name}" if workload.name else "another project's"
-    holds = count(workload.gpus, "GPU") if workload.gpus else "no GPUs"
-    facts = [holds + (f" on {listing(workload.nodes, 3)}" if workload.nodes else "")]
+    if workload.is_ahead:
+        return f"{name}: waits ahead of it in line"
+    facts = []
+    if workload.nodes or workload.gpus or not workload.reserved_gpus:
+        holds = count(workload.gpus, "GPU") if workload.gpus else "no GPUs"
+        facts.append(holds + (f" on {listing(workload.nodes, 3)}" if workload.nodes else ""))
+    if workload.reserved_gpus:
+        facts.append(f"{count(workload.reserved_gpus, 'GPU')} on no node")
+    if workload.never_starts:
+        facts.append("can never start")
+    if workload.is_stopping:
+        facts.append("already stopping")
     if now and workload.since:
         facts.append(f"running for {span(now - workload.since)}")
     if now and workload.idle_since:

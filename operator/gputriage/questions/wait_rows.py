@@ -1,6 +1,6 @@
 """Turns a wait's pools, its place in line and the workloads in its way into parts of a result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 from gputriage.evidence.holders import Holder
@@ -32,16 +32,37 @@ class LineAhead:
     place: QueuePosition | None
     in_the_way: InTheWay | None
     busyness: Mapping[str, Busyness]
+    # The ids of the holders that wait too, and that waiting will not help.
+    never_starting: Set[str] = frozenset()
+    # The waiting workload's own project.
+    project: str | None = None
+    # Its scheduler would preempt those that are in its way.
+    would_preempt: bool = False
 
     @property
     def workloads(self) -> list[RunningWorkload]:
-        holders = self.in_the_way.holders if self.in_the_way else ()
-        return [running_workload(each, self.busyness.get(each.id)) for each in holders]
-
-    def findings(self, subject: str) -> list[Finding]:
         if self.in_the_way is None:
             return []
-        message = _outcome(self.workloads, makes_room=self.in_the_way.makes_room)
+        return [
+            running_workload(each, self.busyness.get(each.id)).model_copy(
+                update={
+                    "never_starts": each.id in self.never_starting or None,
+                    "is_ahead": each.id in self.in_the_way.ahead or None,
+                }
+            )
+            for each in self.in_the_way.holders
+        ]
+
+    def findings(self, subject: str) -> list[Finding]:
+        found, workloads = self.in_the_way, self.workloads
+        if found is None:
+            return []
+        message = _outcome(workloads, makes_room=found.makes_room)
+        ahead = self.place.position - 1 - len(found.ahead) if self.place else 0
+        if ahead > 0 and found.makes_room and not (found.allows_for_the_line or self.would_preempt):
+            rivals = f"{count(ahead, 'workload')} ahead of it"
+            message += f", unless the {rivals} {agree(ahead, 'takes', 'take')} that room first"
+        message += _why_chosen([each for each in workloads if each.project == self.project])
         return [
             Finding(
                 reason=Reason.IN_THE_WAY, severity=Severity.INFO, subject=subject, message=message
@@ -88,6 +109,8 @@ def running_workload(holder: Holder, busyness: Busyness | None = None) -> Runnin
         since=holder.since,
         ends_by=holder.ends_by,
         idle_since=busyness.idle_since if busyness else None,
+        reserved_gpus=holder.reserved_gpus or None,
+        is_stopping=holder.is_ending or None,
     )
 
 
@@ -98,11 +121,27 @@ def names_of(workloads: list[RunningWorkload]) -> str:
     return listing(names)
 
 
-def _outcome(running: list[RunningWorkload], *, makes_room: bool) -> str:
-    gpus = sum(each.gpus or 0 for each in running)
-    held = f", which {agree(len(running), 'holds', 'hold')} {count(gpus, 'GPU')}" if gpus else ""
+def _outcome(workloads: list[RunningWorkload], *, makes_room: bool) -> str:
     outcome = "it would fit" if makes_room else "it would be within its quota"
-    message = f"{outcome} after the end of {names_of(running)}{held}"
+    message = f"{outcome} after the end of {names_of(workloads)}"
+    holding = [each for each in workloads if not each.is_ahead]
+    held = [count(gpus, "GPU")] if (gpus := sum(each.gpus or 0 for each in holding)) else []
+    if reserved := sum(each.reserved_gpus or 0 for each in holding):
+        held.append(f"quota for {count(reserved, 'GPU')} that no pod runs on")
+    if held:
+        message += f", which {agree(len(workloads), 'holds', 'hold')} {' and '.join(held)}"
     if not makes_room:
         message += ", though it may then still wait for room on a node"
     return message
+
+
+def _why_chosen(own: list[RunningWorkload]) -> str:
+    """Says which of the project's own workloads were preferred because they do no work."""
+    clauses = []
+    if idle := [each.name for each in own if each.name and each.idle_since]:
+        clauses.append(f"{listing(idle, 3)} {agree(len(idle), 'is', 'are')} idle")
+    if stuck := [each.name for each in own if each.name and each.never_starts]:
+        clauses.append(f"{listing(stuck, 3)} can never start")
+    if not clauses:
+        return ""
+    return f"; its own project's work is named first, as {' and '.join(clauses)}"

@@ -12,6 +12,7 @@ from hack.prometheus import prometheus_with
 from tests.support.gpu_cluster import bench
 from tests.support.kubernetes import ago, running
 from tests.support.objects import node, pod, stored, unschedulable
+from tests.support.scenes import scene_bench, scene_named
 
 # Each fills a node. By name: its project, the minutes that it has run, and its utilisation.
 HOLDERS = {
@@ -178,3 +179,26 @@ async def test_what_is_in_a_jobs_way_is_marked_idle(prometheus):
         holder = await made.diagnose(job={"name": "pod/forgotten", "project": "vision"})
     assert queued.job.queue.in_the_way[0].idle_since is not None
     assert "GpusIdle" in [row.reason for row in holder.job.health]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "kueue-idle-flavor-tainted",
+        "kueue-cpu-quota-in-use",
+        "kueue-twin-resource-not-covered",
+        "kueue-admitted-fragmented",
+        "kueue-topology-wrong-holder",
+    ],
+)
+async def test_a_project_that_waits_on_itself_is_not_starved(name):
+    async with scene_bench(scene_named(f"kueue/{name}")) as made:
+        answer = await made.diagnose(usage={})
+    assert "Starved" not in [each.standing for each in answer.usage.projects], answer.summary
+
+
+async def test_a_project_whose_quota_is_lent_out_is_starved():
+    async with scene_bench(scene_named("kueue/kueue-quota-lent-out")) as made:
+        answer = await made.diagnose(usage={})
+    assert answer.reason == "ProjectStarved"
+    assert answer.summary.endswith("vision holds 8 GPUs over quota")

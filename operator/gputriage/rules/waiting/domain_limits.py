@@ -1,8 +1,8 @@
 """Proofs that a workload's own rules keep its pods from ever running all at once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gputriage.evidence.neighbours import Selection
 from gputriage.evidence.placement import PodRequest, PodRule, Relation
@@ -29,6 +29,8 @@ class DomainLimit:
     rule: PodRule | None = None
     domains: int = 0
     lowest: int = 0
+    # For NEAR, set if the pods come in groups of this size that each need a domain.
+    group_size: int = 0
 
 
 class DomainLimits:
@@ -60,7 +62,26 @@ class DomainLimits:
                     yield from self._spread(tally)
                 elif rule.relation is Relation.NEAR and is_alone:
                     yield from self._near(tally)
-        yield from map(self._within_one, bonds)
+        # Where a queue has found room for more pods than this, it knows of nodes that we do not.
+        together = (each for batch in self._batches for each in batch.pod.together)
+        known_to_fit = max((each.known_to_fit for each in together), default=0)
+        yield from (each for each in map(self._within_one, bonds) if each.most >= known_to_fit)
+        yield from self._slices(bonds)
+
+    def _slices(self, bonds: Sequence[Bond]) -> Iterator[DomainLimit]:
+        """Equal groups of pods that each need one domain may be more than all domains can hold."""
+        alike: dict[tuple[str, str, PodRequest, int], list[PodBatch]] = defaultdict(list)
+        for bond in bonds:
+            first, *others = (each for each in self._batches if each.pod in bond.pods)
+            if not others:
+                shape = replace(first.pod, together=())
+                alike[bond.key, bond.origin, shape, first.count].append(first)
+        for (key, origin, pod, size), groups in alike.items():
+            wanted = size * len(groups)
+            places = self._places(replace(groups[0], count=wanted), key)
+            most = sum(n // size * size for domain, n in places.items() if domain is not None)
+            if groups[1:]:
+                yield DomainLimit(Relation.NEAR, origin, key, pod, wanted, most, group_size=size)
 
     def _places(self, batch: PodBatch, key: str) -> Counter[str | None]:
         """How many of the pods fit in each domain. None stands for the nodes without the label."""

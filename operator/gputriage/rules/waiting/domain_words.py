@@ -49,6 +49,12 @@ def limit_in_words(limit: DomainLimit, placed_pods: int) -> tuple[str, str]:
             f"{count(limit.most, others + noun)} could take one"
         )
         return message, f"Make the anti-affinity preferred, ask for fewer pods, or add a {noun}"
+    if size := limit.group_size:
+        message = (
+            f"its topology needs {limit.wanted // size} groups of {pods_of(size, limit.pod)}, each "
+            f"within one {noun}, and even when empty there is room for at most {limit.most // size}"
+        )
+        return message, "Ask for fewer pods, or for smaller groups"
     if limit.relation is Relation.NEAR:
         message = f"{limit.origin} keeps its pods in one {noun}, and even when empty no {noun} "
         message += f"{'that it may use ' if placed_pods else ''}holds {limit.wanted}{more} "

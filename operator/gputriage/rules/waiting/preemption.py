@@ -18,6 +18,7 @@ from gputriage.evidence.cluster import Node
 from gputriage.evidence.holders import Holder, PlacedPod
 from gputriage.evidence.placement import HostPort, PodRequest
 from gputriage.rules.waiting.in_the_way.node_layout import NodeLayout, node_layouts
+from gputriage.rules.waiting.neighbourhood import Neighbourhood, PodView
 from gputriage.rules.waiting.placement import Room, less, short_of, taken_ports
 from gputriage.rules.waiting.pools import Waiting
 
@@ -38,10 +39,10 @@ def victims(
     if any(layout.fits(ending) for layout in layouts):
         return ()
     priority = workload.standing.preempts_below if workload.standing else None
-    if priority is None:
+    if priority is None or waiting.outlook is None:
         return None
     for layout in layouts:
-        evicted = _Preemption(others, priority, ending).run(layout)
+        evicted = _Preemption(others, priority, ending, waiting.outlook.neighbours).run(layout)
         if evicted and layout.fits(ending | evicted):
             return [each for each in others if each.id in evicted]
     return None
@@ -51,6 +52,8 @@ def victims(
 class _Candidate:
     holder: str
     pod: PlacedPod
+    # The workload's selections that count this pod.
+    selections: tuple[int, ...]
 
     @property
     def started(self) -> float:
@@ -97,7 +100,15 @@ class _Free:
 
 
 class _Preemption:
-    def __init__(self, holders: Sequence[Holder], priority: int, ending: set[str]) -> None:
+    def __init__(
+        self, holders: Sequence[Holder], priority: int, ending: set[str], neighbours: Neighbourhood
+    ) -> None:
+        self._census = neighbours.without(ending)
+        # A selection tells how many of a holder's pods it has on a node, but not which.
+        selected = [
+            Counter((each.id, node) for each in selection.placed for node in each.nodes)
+            for selection in neighbours.selections
+        ]
         # By node, the pods that are about to go anyway, and those that may be evicted.
         self._ending: dict[str, list[PlacedPod]] = defaultdict(list)
         self._candidates: dict[str, list[_Candidate]] = defaultdict(list)
@@ -106,7 +117,12 @@ class _Preemption:
                 if holder.id in ending:
                     self._ending[pod.node].append(pod)
                 elif pod.priority < priority:
-                    self._candidates[pod.node].append(_Candidate(holder.id, pod))
+                    key = (holder.id, pod.node)
+                    within = tuple(number for number, each in enumerate(selected) if each[key])
+                    for number in within:
+                        selected[number][key] -= 1
+                    self._candidates[pod.node].append(_Candidate(holder.id, pod, within))
+        self._tallies = [t for pod in neighbours.pods for t in self._census.view_of(pod).tallies]
         self._free: dict[str, _Free] = {}
         self._evicted: set[str] = set()
 
@@ -114,32 +130,55 @@ class _Preemption:
         """The ids of the holders that lose a pod, or None if some pod finds no node."""
         if not self._candidates:
             return None
-        for kind, count in layout.pods.items():
-            if not self._place(kind.pod, count, layout.nodes[kind]):
+        left = Counter(layout.pods)
+        # A pod that a rule turns away may be let in once others are placed, so it goes round again.
+        while left:
+            placed = Counter(
+                {
+                    kind: self._place(self._census.view_of(kind.pod), count, layout.nodes[kind])
+                    for kind, count in left.items()
+                }
+            )
+            if not placed.total():
                 return None
+            left -= placed
         return self._evicted
 
-    def _place(self, pod: PodRequest, count: int, nodes: Sequence[Node]) -> bool:
+    def _place(self, view: PodView, count: int, nodes: Sequence[Node]) -> int:
+        """Places up to `count` such pods, and returns how many."""
         # Each node is in the heap at most once, so no two entries are compared beyond its name.
         offers: list[tuple[_Harm, str, Node, list[_Candidate]]] = []
 
-        def offer(node: Node) -> None:
-            evicted = self._victims_on(node, pod)
+        def offer(node: Node, evicted: list[_Candidate] | None) -> None:
             if evicted is not None:
                 heapq.heappush(offers, (_harm(evicted), node.name, node, evicted))
 
         for node in nodes:
-            offer(node)
-        for _ in range(count):
-            if not offers:
-                return False
-            _, name, node, evicted = heapq.heappop(offers)
-            free = self._free_on(node).without(each.pod for each in evicted)
-            self._free[name] = free.with_pod(PlacedPod(name, dict(pod.needs), ports=pod.ports))
-            self._candidates[name] = [c for c in self._candidates[name] if c not in evicted]
-            self._evicted.update(each.holder for each in evicted)
-            offer(node)
-        return True
+            offer(node, self._victims_on(node, view))
+        placed = 0
+        while offers and placed < count:
+            _, _, node, evicted = heapq.heappop(offers)
+            # Pods that were placed on other nodes may have changed what the rules allow here.
+            if self._victims_on(node, view) == evicted:
+                self._bind(view, node, evicted)
+                placed += 1
+            offer(node, self._victims_on(node, view))
+        return placed
+
+    def _bind(self, view: PodView, node: Node, evicted: Sequence[_Candidate]) -> None:
+        name, pod = node.name, view.pod
+        free = self._free_on(node).without(each.pod for each in evicted)
+        self._free[name] = free.with_pod(PlacedPod(name, dict(pod.needs), ports=pod.ports))
+        self._candidates[name] = [each for each in self._candidates[name] if each not in evicted]
+        self._evicted.update(each.holder for each in evicted)
+        self._count(evicted, -1)
+        view.add(node, 1)
+
+    def _count(self, candidates: Sequence[_Candidate], change: int) -> None:
+        for tally in self._tallies:
+            for each in candidates:
+                if tally.rule.selection in each.selections:
+                    tally.add(each.pod.node, change)
 
     def _free_on(self, node: Node) -> _Free:
         if node.name not in self._free:
@@ -147,18 +186,25 @@ class _Preemption:
             self._free[node.name] = now.without(self._ending[node.name])
         return self._free[node.name]
 
-    def _victims_on(self, node: Node, pod: PodRequest) -> list[_Candidate] | None:
+    def _victims_on(self, node: Node, view: PodView) -> list[_Candidate] | None:
+        def takes_the_pod(free: _Free) -> bool:
+            return free.takes(view.pod) and not view.objection(node)
+
         free, candidates = self._free_on(node), self._candidates[node.name]
-        if free.takes(pod):
+        if takes_the_pod(free):
             return []
         free = free.without(each.pod for each in candidates)
-        if not free.takes(pod):
+        self._count(candidates, -1)
+        if not takes_the_pod(free):
+            self._count(candidates, 1)
             return None
         evicted = []
         for each in sorted(candidates, key=lambda each: (-each.pod.priority, each.started)):
-            reprieved = free.with_pod(each.pod)
-            if reprieved.takes(pod):
+            self._count([each], 1)
+            if takes_the_pod(reprieved := free.with_pod(each.pod)):
                 free = reprieved
             else:
+                self._count([each], -1)
                 evicted.append(each)
+        self._count(evicted, 1)
         return evicted

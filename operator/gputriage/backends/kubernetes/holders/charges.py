@@ -29,6 +29,8 @@ class Charges:
     preemptible: bool | None = None
     # By ClusterQueue, the quota that Kueue has reserved for it.
     charged: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    # The GPUs among that.
+    gpus: float = 0
 
 
 async def charges_of(family: Family[Pod], survey: Survey) -> Charges:
@@ -42,7 +44,7 @@ async def charges_of(family: Family[Pod], survey: Survey) -> Charges:
         quotas += _kueue_accounts(workload)
         queue = kueue_workloads.admitted_to(workload)
         charged[queue] = added(charged.get(queue, {}), _own_part(workload, uids))
-    key, preemptible = family.pods[0].gang, None
+    key, preemptible = family.pods[0].gang if family.pods else None, None
     if key and key.api_group in _GANG_SYSTEMS:
         groups, queues, parent = _GANG_SYSTEMS[key.api_group]
         spec = wire.dig((await survey.named(groups) or {}).get((key.namespace, key.name)), "spec")
@@ -53,7 +55,10 @@ async def charges_of(family: Family[Pod], survey: Survey) -> Charges:
         if groups is kai.GROUPS:
             stated, priority = wire.text(spec, "preemptibility"), family.pods[0].priority or 0
             preemptible = stated == "preemptible" if stated else priority < _KAI_KEEPS_FROM
-    return Charges(tuple(dict.fromkeys(quotas)), preemptible, charged)
+    reserved = (item for amounts in charged.values() for item in amounts.items())
+    by_resource = added(*({item.partition("/")[2]: amount} for item, amount in reserved))
+    gpus = survey.catalogue.gpus_in(by_resource) if by_resource else 0
+    return Charges(tuple(dict.fromkeys(quotas)), preemptible, charged, gpus)
 
 
 def _own_part(workload: Row, uids: set[str]) -> dict[str, float]:

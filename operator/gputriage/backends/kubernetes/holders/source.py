@@ -1,7 +1,7 @@
-"""The workloads that hold a part of a node, and the quotas that bound them."""
+"""The workloads that hold a part of a node or of a quota, and the quotas that bound them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from gputriage.backends import wire
@@ -9,9 +9,11 @@ from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.holders.charges import Charges, charges_of
 from gputriage.backends.kubernetes.holders.queue_quotas import queue_quotas
+from gputriage.backends.kubernetes.kinds.base import PodOwner
 from gputriage.backends.kubernetes.nodes.dra import gpus_by_pod
 from gputriage.backends.kubernetes.pods.pod import PODS, Pod
 from gputriage.backends.kubernetes.waiting.gates.admission import QUOTAS
+from gputriage.backends.kubernetes.workloads import kueue_workloads
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.backends.kubernetes.workloads.lookup import read_graph
 from gputriage.backends.wire import Row
@@ -39,11 +41,11 @@ class KubernetesHolders:
         pods = [pod for pod in await survey.require(PODS) if _could_end(pod)]
         graph = await read_graph(survey, pods)
         claimed = await gpus_by_pod(survey) if any(pod.may_ask_indirectly for pod in pods) else {}
-        holders = [
-            _holder(family, await charges_of(family, survey), claimed, survey.catalogue)
-            for family in graph.families()
-            if family.pods
-        ]
+        workloads, holders = await survey.derived(kueue_workloads.by_owner), []
+        for family in graph.families():
+            if family.pods or kueue_workloads.has_quota(workloads.get(family.top.uid, {})):
+                charges = await charges_of(family, survey)
+                holders.append(_holder(family, charges, claimed, survey.catalogue))
         return HolderList(tuple(holders), (*gaps, *survey.gaps.values()))
 
     async def list_quotas(self, project: str) -> tuple[Quota, ...]:
@@ -56,18 +58,20 @@ class KubernetesHolders:
 
 def _could_end(pod: Pod) -> bool:
     is_the_clusters_own = pod.belongs_to_its_node or (pod.priority or 0) >= _SYSTEM_PRIORITY
-    return pod.is_placed and not is_the_clusters_own
+    return (pod.is_placed or pod.is_waiting) and not is_the_clusters_own
 
 
 def _holder(
     family: Family[Pod], charges: Charges, claimed: Mapping[str, float], catalogue: Catalogue
 ) -> Holder:
-    gpus = {
-        pod.name: catalogue.gpus_in(pod.needs) or claimed.get(pod.uid, 0) for pod in family.pods
-    }
+    placed = [pod for pod in family.pods if pod.is_placed]
+    unplaced: Counter[str] = Counter()
+    for pod in family.pods:
+        unplaced.update(() if pod.is_placed else pod.needs)
+    gpus = {pod.name: catalogue.gpus_in(pod.needs) or claimed.get(pod.uid, 0) for pod in placed}
     nodes: dict[str, Counter[str]] = defaultdict(Counter)
     ports: dict[str, tuple[HostPort, ...]] = defaultdict(tuple)
-    for pod in family.pods:
+    for pod in placed:
         nodes[pod.node].update(pod.needs)
         ports[pod.node] += pod.ports
     return Holder(
@@ -76,30 +80,33 @@ def _holder(
         project=family.top.namespace,
         gpus=round(sum(gpus.values()), 3),
         nodes={node: dict(amounts) for node, amounts in nodes.items()},
-        since=min((pod.started for pod in family.pods if pod.started), default=None),
-        priority=family.pods[0].priority,
+        since=min((pod.started for pod in placed if pod.started), default=None),
+        priority=next((pod.priority for pod in (*placed, *family.pods)), None),
         preemptible=charges.preemptible,
-        ends_by=_deadline(family),
+        ends_by=_deadline(family.top, placed),
         quotas=charges.quotas,
+        unplaced=dict(unplaced),
+        reserved_gpus=catalogue.gpus_in(unplaced) if family.pods else charges.gpus,
+        is_ending=bool(placed) and all(pod.is_ending for pod in placed),
         charged=charges.charged,
         ports={node: each for node, each in ports.items() if each},
         pods=tuple(f"{family.top.namespace}/{name}" for name, held in gpus.items() if held),
         placed=tuple(
             PlacedPod(pod.node, pod.needs, pod.priority or 0, pod.started, pod.ports)
-            for pod in family.pods
+            for pod in placed
         ),
     )
 
 
-def _deadline(family: Family[Pod]) -> datetime | None:
+def _deadline(top: PodOwner, pods: Sequence[Pod]) -> datetime | None:
     """The workload's own deadline, or else its pods' latest if they all have one."""
     of_pods = [
         pod.started + timedelta(seconds=pod.deadline_seconds)
-        for pod in family.pods
+        for pod in pods
         if pod.started and pod.deadline_seconds
     ]
-    last_pod = max(of_pods) if len(of_pods) == len(family.pods) else None
-    return min(filter(None, (family.top.ends_by, last_pod)), default=None)
+    last_pod = max(of_pods, default=None) if len(of_pods) == len(pods) else None
+    return min(filter(None, (top.ends_by, last_pod)), default=None)
 
 
 def _quota(row: Row, catalogue: Catalogue) -> Quota:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from gputriage.backends import placement, wire
 from gputriage.backends.kubernetes.accelerators import NVIDIA_GPU, PORTION, Catalogue, is_an_amount
+from gputriage.backends.kubernetes.pods.priority import preempts_on_its_own, priority_of
 from gputriage.backends.wire import Row
 from gputriage.evidence.placement import (
     Affinity,
@@ -141,8 +142,8 @@ def pod_request(pod: Row, catalogue: Catalogue) -> PodRequest:
         accelerators=accelerators,
         pins=spec_pins(spec),
         ports=host_ports(spec),
-        priority=wire.integer(spec, "priority"),
-        may_preempt=wire.text(spec, "preemptionPolicy") != "Never",
+        priority=priority_of(pod),
+        may_preempt=scheduler_of(pod) == DEFAULT_SCHEDULER and preempts_on_its_own(pod),
         unchecked=tuple(unchecked),
     )
     # Some other schedulers leave out a cordoned node whatever a pod tolerates.

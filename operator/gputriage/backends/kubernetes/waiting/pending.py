@@ -8,7 +8,6 @@ from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.kinds import POD
 from gputriage.backends.kubernetes.kinds.apps import DEPLOYMENT
 from gputriage.backends.kubernetes.nodes import pool_labels
-from gputriage.backends.kubernetes.pods.priority import preempts_below
 from gputriage.backends.kubernetes.waiting.work import Work
 from gputriage.evidence.waiting import PendingWorkload, WaitState
 from gputriage.model.reasons import Gate
@@ -64,7 +63,7 @@ def _standing(work: Work, survey: Survey) -> WaitState:
         turn_is_a_guess=work.turn_is_a_guess,
         ledger=work.ledger,
         quota_unused_since=work.quota_unused_since,
-        preempts_below=preempts_below(ask.row for ask in work.asks),
+        preempts_below=work.preempts_below,
         selections=tuple(work.selections),
         promises=tuple(work.promises),
         gaps=tuple(work.gaps),

@@ -103,6 +103,14 @@ class Work:
     def is_suspended(self) -> bool:
         return self.family.top.is_suspended
 
+    @property
+    def preempts_below(self) -> int | None:
+        """The priority below which all of its pods may preempt, or None if one of them may not."""
+        requests = [ask.request for ask in self.asks]
+        if any(each.priority is None or not each.may_preempt for each in requests):
+            return None
+        return min((each.priority or 0 for each in requests), default=None)
+
     def scheduling_gates(self) -> list[str]:
         rows = (gate for pod in self.pods for gate in wire.rows(pod.row, "spec", "schedulingGates"))
         return list(dict.fromkeys(wire.text(gate, "name") for gate in rows))

@@ -6,7 +6,7 @@ from gputriage.model.job_result import JobResult
 from gputriage.questions.base import QuestionRun
 from gputriage.questions.fit_timer import FitTimer
 from gputriage.questions.job.judge.analysis import Analysis
-from gputriage.questions.job.judge.in_the_way import with_what_is_in_the_way
+from gputriage.questions.job.judge.in_the_way import as_a_preemptor, with_what_is_in_the_way
 from gputriage.questions.job.judge.queue import analyse_queue
 from gputriage.questions.wait_reads import place_in_pools, read_line, read_project_quotas
 from gputriage.questions.wait_rows import waits_for_others
@@ -31,5 +31,7 @@ async def investigate_wait(job: Job, run: QuestionRun[JobResult]) -> Analysis:
         return analyse_queue(job, found, inspection, figures, gaps, now)
 
     line = await read_line(run, waiting, inspection, quotas, gaps)
+    if line.would_preempt:
+        found = as_a_preemptor(found, line)
     analysis = analyse_queue(job, found, inspection, figures, gaps, now)
     return with_what_is_in_the_way(analysis, job, waiting, line)

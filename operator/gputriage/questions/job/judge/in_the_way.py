@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from gputriage.evidence.jobs import Job
 from gputriage.questions.job.judge.analysis import Analysis, subject
-from gputriage.questions.wait_rows import LineAhead, with_line
+from gputriage.questions.wait_rows import LineAhead, names_of, with_line
+from gputriage.rules.waiting.classifier import Classification
 from gputriage.rules.waiting.pools import Waiting
 
 
@@ -16,3 +17,11 @@ def with_what_is_in_the_way(
     return replace(
         analysis, queue=queue, findings=[*analysis.findings, *line.findings(subject(job))]
     )
+
+
+def as_a_preemptor(found: Classification, line: LineAhead) -> Classification:
+    message = (
+        "there is no room for it as things are, so its scheduler would preempt "
+        f"{names_of(line.workloads)}, of lower priority"
+    )
+    return replace(found, message=message, step="It starts once the preempted pods have stopped")

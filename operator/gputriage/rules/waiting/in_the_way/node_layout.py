@@ -4,13 +4,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from functools import cached_property
 
 from gputriage.evidence.cluster import Node
 from gputriage.evidence.holders import Holder
-from gputriage.evidence.placement import PodRequest
+from gputriage.evidence.placement import PodRequest, PodRule, Relation
+from gputriage.rules.waiting.arrangement import PodBatch, affinity_bonds, by_domain, required_bonds
 from gputriage.rules.waiting.constraints import admits
-from gputriage.rules.waiting.outlook import packs
-from gputriage.rules.waiting.placement import Room, copies, taken_ports
+from gputriage.rules.waiting.outlook import Outlook, packs
+from gputriage.rules.waiting.placement import ROUNDING, Room, copies, taken_ports
 from gputriage.rules.waiting.pools import Waiting
 from gputriage.rules.waiting.prospects import Prospects
 
@@ -20,24 +22,111 @@ GPU = "GPU"
 Ended = Set[str]
 
 
+class _Holdings:
+    """The holders by node, and those that the workload's rules about other pods select."""
+
+    def __init__(self, waiting: Waiting, holders: Sequence[Holder]) -> None:
+        self.on_node: dict[str, list[Holder]] = defaultdict(list)
+        for holder in holders:
+            for name in holder.nodes or ():
+                self.on_node[name].append(holder)
+        standing = waiting.workload.standing
+        self._selections = standing.selections if standing else ()
+        self._nodes = waiting.index.nodes if waiting.index else ()
+        ids = {each.id for selection in self._selections for each in selection.placed}
+        self.selected = {holder.id: holder for holder in holders if holder.id in ids}
+        self._by_domain: dict[PodRule, dict[str, set[str]]] = {}
+
+    def by_domain(self, rule: PodRule) -> Mapping[str, set[str]]:
+        """The ids of the workloads that the rule selects in each domain."""
+        if rule not in self._by_domain:
+            domain_of = {n.name: n.labels[rule.key] for n in self._nodes if rule.key in n.labels}
+            found = self._by_domain[rule] = defaultdict(set)
+            for each in self._selections[rule.selection].placed:
+                for name in domain_of.keys() & each.nodes:
+                    found[domain_of[name]].add(each.id)
+        return self._by_domain[rule]
+
+
 class NodeLayout:
     def __init__(
         self,
         pods: Mapping[Prospects, int],
         nodes: Mapping[Prospects, Sequence[Node]],
-        holders: Sequence[Holder],
+        holdings: _Holdings,
+        outlook: Outlook | None = None,
     ) -> None:
-        self.pods, self.nodes = pods, nodes
-        self.on_node: dict[str, list[Holder]] = defaultdict(list)
-        for holder in holders:
-            for name in holder.nodes or ():
-                self.on_node[name].append(holder)
+        """`outlook` is given where pods and nodes are shown in full."""
+        self.pods, self.nodes, self._holdings, self._outlook = pods, nodes, holdings, outlook
+        self.on_node = holdings.on_node
+        self.has_rules = outlook is not None and outlook.has_topology_rules
+
+    @cached_property
+    def holders(self) -> Mapping[str, Holder]:
+        """By id, the holders whose end could make a difference here."""
+        names = {node.name for nodes in self.nodes.values() for node in nodes}
+        on_nodes = {holder.id: holder for name in names for holder in self.on_node[name]}
+        return on_nodes | self._holdings.selected
 
     def fits(self, ended: Ended) -> bool:
+        if self._outlook:
+            fewer, more = sorted((ended, self.holders.keys()), key=len)
+            gone = [self.holders[each] for each in fewer if each in more]
+            return self._outlook.fits_without(gone, self.pods)
         return packs(self.pods, self.nodes.__getitem__, lambda n, pod: self._room(n, pod, ended))
 
     def places(self, node: Node, pod: PodRequest, ended: Ended) -> float:
-        return copies(self._room(node, pod, ended), pod)
+        """At most this many such pods fit on the node. A spread or an affinity may allow fewer."""
+        if not pod.pod_rules:
+            return copies(self._room(node, pod, ended), pod)
+        if not self._repelling(node, pod) <= ended:
+            return 0
+        repels_its_own = any(
+            rule.relation is Relation.APART and rule.selection in pod.selected_by
+            for rule in pod.pod_rules
+            if rule.key in node.labels
+        )
+        return min(copies(self._room(node, pod, ended), pod), 1 if repels_its_own else math.inf)
+
+    def limiting(self, node: Node, pod: PodRequest, ended: Ended, places: float) -> set[str]:
+        """The ids of the holders that have some of what the node lacks for one more place."""
+        room = self._room(node, pod, ended)
+        short = {
+            name
+            for name, amount in pod.needs
+            if (left := room.get(name, 0)) is not None and left + ROUNDING < amount * (places + 1)
+        }
+        holding = {
+            holder.id
+            for holder in self.on_node[node.name]
+            if not short.isdisjoint((holder.nodes or {})[node.name]) or node.name in holder.ports
+        }
+        repelling = self._repelling(node, pod) & self.holders.keys()
+        return {each for each in holding | repelling if each not in ended}
+
+    def _repelling(self, node: Node, pod: PodRequest) -> set[str]:
+        """The ids of the workloads that keep the pod off the node by an anti-affinity."""
+        return {
+            each
+            for rule in pod.pod_rules
+            if not rule.needs_the_label and rule.key in node.labels
+            for each in self._holdings.by_domain(rule).get(node.labels[rule.key], ())
+        }
+
+    def within_each_domain(self) -> list["NodeLayout"]:
+        """A layout for each rack, zone or the like, if all of the pods must share one."""
+        if not (self._outlook and self.has_rules):
+            return []
+        pods = [kind.pod for kind in self.pods]
+        bonds = required_bonds(pods) + affinity_bonds(pods, self._outlook.neighbours.now)
+        every = [PodBatch(kind.pod, count, self.nodes[kind]) for kind, count in self.pods.items()]
+        splits = (by_domain(every, bond.key) for bond in bonds if bond.pods.issuperset(pods))
+        layouts = []
+        for there in max(splits, key=len, default={}).values():
+            kinds = {Prospects(each.nodes, each.pod): each.count for each in there}
+            nodes = {kind: kind.usable for kind in kinds}
+            layouts.append(NodeLayout(kinds, nodes, self._holdings, self._outlook))
+        return layouts
 
     def _room(self, node: Node, pod: PodRequest, ended: Ended) -> Room:
         gone = [holder for holder in self.on_node[node.name] if holder.id in ended]
@@ -78,12 +167,11 @@ def node_layouts(
 ) -> Iterator[tuple[str | None, NodeLayout]]:
     """One layout for each pool that the workload could use, or a single one if it may span pools."""
     workload, outlook = waiting.workload, waiting.outlook
-    if outlook and workload.standing:
-        wanted, pods = workload.standing.needed, Counter[Prospects]()
-        for each, count in outlook.kinds.items():
-            pods[each] = min(count, wanted - pods.total()) if each.eligible else 0
-        if +pods and all(node.spare is not None for each in +pods for node in each.usable):
-            yield None, NodeLayout(+pods, {each: each.usable for each in +pods}, holders)
+    holdings = _Holdings(waiting, holders)
+    if outlook:
+        pods = outlook.needed
+        if pods and all(node.spare is not None for each in pods for node in each.usable):
+            yield None, NodeLayout(pods, {each: each.usable for each in pods}, holdings, outlook)
     elif waiting.index and workload.pods and all(pod.gpus is not None for pod in workload.pods):
         asking = sorted((pod for pod in workload.pods if pod.gpus), key=lambda pod: pod.gpus or 0)
         counts = Counter(asking if workload.gang else asking[:1])
@@ -95,4 +183,4 @@ def node_layouts(
             working = [node for node in waiting.index.free[pool].counted if node.schedulable]
             nodes = {k: [n for n in working if admits(n, k.pod) is not False] for k in kinds}
             if all(node.free_gpus is not None for node in working):
-                yield pool, NodeLayout(kinds, nodes, holders)
+                yield pool, NodeLayout(kinds, nodes, holdings)

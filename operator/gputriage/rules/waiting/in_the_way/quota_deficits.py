@@ -54,7 +54,8 @@ def quota_deficits(
         shortages = quota.shortages(reading, workload.demand)
         for resource, amount in shortages.items():
             yield _Shortage(
-                amount, {each.id: n for each in charged if (n := _share(each, resource))}
+                amount,
+                {each.id: n for each in charged if (n := _share(each, resource, reading.kind))},
             )
         if not shortages:
             # The check fails but gives no figures, so no set of holders is known to be enough.
@@ -70,8 +71,10 @@ def _is_charged(holder: Holder, reading: QuotaReading, workload: PendingWorkload
     return (reading.account or reading.name) in holder.quotas and not is_spared
 
 
-def _share(holder: Holder, resource: str) -> float:
+def _share(holder: Holder, resource: str, kind: CheckKind) -> float:
     if resource == GPU:
         return holder.gpus or 0
     name = resource.removeprefix("requests.")
-    return sum(held.get(name, 0) for held in (holder.nodes or {}).values())
+    # A project's quota counts a pod from its creation, and a queue's from its placement.
+    unplaced = holder.unplaced.get(name, 0) if kind is CheckKind.OWN else 0
+    return unplaced + sum(held.get(name, 0) for held in (holder.nodes or {}).values())

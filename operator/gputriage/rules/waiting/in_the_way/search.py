@@ -1,64 +1,50 @@
-"""Finds a minimal set of running workloads whose end would let a waiting one start.
+"""Finds a minimal set of workloads whose end would let a waiting one start.
 
 Finding the smallest such set is the set cover problem. So holders are chosen greedily, node by
 node, until the workload fits, and then any that turn out to be unnecessary are dropped.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
 
 from gputriage.evidence.cluster import Node
-from gputriage.evidence.holders import Holder
 from gputriage.evidence.placement import PodRequest
+from gputriage.rules.waiting.in_the_way.costs import Costs
 from gputriage.rules.waiting.in_the_way.node_layout import Ended, NodeLayout
 from gputriage.rules.waiting.in_the_way.quota_deficits import QuotaDeficit
 
-_NEAR_DEADLINE = timedelta(hours=24)
 # A longer list tells nobody anything, and takes long to find.
 _MOST_HOLDERS = 200
+# Each holder that is found by bisection takes several trials of the whole placement.
+_MOST_BY_BISECTION = 32
+# Quota is weighed only for this many of the topology domains, those that are cheapest to clear.
+_MOST_DOMAINS = 3
 
 
-@dataclass(frozen=True, order=True)
-class Cost:
-    """Orders sets of holders. A set with a lower cost is likely to end sooner."""
-
-    # These two count the holders that have no near deadline.
-    is_open_ended: bool
-    open_ended_gpus: float
-    last_deadline: float
-    gpus: float
-    holders: float
-
-
-def cost_of(holders: Sequence[Holder], now: datetime, places: float = 1) -> Cost:
-    """The cost of ending the holders, divided by the `places` for a pod that this would free."""
-    deadlines = {h.id: h.ends_by for h in holders if h.ends_by and h.ends_by < now + _NEAR_DEADLINE}
-    open_ended = [each for each in holders if each.id not in deadlines]
-    return Cost(
-        bool(open_ended),
-        sum(each.gpus or 0 for each in open_ended) / places,
-        max((time.timestamp() for time in deadlines.values()), default=0),
-        sum(each.gpus or 0 for each in holders) / places,
-        len(holders) / places,
-    )
+def cheapest_to_end(
+    costs: Costs, layout: NodeLayout | None, deficits: Sequence[QuotaDeficit]
+) -> set[str] | None:
+    """The holders' ids. None if no holders would be enough, or it would take too many."""
+    layouts: Sequence[NodeLayout | None] = [layout]
+    if domains := layout.within_each_domain() if layout else []:
+        cleared = [
+            (costs.of(ended), number)
+            for number, each in enumerate(domains)
+            if (ended := _Search(costs, each, ()).run()) is not None
+        ]
+        layouts = [domains[number] for _, number in sorted(cleared)[:_MOST_DOMAINS]]
+    found = (_Search(costs, each, deficits).run() for each in layouts)
+    return min((each for each in found if each is not None), key=costs.of, default=None)
 
 
-class Search:
+class _Search:
     def __init__(
-        self,
-        holders: Sequence[Holder],
-        layout: NodeLayout | None,
-        deficits: Sequence[QuotaDeficit],
-        now: datetime,
+        self, costs: Costs, layout: NodeLayout | None, deficits: Sequence[QuotaDeficit]
     ) -> None:
-        self._holders = {holder.id: holder for holder in holders}
-        self._layout, self._deficits, self._now = layout, deficits, now
-        self._costs = {holder.id: cost_of([holder], now) for holder in holders}
+        self._costs, self._layout, self._deficits = costs, layout, deficits
 
-    def run(self) -> list[Holder] | None:
-        """None if no holders would be enough, or it would take too many."""
-        if not self._is_enough(self._holders.keys()):
+    def run(self) -> set[str] | None:
+        if not self._is_enough(self._costs.holders.keys()):
             return None
         found = []
         # A holder may free both room and quota, so either can be the better one to begin with.
@@ -66,22 +52,16 @@ class Search:
         for first, second in orders if self._layout and self._deficits else orders[:1]:
             ended = second(first(set()))
             if len(ended) <= _MOST_HOLDERS and self._is_enough(ended):
-                found.append(self._holders_of(self._without_unneeded(ended, self._is_enough)))
-        return min(found, key=lambda each: cost_of(each, self._now), default=None)
+                found.append(self._without_unneeded(ended, self._is_enough))
+        return min(found, key=self._costs.of, default=None)
 
     def _is_enough(self, ended: Ended) -> bool:
         is_within_quota = all(deficit.is_covered(ended) for deficit in self._deficits)
         return is_within_quota and (self._layout is None or self._layout.fits(ended))
 
-    def _holders_of(self, ids: Iterable[str]) -> list[Holder]:
-        return [self._holders[each] for each in self._cheapest_first(ids)]
-
-    def _cheapest_first(self, ids: Iterable[str]) -> list[str]:
-        return sorted(ids, key=lambda each: (self._costs[each], each))
-
     def _without_unneeded(self, ended: Ended, is_enough: Callable[[Ended], bool]) -> set[str]:
         needed = set(ended)
-        for each in reversed(self._cheapest_first(ended)):
+        for each in reversed(self._costs.cheapest_first(ended)):
             if is_enough(needed - {each}):
                 needed.remove(each)
         return needed
@@ -90,11 +70,11 @@ class Search:
         self, candidates: Iterable[str], is_enough: Callable[[Ended], bool]
     ) -> list[set[str]]:
         """Candidate sets that are enough: single holders, the cheapest ones, and the largest ones."""
-        cheapest = self._cheapest_first(candidates)
+        cheapest = self._costs.cheapest_first(candidates)
         if not is_enough(set(cheapest)):
             return []
         ways = [{each} for each in cheapest if is_enough({each})]
-        largest = sorted(cheapest, key=lambda each: -self._costs[each].gpus)
+        largest = sorted(cheapest, key=lambda each: -self._costs.gpus(each))
         for order in (cheapest, largest):
             taken: set[str] = set()
             for each in order[: _MOST_HOLDERS + 1]:
@@ -111,38 +91,43 @@ class Search:
         return ended
 
     def _cheapest_cover(self, deficit: QuotaDeficit, ended: set[str]) -> set[str]:
-        ways = self._ways(
-            set(deficit.candidates) - ended, lambda more: deficit.is_covered(ended | more)
-        )
-        return min(ways, key=lambda way: cost_of(self._holders_of(way), self._now), default=set())
+        candidates = (self._costs.holders.keys() & deficit.candidates) - ended
+        ways = self._ways(candidates, lambda more: deficit.is_covered(ended | more))
+        return min(ways, key=self._costs.of, default=set())
 
     def _free_room(self, ended: set[str]) -> set[str]:
-        layout, ended = self._layout, set(ended)
+        layout = self._layout
         if layout is None:
             return ended
+        ended = self._free_places(layout, ended)
+        return self._satisfy_rules(layout, ended) if layout.has_rules else ended
+
+    def _free_places(self, layout: NodeLayout, ended: set[str]) -> set[str]:
+        ended = set(ended)
         nodes = {kind: {node.name: node for node in layout.nodes[kind]} for kind in layout.pods}
         # By node and kind of pod, the sets of holders that would free one more place. An entry is
-        # valid until a holder on that node is chosen.
+        # valid until a holder on that node, or in one of its sets, is chosen.
         ways: dict[str, dict[PodRequest, list[set[str]]]] = {}
         while len(ended) <= _MOST_HOLDERS and not layout.fits(ended):
             lacking = {
                 kind: count - sum(layout.places(n, kind.pod, ended) for n in layout.nodes[kind])
                 for kind, count in layout.pods.items()
             }
+            short = [kind for kind in lacking if lacking[kind] > 0][:1]
+            if layout.has_rules and not short:
+                break
             offers = []
             # If each kind of pod has enough places alone, the kinds compete, so all are tried.
-            for kind in [kind for kind in lacking if lacking[kind] > 0][:1] or lacking:
+            for kind in short or lacking:
                 for name, node in nodes[kind].items():
                     known = ways.setdefault(name, {})
-                    if kind.pod not in known:
+                    if kind.pod not in known or any(way & ended for way in known[kind.pod]):
                         known[kind.pod] = self._one_more_place(layout, node, kind.pod, ended)
                     for way in known[kind.pod]:
                         gained = self._gain(
                             layout, way, nodes[kind], kind.pod, ended, lacking[kind]
                         )
-                        offers.append(
-                            (cost_of(self._holders_of(way), self._now, gained), sorted(way))
-                        )
+                        offers.append((self._costs.of(way, gained), sorted(way)))
             if not offers:
                 break
             _, chosen = min(offers)
@@ -151,12 +136,34 @@ class Search:
                 ways.pop(name, None)
         return ended
 
+    def _satisfy_rules(self, layout: NodeLayout, ended: set[str]) -> set[str]:
+        """Adds holders until the free places lie as a spread, an affinity or a topology needs them.
+
+        Each round bisects for the fewest of the cheapest holders that are enough. The last of those
+        is needed, and the rest are the next round's candidates.
+        """
+        ended = set(ended)
+        candidates = self._costs.cheapest_first(layout.holders.keys() - ended)
+
+        def fits_with_first(number: int) -> bool:
+            return layout.fits(ended.union(candidates[:number]))
+
+        for _ in range(_MOST_BY_BISECTION):
+            if layout.fits(ended):
+                break
+            fewest = bisect_left(range(len(candidates) + 1), True, lo=1, key=fits_with_first)
+            if fewest > len(candidates):
+                break
+            ended.add(candidates[fewest - 1])
+            del candidates[fewest - 1 :]
+        return ended
+
     def _one_more_place(
         self, layout: NodeLayout, node: Node, pod: PodRequest, ended: set[str]
     ) -> list[set[str]]:
         before = layout.places(node, pod, ended)
-        running = {holder.id for holder in layout.on_node[node.name]} - ended
-        return self._ways(running, lambda more: layout.places(node, pod, ended | more) > before)
+        candidates = layout.limiting(node, pod, ended, before)
+        return self._ways(candidates, lambda more: layout.places(node, pod, ended | more) > before)
 
     def _gain(
         self,
@@ -176,4 +183,4 @@ class Search:
         return max(1, min(gained, lacking))
 
     def _nodes_of(self, ids: Iterable[str]) -> set[str]:
-        return {name for each in ids for name in self._holders[each].nodes or ()}
+        return {name for each in ids for name in self._costs.holders[each].nodes or ()}

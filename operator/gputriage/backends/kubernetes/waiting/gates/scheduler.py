@@ -25,7 +25,7 @@ from gputriage.model.reasons import Gate, PendingClass, Reason
 from gputriage.rules.waiting.constraints import untolerated
 from gputriage.rules.waiting.phrases import quoted
 from gputriage.rules.waiting.placement import broken_pins
-from gputriage.rules.wording import listing
+from gputriage.rules.wording import count, listing
 
 _ERRORS = ("SchedulerError", "BindingError")
 # An error that the pod's own spec can cause.
@@ -78,18 +78,25 @@ async def hold(work: Work, survey: Survey) -> None:
 
 
 async def _what_else_explains_it(work: Work, survey: Survey) -> None:
-    if (node := work.pods[0].nominated_node) and await _has_pods_ending(node, survey):
-        words = f"it has been promised the node {node}, and waits for pods there to end"
-        work.state(Reading(PendingClass.CAPACITY, Reason.POOL_FULL, words=words, passes=True))
+    nominee = next((pod for pod in work.pods if pod.nominated_node), None)
+    if nominee and (words := await _promise_to(nominee, survey)):
+        step = "It starts once those pods have stopped"
+        work.state(
+            Reading(PendingClass.CAPACITY, Reason.POOL_FULL, words=words, step=step, passes=True)
+        )
     if others := sorted({pod.scheduler for pod in work.pods} - {work.scheduler}):
         work.excuse = f"its pods name different schedulers: {listing([work.scheduler, *others])}"
         work.asks[0].leave_unchecked(f"its pods that name another scheduler ({listing(others)})")
 
 
-async def _has_pods_ending(node: str, survey: Survey) -> bool:
-    """Once they are gone, only the scheduler has anything left to do."""
-    pods = await survey.read(PODS, "")
-    return pods is None or any(pod.is_ending and pod.node == node for pod in pods)
+async def _promise_to(nominee: Pod, survey: Survey) -> str:
+    """Empty once no pod is ending on its node, as only the scheduler has anything left to do."""
+    node, pods = nominee.nominated_node, await survey.read(PODS, "")
+    ending = [pod for pod in pods or () if pod.is_ending and pod.node == node]
+    promised = f"it has been promised the node {node}, and waits for"
+    if lower := [pod for pod in ending if (pod.priority or 0) < (nominee.priority or 0)]:
+        return f"{promised} pods there to end: it preempts {count(len(lower), 'pod')} of lower priority"
+    return f"{promised} pods there to end" if ending or pods is None else ""
 
 
 async def _room_kept_for_others(work: Work, survey: Survey) -> None:

@@ -8,11 +8,11 @@ from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.control_plane.components import KUEUE
 from gputriage.backends.kubernetes.namespaces import read_namespaces
 from gputriage.backends.kubernetes.pods.selectors import selector_of, selects
-from gputriage.backends.kubernetes.waiting.queues.kueue import figures, manifests, turn
+from gputriage.backends.kubernetes.waiting.queues.kueue import figures, manifests, topology, turn
 from gputriage.backends.kubernetes.waiting.queues.kueue.assignment import Assigner, Assignment
 from gputriage.backends.kubernetes.waiting.queues.kueue.demand import demand_of
 from gputriage.backends.kubernetes.waiting.queues.kueue.fair_preemption import STRATEGY_LISTS
-from gputriage.backends.kubernetes.waiting.queues.kueue.flavors import pin
+from gputriage.backends.kubernetes.waiting.queues.kueue.flavors import pin, resource_groups
 from gputriage.backends.kubernetes.waiting.queues.kueue.line import (
     Applicant,
     QueueLines,
@@ -101,15 +101,57 @@ async def _would_admit(
     assignment = await _assignment(work, own, survey) if is_its_turn else None
     if assignment is None:
         _record_a_wait(work, own, lines)
+        suitable = {name for part in own.demand.parts for name in part.flavors}
+        await _within_topology(work, manifest, own, suitable, survey)
         return False
-    _pin(work, own, [(sets, (flavor,)) for sets, flavor in assignment.flavors])
+    choices = _flavors_to_try(work, own, assignment)
+    _pin(work, own, choices)
     if sum(assignment.counts) < min(work.needed, sum(each.count for each in sets)):
         whole = demand_of(sets, queue, lines.quotas.flavors, [each.count for each in sets])
         note = f"and Kueue would admit {sum(assignment.counts)} of its pods"
         work.checks += figures.shortfall(whole, queue_name, lines.quotas.tree, note)
         return False
     await _record_an_admission(work, own, assignment, survey)
+    chosen = {name for _, names in choices for name in names}
+    await _within_topology(work, manifest, own, chosen, survey)
     return not await _waits_for_checks(work, queue, assignment, survey)
+
+
+def _flavors_to_try(
+    work: Work, own: Applicant, assignment: Assignment
+) -> list[tuple[Sequence[int], Sequence[str]]]:
+    """Where a flavor's topology has no room, Kueue goes on to the next flavor that has quota."""
+    choices: list[tuple[Sequence[int], Sequence[str]]] = []
+    for sets, flavor in assignment.flavors:
+        names = [flavor]
+        for part in own.demand.parts:
+            is_the_part = part.sets == sets and flavor in part.flavors
+            if is_the_part and topology.is_bound(part.flavors, own.quotas.flavors):
+                others = [name for name in part.flavors if name != flavor]
+                names += [n for n in others if own.quotas.tree.fits(own.queue, part.charge(n))]
+                if busy := [name for name in others if name not in names]:
+                    _unchecked(work, f"room in the flavor {listing(busy, 3)}, which lacks quota")
+        choices.append((sets, names))
+    return choices
+
+
+async def _within_topology(
+    work: Work, manifest: Row, own: Applicant, flavors: set[str], survey: Survey
+) -> None:
+    queue = own.quotas.queues[own.queue]
+    offered = {name for _, names in resource_groups(queue) for name in names}
+    await topology.constrain(
+        work,
+        queue,
+        survey,
+        least_pods=sum(each.least for each in own.sets),
+        unsuited=offered - flavors,
+        replicas=manifests.workloads_in(work, manifest),
+    )
+    policies = ("withinClusterQueue", "reclaimWithinCohort")
+    preempts = any(wire.text(queue, "spec", "preemption", p) not in ("", "Never") for p in policies)
+    if preempts and topology.is_bound(flavors, own.quotas.flavors):
+        _unchecked(work, "whom Kueue would preempt to make room in its topology")
 
 
 async def _takes_its_namespace(work: Work, queue: Row, survey: Survey) -> bool:

@@ -69,6 +69,7 @@ def reading(
         detail=", ".join(filter(None, (f"flavor {flavor}", *sharing, note))),
         demand={r: figure(r, charge[items[r]]) for r in resources},
         is_alternative=True,
+        is_beyond_guarantee=any(tree.borrows(queue, key, charge[key]) for key in items.values()),
         account=f"{queue}/{flavor}",
     )
 

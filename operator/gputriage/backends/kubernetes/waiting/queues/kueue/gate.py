@@ -13,6 +13,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue import (
     dry_run,
     figures,
     reservations,
+    topology,
     turn,
 )
 from gputriage.backends.kubernetes.waiting.queues.kueue.flavors import resource_groups
@@ -36,6 +37,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
     PRIORITY_CLASSES,
     PRIORITY_LABEL,
     QUEUE_LABEL,
+    TOPOLOGIES,
     is_strict,
     name_of,
 )
@@ -174,6 +176,10 @@ async def _weigh(work: Work, own: Applicant, lines: QueueLines, survey: Survey) 
     suitable = {name for part in own.demand.parts for name in part.flavors}
     offered = {name for _, names in resource_groups(queue) for name in names}
     pin_to_any_flavor(work, queue, lines.quotas.flavors, offered - suitable)
+    least = sum(each.least for each in own.sets)
+    await topology.constrain(
+        work, queue, survey, least_pods=least, unsuited=offered - suitable, said=said
+    )
     is_understood = own.has_figures and not figures.contradicts(
         said, own.demand, own.queue, lines.quotas.tree
     )
@@ -237,6 +243,7 @@ GATE = GateReader(
         CLUSTER_QUEUES,
         COHORTS,
         FLAVORS,
+        TOPOLOGIES,
         PRIORITY_CLASSES,
         ADMISSION_CHECKS,
     ),

@@ -57,6 +57,12 @@ def pod_priority(work: Work) -> int:
     return (wire.signed(specs[0], "priority") or 0) if specs else 0
 
 
+def workloads_in(work: Work, manifest: Row) -> int:
+    """How many Workloads Kueue would make for it."""
+    is_by_replica = work.family.top.kind.name in _BY_REPLICA
+    return max(1, replicas_in(manifest.get("spec"))) if is_by_replica else 1
+
+
 def sets_of(work: Work, manifest: Row, uncharged: Collection[str]) -> list[SetRequest]:
     """What Kueue must admit for the work's needed pods to start, with one set for each ask."""
     kind, annotations = work.family.top.kind, wire.dig(manifest, "metadata", "annotations")
@@ -64,7 +70,7 @@ def sets_of(work: Work, manifest: Row, uncharged: Collection[str]) -> list[SetRe
     for ask in work.asks:
         count, least = ask.count, None
         if kind.name in _BY_REPLICA:
-            replicas = max(1, replicas_in(manifest.get("spec")))
+            replicas = workloads_in(work, manifest)
             count = math.ceil(count * math.ceil(work.needed * replicas / total) / replicas)
         elif kind is POD:
             count = wire.integer(annotations, GROUP_SIZE) or 1

@@ -11,6 +11,7 @@ CLUSTER_QUEUES: View[Row] = View(GROUP, "clusterqueues", trimmed, is_namespaced=
 COHORTS: View[Row] = View(GROUP, "cohorts", trimmed, is_namespaced=False)
 FLAVORS: View[Row] = View(GROUP, "resourceflavors", trimmed, is_namespaced=False)
 ADMISSION_CHECKS: View[Row] = View(GROUP, "admissionchecks", trimmed, is_namespaced=False)
+TOPOLOGIES: View[Row] = View(GROUP, "topologies", trimmed, is_namespaced=False)
 PRIORITY_CLASSES: View[Row] = View(GROUP, "workloadpriorityclasses", trimmed, is_namespaced=False)
 
 QUEUE_LABEL = f"{GROUP}/queue-name"

@@ -1,0 +1,149 @@
+"""What is in a job's way in a quota, under anti-affinity, and for a scheduler that preempts."""
+
+import json
+
+import pytest
+
+from gputriage.model.grant import EVERYTHING, Grant
+from tests.support.cluster import bench
+from tests.support.kubernetes import ago, running
+from tests.support.kueue import IN_USE, KueueCluster, quota
+from tests.support.objects import job, node, pod, stored, unschedulable
+
+FULL = unschedulable("0/2 nodes are available: 2 Insufficient nvidia.com/gpu.", minutes=5)
+GPUS = "requests.nvidia.com/gpu"
+
+
+def runs(name, on, gpus, minutes=60, **spec):
+    status = running(minutes) | {"startTime": ago(minutes)}
+    return pod(name, None, status, gpus=gpus, nodeName=on, **spec)
+
+
+async def answer_about(name, *objects, grant=EVERYTHING):
+    async with bench(*objects) as made:
+        return await made.diagnose(grant, job={"name": name, "project": "team"})
+
+
+def named(answer):
+    return {each.name for each in answer.job.queue.in_the_way or ()}
+
+
+def outcome(answer):
+    return next(each.message for each in answer.findings if each.reason == "InTheWay")
+
+
+async def test_pods_that_can_never_start_are_named_before_running_work():
+    figures = {"hard": {GPUS: "24"}, "used": {GPUS: "21"}}
+    answer = await answer_about(
+        "job/waits",
+        node("n1"),
+        node("n2"),
+        stored("v1", "ResourceQuota", "gpus", spec={"hard": figures["hard"]}, status=figures),
+        runs("busy", "n1", 4),
+        pod("too-large", None, FULL, gpus=9),
+        pod("only-waits", None, FULL, gpus=8, nodeSelector={"kubernetes.io/hostname": "n1"}),
+        job("waits", gpus=4),
+    )
+    assert named(answer) == {"too-large"}
+    assert "quota for 9 GPUs that no pod runs on" in outcome(answer)
+    assert outcome(answer).endswith("as too-large can never start")
+
+
+async def test_a_pod_that_repels_it_must_end_as_well_as_one_that_takes_its_room():
+    term = {"topologyKey": "zone", "labelSelector": {"matchLabels": {"app": "db"}}}
+    apart = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    answer = await answer_about(
+        "pod/waits",
+        node("n1", labels={"zone": "a"}),
+        node("cpu", pool="cpu", gpus=None, labels={"zone": "a"}),
+        runs("busy", "n1", 6),
+        runs("small", "n1", 1),
+        runs("db", "cpu", 0, labels={"app": "db"}),
+        pod("waits", None, FULL, gpus=4, affinity=apart),
+    )
+    assert named(answer) == {"busy", "db"}
+
+
+async def test_room_that_others_would_get_first_is_not_promised():
+    answer = await answer_about(
+        "pod/waits",
+        node("n1"),
+        runs("busy", "n1", 8),
+        pod("earlier", None, FULL, gpus=8, minutes=90),
+        pod("waits", None, FULL, gpus=8),
+    )
+    assert outcome(answer).endswith("unless the 1 workload ahead of it takes that room first")
+
+
+def two_full_nodes():
+    yield from (node("n1"), node("n2"))
+    yield runs("old", "n1", 4, minutes=90, priority=-5)
+    yield runs("young", "n1", 4, minutes=30, priority=-5, namespace="other")
+    yield runs("important", "n2", 8, priority=10)
+
+
+@pytest.mark.parametrize(
+    ("spec", "victims"),
+    [
+        ({"gpus": 4, "priority": 0}, {"young"}),
+        ({"gpus": 8, "priority": 100}, {"young", "old"}),
+        ({"gpus": 4, "priority": -5}, None),
+        ({"gpus": 4, "priority": 100, "preemptionPolicy": "Never"}, None),
+        ({"gpus": 4, "priority": 100, "schedulerName": "volcano"}, None),
+    ],
+)
+async def test_a_pod_that_is_yet_to_be_tried_is_told_whom_it_would_preempt(spec, victims):
+    answer = await answer_about("pod/waits", *two_full_nodes(), pod("waits", minutes=0, **spec))
+    assert ("would preempt" in answer.summary) == bool(victims)
+    assert not victims or named(answer) == victims
+
+
+async def test_a_tenant_does_not_learn_whom_it_would_preempt():
+    waits, tenant = pod("waits", minutes=0, gpus=4, priority=0), Grant(projects=frozenset({"team"}))
+    answer = await answer_about("pod/waits", *two_full_nodes(), waits, grant=tenant)
+    assert "would preempt 1 workload of other projects" in answer.summary
+    assert "young" not in json.dumps(answer.to_json())
+
+
+async def test_a_nominated_pod_waits_for_its_victims():
+    objects = list(two_full_nodes())
+    objects[-1]["metadata"]["deletionTimestamp"] = ago(0)
+    waits = pod("waits", None, FULL | {"nominatedNodeName": "n2"}, gpus=4, priority=100)
+    answer = await answer_about("pod/waits", *objects, waits)
+    assert "promised the node n2" in answer.summary
+    assert "preempts 1 pod of lower priority" in answer.summary
+    assert [(each.name, each.is_stopping) for each in answer.job.queue.in_the_way] == [
+        ("important", True)
+    ]
+
+
+async def kueue_answer(cluster):
+    async with bench(*cluster.objects) as made:
+        return await made.diagnose(job={"name": "job/waits", "project": "ml"})
+
+
+async def test_a_workload_that_has_quota_and_no_pods_is_named():
+    cluster = KueueCluster()
+    cluster.queue("ml", quota(8))
+    cluster.runs("ml", "reserved", 8, ready="False")
+    cluster.objects = [each for each in cluster.objects if each["kind"] != "Pod"]
+    cluster.waits("ml", "waits", 8, IN_USE)
+    answer = await kueue_answer(cluster)
+    assert [(each.name, each.reserved_gpus) for each in answer.job.queue.in_the_way] == [
+        ("reserved", 8)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("running_jobs", "in_the_way"),
+    [(["a"], {"a": None, "earlier": True}), (["a", "b"], {"a": None, "b": None})],
+)
+async def test_work_ahead_in_line_is_named_only_as_a_last_resort(running_jobs, in_the_way):
+    cluster = KueueCluster()
+    cluster.queue("ml", quota(8 * len(running_jobs)))
+    for name in running_jobs:
+        cluster.runs("ml", name, 8)
+    for name in ("earlier", "waits"):
+        cluster.waits("ml", name, 8, IN_USE)
+    answer = await kueue_answer(cluster)
+    assert {each.name: each.is_ahead for each in answer.job.queue.in_the_way} == in_the_way
