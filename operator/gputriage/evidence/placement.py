@@ -92,6 +92,8 @@ class Together:
     group: str = ""
     # Where the constraint comes from, as the subject of a sentence: "its required topology".
     origin: str = "its required topology"
+    # The labels of the levels above, since racks in different blocks may have the same name.
+    above: tuple[str, ...] = ()
     # The queue has itself found room for this many of the pods in one domain.
     known_to_fit: int = 0
 

@@ -61,7 +61,7 @@ async def test_a_pod_that_repels_it_must_end_as_well_as_one_that_takes_its_room(
         runs("db", "cpu", 0, labels={"app": "db"}),
         pod("waits", None, FULL, gpus=4, affinity=apart),
     )
-    assert named(answer) == {"busy", "db"}
+    assert named(answer) == {"busy", "db"}, answer.summary
 
 
 async def test_room_that_others_would_get_first_is_not_promised():

@@ -51,7 +51,9 @@ def queued(pods, request, fitting=1):
     refusal["message"] = REFUSAL.format(f"{fitting} out of {pods}")
     pod_set = {"name": "main", "count": pods, "template": template}
     spec = {"queueName": "main", "podSets": [pod_set]}
-    return owner, stored(VERSION, "Workload", "w", owner, spec=spec, status={"conditions": [refusal]})
+    return owner, stored(
+        VERSION, "Workload", "w", owner, spec=spec, status={"conditions": [refusal]}
+    )
 
 
 def holders(*nodes):

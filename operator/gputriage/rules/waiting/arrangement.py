@@ -31,6 +31,13 @@ class Bond:
     pods: frozenset[PodRequest]
     # As the subject of a sentence.
     origin: str
+    # The labels of the levels above, which tell apart domains that have the same value.
+    above: tuple[str, ...] = ()
+
+    def domain_of(self, node: Node) -> str | None:
+        if self.key not in node.labels:
+            return None
+        return "/".join(node.labels.get(key, "") for key in (*self.above, self.key))
 
 
 def required_bonds(pods: Iterable[PodRequest]) -> list[Bond]:
@@ -38,7 +45,9 @@ def required_bonds(pods: Iterable[PodRequest]) -> list[Bond]:
     for pod in pods:
         for each in pod.together:
             members[each].add(pod)
-    return [Bond(each.key, frozenset(pods), each.origin) for each, pods in members.items()]
+    return [
+        Bond(each.key, frozenset(pods), each.origin, each.above) for each, pods in members.items()
+    ]
 
 
 def affinity_bonds(pods: Sequence[PodRequest], census: Census) -> list[Bond]:
@@ -53,13 +62,13 @@ def affinity_bonds(pods: Sequence[PodRequest], census: Census) -> list[Bond]:
     return list(dict.fromkeys(bonds))
 
 
-def by_domain(batches: Sequence[PodBatch], key: str) -> dict[str, list[PodBatch]]:
-    """The batches as they are within each value of the label, the smallest domain first."""
+def by_domain(batches: Sequence[PodBatch], bond: Bond) -> dict[str, list[PodBatch]]:
+    """The batches as they are within each of the bond's domains, the smallest first."""
     nodes: dict[str, list[list[Node]]] = defaultdict(lambda: [[] for _ in batches])
     for number, batch in enumerate(batches):
         for node in batch.nodes:
-            if key in node.labels:
-                nodes[node.labels[key]][number].append(node)
+            if (domain := bond.domain_of(node)) is not None:
+                nodes[domain][number].append(node)
     return {
         domain: [replace(b, nodes=there) for b, there in zip(batches, nodes[domain], strict=True)]
         for domain in sorted(nodes, key=lambda each: (sum(map(len, nodes[each])), each))
@@ -101,7 +110,7 @@ class Arrangement:
             others = [bond for bond in bonds if bond is not widest]
             bound = [each for each in batches if each.pod in widest.pods]
             free = [each for each in batches if each.pod not in widest.pods]
-            domains = by_domain(bound, widest.key).values()
+            domains = by_domain(bound, widest).values()
             fits = any(self._place(each, others) for each in domains) and self._place(free, others)
         else:
             fits = not self._fill(batches)

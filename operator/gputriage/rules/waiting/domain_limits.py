@@ -70,18 +70,22 @@ class DomainLimits:
 
     def _slices(self, bonds: Sequence[Bond]) -> Iterator[DomainLimit]:
         """Equal groups of pods that each need one domain may be more than all domains can hold."""
-        alike: dict[tuple[str, str, PodRequest, int], list[PodBatch]] = defaultdict(list)
+        alike: dict[tuple[Bond, int], list[PodBatch]] = defaultdict(list)
         for bond in bonds:
             first, *others = (each for each in self._batches if each.pod in bond.pods)
             if not others:
-                shape = replace(first.pod, together=())
-                alike[bond.key, bond.origin, shape, first.count].append(first)
-        for (key, origin, pod, size), groups in alike.items():
-            wanted = size * len(groups)
-            places = self._places(replace(groups[0], count=wanted), key)
-            most = sum(n // size * size for domain, n in places.items() if domain is not None)
-            if groups[1:]:
-                yield DomainLimit(Relation.NEAR, origin, key, pod, wanted, most, group_size=size)
+                shape = replace(bond, pods=frozenset([replace(first.pod, together=())]))
+                alike[shape, first.count].append(first)
+        for (bond, size), groups in alike.items():
+            if len(groups) > 1:
+                every = replace(groups[0], count=size * len(groups))
+                domains = by_domain([every], bond).values()
+                places = (self._places(there, bond.key).total() for (there,) in domains)
+                most = sum(each // size * size for each in places)
+                limit = DomainLimit(
+                    Relation.NEAR, bond.origin, bond.key, every.pod, every.count, most
+                )
+                yield replace(limit, group_size=size)
 
     def _places(self, batch: PodBatch, key: str) -> Counter[str | None]:
         """How many of the pods fit in each domain. None stands for the nodes without the label."""
@@ -166,7 +170,7 @@ class DomainLimits:
         """`begun` has the domain that its placed pods are in, if there is one."""
         batches = [each for each in self._batches if each.pod in bond.pods]
         wanted, most, largest = sum(each.count for each in batches), 0, ""
-        for domain, there in reversed(by_domain(batches, bond.key).items()):
+        for domain, there in reversed(by_domain(batches, bond).items()):
             if (not begun or domain in begun) and (held := self._most_in(there, bond.key)) > most:
                 most, largest = held, domain
             if most >= wanted:

@@ -142,7 +142,7 @@ class Outlook:
         trial = Arrangement(census, spare)
         for bond in affinity_bonds([each.pod for each in every], census):
             bound = [each for each in every if each.pod in bond.pods]
-            for there in by_domain(bound, bond.key).values():
+            for there in by_domain(bound, bond).values():
                 if 0 < trial.most(there) < sum(each.count for each in bound):
                     return True
         return False

@@ -124,7 +124,7 @@ def _for_pods_tied_together(outlook: Outlook) -> Obstacle | None:
     for bond in (*required_bonds(kinds), *affinity_bonds(kinds, census)):
         bound = [each for each in every if each.pod in bond.pods]
         wanted, noun = sum(each.count for each in bound), domain_words.level(bond.key)
-        held = {name: trial.most(there) for name, there in by_domain(bound, bond.key).items()}
+        held = {name: trial.most(there) for name, there in by_domain(bound, bond).items()}
         if held and (most := max(held.values())) < wanted:
             largest = max((each.pod for each in bound), key=lambda pod: pod.gpus or 0)
             best = min(name for name in held if held[name] == most)

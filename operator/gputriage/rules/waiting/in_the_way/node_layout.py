@@ -120,7 +120,7 @@ class NodeLayout:
         pods = [kind.pod for kind in self.pods]
         bonds = required_bonds(pods) + affinity_bonds(pods, self._outlook.neighbours.now)
         every = [PodBatch(kind.pod, count, self.nodes[kind]) for kind, count in self.pods.items()]
-        splits = (by_domain(every, bond.key) for bond in bonds if bond.pods.issuperset(pods))
+        splits = (by_domain(every, bond) for bond in bonds if bond.pods.issuperset(pods))
         layouts = []
         for there in max(splits, key=len, default={}).values():
             kinds = {Prospects(each.nodes, each.pod): each.count for each in there}

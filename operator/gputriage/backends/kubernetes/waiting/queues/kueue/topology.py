@@ -21,7 +21,7 @@ from gputriage.backends.kubernetes.workloads.kueue_workloads import GROUP
 from gputriage.backends.wire import Row
 from gputriage.evidence.placement import LabelRule, Pin, Together
 from gputriage.model.reasons import Reason
-from gputriage.rules.wording import count, listing
+from gputriage.rules.wording import listing
 
 _REFUSAL = re.compile(r"allows to fit only|doesn't allow to fit")
 _PODS_THAT_FIT = re.compile(r"allows to fit only (\d{1,9}) out of \d+ pod")
@@ -218,13 +218,15 @@ class _Slicer:
             self._sizes[each.pod_set] += each.ask.count
         self._done: Counter[str] = Counter()
 
-    def split(self, member: _Member, request: _Request, flavors: Sequence[_Flavor]) -> Iterator[Ask]:
+    def split(
+        self, member: _Member, request: _Request, flavors: Sequence[_Flavor]
+    ) -> Iterator[Ask]:
         ask, pod_set = member.ask, member.pod_set
         whole: list[Together] = []
         if request.required:
             group = f"{member.workload}/group {request.group}" if request.group else pod_set
-            bonds = _within(request.required, group, "its required topology", flavors)
-            whole = [replace(each, known_to_fit=self._known_to_fit) for each in bonds]
+            bond = _within(request.required, group, "its required topology", flavors)
+            whole = [replace(bond, known_to_fit=self._known_to_fit)]
         layers = [(level, size) for level, size in request.slices if size > 1]
         step = min((size for _, size in layers), default=ask.count)
         if layers and self._sizes[pod_set] > step * _MOST_SLICES:
@@ -236,13 +238,12 @@ class _Slicer:
             bonds = list(whole)
             for level, size in layers:
                 group = f"slice {(first + offset) // size} of {size} in {pod_set}"
-                bonds += _within(level, group, f"each slice of {count(size, 'pod')}", flavors)
+                bonds.append(_within(level, group, "its slice topology", flavors))
             sliced = replace(ask.request, together=(*ask.request.together, *bonds))
             yield Ask(ask.row, sliced, min(step, ask.count - offset))
 
 
-def _within(level: str, group: str, origin: str, flavors: Sequence[_Flavor]) -> list[Together]:
-    """Racks in different blocks may have the same name, so the levels above are shared too."""
-    above = [each.levels[: each.levels.index(level)] for each in flavors]
-    shared = [key for key in reversed(above[0]) if all(key in each for each in above)]
-    return [Together(key, group, origin) for key in (level, *shared)]
+def _within(level: str, group: str, origin: str, flavors: Sequence[_Flavor]) -> Together:
+    paths = [each.levels[: each.levels.index(level)] for each in flavors]
+    above = tuple(key for key in paths[0] if all(key in each for each in paths))
+    return Together(level, group, origin, above)
