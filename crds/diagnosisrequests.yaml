@@ -1920,9 +1920,22 @@ spec:
                               type: string
                               description: Since when its GPUs have been idle, if they have been for an
                                 hour or more.
+                            reservedGpus:
+                              type: number
+                              description: The GPUs that it asks for or has been granted in a quota, and
+                                that are on no node.
+                            neverStarts:
+                              type: boolean
+                              description: True if it waits too, and waiting will not help it.
+                            isAhead:
+                              type: boolean
+                              description: True if it holds nothing, and waits ahead in the same line.
+                            isStopping:
+                              type: boolean
+                              description: True if its pods have been told to stop.
                           type: object
                         type: array
-                        description: Running workloads that must all end before the job can start.
+                        description: Workloads that must all end before the job can start.
                     type: object
                     description: Its quota checks and, if it would wait, its place in line and what is
                       in its way.
@@ -1960,6 +1973,19 @@ spec:
                           type: string
                           description: Since when its GPUs have been idle, if they have been for an hour
                             or more.
+                        reservedGpus:
+                          type: number
+                          description: The GPUs that it asks for or has been granted in a quota, and that
+                            are on no node.
+                        neverStarts:
+                          type: boolean
+                          description: True if it waits too, and waiting will not help it.
+                        isAhead:
+                          type: boolean
+                          description: True if it holds nothing, and waits ahead in the same line.
+                        isStopping:
+                          type: boolean
+                          description: True if its pods have been told to stop.
                       type: object
                     type: array
                     description: The workloads that it would preempt in order to start now.

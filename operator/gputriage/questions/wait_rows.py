@@ -21,6 +21,8 @@ _FOR_OTHERS = (Reason.OVER_QUOTA, Reason.BEHIND_IN_QUEUE, Reason.GANG_DEADLOCK)
 
 def waits_for_others(found: Classification) -> bool:
     is_a_wait = found.pending_class is PendingClass.CAPACITY or found.reason in _FOR_OTHERS
+    # A mismatch that can pass is one with other pods, by an anti-affinity or a spread.
+    is_a_wait |= found.reason is Reason.PLACEMENT_MISMATCH and found.passes
     outlook = found.waiting.outlook
     return is_a_wait and found.workload.is_pooled and not (outlook and outlook.is_impossible)
 

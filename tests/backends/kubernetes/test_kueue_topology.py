@@ -32,6 +32,8 @@ def cluster():
         yield node(name, labels={BLOCK: block, RACK: rack})
     # Kueue does not count a node that lacks a level's label.
     yield node("no-rack", labels={BLOCK: "b2"})
+    yield stored("v1", "Namespace", "team", namespace=None)
+    yield stored("v1", "ServiceAccount", "default")
     yield of_kueue("Topology", "racks", levels=[{"nodeLabel": k} for k in (BLOCK, RACK, HOST)])
     yield of_kueue("ResourceFlavor", "h100", nodeLabels={"pool": "a"}, topologyName="racks")
     covered = ["cpu", "nvidia.com/gpu"]
@@ -111,3 +113,46 @@ async def test_nobody_is_named_where_kueue_refuses_what_seems_to_fit():
     answer = await answer_about(*queued(3, IN_ONE_RACK), *holders("n1"))
     assert "topology" in answer.summary
     assert answer.job.queue.in_the_way is None
+
+
+@pytest.mark.parametrize(
+    ("pods", "request_", "busy", "outcome"),
+    [
+        (3, IN_ONE_RACK, ("n1",), "Now"),
+        (3, IN_ONE_RACK, ("n1", "n4"), "Wait"),
+        (4, IN_ONE_RACK, (), "Never"),
+        (4, {"preferred-topology": RACK}, ("n1", "n4"), "Now"),
+        (7, {}, ("n1",), "Wait"),
+        (4, IN_PAIRS, ("n1", "n4"), "Now"),
+        (6, IN_PAIRS, (), "Never"),
+    ],
+)
+async def test_a_dry_run_foresees_the_topology(pods, request_, busy, outcome):
+    manifest, _ = queued(pods, request_)
+    async with bench(*cluster(), *holders(*busy)) as made:
+        answer = await made.diagnose(fit={"project": "team", "workload": manifest})
+    assert answer.fit.outcome == outcome, answer.summary
+
+
+async def test_each_replica_of_a_server_needs_a_rack_of_its_own():
+    def template():
+        marks = {f"{KUEUE}/podset-required-topology": RACK, f"{KUEUE}/podset-group-name": "g"}
+        return {"metadata": {"annotations": marks}, "spec": Objects.pod_spec(8)}
+
+    async def outcome(replicas, size):
+        group = {"size": size, "leaderTemplate": template(), "workerTemplate": template()}
+        manifest = {
+            "apiVersion": "leaderworkerset.x-k8s.io/v1",
+            "kind": "LeaderWorkerSet",
+            "metadata": {"name": "serve", "labels": {f"{KUEUE}/queue-name": "main"}},
+            "spec": {"replicas": replicas, "leaderWorkerTemplate": group},
+        }
+        answer = await made.diagnose(fit={"project": "team", "workload": manifest})
+        return answer.fit.outcome, answer.summary
+
+    installed = stored(
+        "leaderworkerset.x-k8s.io/v1", "LeaderWorkerSet", "other", spec={"replicas": 0}
+    )
+    async with bench(*cluster(), installed) as made:
+        fits, too_large = await outcome(2, 3), await outcome(1, 4)
+    assert (fits[0], too_large[0]) == ("Now", "Never"), (fits, too_large)

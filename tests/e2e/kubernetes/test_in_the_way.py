@@ -1,6 +1,7 @@
-"""The workloads that an answer names are just those that the real scheduler needs gone."""
+"""The workloads that an answer names are just those that the real scheduler needs gone, or evicts."""
 
 import itertools
+import time
 from random import Random
 
 import pytest
@@ -107,3 +108,57 @@ async def test_it_binds_once_the_named_workloads_end_and_not_with_any_one_left(o
     for name in named:
         end(objects, name, jobs[name])
     assert handled(objects, "waits", is_bound=True)["spec"].get("nodeName")
+
+
+@pytest.fixture(scope="module")
+def priority_classes(own_cluster):
+    made = Objects(own_cluster, "default")
+    values = {"scavenger": -10, "low": 10, "urgent": 100, "highest": 1000}
+    for name, value in values.items():
+        body = {"metadata": {"name": name}, "value": value}
+        made.call("POST", "/apis/scheduling.k8s.io/v1/priorityclasses", body)
+    return list(values)
+
+
+def preempted_for(objects, name):
+    """Removes the pods that the scheduler evicts, as a kubelet would, until the named one is placed."""
+    deadline, ending = time.monotonic() + 30, set()
+    while time.monotonic() < deadline:
+        pods = {
+            p["metadata"]["name"]: p for p in objects.call("GET", pods_path("default"))["items"]
+        }
+        now = {key for key, each in pods.items() if "deletionTimestamp" in each["metadata"]}
+        for each in now:
+            objects.call("DELETE", pods_path("default", each), AT_ONCE)
+        ending |= now
+        if pods[name]["spec"].get("nodeName"):
+            return ending
+        time.sleep(0.02)
+    raise TimeoutError(f"{name} was never placed, after the end of {ending}")
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_the_scheduler_preempts_those_that_were_named(objects, priority_classes, seed):
+    random, ages = Random(seed), itertools.count(10)
+    for node in ("a-1", "a-2", "a-3"):
+        objects.node(node)
+        # The first node has only pods that may be preempted, so the job can always start.
+        classes = priority_classes[:2] if node == "a-1" else priority_classes
+        for number, (gpus, cpu) in enumerate([(4, 1), (2, 1), (1, 1), (1, 20), (0, 30)]):
+            spec = {"nodeName": node, "priorityClassName": random.choice(classes)}
+            made = objects.pod(f"{node}-{number}", gpus=gpus, cpu=str(cpu), **spec)
+            start_as_a_kubelet(objects, made, minutes=next(ages))
+    size = {"gpus": random.choice((2, 3, 5)), "cpu": "35", "priorityClassName": "urgent"}
+    manifest = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "urgent"}}
+
+    async with checking(objects.cluster) as checks:
+        target = {"project": "default", "workload": manifest | {"spec": objects.pod_spec(**size)}}
+        answer = await checks.engine.diagnose(
+            DiagnosisBackend.model_validate(BACKEND),
+            RequestSpec.model_validate({"fit": target}),
+            EVERYTHING,
+        )
+    named = {each.name for each in answer.fit.preempts or ()}
+    assert named, answer.summary
+    objects.pod("urgent", **size)
+    assert preempted_for(objects, "urgent") == named
