@@ -68,6 +68,21 @@ class NodeLayout:
         on_nodes = {holder.id: holder for name in names for holder in self.on_node[name]}
         return on_nodes | self._holdings.selected
 
+    @property
+    def selected(self) -> set[str]:
+        """The ids of the holders that the pods' rules about other pods select."""
+        return set(self._holdings.selected)
+
+    @property
+    def shared_labels(self) -> set[str]:
+        """The node labels of which some of the pods must share one value."""
+        bonds = (each for kind in self.pods for each in kind.pod.together)
+        return {key for each in bonds for key in (*each.above, each.key)}
+
+    def nodes_by_shape(self) -> dict[PodRequest, Sequence[Node]]:
+        """The nodes of each kind of pod, with kinds that differ only in their slice taken as one."""
+        return {replace(kind.pod, together=()): nodes for kind, nodes in self.nodes.items()}
+
     def fits(self, ended: Ended) -> bool:
         if self._outlook:
             fewer, more = sorted((ended, self.holders.keys()), key=len)

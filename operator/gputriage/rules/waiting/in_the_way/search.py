@@ -5,6 +5,7 @@ node, until the workload fits, and then any that turn out to be unnecessary are 
 """
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from gputriage.evidence.cluster import Node
@@ -12,11 +13,13 @@ from gputriage.evidence.placement import PodRequest
 from gputriage.rules.waiting.in_the_way.costs import Costs
 from gputriage.rules.waiting.in_the_way.node_layout import Ended, NodeLayout
 from gputriage.rules.waiting.in_the_way.quota_deficits import QuotaDeficit
+from gputriage.rules.waiting.placement import copies
 
 # A longer list tells nobody anything, and takes long to find.
 _MOST_HOLDERS = 200
 # Each holder that is found by bisection takes several trials of the whole placement.
 _MOST_BY_BISECTION = 32
+_MOST_NODES = 200
 # Quota is weighed only for this many of the topology domains, those that are cheapest to clear.
 _MOST_DOMAINS = 3
 
@@ -142,8 +145,10 @@ class _Search:
         Each round bisects for the fewest of the cheapest holders that are enough. The last of those
         is needed, and the rest are the next round's candidates.
         """
+        if layout.fits(ended):
+            return ended
         ended = set(ended)
-        candidates = self._costs.cheapest_first(layout.holders.keys() - ended)
+        candidates = self._costs.cheapest_first(self._shortlist(layout, ended))
 
         def fits_with_first(number: int) -> bool:
             return layout.fits(ended.union(candidates[:number]))
@@ -157,6 +162,30 @@ class _Search:
             ended.add(candidates[fewest - 1])
             del candidates[fewest - 1 :]
         return ended
+
+    def _shortlist(self, layout: NodeLayout, ended: set[str]) -> set[str]:
+        """The holders that its rules select, and those on the nodes that are cheapest to clear.
+
+        The domains take turns, since the rules may need room in any of them.
+        """
+        shortlist, pods = layout.selected - ended, sum(layout.pods.values())
+        for pod, nodes in layout.nodes_by_shape().items():
+            keys = {rule.key for rule in pod.pod_rules} | layout.shared_labels
+            values = {key: len({node.labels.get(key) for node in nodes}) for key in keys}
+            coarse = sorted(key for key in keys if values[key] < len(nodes))
+            domains = defaultdict(list)
+            for node in nodes:
+                most = min(pods, copies(node.size, pod))
+                holders = layout.limiting(node, pod, ended, most - 1)
+                domain = tuple(map(node.labels.get, coarse))
+                domains[domain].append((self._costs.of(holders), sorted(holders)))
+            turns = sorted(
+                (turn, *offer)
+                for offers in domains.values()
+                for turn, offer in enumerate(sorted(offers)[:pods])
+            )
+            shortlist.update(each for _, _, ids in turns[:_MOST_NODES] for each in ids)
+        return shortlist
 
     def _one_more_place(
         self, layout: NodeLayout, node: Node, pod: PodRequest, ended: set[str]
