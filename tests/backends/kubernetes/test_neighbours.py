@@ -163,6 +163,13 @@ def a_nominated_pod_of_lower_priority():
     return [node("n"), nominee(1, gpus=8), waits(priority=2)]
 
 
+@case("DEGRADED", "PlacementMismatch", "its topology spread", "more about to start")
+def an_empty_spread_selector_counts_a_nominated_pod():
+    urgent = pod("urgent", None, REFUSED | {"nominatedNodeName": "n"})
+    nodes = [node("n"), node("cpu", "cpu", gpus=None)]
+    return [*nodes, urgent, waits(**spread(HOST, labelSelector={}))]
+
+
 @case("DEGRADED", "PlacementMismatch", "a pod that is about to start")
 def a_nominated_pod_that_repels_it():
     return [node("n"), nominee(2, **apart(HOST, namespaces=["team"])), waits(priority=2)]

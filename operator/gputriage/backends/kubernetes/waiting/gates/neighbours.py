@@ -42,6 +42,8 @@ class _Query:
     # Or those that have any of these anti-affinity terms.
     having: tuple[AffinityTerm, ...] = ()
     counts_ending_pods: bool = True
+    # A spread's empty selector counts no placed pod. It does count nominated ones, and the newcomer.
+    is_an_empty_spread: bool = False
 
 
 # A rule, whose `selection` is yet to be numbered, and its pods.
@@ -82,6 +84,7 @@ class _Cluster:
                 having = (pod for term in query.having for pod in self.index.repelling[term])
                 pods = list({pod.uid: pod for pod in having}.values())
             placed = [p for p in pods if p.node and (query.counts_ending_pods or not p.is_ending)]
+            placed = [] if query.is_an_empty_spread else placed
             self._found[query] = _Found(
                 await self._by_workload(placed) if placed else (),
                 frozenset(pod.uid for pod in placed),
@@ -140,6 +143,9 @@ async def hold(work: Work, survey: Survey) -> None:
     for number, query in enumerate(queries):
         found = await cluster.find(query)
         promised = tuple(pod.nominated_node for pod in found.nominated if pod.uid in ahead)
+        if query.is_an_empty_spread:
+            # The newcomer, which can tip the skew only beside a nominated pod.
+            promised += tuple(dict.fromkeys(promised))
         is_own = any(number in ask.request.selected_by for ask in work.asks)
         # Without the words, the many jobs that only keep their own pods apart are judged as one.
         words = "" if is_own and not (found.placed or promised) else _in_words(query)
@@ -206,9 +212,8 @@ def _spread(row: Row, namespace: str, labels: Mapping[str, str]) -> _Draft:
         honours_pins=row.get("nodeAffinityPolicy") != "Ignore",
         honours_taints=row.get("nodeTaintsPolicy") == "Honor",
     )
-    # Here, unlike in an affinity term, an empty selector counts no pod.
-    term = Term(with_label_keys(row, labels) or None, (namespace,))
-    return rule, _Query((term,), counts_ending_pods=False)
+    term = Term(with_label_keys(row, labels), (namespace,))
+    return rule, _Query((term,), counts_ending_pods=False, is_an_empty_spread=term.selector == ())
 
 
 def _has_known_domains(ask: Ask, work: Work) -> bool:
@@ -237,7 +242,9 @@ def _awaits_labels(row: Row, rules: Sequence[Row]) -> bool:
 
 
 def _selects(query: _Query, namespace: str, labels: Labels, index: PodIndex) -> bool:
-    return bool(query.terms) and all(
+    if query.is_an_empty_spread or not query.terms:
+        return False
+    return all(
         index.covers(term, namespace) and selects(term.selector, labels) for term in query.terms
     )
 
