@@ -54,7 +54,7 @@ class _OwnLine(NamedTuple):
     offset: int
 
 
-class Aftermath:
+class AfterEnding:
     def __init__(self) -> None:
         self.openings = Openings()
         self.ending: ErrorLine | None = None

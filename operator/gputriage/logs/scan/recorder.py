@@ -18,7 +18,7 @@ from gputriage.logs.parse import steps
 from gputriage.logs.parse.lines import Line
 from gputriage.logs.parse.repeats import Repeats
 from gputriage.logs.parse.tail import Tail
-from gputriage.logs.scan.aftermath import Aftermath
+from gputriage.logs.scan.aftermath import AfterEnding
 from gputriage.logs.scan.appended_runs import cannot_have_started, dies_differently
 from gputriage.logs.scan.fact_log import FactLog
 from gputriage.logs.scan.step_reader import UNBUFFERED, StepReader
@@ -41,7 +41,7 @@ class FactRecorder:
         self.latest_error: ErrorLine | None = None
         self.last_step: LastStep | None = None
         self._looked_back_from = 0
-        self._aftermath = Aftermath()
+        self._aftermath = AfterEnding()
 
     def begin_window(self, window: bytes, moments: Sequence[float]) -> None:
         self.window, self.moments = window, moments
