@@ -206,6 +206,7 @@ async def test_a_sweep_starts_with_the_pods_that_fit_and_a_server_waits_for_all(
     busy = pod("busy", None, running(), gpus=8, nodeName="n1")
     sweep = await ask(manifest("batch/v1", "Job", parallelism=2, template=TEMPLATE), busy)
     assert (sweep.fit.outcome, "not with all of its 2 pods" in sweep.summary) == ("Now", True)
+    assert "gang" not in sweep.summary
     server = await ask(manifest("apps/v1", "Deployment", replicas=2, template=TEMPLATE), busy)
     assert (server.fit.outcome, "only some of its pods" in server.summary) == ("Wait", True)
 

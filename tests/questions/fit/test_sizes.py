@@ -91,4 +91,9 @@ async def test_free_gpus_in_a_stuck_pool_are_no_yes(platform):
     answer = await ask(platform, World(waits=(Wait("forgotten", gpus=2),)), gpus=1)
     assert (answer.fit.outcome, answer.reason) == ("Wait", "FreeGpusNotScheduled")
     young = await ask(platform, World(waits=(Wait("new", gpus=2, minutes=0),)), gpus=1)
-    assert young.fit.outcome == "Now"
+    assert young.reason != "FreeGpusNotScheduled"
+
+
+async def test_on_dlc_the_jobs_in_a_quotas_queue_may_go_first():
+    answer = await ask(BENCHES["dlc"], World(waits=(Wait("large", gpus=8),)), gpus=1)
+    assert (answer.fit.outcome, answer.reason) == ("Wait", "BehindInQueue")

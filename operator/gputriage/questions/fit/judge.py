@@ -6,7 +6,7 @@ from datetime import datetime
 from gputriage.model.findings import Finding, Gap, one_gap_per_source
 from gputriage.model.fit_result import FitOutcome, FitResult
 from gputriage.model.job_result import Demand, QueueResult
-from gputriage.model.reasons import Reason, Severity, Verdict
+from gputriage.model.reasons import PendingClass, Reason, Severity, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.questions.fit.trials import Trial, Trials
 from gputriage.questions.wait_rows import (
@@ -21,6 +21,8 @@ from gputriage.rules.waiting.never_fits import WILL_NOT_HELP
 from gputriage.rules.waiting.obstacles import Obstacle
 from gputriage.rules.wording import agree, count, listing
 
+# The end of other work would not help with these.
+FAULTS = (PendingClass.PLATFORM, PendingClass.SCHEDULER_SUSPECT)
 _BEST_FIRST = (FitOutcome.NOW, FitOutcome.WAIT, None, FitOutcome.NEVER)
 _VERDICTS = {
     FitOutcome.NOW: Verdict.HEALTHY,
@@ -33,12 +35,15 @@ _VERDICTS = {
 def best(by_pool: Sequence[Trials]) -> Trials:
     """Of the trials of one size, the one in which it does best and disturbs least."""
 
-    def rank(trials: Trials) -> tuple[int, int, int, int]:
+    def rank(trials: Trials) -> tuple[int, ...]:
         whole, index = trials.whole, trials.whole.forecast.waiting.index
         pools = index.free.values() if index else ()
         is_never = whole.outcome is FitOutcome.NEVER
         room = sum(each.gpus if is_never else each.surely_free for each in pools)
-        return _BEST_FIRST.index(whole.outcome), len(whole.preempts), len(trials.tolerated), -room
+        obstacle = whole.forecast.obstacle
+        is_broken = obstacle is not None and obstacle.pending_class in FAULTS
+        outcome = _BEST_FIRST.index(whole.outcome)
+        return outcome, is_broken, len(whole.preempts), len(trials.tolerated), -room
 
     return min(by_pool, key=rank)
 

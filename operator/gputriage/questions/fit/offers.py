@@ -8,7 +8,7 @@ from gputriage.evidence.quotas import Quota
 from gputriage.model.findings import Gap, one_gap_per_source
 from gputriage.model.fit_result import FitOutcome, FitResult, PoolOffer
 from gputriage.model.quantity import parse_quantity
-from gputriage.model.reasons import PendingClass, Reason, Verdict
+from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.questions.base import QuestionRun
 from gputriage.questions.fit.trials import Trials
@@ -104,6 +104,7 @@ def _quota_left(trials: Trials) -> float | None:
 
 def _note(smallest: Trials) -> str | None:
     obstacle = smallest.whole.forecast.obstacle
-    if obstacle and obstacle.pending_class is not PendingClass.CAPACITY:
+    # The table itself shows a lack of room.
+    if obstacle and not smallest.whole.forecast.lacks_only_room:
         return obstacle.message
     return f"a pod must tolerate {listing(smallest.tolerated)}" if smallest.tolerated else None

@@ -9,12 +9,12 @@ from gputriage.evidence.waiting import Inspection
 from gputriage.model.findings import Gap, UnreadableError
 from gputriage.model.fit_result import FitOutcome, FitResult
 from gputriage.model.grant import EVERY
-from gputriage.model.reasons import PendingClass, Reason
+from gputriage.model.reasons import Reason
 from gputriage.model.request import DiagnosisRequest, FitTarget
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.questions.base import Need, Question, QuestionRun
 from gputriage.questions.blocks import Report, Sheet
-from gputriage.questions.fit.judge import best, deciding, judge_fit
+from gputriage.questions.fit.judge import FAULTS, best, deciding, judge_fit
 from gputriage.questions.fit.offers import offers
 from gputriage.questions.fit.report import fit_report, fit_sheet
 from gputriage.questions.fit.trials import Trials
@@ -127,6 +127,6 @@ async def _line(run: QuestionRun[FitResult], trials: Trials, gaps: list[Gap]) ->
     obstacle = trial.forecast.obstacle
     if trial.outcome is not FitOutcome.WAIT or obstacle is None:
         return None
-    if obstacle.pending_class in (PendingClass.PLATFORM, PendingClass.SCHEDULER_SUSPECT):
+    if obstacle.pending_class in FAULTS:
         return None
     return await read_line(run, trial.forecast.waiting, Inspection(), (), gaps)

@@ -20,12 +20,10 @@ _CAVEAT = "Nothing was created, and nothing is reserved."
 def fit_report(status: RequestStatus, result: FitResult) -> Report:
     if result.pools is not None:
         rows = [[_text(cell) for cell in _cells(each)] for each in result.pools]
-        notes = [f"{each.name}: {each.note}" for each in result.pools if each.note]
+        notes = [_note(each) for each in result.pools if each.note]
         return Report([*table(_COLUMNS, rows), *section("Note", notes, at_most=8)], caveat=_CAVEAT)
     queue, demand = result.queue or QueueResult(), result.demand
-    size = (
-        demand and f"{count(demand.pods or 0, 'pod')} with {count(demand.gpus or 0, 'GPU')} in all"
-    )
+    size = demand and f"{count(demand.pods or 0, 'pod')} with {count(demand.gpus or 0, 'GPU')}"
     victims = [running_line(each, status.as_of) for each in result.preempts or ()]
     return Report(
         [
@@ -47,6 +45,12 @@ def fit_sheet(status: RequestStatus, result: FitResult) -> Sheet:
         return Sheet(columns, [[*_cells(each), each.note] for each in result.pools])
     row = [result.workload, result.project, result.outcome, result.pool, status.summary]
     return Sheet(("workload", "project", "outcome", "pool", "summary"), [row])
+
+
+def _note(pool: PoolOffer) -> str:
+    return (
+        pool.note if pool.note and pool.name in pool.note.split() else f"{pool.name}: {pool.note}"
+    )
 
 
 def _cells(pool: PoolOffer) -> list[Cell]:

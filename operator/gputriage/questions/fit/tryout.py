@@ -14,7 +14,7 @@ from gputriage.model.fit_result import FitOutcome, FitResult
 from gputriage.model.reasons import Reason
 from gputriage.model.request import FitTarget
 from gputriage.questions.base import QuestionRun
-from gputriage.questions.fit.stuck_pools import StuckPools
+from gputriage.questions.fit.other_work import OtherWork
 from gputriage.questions.fit.trials import Trial, Trials
 from gputriage.questions.wait_reads import read_holders
 from gputriage.rules.waiting.constraints import reserving_taints
@@ -23,6 +23,9 @@ from gputriage.rules.waiting.forecast import Forecast, forecast
 from gputriage.rules.waiting.pools import PoolIndex
 from gputriage.rules.waiting.preemption import victims
 from gputriage.rules.waiting.quota import check, readings_for
+from gputriage.rules.wording import count
+
+_LACK_OF_ROOM = (Reason.POOL_FULL, Reason.FRAGMENTED, Reason.REQUEST_TOO_LARGE)
 
 
 class Tryout:
@@ -31,7 +34,7 @@ class Tryout:
     ) -> None:
         self._run, self._project, self._capacity, self._gaps = run, project, capacity, gaps
         self._indexes: dict[str, PoolIndex] = {}
-        self._stuck = StuckPools(run, self.index(""), gaps)
+        self._other_work = OtherWork(run, self.index(""), gaps)
 
     def index(self, pool: str) -> PoolIndex:
         """Of that pool's nodes alone. An empty name means every pool."""
@@ -76,19 +79,19 @@ class Tryout:
         async def trial_of(start: ProposedStart) -> Trial:
             found = forecast(self.index(pool).place(start.workload), proposal.components)
             if proposal.may_be_stuck and found.obstacle is None:
-                found = await self._unless_stuck(found)
+                found = await self._behind_other_work(found)
             return await self._with_preemption(found, start, may_preempt=may_preempt)
 
         whole = await trial_of(proposal.whole)
         if proposal.least is None or whole.outcome is FitOutcome.NOW:
             return Trials(proposal, whole)
-        return Trials(proposal, whole, await trial_of(proposal.least))
+        return Trials(proposal, _as_pods_apart(whole), await trial_of(proposal.least))
 
-    async def _unless_stuck(self, found: Forecast) -> Forecast:
+    async def _behind_other_work(self, found: Forecast) -> Forecast:
         waiting = found.waiting
         pools = [pool for pool, fit in waiting.fits.items() if fit is Fit.YES]
-        stuck = [await self._stuck.obstacle_in(each, waiting.workload) for each in pools]
-        return replace(found, obstacle=stuck[0]) if stuck and all(stuck) else found
+        ahead = [await self._other_work.obstacle_in(each, waiting.workload) for each in pools]
+        return replace(found, obstacle=ahead[0]) if ahead and all(ahead) else found
 
     async def _with_preemption(
         self, found: Forecast, start: ProposedStart, *, may_preempt: bool
@@ -108,6 +111,19 @@ class Tryout:
             return Trial(found)
         by_its_queue = [each for each in holders if each.id in evicted]
         return Trial(replace(found, obstacle=None), [*by_its_queue, *more])
+
+
+def _as_pods_apart(whole: Trial) -> Trial:
+    """All of the pods were tried as one gang, but these need not start together."""
+    found, workload = whole.forecast, whole.forecast.waiting.workload
+    if found.obstacle is None or found.obstacle.reason not in _LACK_OF_ROOM:
+        return whole
+    when = "even when empty" if found.is_never else "now"
+    message = f"they need {count(workload.total_gpus or 0, 'GPU')} in all, "
+    message += f"and the nodes that they may use have no room for them all {when}"
+    return replace(
+        whole, forecast=replace(found, obstacle=replace(found.obstacle, message=message))
+    )
 
 
 def _of_a_plain_size(
