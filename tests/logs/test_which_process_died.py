@@ -222,3 +222,36 @@ def test_a_later_runs_opening_marks_the_run_after_it():
 def test_a_failed_import_that_training_follows_was_no_run_of_its_own():
     result = read(missing("apex"), steps(1, 9), crashed(OOM))
     assert (first_quote(result), result.attempts) == (OOM, None)
+
+
+def test_a_retry_at_the_top_of_a_script_is_in_doubt_once_a_try_gets_further():
+    tries = [line for jitter in (0, 1e-18) for line in (f"fit with jitter {jitter}", crashed(OOM))]
+    assert read(*tries, "fit with jitter 1e-06", "rmse 0.0009").outcome == "Unresolved"
+    assert read(*tries).outcome == "Failed"
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "JobId=641 JobName=fit\n" + steps(0, 30, "   Field{0}=value{0} Other=none"),
+        "{   'data': {   'batch_size': 128,\n"
+        + steps(0, 40, "                'option_{0}': True,"),
+    ],
+    ids=["scontrol", "settings"],
+)
+def test_one_long_report_after_a_crash_leaves_it_standing(report):
+    assert read(steps(1, 6), crashed(OOM), report).outcome == "Failed"
+
+
+def test_after_several_runs_the_last_ones_symptom_is_its_own():
+    errors = [f"TypeError: got an unexpected keyword argument '{name}'" for name in "abc"]
+    errors.append("ray.exceptions.ActorDiedError: The actor died unexpectedly before finishing.")
+    result = read(*(line for each in errors for line in (BANNER, crashed(each))))
+    assert "ActorDiedError" in first_quote(result)
+
+
+def test_paddles_report_of_a_signal_is_a_stop():
+    result = read(
+        steps(1, 6), "FatalError: `Termination signal` is detected by the operating system."
+    )
+    assert result.failure.reason == "Terminated"

@@ -109,6 +109,8 @@ class OutputAfterEnding(Fact):
     seconds: float
     # The lines with which the stream opened came again after the ending.
     began_again: bool
+    # It also came again between earlier endings, so it is no line that a script prints at its end.
+    opens_each_run: bool
     # They took time, or had output among them that Python never holds back.
     is_unbuffered: bool
 

@@ -33,8 +33,9 @@ _AFTERMATH = re.compile(
         )
     )
 )
-# LSF's report holds the job's whole script, so nothing after this line is the program's.
-_BATCH_REPORT = b"Sender: LSF System"
+# Nothing after the start of LSF's report, or of scontrol's or seff's, is the program's.
+_BATCH_REPORT = re.compile(rb"Sender: LSF System|\nJobId=\d+ |\nJob ID: \d+\n")
+_DEEP_INDENT = " " * 4
 _FIGURES = re.compile(r"\s*\d[\d.,:]*\s*")
 _WORD_OR_PERCENTAGE = re.compile(r"[^\W\d]{3}|\d%")
 _LONGEST_LINE = 300
@@ -75,7 +76,10 @@ class AfterEnding:
     def note_ending(self, ending: ErrorLine, text_before: bytes) -> None:
         distance = ending.at.offset - self._start
         since = self._since_ending[:distance]
-        self.openings.note(since.partition(b"\n")[2] if self.ending else since)
+        ends_alike = self.ending is not None and self.ending.message == ending.message
+        self.openings.note(
+            since.partition(b"\n")[2] if self.ending else since, ends_alike=ends_alike
+        )
         if self.ending is None or distance > _ONE_CRASH:
             self._before_crash = text_before
         self.ending, self._since_ending = ending, b""
@@ -92,7 +96,7 @@ class AfterEnding:
         size_before = 0 if has_come_again else start - self._start
         start, after = start + again, after[again:]
         # The first line is the ending itself, or is cut.
-        own = list(_own_lines(after.partition(_BATCH_REPORT)[0], after.find(b"\n") + 1))
+        own = list(_own_lines(_BATCH_REPORT.split(after, maxsplit=1)[0], after.find(b"\n") + 1))
         if not own:
             return None
         first, last = own[0].offset, own[-1].offset
@@ -113,6 +117,7 @@ class AfterEnding:
             began_again=self.openings.are_repeated_in(
                 after if has_come_again else self._since_ending
             ),
+            opens_each_run=has_come_again or self.openings.repeats > 0,
             is_unbuffered=is_unbuffered,
         )
 
@@ -144,7 +149,8 @@ def _own_lines(data: bytes, offset: int = 0) -> Iterator[_OwnLine]:
         line = read_line(raw[:_LONGEST_LINE].decode(errors="replace"))
         text = line.message.lower()
         # An indented line belongs to the one above it, as a stack's frames do.
-        is_continued = is_under_an_error and text.startswith((" ", "\t"))
+        # So do the deeply indented lines of settings that are printed in one go.
+        is_continued = text.startswith((" ", "\t") if is_under_an_error else _DEEP_INDENT)
         if _WORD_OR_PERCENTAGE.search(text) and not is_continued:
             is_under_an_error = _is_aftermath(line, text)
             if not is_under_an_error:

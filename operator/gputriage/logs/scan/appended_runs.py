@@ -12,13 +12,15 @@ _COMPILE_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _NO_SCRIPT = ": can't open file "
 
 
-def dies_differently(earlier: ErrorLine, later: ErrorLine) -> bool:
+def dies_differently(earlier: ErrorLine, later: ErrorLine, *, has_many_runs: bool) -> bool:
     """Whether an uncaught exception is one of its own, and no echo or result of an earlier ending."""
     if later.reach is not Reach.UNCAUGHT or later.from_launcher or later.origin is not None:
         return False
     if later.rank is not None and not earlier.from_launcher:
         return False
-    if later.signature.role not in (SignatureRole.CAUSE, SignatureRole.GENERAL):
+    # A symptom is another rank's, unless the log is known to hold one run after another.
+    is_a_symptom = later.signature.role not in (SignatureRole.CAUSE, SignatureRole.GENERAL)
+    if is_a_symptom and not has_many_runs:
         return False
     # A script's next command misses the file that the crashed one was to write.
     if later.signature.reason in (Code.FILE_MISSING, Code.MODEL_NOT_FOUND):

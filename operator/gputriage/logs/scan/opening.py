@@ -18,9 +18,12 @@ class Openings:
     def __init__(self) -> None:
         self._first: list[bytes] | None = None
         self._later: list[bytes] = []
+        # How often an opening has come again between two endings.
+        self.repeats = 0
 
-    def note(self, text: bytes) -> None:
+    def note(self, text: bytes, *, ends_alike: bool) -> None:
         """Takes the start of the text between the stream's start or an ending, and the next ending."""
+        self.repeats += self.are_repeated_in(text[:_OPENING_BYTES])
         own = text[:_OPENING_BYTES].partition(b"Traceback")[0]
         counts = Counter(filter(_TELLING.match, own.translate(None, _DIGITS).split(b"\n")[:-1]))
         # A line that repeats belongs to a loop or to each rank, so it marks no start.
@@ -29,6 +32,9 @@ class Openings:
             self._first = lines
         elif len(lines) >= _LINES_OF_A_LATER:
             self._later = lines
+        elif lines and ends_alike:
+            # What stands between two copies of one error opens a try, however short it is.
+            self._later, self.repeats = lines, max(1, self.repeats)
 
     def are_repeated_in(self, text: bytes) -> bool:
         if not (self._first or self._later):
@@ -39,5 +45,5 @@ class Openings:
             bool(first and first[0] in lines)
             # A script's own preamble comes only once, so its first line may not come again.
             or len(lines.intersection(first)) >= _LINES_OF_THE_FIRST
-            or len(lines.intersection(self._later)) >= _LINES_OF_A_LATER
+            or len(lines.intersection(self._later)) >= min(_LINES_OF_A_LATER, len(self._later) or 1)
         )

@@ -93,7 +93,8 @@ class FactRecorder:
     def _is_another_runs(self, ending: ErrorLine, before: bytes) -> bool:
         """Whether the program began again after the last ending, and now dies of something else."""
         last = self._aftermath.ending
-        if last is None or not dies_differently(last, ending):
+        has_many_runs = self._aftermath.openings.repeats > 1
+        if last is None or not dies_differently(last, ending, has_many_runs=has_many_runs):
             return False
         # A library can print a failed import and go on, as steps would show.
         if cannot_have_started(last) and last.at.steps == ending.at.steps:

@@ -220,6 +220,9 @@ def _is_an_epilogue(output: OutputAfterEnding, interruption: _Interruption) -> b
     endings = interruption.endings
     if endings[-1].frame.startswith(_INLINE_CODE) and not interruption.ends_the_job:
         return output.lines <= 1
+    is_another_try = output.began_again and output.opens_each_run and output.lines > 1
+    if is_another_try and not interruption.ends_the_job:
+        return False
     if output.lines < _LINES_OF_A_PROGRAM:
         return True
     if output.began_again or output.seconds > _LONGEST_EPILOGUE_SECONDS:

@@ -150,6 +150,7 @@ rows:
       {received|caught|got} {signal 15|sigterm|signal: 15}
       signal 15 (sigterm) received
       sigterm received
+      termination signal` is detected
       is killed by signal: terminated
       terminated with signal sigterm
       ^terminated$
