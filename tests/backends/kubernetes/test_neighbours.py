@@ -241,7 +241,7 @@ async def test_a_dry_run_honours_the_rules_of_a_template(pods, spec, words):
 
 async def test_a_dry_run_says_that_the_first_pod_may_choose_a_zone_that_is_too_small():
     answer = await dry_run(2, near(ZONE))
-    assert any("first pod" in each for each in answer.fit.not_checked)
+    assert (answer.fit.outcome, "first pod" in answer.summary) == ("Wait", True)
 
 
 async def test_a_label_key_that_a_controller_may_yet_add_is_not_guessed():

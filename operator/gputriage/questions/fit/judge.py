@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from gputriage.evidence.cluster import Node
+from gputriage.evidence.holders import Holder
 from gputriage.model.findings import Finding, Gap, one_gap_per_source
 from gputriage.model.fit_result import FitOutcome, FitResult
 from gputriage.model.job_result import Demand, QueueResult
@@ -19,10 +21,12 @@ from gputriage.questions.wait_rows import (
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.never_fits import WILL_NOT_HELP
 from gputriage.rules.waiting.obstacles import Obstacle
+from gputriage.rules.waiting.outlook import Outlook
 from gputriage.rules.wording import agree, count, listing
 
 # The end of other work would not help with these.
 FAULTS = (PendingClass.PLATFORM, PendingClass.SCHEDULER_SUSPECT)
+_MOST_POOLS_NAMED = 4
 _BEST_FIRST = (FitOutcome.NOW, FitOutcome.WAIT, None, FitOutcome.NEVER)
 _VERDICTS = {
     FitOutcome.NOW: Verdict.HEALTHY,
@@ -56,13 +60,6 @@ def deciding(trials: Trials) -> Trial:
     return trials.whole if is_partly_up else trials.least
 
 
-def _left_to_chance(trial: Trial) -> list[str]:
-    waiting = trial.forecast.waiting
-    if trial.outcome is FitOutcome.NOW and waiting.outlook and waiting.outlook.may_strand_itself:
-        return ["whether the scheduler puts its first pod where those that must follow it fit"]
-    return []
-
-
 def judge_fit(
     trials: Trials, line: LineAhead | None, result: FitResult, gaps: Sequence[Gap], now: datetime
 ) -> Diagnosis:
@@ -72,12 +69,14 @@ def judge_fit(
     unread = waiting.workload.standing.gaps if waiting.workload.standing else ()
     if outcome is FitOutcome.NOW and unread:
         outcome = None
-    pool, subject = _pool_of(trial), str(name)
+    pools, subject = _pools_of(trial), str(name)
     findings = [_finding(obstacle, subject, outcome)] if obstacle else []
     if obstacle:
         reason = obstacle.reason
         verb = "would never start" if outcome is FitOutcome.NEVER else "would wait"
-        if trial is trials.whole and trials.least:
+        if trial.forecast.is_left_to_chance:
+            verb = "may have to wait"
+        elif trial is trials.whole and trials.least:
             verb = "would start only some of its pods"
         summary = f"{name} {verb}: {obstacle.message}"
     elif outcome is None:
@@ -86,9 +85,10 @@ def judge_fit(
         summary = f"whether {name} would start is unknown, as {what} could not be read"
     else:
         reason = Reason.WOULD_PREEMPT if trial.preempts else Reason.WOULD_START
-        summary = f"{name} would start now{_how(trials, trial, pool)}"
+        summary = f"{name} would start now{_how(trials, trial, pools)}"
         if trial is not trials.whole and (rest := trials.whole.forecast.obstacle):
-            summary += f", but not with all of its {whole.pod_count} pods: {rest.message}"
+            maybe = "perhaps " if trials.whole.forecast.is_left_to_chance else ""
+            summary += f", but {maybe}not with all of its {whole.pod_count} pods: {rest.message}"
             findings.append(_finding(rest, subject, FitOutcome.WAIT))
     queue = QueueResult.model_validate(
         {
@@ -101,10 +101,10 @@ def judge_fit(
     update = {
         "demand": Demand(pods=whole.pod_count, gpus=whole.total_gpus) if whole.pods else None,
         "outcome": outcome,
-        "pool": None if outcome is FitOutcome.NEVER else pool,
+        "pool": None if outcome is FitOutcome.NEVER else next(iter(pools), None),
         "queue": with_line(queue, waiting, line) if line else queue,
         "preempts": [running_workload(each) for each in trial.preempts] or None,
-        "not_checked": [*_left_to_chance(trial), *trials.proposal.not_checked] or None,
+        "not_checked": [*_guesses(trial), *trials.proposal.not_checked] or None,
     }
     return Diagnosis(
         verdict=_VERDICTS[outcome],
@@ -117,25 +117,44 @@ def judge_fit(
     )
 
 
+def _guesses(trial: Trial) -> list[str]:
+    outlook = trial.forecast.waiting.outlook
+    is_a_guess = outlook and outlook.fits_now and outlook.rests_on_a_guess
+    return ["the resources that it needs and its nodes give no figure for"] if is_a_guess else []
+
+
 def _gate_of(trial: Trial) -> str | None:
     standing = trial.forecast.waiting.workload.standing
     return standing.held_by if standing else None
 
 
-def _pool_of(trial: Trial) -> str | None:
-    waiting = trial.forecast.waiting
+def _pools_of(trial: Trial) -> list[str]:
+    """The pools in which it may start, or else the one for which it would wait."""
+    waiting, outlook = trial.forecast.waiting, trial.forecast.waiting.outlook
+    if outlook and trial.outcome is FitOutcome.NOW:
+        return sorted({node.pool for node in _nodes_to_start_on(outlook, trial.preempts)})
     possible = {pool: fit for pool, fit in waiting.fits.items() if fit is not Fit.RULED_OUT}
-    if waiting.index and Fit.YES not in possible.values():
-        freed = {node for each in trial.preempts for node in each.nodes or ()}
-        pools = (node.pool for node in waiting.index.nodes if node.name in freed)
-        if pool := next((each for each in pools if each in possible), None):
-            return pool
-    return min(possible, key=lambda pool: possible[pool].value, default=None)
+    fitting = [pool for pool, fit in possible.items() if fit is Fit.YES]
+    return fitting or sorted(possible, key=lambda pool: possible[pool].value)[:1]
 
 
-def _how(trials: Trials, trial: Trial, pool: str | None) -> str:
-    fitting = [name for name, fit in trial.forecast.waiting.fits.items() if fit is Fit.YES]
-    words = f" in {' or '.join(fitting[:3]) or pool}" if pool else ""
+def _nodes_to_start_on(outlook: Outlook, victims: Sequence[Holder]) -> list[Node]:
+    freed = {node for each in victims for node in each.nodes or ()}
+    # Its own pods, or a victim's end, may open a node that a rule about other pods closes now.
+    rules_may_shift = bool(victims) or sum(outlook.kinds.values()) > 1
+    nodes = []
+    for kind in outlook.leading:
+        nodes += kind.with_room if rules_may_shift else kind.open
+        nodes += [node for node in kind.usable if node.name in freed]
+    return nodes
+
+
+def _how(trials: Trials, trial: Trial, pools: Sequence[str]) -> str:
+    names = list(pools)
+    if len(names) > _MOST_POOLS_NAMED:
+        kept = _MOST_POOLS_NAMED - 1
+        names[kept:] = [f"one of {len(names) - kept} other pools"]
+    words = f" in {' or '.join(names)}" if names else ""
     if victims := [running_workload(each) for each in trial.preempts]:
         gpus = count(sum(each.gpus or 0 for each in victims), "GPU")
         holds = agree(len(victims), "holds", "hold")

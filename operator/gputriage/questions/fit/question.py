@@ -127,6 +127,6 @@ async def _line(run: QuestionRun[FitResult], trials: Trials, gaps: list[Gap]) ->
     obstacle = trial.forecast.obstacle
     if trial.outcome is not FitOutcome.WAIT or obstacle is None:
         return None
-    if obstacle.pending_class in FAULTS:
+    if obstacle.pending_class in FAULTS or trial.forecast.is_left_to_chance:
         return None
     return await read_line(run, trial.forecast.waiting, Inspection(), (), gaps)

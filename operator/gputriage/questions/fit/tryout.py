@@ -44,7 +44,8 @@ class Tryout:
                 nodes = tuple(node for node in capacity.nodes if node.pool == pool)
                 pools = tuple(each for each in capacity.pools if each.name == pool)
                 capacity = replace(capacity, nodes=nodes, pools=pools)
-            self._indexes[pool] = PoolIndex(capacity)
+            outside = (node for node in self._capacity.nodes if pool and node.pool != pool)
+            self._indexes[pool] = PoolIndex(capacity, outside=outside)
         return self._indexes[pool]
 
     async def of_manifest(self, target: FitTarget) -> Trials:
@@ -116,7 +117,11 @@ class Tryout:
 def _as_pods_apart(whole: Trial) -> Trial:
     """All of the pods were tried as one gang, but these need not start together."""
     found, workload = whole.forecast, whole.forecast.waiting.workload
-    if found.obstacle is None or found.obstacle.reason not in _LACK_OF_ROOM:
+    if (
+        found.obstacle is None
+        or found.is_left_to_chance
+        or found.obstacle.reason not in _LACK_OF_ROOM
+    ):
         return whole
     when = "even when empty" if found.is_never else "now"
     message = f"they need {count(workload.total_gpus or 0, 'GPU')} in all, "

@@ -18,6 +18,14 @@ from gputriage.rules.wording import count
 
 # Someone means the workload to wait, and will let it go on.
 _ON_PURPOSE = (Reason.WAITING_ON_PURPOSE,)
+MAY_STRAND_ITSELF = Obstacle(
+    PendingClass.CAPACITY,
+    Reason.FRAGMENTED,
+    "that depends on where the scheduler puts its first pod, since its pod affinity makes the "
+    "rest follow, and only some of the places that it may choose have room for them all",
+    step="Add a node selector for a place that has room for all of its pods",
+    passes=True,
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,8 @@ class Forecast:
     lacks_only_room: bool = False
     # Whether it fits could not be read.
     is_unknown: bool = False
+    # There is room for it, but the scheduler may not find that room.
+    is_left_to_chance: bool = False
 
 
 def forecast(waiting: Waiting, components: Sequence[str] = ()) -> Forecast:
@@ -45,8 +55,11 @@ def forecast(waiting: Waiting, components: Sequence[str] = ()) -> Forecast:
         return replace(found, obstacle=held)
     if Fit.UNKNOWN in case.fits and Fit.YES not in case.fits:
         return replace(found, is_unknown=True)
-    no_room = inferred.no_room(case) if case.outlook else _no_room_in_its_pool(case)
-    return replace(found, obstacle=no_room, lacks_only_room=no_room is not None)
+    if no_room := inferred.no_room(case) if case.outlook else _no_room_in_its_pool(case):
+        return replace(found, obstacle=no_room, lacks_only_room=True)
+    if case.outlook and case.outlook.may_strand_itself:
+        return replace(found, obstacle=MAY_STRAND_ITSELF, is_left_to_chance=True)
+    return found
 
 
 def _waiting_for(component: str, waiting: Waiting) -> Case:

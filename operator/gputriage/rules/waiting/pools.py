@@ -44,12 +44,15 @@ class PoolIndex:
         capacity: Capacity,
         pending: Iterable[PendingWorkload] = (),
         pending_threshold: timedelta = _USUAL_THRESHOLD,
+        outside: Iterable[Node] = (),
     ) -> None:
+        """No work goes to the nodes `outside`, but their pods count in rules about other pods."""
         self.capacity, self._pending = capacity, tuple(pending)
         self.nodes = [
             _marked_starting_if_new(node, capacity.as_of - pending_threshold)
             for node in capacity.nodes
         ]
+        self._every_node = [*self.nodes, *outside]
         self.pending_threshold = pending_threshold
         self.components = {each.name: each for each in capacity.components}
         self.liveness = {each.name: liveness(each, capacity.as_of) for each in capacity.components}
@@ -115,7 +118,7 @@ class PoolIndex:
             for pod in pods.keys() - self._prospects.keys():
                 self._prospects[pod] = Prospects(self.nodes, pod)
             kinds = {self._prospects[pod]: count for pod, count in pods.items()}
-            self._outlooks[shape] = Outlook(kinds, standing, self.nodes, gang=workload.gang)
+            self._outlooks[shape] = Outlook(kinds, standing, self._every_node, gang=workload.gang)
         return self._outlooks[shape]
 
     def _pools_to_come(self, workload: PendingWorkload) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from gputriage.backends.kubernetes.cache.views import View, trimmed
 from gputriage.backends.kubernetes.kinds.base import PodOwner
 from gputriage.backends.kubernetes.nodes.node import NODES
 from gputriage.backends.kubernetes.pods.requests import pod_needs
+from gputriage.backends.kubernetes.pods.selectors import affinity_rows
 from gputriage.backends.kubernetes.proposals import limit_ranges
 from gputriage.backends.kubernetes.proposals.refusal import RefusalError
 from gputriage.backends.wire import Row
@@ -40,9 +41,19 @@ _NAME_LABELS = {
     "leaderworkerset": ("leaderworkerset.sigs.k8s.io/name",),
     "raycluster": ("ray.io/cluster",),
 }
+# Any other label that these kinds' controllers add has a prefix.
+_BUILT_IN = ("pod", "job", "cronjob", "deployment", "replicaset", "statefulset")
 # GKE, EKS and AKS turn on the admission plugin that makes a pod tolerate the taint of each extended
 # resource that it asks for. It is off by default, and no API shows it. Their nodes have these labels.
 _MANAGED_CLUSTERS = ("cloud.google.com/gke-", "eks.amazonaws.com/", "kubernetes.azure.com/")
+
+
+def _drop_absent_label_keys(spec: Row, labels: Collection[str]) -> None:
+    """Kubernetes ignores a key that the pod has no label for."""
+    terms = [*affinity_rows(spec, "podAffinity"), *affinity_rows(spec, "podAntiAffinity")]
+    for rule in (*terms, *wire.rows(spec, "topologySpreadConstraints")):
+        for field in ("matchLabelKeys", "mismatchLabelKeys"):
+            rule[field] = [key for key in wire.texts(rule, field) if key in labels or "/" in key]
 
 
 class Admission:
@@ -65,6 +76,8 @@ class Admission:
             "labels": labels | wire.mapping(pod, "metadata", "labels"),
             "annotations": wire.mapping(pod, "metadata", "annotations"),
         }
+        if owner.kind.name.lower() in _BUILT_IN:
+            _drop_absent_label_keys(spec, pod["metadata"]["labels"])
         ranges = await self._read(limit_ranges.LIMIT_RANGES, "its namespace's LimitRanges")
         limit_ranges.admit(spec, ranges or ())
         await self._priority(spec)

@@ -11,6 +11,7 @@ from gputriage.backends.wire import Row
 from gputriage.model.quantity import parse_quantity
 from gputriage.model.reasons import Reason
 from gputriage.rules.waiting.phrases import figure
+from gputriage.rules.waiting.placement import ROUNDING
 
 LIMIT_RANGES: View[Row] = View("", "limitranges", trimmed)
 
@@ -25,9 +26,14 @@ def admit(spec: Row, ranges: Sequence[Row]) -> None:
         for each in ranges
         for rule in wire.rows(each, "spec", "limits")
     ]
+    # The API server's own defaults come before those of any LimitRange.
+    for container in containers:
+        _fill_in(container, [])
+    _fill_in_the_pod(spec)
     for container in containers:
         _fill_in(container, [rule for _, rule in rules if rule.get("type") == "Container"])
         _validate(container)
+    _validate_the_pod(spec)
     for name, rule in rules:
         if rule.get("type") == "Container":
             for each in containers:
@@ -38,16 +44,23 @@ def admit(spec: Row, ranges: Sequence[Row]) -> None:
 
 
 def of_the_pod(spec: object, part: str) -> dict[str, float]:
-    """Its requests or its limits. An init container runs only beside earlier sidecars."""
+    """Its requests or its limits."""
+    return _of_its_containers(spec, part) | amounts(wire.dig(spec, "resources", part))
+
+
+def _of_its_containers(spec: object, part: str) -> dict[str, float]:
+    """An init container runs only beside earlier sidecars."""
     total: Counter[str] = Counter()
     peak: Counter[str] = Counter()
+    containers = (*wire.rows(spec, "initContainers"), *wire.rows(spec, "containers"))
+    stated = [name for each in containers for name in _of(each, part)]
     for container in wire.rows(spec, "initContainers"):
         own = Counter(_of(container, part))
         peak |= total + own
         total += own if container.get("restartPolicy") == "Always" else Counter()
     for container in wire.rows(spec, "containers"):
         total.update(_of(container, part))
-    return {**total, **(total | peak), **amounts(wire.dig(spec, "resources", part))}
+    return {**dict.fromkeys(stated, 0.0), **(total | peak)}
 
 
 def _of(container: Row, part: str) -> dict[str, float]:
@@ -66,6 +79,34 @@ def _fill_in(container: Row, rules: Sequence[Row]) -> None:
         limits = given(rule, "default") | limits
         requests = given(rule, "defaultRequest") | requests
     container["resources"] = {"limits": limits, "requests": requests}
+
+
+def _fill_in_the_pod(spec: Row) -> None:
+    """A pod with limits of its own requests what its containers do, or else those limits."""
+    if limits := _of(spec, "limits"):
+        summed = _of_its_containers(spec, "requests")
+        usual = {name: summed[name] for name in ("cpu", "memory") if name in summed}
+        requests = limits | usual | _of(spec, "requests")
+        spec["resources"]["requests"] = {name: f"{n:.3f}" for name, n in requests.items()}
+
+
+def _validate_the_pod(spec: Row) -> None:
+    requests, limits = _of(spec, "requests"), _of(spec, "limits")
+    summed = _of_its_containers(spec, "requests")
+    for name, own in requests.items():
+        step = f"Raise the pod's own figure for {name} in spec.resources, or remove it"
+        if (most := min(own, limits.get(name, own))) + ROUNDING < summed.get(name, 0):
+            words = f"its containers request {figure(name, summed[name])} {name}, with any defaults"
+            raise _refusal(f"{words}, but the pod allows them {figure(name, most)}", step)
+        if most < own:
+            words = f"the pod requests {figure(name, own)} {name}"
+            raise _refusal(f"{words}, above its limit of {figure(name, most)}", step)
+    for container in wire.rows(spec, "containers"):
+        for name, own in _of(container, "limits").items():
+            if own > limits.get(name, own):
+                words = f"its container {wire.text(container, 'name')} has a limit of "
+                words += f"{figure(name, own)} {name}, above the pod's {figure(name, limits[name])}"
+                raise _refusal(words, f"Raise the pod's own limit of {name} in spec.resources")
 
 
 def _validate(container: Row) -> None:
