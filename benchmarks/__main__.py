@@ -10,6 +10,7 @@ _ALL = (
     "large_cluster",
     "kubernetes_cluster",
     "store",
+    "dry_run",
     "history",
     "placement",
     "gpus",

@@ -74,7 +74,7 @@ def _pod(owner: Body, index: int, gpus: int, node: int) -> Body:
     return pod | {"spec": _spec(gpus, nodeName=f"n-{node}"), "status": status}
 
 
-def _objects(nodes: int) -> Iterator[tuple[str, Body]]:
+def stored_objects(nodes: int) -> Iterator[tuple[str, Body]]:
     """Each with its folder in etcd."""
     yield from (("namespaces", _object("v1", "Namespace", _team(n))) for n in range(_TEAMS))
     yield from (("minions", _node(index)) for index in range(nodes))
@@ -111,7 +111,7 @@ def fill(cluster: LoopbackCluster, nodes: int) -> None:
         return {"requestPut": {k: base64.b64encode(v.encode()).decode() for k, v in parts.items()}}
 
     cluster.api_server.kill()
-    puts = itertools.starmap(put, _objects(nodes))
+    puts = itertools.starmap(put, stored_objects(nodes))
     while batch := list(itertools.islice(puts, 128)):
         opener.open(f"{cluster.etcd}/v3/kv/txn", json.dumps({"success": batch}).encode()).close()
     cluster.start_api_server()

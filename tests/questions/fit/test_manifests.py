@@ -259,3 +259,77 @@ def test_only_what_decides_placement_is_kept_of_a_manifest():
     assert "nvidia.com/gpu" in kept
     with pytest.raises(ValueError, match="is a Service of v1; a dry run knows"):
         placement_only(manifest("v1", "Service"))
+
+
+async def test_a_pod_with_no_gpu_is_promised_only_the_pools_that_have_room():
+    nodes = [node(f"n-{pool}", pool=pool) for pool in "abc"]
+    busy = pod("busy", None, running(), gpus=0, cpu="64", nodeName="n-a")
+    answer = await ask(a_pod(0), busy, nodes=nodes)
+    assert (answer.fit.pool, answer.summary) == ("b", "pod/new would start now in b or c")
+
+
+async def test_a_gang_that_preempts_names_every_pool_that_it_may_use():
+    nodes = [node("n1", pool="a"), node("n2", pool="b")]
+    cheap = pod("cheap", None, running(), gpus=8, nodeName="n2", priority=0)
+    size = {"completionMode": "Indexed", "completions": 2, "parallelism": 2}
+    gang = manifest("batch/v1", "Job", template=TEMPLATE, **size)
+    answer = await ask(gang, cheap, priority_class("usual", 9, globalDefault=True), nodes=nodes)
+    assert "in a or b, by preempting team/cheap" in answer.summary
+
+
+async def test_many_pools_are_counted_and_none_is_left_out():
+    answer = await ask(a_pod(), nodes=[node(f"n-{pool}", pool=pool) for pool in "abcdef"])
+    assert answer.summary.endswith("in a or b or c or one of 3 other pools")
+
+
+async def test_a_label_key_that_the_pod_will_not_have_is_ignored():
+    term = {"topologyKey": "pool", "labelSelector": {}, "matchLabelKeys": ["run"]}
+    apart = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    neighbour = pod("neighbour", None, running(), nodeName="n1")
+    assert (await ask(a_pod(affinity=apart), neighbour)).fit.outcome == "Wait"
+
+
+@pytest.mark.parametrize(
+    ("own", "container", "words"),
+    [
+        ({"requests": {"cpu": "1"}}, {"requests": {"cpu": "2"}}, "the pod allows them 1"),
+        ({"limits": {"cpu": "1"}}, {"requests": {"cpu": "1"}, "limits": {"cpu": "2"}}, "pod's 1"),
+        ({"limits": {"cpu": "1"}, "requests": {"cpu": "2"}}, {}, "above its limit of 1"),
+        ({"limits": {"cpu": "65"}}, {}, "65 CPUs"),
+    ],
+)
+async def test_a_pods_own_resources_are_filled_in_and_checked(own, container, words):
+    workload = a_pod(resources=container)
+    workload["spec"]["resources"] = own
+    answer = await ask(workload)
+    assert (answer.fit.outcome, words in answer.summary) == ("Never", True), answer.summary
+
+
+async def test_a_resource_that_no_node_counts_is_listed_as_unchecked():
+    share = {"limits": {"example.com/share": "1"}}
+    holder = pod("holder", None, running(), nodeName="n1")
+    holder["spec"]["containers"][0]["resources"] = share
+    answer = await ask(a_pod(resources=share), holder)
+    assert "no figure" in answer.fit.not_checked[0]
+
+
+async def test_a_large_cluster_is_searched_for_its_cheapest_node():
+    nodes = [node(f"n{index}") for index in range(70)]
+    held = [
+        pod(f"p{index}", None, running(), gpus=8, nodeName=f"n{index}", priority=5)
+        for index in range(69)
+    ]
+    held.append(pod("small", None, running(), gpus=1, nodeName="n69", priority=1))
+    waits = await ask(a_pod(), *held, nodes=nodes)
+    assert [each.name for each in waits.fit.queue.in_the_way] == ["small"]
+    starts = await ask(a_pod(), *held, priority_class("usual", 9, globalDefault=True), nodes=nodes)
+    assert [each.name for each in starts.fit.preempts] == ["small"]
+
+
+async def test_a_pod_in_another_pool_still_repels_when_one_pool_is_tried():
+    term = {"topologyKey": "zone", "labelSelector": {}}
+    apart = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    nodes = [node(f"n-{pool}", pool=pool, labels={"zone": "east"}) for pool in "ab"]
+    neighbour = pod("neighbour", None, running(), nodeName="n-b")
+    answer = await ask(a_pod(affinity=apart), neighbour, nodes=nodes, pool="a")
+    assert answer.fit.outcome == "Wait"

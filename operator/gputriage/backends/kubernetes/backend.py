@@ -45,7 +45,8 @@ class KubernetesBackend:
         def survey(namespace: str) -> Survey:
             return Survey(self._store, catalogue, environment.clock(), namespace)
 
-        jobs, holders = KubernetesJobs(survey), KubernetesHolders(survey)
+        jobs = KubernetesJobs(survey)
+        holders = KubernetesHolders(survey, remembers=environment.keeps_copies)
         nodes = KnownNodes(spec.pool_label, remembers=environment.keeps_copies)
         output = KubernetesOutput(self._api)
         self._saves_logs, self._saved_logs = environment.remembers, SavedLogs(output, catalogue)

@@ -34,7 +34,13 @@ class OtherWork:
         sources, now = self._run.sources, self._run.now
         read = sources.waiting.list_waiting() if sources.waiting else None
         listed = await or_gap(read, "waiting work", self._gaps, essential=False) if read else None
-        rivals = (each for each in (listed.workloads if listed else ()) if each.is_pooled)
+        rivals = (
+            each
+            for each in (listed.workloads if listed else ())
+            # Placing a workload visits every node, so those that name another pool are left out.
+            if each.is_pooled
+            and (pool in each.pools or self._index.pools.keys().isdisjoint(each.pools))
+        )
         placed = [self._index.place(each) for each in rivals if _scheduler_of(each) == scheduler]
         placed.sort(key=lambda each: each.workload.since)
         there = [each for each in placed if pool in each.fits]

@@ -41,11 +41,22 @@ def victims(
     priority = workload.standing.preempts_below if workload.standing else None
     if priority is None or waiting.outlook is None:
         return None
-    for layout in layouts:
-        evicted = _Preemption(others, priority, ending, waiting.outlook.neighbours).run(layout)
+    if not any(pod.priority < priority for each in others for pod in each.placed):
+        return None
+    shortlists = (layout.shortlist(_rough_harm) for layout in layouts)
+    for layout in (*filter(None, shortlists), *layouts):
+        there = list(layout.holders.values())
+        evicted = _Preemption(there, priority, ending, waiting.outlook.neighbours).run(layout)
         if evicted and layout.fits(ending | evicted):
             return [each for each in others if each.id in evicted]
     return None
+
+
+def _rough_harm(holders: Sequence[Holder]) -> tuple[float, ...]:
+    """Like `_harm`, but of whole workloads, which is enough to choose the nodes to look at."""
+    highest = max((each.priority or 0 for each in holders), default=-math.inf)
+    started = min((each.since.timestamp() for each in holders if each.since), default=math.inf)
+    return highest, len(holders), -started
 
 
 @dataclass(frozen=True, eq=False)

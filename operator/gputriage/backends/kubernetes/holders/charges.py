@@ -37,7 +37,7 @@ async def charges_of(family: Family[Pod], survey: Survey) -> Charges:
     quotas = list((await survey.derived(_resource_quotas)).get(family.top.namespace, ()))
     workloads = await survey.derived(kueue_workloads.by_owner)
     # A Deployment has a Workload for each pod.
-    uids = {*family.uids, *(pod.uid for pod in family.pods)}
+    uids = {*family.uids, *(pod.uid for pod in family.pods)} if workloads else set()
     own = {id(row): row for row in filter(None, map(workloads.get, sorted(uids)))}
     charged: dict[str, Mapping[str, float]] = {}
     for workload in filter(kueue_workloads.has_quota, own.values()):

@@ -27,8 +27,11 @@ _NAMES = {"requests.cpu": "CPU", "requests.memory": "Memory"}
 
 
 class KubernetesHolders:
-    def __init__(self, survey: Callable[[str], Survey]) -> None:
-        self._survey = survey
+    def __init__(self, survey: Callable[[str], Survey], *, remembers: bool) -> None:
+        """Without mirrors, every list makes new objects, so keeping holders would only cost memory."""
+        self._survey, self._remembers = survey, remembers
+        # By uid, each holder with everything that it was made from.
+        self._known: dict[str, tuple[object, Holder]] = {}
 
     async def project_of(self, namespace: str) -> str | None:
         return namespace
@@ -41,12 +44,21 @@ class KubernetesHolders:
         pods = [pod for pod in await survey.require(PODS) if _could_end(pod)]
         graph = await read_graph(survey, pods)
         claimed = await gpus_by_pod(survey) if any(pod.may_ask_indirectly for pod in pods) else {}
-        workloads, holders = await survey.derived(kueue_workloads.by_owner), []
+        workloads = await survey.derived(kueue_workloads.by_owner)
+        holders: dict[str, tuple[object, Holder]] = {}
         for family in graph.families():
             if family.pods or kueue_workloads.has_quota(workloads.get(family.top.uid, {})):
                 charges = await charges_of(family, survey)
-                holders.append(_holder(family, charges, claimed, survey.catalogue))
-        return HolderList(tuple(holders), (*gaps, *survey.gaps.values()))
+                claims = [claimed.get(pod.uid) for pod in family.pods] if claimed else None
+                # A mirror returns the same objects until they change, so this comparison is quick.
+                inputs = (family.top, family.pods, charges, claims)
+                known, holder = self._known.get(family.top.uid, (None, None))
+                if holder is None or known != inputs:
+                    holder = _holder(family, charges, claimed, survey.catalogue)
+                holders[family.top.uid] = (inputs, holder)
+        self._known = holders if self._remembers else {}
+        listed = tuple(holder for _, holder in holders.values())
+        return HolderList(listed, (*gaps, *survey.gaps.values()))
 
     async def list_quotas(self, project: str) -> tuple[Quota, ...]:
         """Includes queues only when all projects are listed. A waiting job gets its own from a gate."""

@@ -1,16 +1,15 @@
 """Which workloads are best named as in the way, where several sets would do."""
 
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from gputriage.evidence.holders import Holder
 
 _NEAR_DEADLINE = timedelta(hours=24)
 
 
-@dataclass(frozen=True, order=True)
-class Cost:
+class Cost(NamedTuple):
     """Orders sets of holders. A set with a lower cost is likely to end sooner, or at less loss."""
 
     # Work that waits ahead in line does not end by itself, so it is named only as a last resort.
@@ -32,7 +31,7 @@ class Costs:
     ) -> None:
         self.holders = {holder.id: holder for holder in holders}
         self._near, self._expendable, self._ahead = now + _NEAR_DEADLINE, expendable, ahead
-        self._of_one: dict[str, Cost] = {}
+        self._known: dict[str, Cost] = {}
 
     def gpus(self, holder_id: str) -> float:
         holder = self.holders[holder_id]
@@ -57,8 +56,14 @@ class Costs:
         )
 
     def cheapest_first(self, ids: Iterable[str]) -> list[str]:
-        ids = list(ids)
-        for each in ids:
-            if each not in self._of_one:
-                self._of_one[each] = self.of([each])
-        return sorted(ids, key=lambda each: (self._of_one[each], each))
+        return sorted(ids, key=lambda each: (self._of_one(each), each))
+
+    def of_holders(self, holders: Sequence[Holder]) -> Cost:
+        if len(holders) == 1:
+            return self._of_one(holders[0].id)
+        return self.of(each.id for each in holders)
+
+    def _of_one(self, holder_id: str) -> Cost:
+        if holder_id not in self._known:
+            self._known[holder_id] = self.of([holder_id])
+        return self._known[holder_id]

@@ -1,8 +1,9 @@
 """The nodes that a workload may use, as they would be once some holders had ended."""
 
+import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from gputriage.evidence.placement import PodRequest, PodRule, Relation
 from gputriage.rules.waiting.arrangement import PodBatch, affinity_bonds, by_domain, required_bonds
 from gputriage.rules.waiting.constraints import admits
 from gputriage.rules.waiting.outlook import Outlook, packs
-from gputriage.rules.waiting.placement import ROUNDING, Room, copies, taken_ports
+from gputriage.rules.waiting.placement import ROUNDING, Room, copies, short_of, taken_ports
 from gputriage.rules.waiting.pools import Waiting
 from gputriage.rules.waiting.prospects import Prospects
 
@@ -20,6 +21,8 @@ from gputriage.rules.waiting.prospects import Prospects
 GPU = "GPU"
 # The ids of the holders that are assumed to have ended.
 Ended = Set[str]
+# How many nodes a shortlist has, besides two for each pod.
+_SHORTLIST = 24
 
 
 class _Holdings:
@@ -142,6 +145,43 @@ class NodeLayout:
             nodes = {kind: kind.usable for kind in kinds}
             layouts.append(NodeLayout(kinds, nodes, self._holdings, self._outlook))
         return layouts
+
+    def shortlist(
+        self, cost_of: Callable[[list[Holder]], tuple[float, ...]]
+    ) -> "NodeLayout | None":
+        """The nodes that look cheapest to clear, if there are too many to weigh each with care."""
+        size = _SHORTLIST + 2 * sum(self.pods.values())
+        if not self._outlook or all(len(nodes) <= 2 * size for nodes in self.nodes.values()):
+            return None
+        kinds = {}
+        for kind, count in self.pods.items():
+            ways = ((self._a_way_onto(node, kind.pod, cost_of), node) for node in self.nodes[kind])
+            costs = ((cost_of(way), node.name, node) for way, node in ways if way is not None)
+            kinds[Prospects([each[-1] for each in heapq.nsmallest(size, costs)], kind.pod)] = count
+        return NodeLayout(kinds, {k: k.usable for k in kinds}, self._holdings, self._outlook)
+
+    def _a_way_onto(
+        self, node: Node, pod: PodRequest, cost_of: Callable[[list[Holder]], tuple[float, ...]]
+    ) -> list[Holder] | None:
+        """A quick guess at the holders whose end would free a place for the pod."""
+        spare, needs = node.spare or {}, dict(pod.needs)
+        lacking = {name: needs[name] - (spare.get(name) or 0) for name in short_of(spare, pod)}
+        useful = [
+            holder
+            for holder in self.on_node[node.name]
+            if not lacking.keys().isdisjoint((holder.nodes or {})[node.name])
+        ]
+        if len(useful) > 1:
+            useful.sort(key=lambda holder: cost_of([holder]))
+        selected = self._holdings.selected
+        way = {each: selected[each] for each in self._repelling(node, pod) if each in selected}
+        for holder in useful:
+            if not lacking:
+                break
+            way[holder.id] = holder
+            left = {name: n - _held(holder, node, name) for name, n in lacking.items()}
+            lacking = {name: n for name, n in left.items() if n > ROUNDING}
+        return None if lacking else list(way.values())
 
     def _room(self, node: Node, pod: PodRequest, ended: Ended) -> Room:
         gone = [holder for holder in self.on_node[node.name] if holder.id in ended]

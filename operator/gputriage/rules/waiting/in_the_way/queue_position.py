@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 
+from gputriage.evidence.placement import PodRequest
 from gputriage.evidence.quotas import CheckKind, QuotaReading
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.reasons import Gate
 from gputriage.rules.waiting.fit import Fit
+from gputriage.rules.waiting.placement import hindrances
 from gputriage.rules.waiting.pools import Waiting
 
 
@@ -47,12 +50,23 @@ def guessed_position(waiting: Waiting, others: Iterable[PendingWorkload]) -> Que
     workload, index, pools = waiting.workload, waiting.index, _possible_pools(waiting)
     if not (index and pools):
         return None
+    nodes = [node for node in index.nodes if node.pool in pools]
+
+    @cache
+    def suits_a_node(pod: PodRequest) -> bool:
+        return any(why.is_usable for _, why in hindrances(nodes, pod))
+
+    def shares_a_pool(other: PendingWorkload) -> bool:
+        # One node settles it for a single pod, where placing the workload would visit every node.
+        if other.standing and other.pods and other.pod_count == 1 and suits_a_node(other.pods[0]):
+            return True
+        return not pools.isdisjoint(_possible_pools(index.place(other)))
+
     rivals = [
         other
         for other in others
         if other.id != workload.id and is_in_line(other)
-        if _wants_gpus(other) == _wants_gpus(workload)
-        if pools & _possible_pools(index.place(other))
+        if _wants_gpus(other) == _wants_gpus(workload) and shares_a_pool(other)
     ]
     ahead = sum(_turn(other) < _turn(workload) for other in rivals)
     return QueuePosition(ahead + 1, len(rivals) + 1, is_a_guess=bool(rivals))

@@ -36,6 +36,11 @@ def cheapest_to_end(
             if (ended := _Search(costs, each, ()).run()) is not None
         ]
         layouts = [domains[number] for _, number in sorted(cleared)[:_MOST_DOMAINS]]
+    # A shortlist is drawn up by room alone, and could leave out the holders that free quota too.
+    elif layout and not deficits and (few := layout.shortlist(costs.of_holders)):
+        ended = _Search(costs, few, ()).run()
+        if ended is not None:
+            return ended
     found = (_Search(costs, each, deficits).run() for each in layouts)
     return min((each for each in found if each is not None), key=costs.of, default=None)
 
