@@ -5,16 +5,16 @@ from tests.support.kubernetes import ago, container
 from tests.support.scheduler import AT_ONCE, pods_path
 
 
-def start_controllers(cluster, *more):
+def start_controllers(cluster, *more, flags=None):
     """Those of Jobs and Deployments only. The node controllers would miss the kubelets."""
     names = ("job", "ttl-after-finished", "deployment", "replicaset", *more)
-    flags = {
+    usual = {
         "kubeconfig": cluster.kubeconfig,
         "controllers": ",".join(f"{name}-controller" for name in names),
         "leader-elect": "false",
         "secure-port": 0,
     }
-    return cluster.start("kube-controller-manager", flags)
+    return cluster.start("kube-controller-manager", usual | (flags or {}))
 
 
 class Pods:

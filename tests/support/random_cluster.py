@@ -8,8 +8,22 @@ from tests.support.random_rules import HOST, NAMESPACES, ZONE, RandomRules
 GPU = "nvidia.com/gpu"
 OLD_ZONE = "failure-domain.beta.kubernetes.io/zone"
 OVERHEADS = {"light": {"cpu": "250m"}, "heavy": {"cpu": "2", "memory": "4Gi"}}
-# Only a nominee may preempt, and only its victim is below it.
-PRIORITIES = {"running": 9, "above": 3, "equal": 2, "probe": 2, "below": 1, "victim": 0}
+PRIORITIES = {
+    # Of running pods. A nominee outranks only its victim.
+    "running": 9,
+    "modest": 5,
+    "cheap": 4,
+    "victim": 0,
+    # Of nominees, by how they compare with a probe.
+    "above": 3,
+    "equal": 2,
+    "below": 1,
+    # Of new work.
+    "polite": 8,
+    "urgent": 7,
+    "probe": 2,
+}
+NEVER_PREEMPT = ("polite", "probe")
 
 # A nominee needs the one that its victim holds, so it stays nominated while the victim is ending.
 _LOCK = "example.com/lock"
@@ -214,7 +228,8 @@ class RandomCluster:
 
     def _running(self, node):
         spec, labels = self._workings(node["status"]["capacity"]), self._rules.labels()
-        spec |= {"nodeName": node["metadata"]["name"], "priorityClassName": "running"}
+        priority = self._one(["running", "modest", "cheap", "cheap"])
+        spec |= {"nodeName": node["metadata"]["name"], "priorityClassName": priority}
         if self._chance(0.08):
             spec["affinity"] = self._rules.affinity("podAntiAffinity", labels)
         namespace = self._one(["default"] * 4 + list(NAMESPACES))

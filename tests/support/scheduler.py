@@ -16,7 +16,7 @@ from tests.support.kubernetes import BACKEND, ago, running
 AT_ONCE = {"gracePeriodSeconds": 0, "propagationPolicy": "Background"}
 
 
-def start_scheduler(cluster, **settings):
+def start_scheduler(cluster, flags=None, **settings):
     """`settings` are fields of a KubeSchedulerConfiguration."""
     config = {
         "apiVersion": "kubescheduler.config.k8s.io/v1",
@@ -26,8 +26,8 @@ def start_scheduler(cluster, **settings):
     }
     path = cluster.folder / "scheduler.json"
     path.write_text(json.dumps(config | settings))
-    flags = {"config": path, "secure-port": 0, "feature-gates": "DRAPartitionableDevices=true"}
-    return cluster.start("kube-scheduler", flags)
+    usual = {"config": path, "secure-port": 0, "feature-gates": "DRAPartitionableDevices=true"}
+    return cluster.start("kube-scheduler", usual | (flags or {}))
 
 
 def pods_path(namespace, name=""):
