@@ -261,12 +261,14 @@ def test_a_tenants_own_log_is_quoted_as_it_was_printed():
 # Texts in the records of all tenants that need no owner: administrators or platforms choose them,
 # or rules only compare them. The test above would find one that an answer came to print.
 WITHOUT_AN_OWNER = {
-    "Holder": {"nodes", "quotas", "ports", "pools", "charged"},
+    "Holder": {"nodes", "quotas", "ports", "pools", "charged", "unplaced"},
+    "Neighbour": {"nodes"},
     "Contender": {"queue", "parts"},
     "Holdup": set(),
     "PendingWorkload": {"pools", "kind", "scope", "demand", "handle"},
     "Quota": {"pool", "parent", "guaranteed", "limit", "used", "used_by_non_preemptible"},
     "JobRun": {"nodes"},
+    "Promise": {"node", "needs"},
     "GpuUse": set(),
     "EngineLoad": {"engine"},
     "FailedWorkload": {"nodes"},

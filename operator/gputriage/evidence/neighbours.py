@@ -45,3 +45,6 @@ class Promise:
     node: str
     needs: tuple[tuple[str, float], ...]
     ports: tuple[HostPort, ...] = ()
+    # Set if a queue keeps the room instead: the `Holder` that it has admitted, and its project.
+    holder: OwnedName = ""
+    project: ProjectName = ""

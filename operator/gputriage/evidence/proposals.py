@@ -12,6 +12,8 @@ class ProposedStart:
     workload: PendingWorkload
     # The workloads that its queue would evict in order to admit it.
     evicts: tuple[PreemptingWorkload, ...] = ()
+    # Those that its queue may evict if the nodes have no room for it, in the order that it prefers.
+    may_evict: tuple[PreemptingWorkload, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +31,6 @@ class Proposal:
     # What could still hold it up, in words.
     not_checked: tuple[str, ...] = ()
     gaps: Gaps = ()
+    # The same two starts on its queue's other choice of nodes, in case the first could never hold it.
+    whole_elsewhere: ProposedStart | None = None
+    least_elsewhere: ProposedStart | None = None

@@ -146,7 +146,7 @@ def _nodes_to_start_on(outlook: Outlook, victims: Sequence[Holder]) -> list[Node
     for kind in outlook.leading:
         nodes += kind.with_room if rules_may_shift else kind.open
         nodes += [node for node in kind.usable if node.name in freed]
-    return nodes
+    return nodes if victims else outlook.in_pools_that_hold_it(nodes)
 
 
 def _how(trials: Trials, trial: Trial, pools: Sequence[str]) -> str:

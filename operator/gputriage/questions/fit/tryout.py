@@ -21,7 +21,7 @@ from gputriage.rules.waiting.constraints import reserving_taints
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.forecast import Forecast, forecast
 from gputriage.rules.waiting.pools import PoolIndex
-from gputriage.rules.waiting.preemption import victims
+from gputriage.rules.waiting.preemption import victims, victims_in_order
 from gputriage.rules.waiting.quota import check, readings_for
 from gputriage.rules.wording import count
 
@@ -77,16 +77,21 @@ class Tryout:
     async def _try(self, proposal: Proposal, pool: str, *, may_preempt: bool) -> Trials:
         self._gaps += proposal.gaps
 
-        async def trial_of(start: ProposedStart) -> Trial:
+        async def trial_of(start: ProposedStart, elsewhere: ProposedStart | None) -> Trial:
             found = forecast(self.index(pool).place(start.workload), proposal.components)
+            if found.is_never and elsewhere:
+                other = await trial_of(elsewhere, None)
+                if other.outcome is not FitOutcome.NEVER:
+                    return other
             if proposal.may_be_stuck and found.obstacle is None:
                 found = await self._behind_other_work(found)
             return await self._with_preemption(found, start, may_preempt=may_preempt)
 
-        whole = await trial_of(proposal.whole)
+        whole = await trial_of(proposal.whole, proposal.whole_elsewhere)
         if proposal.least is None or whole.outcome is FitOutcome.NOW:
             return Trials(proposal, whole)
-        return Trials(proposal, _as_pods_apart(whole), await trial_of(proposal.least))
+        least = await trial_of(proposal.least, proposal.least_elsewhere)
+        return Trials(proposal, _as_pods_apart(whole), least)
 
     async def _behind_other_work(self, found: Forecast) -> Forecast:
         waiting = found.waiting
@@ -102,6 +107,10 @@ class Tryout:
             return Trial(found)
         if not may_preempt:
             return Trial(replace(found, is_unknown=found.is_unknown or bool(start.evicts)))
+        if found.lacks_only_room and start.may_evict:
+            holders = await read_holders(self._run.sources, workload, self._gaps)
+            chosen = victims_in_order(found.waiting, holders, [each.id for each in start.may_evict])
+            return Trial(replace(found, obstacle=None), chosen) if chosen else Trial(found)
         outranks_some = workload.standing and workload.standing.preempts_below is not None
         if not (start.evicts or (found.lacks_only_room and outranks_some)):
             return Trial(found)

@@ -206,6 +206,12 @@ class Outlook:
         starts_in = {node.pool for node in self.nodes_to_start_on} if self.fits_now else ()
         return {pool: self._fit_on(usable[pool], starts=pool in starts_in) for pool in pools}
 
+    def _fits_within(self, pool: str) -> bool:
+        def nodes_of(kind: Prospects) -> list[Node]:
+            return [node for node in kind.with_room if node.pool == pool or not kind.pod.gpus]
+
+        return packs(self.at_once, nodes_of, spare, self.neighbours.now)
+
     @cached_property
     def nearest_pools(self) -> set[str]:
         """For a workload that no node can take, the pools that its pins and tolerations allow."""
@@ -222,7 +228,15 @@ class Outlook:
         """Where its leading pods may go, if it fits now."""
         found = [node for each in self.leading for node in each.open]
         # Pods that follow others of the workload have no open node until those are placed.
-        return found or [node for each in self.leading for node in each.with_room]
+        found = found or [node for each in self.leading for node in each.with_room]
+        return self.in_pools_that_hold_it(found)
+
+    def in_pools_that_hold_it(self, nodes: Sequence[Node]) -> list[Node]:
+        """Leaves out a pool that has free nodes, and yet no domain with room for all of the pods."""
+        pools = {node.pool for node in nodes}
+        if len(pools) > 1 and any(each.pod.together for each in self.kinds):
+            pools = set(filter(self._fits_within, pools)) or pools
+        return [node for node in nodes if node.pool in pools]
 
     def _fit_on(self, usable: Sequence[Node], *, starts: bool) -> Fit:
         if not self.leading[0].pod.gpus:

@@ -9,6 +9,7 @@ nodes. Either may lead it to other victims, but the ones found here are always e
 
 import heapq
 import math
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -57,6 +58,30 @@ def _rough_harm(holders: Sequence[Holder]) -> tuple[float, ...]:
     highest = max((each.priority or 0 for each in holders), default=-math.inf)
     started = min((each.since.timestamp() for each in holders if each.since), default=math.inf)
     return highest, len(holders), -started
+
+
+def victims_in_order(
+    waiting: Waiting, holders: Sequence[Holder], order: Sequence[str]
+) -> list[Holder]:
+    """Whom a queue evicts for room on the nodes. Empty if that would not make room.
+
+    It takes whole workloads in `order` until there is room, and then spares those that it can,
+    the last taken first.
+    """
+    by_id = {each.id: each for each in holders}
+    order = [each for each in order if each in by_id]
+    layouts = [layout for _, layout in node_layouts(waiting, holders)]
+
+    def fits(ended: Iterable[str]) -> bool:
+        ids = set(ended)
+        return any(layout.fits(ids) for layout in layouts)
+
+    enough = bisect_left(range(len(order) + 1), True, key=lambda n: fits(order[:n]))
+    taken = order[:enough] if enough <= len(order) else []
+    for victim in reversed(taken[:-1]):
+        if fits(others := [each for each in taken if each != victim]):
+            taken = others
+    return [by_id[each] for each in taken]
 
 
 @dataclass(frozen=True, eq=False)

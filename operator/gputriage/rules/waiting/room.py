@@ -50,7 +50,8 @@ def why_not_now(outlook: Outlook) -> Obstacle | None:
         found = _with_nodes_ruled_out(_unavailable(out_of_order), blocked, out_of_order)
         return replace(found, message=found.message + _bound_regardless(blocked))
     if outlook.has_topology_rules and (by_a_rule := _by_a_rule(outlook, blocked)):
-        return by_a_rule
+        besides = f"; besides, {_unavailable(out_of_order).message}" if out_of_order else ""
+        return replace(by_a_rule, message=by_a_rule.message + besides + _promised(outlook, blocked))
     is_about_the_gang = bool(blocked.with_room)
     reason, message = (
         _for_the_gang(outlook, blocked) if is_about_the_gang else _for_one_pod(blocked)
@@ -68,6 +69,11 @@ def _promised(outlook: Outlook, prospects: Prospects) -> str:
     promised = {each.node for each in outlook.promises}
     if not (nodes := [node for node in prospects.usable if node.name in promised]):
         return ""
+    if any(each.holder for each in outlook.promises):
+        return (
+            f"; that counts the room which is kept on {phrases.names_of(nodes)} "
+            "for admitted jobs whose pods are not there yet"
+        )
     return (
         f"; that counts the room which the scheduler keeps on {phrases.names_of(nodes)} "
         "for pods of the same or a higher priority"

@@ -1,7 +1,7 @@
 """Takes a workload that does not exist past admission and each gate."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -79,19 +79,25 @@ class KubernetesProposals:
             work.block(refusal.reason, refusal.words, refusal.step)
             return Proposal(self._as_start(work, survey), gaps=tuple(survey.gaps.values()))
 
-        async def start_of(needed: int) -> tuple[Work, ProposedStart]:
+        async def past_the_gates(needed: int, without: Collection[str] = ()) -> Work:
             work = _new_work(owner, needed, survey, alongside)
+            work.without_flavors = without
             for gate in GATES:
                 if gate.foresee:
                     await gate.foresee(work, manifest, survey)
             await resource_quotas.foresee(work, survey, states_all=not is_a_size)
             work.hold(Gate.SCHEDULER, scheduler_name(work.scheduler))
-            return work, self._as_start(work, survey)
+            return work
+
+        async def start_elsewhere(needed: int, first: Work | None) -> ProposedStart | None:
+            if not (first and first.first_flavors):
+                return None
+            return self._as_start(await past_the_gates(needed, first.first_flavors), survey)
 
         total = min(sum(each.count for each in owner.sets), MOST_PODS)
         fewest = min(owner.minimum or total, total)
-        work, whole = await start_of(total)
-        least = (await start_of(fewest))[1] if fewest < total else None
+        work = await past_the_gates(total)
+        smaller = await past_the_gates(fewest) if fewest < total else None
         is_queued = f"{KUEUE_GROUP}/queue-name" in work.family.top.labels
         components = (
             "" if owner.kind is POD else owner.kind.controller,
@@ -101,8 +107,10 @@ class KubernetesProposals:
         unchecked = [each for ask in work.asks for each in ask.request.unchecked]
         not_checked = [*unchecked, unseen, *admission.not_checked, _NEVER_CHECKED]
         return Proposal(
-            whole,
-            least,
+            self._as_start(work, survey),
+            self._as_start(smaller, survey) if smaller else None,
+            whole_elsewhere=await start_elsewhere(total, work),
+            least_elsewhere=await start_elsewhere(fewest, smaller),
             is_a_service=owner.kind.is_service,
             components=tuple(filter(None, components)),
             may_be_stuck=await _has_unhandled_pods(survey),
@@ -111,13 +119,16 @@ class KubernetesProposals:
         )
 
     def _as_start(self, work: Work, survey: Survey) -> ProposedStart:
-        evicted = (each.split("/") for each in work.preempts)
-        evicts = (PreemptingWorkload("/".join(parts), parts[-1], parts[0]) for parts in evicted)
         workload = as_pending(work, survey, self._pool_labels)
         # A workload that exists may have the same name, and is no part of this one.
-        priority = wire.integer(work.asks[0].row, "spec", "priority") if work.asks else None
+        priority = wire.signed(work.asks[0].row, "spec", "priority") if work.asks else None
         workload = replace(workload, id=f"{workload.id} (new)", priority=priority, is_pooled=True)
-        return ProposedStart(workload, tuple(evicts))
+        return ProposedStart(workload, _named(work.preempts), _named(work.may_preempt_for_room))
+
+
+def _named(ids: Sequence[str]) -> tuple[PreemptingWorkload, ...]:
+    split = (each.split("/") for each in ids)
+    return tuple(PreemptingWorkload("/".join(parts), parts[-1], parts[0]) for parts in split)
 
 
 def _in_its_namespace(manifest: Row, survey: Survey) -> Row:

@@ -80,8 +80,14 @@ class Work:
     gaps: list[Gap] = field(default_factory=list)
     # For work that does not exist yet: the ids of the workloads that its queue would evict for it.
     preempts: list[str] = field(default_factory=list)
-    # And the objects that would be applied with it, as kind/name in lower case.
+    # Those that it may evict for room on the nodes, in the order that it prefers.
+    may_preempt_for_room: list[str] = field(default_factory=list)
+    # The objects that would be applied with it, as kind/name in lower case.
     alongside: Collection[str] = ()
+    # The flavors that its queue would try first, if it could also wait for quota in others.
+    # It is then tried once more, with those as `without_flavors`.
+    first_flavors: list[str] = field(default_factory=list)
+    without_flavors: Collection[str] = ()
 
     @property
     def namespace(self) -> str:

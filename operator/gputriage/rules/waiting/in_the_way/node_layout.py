@@ -9,6 +9,7 @@ from functools import cached_property
 
 from gputriage.evidence.cluster import Node
 from gputriage.evidence.holders import Holder
+from gputriage.evidence.neighbours import Promise
 from gputriage.evidence.placement import PodRequest, PodRule, Relation
 from gputriage.rules.waiting.arrangement import PodBatch, affinity_bonds, by_domain, required_bonds
 from gputriage.rules.waiting.constraints import admits
@@ -217,12 +218,24 @@ def _held(holder: Holder, node: Node, resource: str) -> float:
     return (holder.nodes or {})[node.name].get(resource, 0)
 
 
+def _with_kept_room(holders: Sequence[Holder], promises: Sequence[Promise]) -> list[Holder]:
+    """The room that a queue keeps for a holder's missing pods comes free when the holder ends."""
+    by_id = {each.id: each for each in holders}
+    for promise in promises:
+        if holder := by_id.get(promise.holder):
+            nodes = dict(holder.nodes or {})
+            held = Counter(nodes.get(promise.node, {}))
+            held.update(dict(promise.needs))
+            by_id[holder.id] = replace(holder, nodes=nodes | {promise.node: held})
+    return list(by_id.values())
+
+
 def node_layouts(
     waiting: Waiting, holders: Sequence[Holder]
 ) -> Iterator[tuple[str | None, NodeLayout]]:
     """One layout for each pool that the workload could use, or a single one if it may span pools."""
     workload, outlook = waiting.workload, waiting.outlook
-    holdings = _Holdings(waiting, holders)
+    holdings = _Holdings(waiting, _with_kept_room(holders, outlook.promises if outlook else ()))
     if outlook:
         pods = outlook.needed
         if pods and all(node.spare is not None for each in pods for node in each.usable):

@@ -123,7 +123,7 @@ async def hold(work: Work, survey: Survey) -> None:
         distinct.clear()
 
     ahead = _nominated_ahead(work, cluster.index)
-    work.promises = [
+    work.promises += [
         Promise(pod.nominated_node, tuple(pod.needs.items()), pod.ports) for pod in ahead.values()
     ]
     queries = list(dict.fromkeys(query for _, query in distinct))

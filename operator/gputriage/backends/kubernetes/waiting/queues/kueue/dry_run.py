@@ -12,7 +12,11 @@ from gputriage.backends.kubernetes.waiting.queues.kueue import figures, manifest
 from gputriage.backends.kubernetes.waiting.queues.kueue.assignment import Assigner, Assignment
 from gputriage.backends.kubernetes.waiting.queues.kueue.demand import demand_of
 from gputriage.backends.kubernetes.waiting.queues.kueue.fair_preemption import STRATEGY_LISTS
-from gputriage.backends.kubernetes.waiting.queues.kueue.flavors import pin, resource_groups
+from gputriage.backends.kubernetes.waiting.queues.kueue.flavors import (
+    pin,
+    resource_groups,
+    without_flavors,
+)
 from gputriage.backends.kubernetes.waiting.queues.kueue.line import (
     Applicant,
     QueueLines,
@@ -30,7 +34,10 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
 from gputriage.backends.kubernetes.waiting.queues.kueue.owners import jobs_of
 from gputriage.backends.kubernetes.waiting.queues.kueue.queues import cluster_queue, priority_class
 from gputriage.backends.kubernetes.waiting.queues.kueue.requests import read_accounting
-from gputriage.backends.kubernetes.waiting.queues.kueue.victims import allowed_victims
+from gputriage.backends.kubernetes.waiting.queues.kueue.victims import (
+    AdmittedWorkload,
+    allowed_victims,
+)
 from gputriage.backends.kubernetes.waiting.work import Work
 from gputriage.backends.kubernetes.workloads.kueue_workloads import GROUP, WORKLOADS, title
 from gputriage.backends.wire import Row
@@ -81,7 +88,9 @@ async def _would_admit(
     accounting = await survey.derived(read_accounting)
     sets = manifests.sets_of(work, manifest, accounting.uncharged)
     row = manifests.as_workload(work.namespace, local, priority, survey.now)
-    own = Applicant(row, queue_name, sets, Message("Workload"), False, lines.quotas)
+    queues = {**lines.quotas.queues, queue_name: without_flavors(queue, work.without_flavors)}
+    quotas = replace(lines.quotas, queues=queues) if work.without_flavors else lines.quotas
+    own = Applicant(row, queue_name, sets, Message("Workload"), False, quotas)
     if accounting.derived:
         _unchecked(
             work,
@@ -113,6 +122,7 @@ async def _would_admit(
         return False
     await _record_an_admission(work, own, assignment, survey)
     chosen = {name for _, names in choices for name in names}
+    work.may_preempt_for_room = await _victims_for_room(own, assignment, chosen, survey)
     await _within_topology(work, manifest, own, chosen, survey)
     return not await _waits_for_checks(work, queue, assignment, survey)
 
@@ -131,8 +141,34 @@ def _flavors_to_try(
                 names += [n for n in others if own.quotas.tree.fits(own.queue, part.charge(n))]
                 if busy := [name for name in others if name not in names]:
                     _unchecked(work, f"room in the flavor {listing(busy, 3)}, which lacks quota")
+                    work.first_flavors += names
         choices.append((sets, names))
     return choices
+
+
+async def _victims_for_room(
+    own: Applicant, assignment: Assignment, flavors: set[str], survey: Survey
+) -> list[str]:
+    """The jobs that Kueue may preempt for room in a topology, in its order.
+
+    Empty unless that order is certain: there is one flavor, its quota needs no victims, and all
+    are in the job's own queue.
+    """
+    if len(flavors) > 1 or not topology.is_bound(flavors, own.quotas.flavors):
+        return []
+    candidates = [c for c in await _candidates(own, survey) if c.charge.keys() & assignment.charge]
+    if assignment.victims or any(each.queue != own.queue for each in candidates):
+        return []
+    jobs = [await jobs_of(each.row, survey) for each in candidates]
+    ids = [job.id for each in jobs for job in each]
+    # A server's replicas and a group of bare pods are not evicted job by job.
+    return ids if len(set(ids)) == len(ids) == len(candidates) else []
+
+
+async def _candidates(own: Applicant, survey: Survey) -> list[AdmittedWorkload]:
+    workloads = await survey.read(WORKLOADS, "") or ()
+    priority = wire.signed(own.row, "spec", "priority") or 0
+    return allowed_victims(workloads, own.queue, priority, own.quotas)
 
 
 async def _within_topology(
@@ -150,7 +186,11 @@ async def _within_topology(
     )
     policies = ("withinClusterQueue", "reclaimWithinCohort")
     preempts = any(wire.text(queue, "spec", "preemption", p) not in ("", "Never") for p in policies)
-    if preempts and topology.is_bound(flavors, own.quotas.flavors):
+    if (
+        preempts
+        and not work.may_preempt_for_room
+        and topology.is_bound(flavors, own.quotas.flavors)
+    ):
         _unchecked(work, "whom Kueue would preempt to make room in its topology")
 
 
@@ -187,9 +227,7 @@ async def _is_its_turn(work: Work, own: Applicant, lines: QueueLines, survey: Su
 
 
 async def _assignment(work: Work, own: Applicant, survey: Survey) -> Assignment | None:
-    workloads = await survey.read(WORKLOADS, "") or ()
-    priority = wire.signed(own.row, "spec", "priority") or 0
-    candidates = allowed_victims(workloads, own.queue, priority, own.quotas)
+    candidates = await _candidates(own, survey)
     # Kueue reports a queue's share only when fair sharing is on.
     is_fair = wire.dig(own.quotas.queues[own.queue], "status", "fairSharing") is not None
     first, *others = (

@@ -1,6 +1,6 @@
 """Which of a ClusterQueue's flavors suit a set of pods, and what a flavor adds to them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from gputriage.backends import placement, wire
@@ -26,6 +26,15 @@ def resource_groups(queue: Row) -> list[tuple[tuple[str, ...], list[str]]]:
         )
         for group in wire.rows(queue, "spec", "resourceGroups")
     ]
+
+
+def without_flavors(queue: Row, names: Collection[str]) -> Row:
+    """A copy of the ClusterQueue that does not offer these flavors."""
+    groups = [
+        group | {"flavors": [f for f in wire.rows(group, "flavors") if f.get("name") not in names]}
+        for group in wire.rows(queue, "spec", "resourceGroups")
+    ]
+    return queue | {"spec": {**queue.get("spec", {}), "resourceGroups": groups}}
 
 
 def objection(pods: SetRequest, name: str, queue: Row, flavors: Named) -> str:

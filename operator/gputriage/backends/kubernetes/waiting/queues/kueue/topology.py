@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Named, Survey
 from gputriage.backends.kubernetes.pods.requests import equal_to
+from gputriage.backends.kubernetes.waiting.queues.kueue.assigned_nodes import read_promises
 from gputriage.backends.kubernetes.waiting.queues.kueue.flavors import resource_groups
 from gputriage.backends.kubernetes.waiting.queues.kueue.objects import FLAVORS, TOPOLOGIES
 from gputriage.backends.kubernetes.waiting.work import Ask, Work
@@ -109,6 +110,7 @@ async def constrain(
         work.asks[0].leave_unchecked(f"its queue's topology, as {why}")
         return
 
+    work.promises += await survey.derived(read_promises)
     work.needed = max(work.needed, min(least_pods, sum(ask.count for ask in work.asks)))
     work.is_a_gang = work.needed > 1
     members = list(_members(work, replicas))
