@@ -3,9 +3,9 @@
 Run it on Linux, from an environment with torch (and tqdm and py-spy, for one job each):
 
     python -m hack.faults.record [NAME ...]
-    python -m hack.faults.record --source hack/faults/gpu --truth tests/cases/gpu/truth.jsonl
+    python -m hack.faults.record --source hack/faults/gpu --truth tests/cases/runs/nccl.jsonl
 
-A pod is a torchrun process, or a shell where the run has a `script`. All traffic stays on 127.0.0.1,
+The second form needs an NVIDIA GPU. A pod is a torchrun process. All traffic stays on 127.0.0.1,
 but torch's store has no option for its address and listens on every interface. Read the logs
 before committing them: a busy machine can time a job out before its fault.
 """
@@ -34,7 +34,7 @@ BIN = Path(sys.executable).parent
 PODS = ("master-0", "worker-0", "worker-1")
 DEADLINE_SECONDS = 120
 ENVIRONMENT = {
-    "PATH": f"{BIN}:/usr/local/cuda/bin:/usr/bin:/bin",
+    "PATH": f"{BIN}:/usr/bin:/bin",
     "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", ""),
     "OMP_NUM_THREADS": "1",
     "GLOO_SOCKET_IFNAME": "lo",
@@ -68,8 +68,6 @@ class Pod:
 
 
 def command(run: dict, pod: str, port: int) -> str:
-    if "script" in run:
-        return shlex.join(["bash", "-c", run["script"]])
     if pod in run.get("instead", {}):
         return run["instead"][pod]
     node = PODS.index(pod)
@@ -149,9 +147,8 @@ def record(name: str, run: dict, source: Path, app: Path, out: Path) -> dict:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     pods = {}
-    for pod in PODS[:1] if "script" in run else PODS:
-        own_host = {} if "script" in run else {"NCCL_HOSTID": pod}
-        pods[pod] = Pod(command(run, pod, port), app, own_host | run.get("env", {}))
+    for pod in PODS:
+        pods[pod] = Pod(command(run, pod, port), app, {"NCCL_HOSTID": pod} | run.get("env", {}))
     try:
         watch(run, pods, app, tree)
         exit_codes = {pod: pods[pod].process.poll() for pod in pods}

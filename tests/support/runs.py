@@ -10,7 +10,7 @@ from typing import NamedTuple
 FOLDER = Path(__file__).parents[1] / "cases/runs"
 RUNS = [
     json.loads(line)
-    for name in ("truth.jsonl", "recorded.jsonl")
+    for name in ("truth.jsonl", "recorded.jsonl", "nccl.jsonl")
     for line in (FOLDER / name).read_text("utf-8").splitlines()
 ]
 

@@ -16,7 +16,7 @@ FAULT_STEP = 30
 GIB = 2**30
 
 
-def meet(fault: str, model: nn.Module) -> None:
+def meet(fault: str) -> None:
     match fault:
         case "oom":
             torch.empty(200 * GIB, dtype=torch.uint8, device="cuda")
@@ -29,8 +29,6 @@ def meet(fault: str, model: nn.Module) -> None:
             time.sleep(600)
         case "kill":
             os.kill(os.getpid(), signal.SIGKILL)
-        case "bad-token":
-            model.module[0](torch.tensor([50_000], device="cuda")).sum().item()
 
 
 def main() -> None:
@@ -38,14 +36,14 @@ def main() -> None:
     rank = int(os.environ["RANK"])
     Path(f"rank{rank}-{os.getpid()}.pid").touch()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    torch.cuda.set_device(3 if (fault, rank) == ("no-such-gpu", faulty_rank) else 0)
+    torch.cuda.set_device(0)
     dist.init_process_group("nccl", timeout=timedelta(seconds=20))
     layers = nn.Sequential(nn.Embedding(1000, 64), nn.Linear(64, 1000)).cuda()
     model = nn.parallel.DistributedDataParallel(layers)
     optimizer = torch.optim.AdamW(model.parameters(), lr=3e-3)
     for step in range(1, 61):
         if (step, rank) == (FAULT_STEP, faulty_rank):
-            meet(fault, model)
+            meet(fault)
         tokens = torch.randint(1000, (256,), device="cuda")
         loss = nn.functional.cross_entropy(model(tokens), tokens)
         optimizer.zero_grad()
