@@ -226,3 +226,36 @@ def with_text_at(place, text, lines):
 
 def outcome_of_lines(logs):
     return analyse({name: ["\n".join([*log, ""])] for name, log in logs.items()}).outcome
+
+
+def from_a_package(source, label=""):
+    lines = (
+        "Traceback (most recent call last):",
+        '  File "/opt/venv/lib/python3.12/site-packages/quant/native.py", line 85, in <module>',
+        f"    {source}",
+        "AttributeError: 'NoneType' object has no attribute 'split'",
+    )
+    return "\n".join(label + line for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        (from_a_package("library = load_native_library()"), "Unresolved"),
+        (from_a_package("import triton"), "Unresolved"),
+        (from_a_package("main()"), "Failed"),
+        (from_a_package("raise SystemExit(main())"), "Failed"),
+        (from_a_package("import triton", label="[rank0]: "), "Failed"),
+        ("ERROR: UndefVarError: `model` not defined", "Failed"),
+        ("ERROR: DimensionMismatch: A has 3 columns, and B has 4 rows", "Failed"),
+        ('ERROR: SystemError: opening file "train.jl": No such file or directory', "Failed"),
+        ("ERROR: KeyError: 'text'", "Unresolved"),
+        ("Parse error near line 5: no such column: label", "Unresolved"),
+        ("timeout: sending signal TERM to command 'python'", "Unresolved"),
+    ],
+)
+def test_a_last_error_is_named_and_ends_the_job_only_if_nothing_caught_it(text, outcome):
+    result = analyse({"job": [f"loading the data\n{text}\n"]})
+    assert result.outcome == outcome
+    assert result.failure or result.last_error
+    assert any(text.splitlines()[-1] in each.text for each in result.findings[0].evidence)

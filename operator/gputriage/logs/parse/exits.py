@@ -34,7 +34,9 @@ _UNCAUGHT_ERROR = re.compile(
     "|".join(
         (
             r"^panic: |^fatal error: (?:runtime: |all goroutines|concurrent map|stack overflow)",  # Go
-            r"^ERROR: LoadError: ",  # Julia
+            # Julia. A Python logger can write "ERROR: KeyError: ", so only Julia's own names count.
+            r"^ERROR: (?:(?:Load|Init|Method|UndefVar|Bounds|Domain|Inexact)Error: "
+            r"|DimensionMismatch|TaskFailedException|SystemError: opening file )",
             r"^Unhandled exception\. \S+Exception",  # .NET
             # Rust prints the error that main returns in its debugging form, unlike Python's repr.
             r"^Error: (?:[A-Z]\w* \{ \w+: .*\}|(?!\w+(?:Error|Exception)\()[A-Z]\w*\([^']*\))$",

@@ -21,6 +21,9 @@ _LIBRARY = re.compile(
 _LAUNCHER = re.compile(r"torch/distributed/(?:run\.py|launch|elastic/(?:agent|rendezvous))")
 # Where the interpreter begins. An exception that gets back there ends the program.
 _ENTRIES = ("in <module>", "in _run_module_as_main")
+_PACKAGE_TOP = re.compile(r'File "[^"]{0,1000}-packages[/\\][^"]{1,1000}", line \d+, in <module>$')
+# A package's file that is run as a script gets to work with a plain call, such as main().
+_PLAIN_CALL = re.compile(r"(?:raise )?[\w.]{1,200}\(")
 # multiprocessing starts a child in an interpreter of its own, and the parent can outlive it.
 _CHILD_ENTRY = "in spawn_main"
 # Python prints these without a traceback's heading when the main script does not compile.
@@ -100,6 +103,8 @@ class Traceback:
         self._announced = -PATIENCE
         self._last_part = -PATIENCE
         self._awaits_first_frame = False
+        # Its first frame is the top level of a file in an installed package.
+        self._begins_in_a_package = False
         # Some exports strip the indentation, which is all that marks a source line.
         self._is_flat = False
         # It has had its heading, and not yet its exception.
@@ -127,6 +132,7 @@ class Traceback:
         part = self._part(message, text, number)
         if has_rank_prefix and awaited_first_frame and not self._awaits_first_frame:
             self.reach = Reach.UNCAUGHT if self.reach is Reach.CAUGHT else self.reach
+            self._begins_in_a_package = False
         if part is Part.EXCEPTION and self._dying_threads and self.reach is not Reach.UNCAUGHT:
             self.reach = Reach.THREAD
             self._dying_threads -= 1
@@ -167,7 +173,7 @@ class Traceback:
             self._awaits_message, self._is_under_a_sample = text.rstrip().endswith(":"), False
             return Part.EXCEPTION
         elif self.is_open and self._is_source(message):
-            self.source = self.source or text[:400]
+            self._read_source(text[:400])
         else:
             return Part.OUTSIDE
         return Part.INSIDE
@@ -218,13 +224,14 @@ class Traceback:
 
     def _forget_frames(self) -> None:
         self.frames.clear()
-        self.own_frame, self.is_original = "", False
+        self.own_frame, self.is_original, self._begins_in_a_package = "", False, False
         self.reach, self.from_launcher, self.has_relative_entry = Reach.UNKNOWN, False, False
 
     def _read_frame(self, frame: str, is_flat: bool) -> None:
         if self._awaits_first_frame:
             self.reach = Reach.UNCAUGHT if frame.endswith(_ENTRIES) else Reach.CAUGHT
             self.has_relative_entry = _RELATIVE_FRAME.match(frame) is not None
+            self._begins_in_a_package = _PACKAGE_TOP.match(frame) is not None
             if self.has_relative_entry and self._is_under_a_sample:
                 self.reach = Reach.IGNORED
         elif frame.endswith(_CHILD_ENTRY) and len(self.frames) == 1:
@@ -236,6 +243,14 @@ class Traceback:
             self.from_launcher = True
         self.is_open, self.source = True, ""
         self._is_flat, self._awaits_first_frame = is_flat, False
+
+    def _read_source(self, text: str) -> None:
+        if self.source:
+            return
+        self.source = text
+        # Had an error in importing a package been uncaught, the importer's frame would come first.
+        if self._begins_in_a_package and len(self.frames) == 1 and not _PLAIN_CALL.match(text):
+            self.reach = Reach.CAUGHT
 
     def _is_source(self, message: str) -> bool:
         return message.startswith(("  ", "\t", "│")) or (self._is_flat and not self.source)

@@ -269,6 +269,7 @@ rows:
     next: Check the job's deadline or maximum running time.
     match: |
       cancelled at*due to time limit
+      ^timeout: sending signal
     platform: |
       ^deadlineexceeded
       longer than {the |}specified deadline
