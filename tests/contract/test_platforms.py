@@ -140,7 +140,7 @@ async def test_a_waiting_job_is_shown_just_as_in_the_list_of_waiting_work(platfo
 async def test_holders_say_who_holds_how_many_gpus_where_and_since_when(platform):
     async with platform.of_world(World(held=(8, 4, 0))) as bench, sources_of(bench) as sources:
         listed = await sources.holders.list_holders("", "")
-        holders = sorted(listed.holders, key=lambda holder: holder.name)
+        holders = sorted((each for each in listed.holders if each.nodes), key=lambda h: h.name)
         jobs = [await sources.jobs.get(holder.id) for holder in holders]
         spare = {n.name: n.spare for n in (await sources.capacity.read_capacity("")).nodes}
     assert [(h.name, h.project, h.gpus, list(h.nodes)) for h in holders] == [
@@ -148,6 +148,9 @@ async def test_holders_say_who_holds_how_many_gpus_where_and_since_when(platform
         ("on-n1", platform.project, 4, ["n1"]),
     ]
     assert listed.gaps == ()
+    # On Kubernetes, a pod that waits already counts against its quota.
+    others = [(h.name, h.gpus, h.reserved_gpus) for h in listed.holders if not h.nodes]
+    assert others == ([("waits", 0, 8)] if "pod/" in platform.prefixes else [])
     for holder, job in zip(holders, jobs, strict=True):
         ((node, held),) = holder.nodes.items()
         assert (job.name, job.state) == (holder.name, JobState.RUNNING)
@@ -160,7 +163,8 @@ async def test_holders_say_who_holds_how_many_gpus_where_and_since_when(platform
 
 async def test_trails_agree_with_holders_and_with_each_jobs_trace(platform):
     async with platform.of_world(World(held=(8, 4, 0))) as bench, sources_of(bench) as sources:
-        holders = {each.id: each for each in (await sources.holders.list_holders("", "")).holders}
+        every_holder = (await sources.holders.list_holders("", "")).holders
+        holders = {each.id: each for each in every_holder if each.gpus}
         listed = await sources.trails.list_trails("", 3600)
         traced = [(await sources.trails.trace_job(each.id)).trail for each in listed.trails]
         project_uid = await sources.trails.project_uid(platform.project)

@@ -53,7 +53,7 @@ class ActivitySource(Protocol):
 
 class HolderSource(Protocol):
     async def list_holders(self, scope: str, project: str) -> HolderList:
-        """The running workloads of every project.
+        """The workloads of every project that run, or that hold quota while they wait.
 
         If that is forbidden, a backend may return only those of `project`.
         """
