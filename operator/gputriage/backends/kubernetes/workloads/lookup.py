@@ -24,10 +24,10 @@ _DEEPEST = 5
 
 async def read_graph(survey: Survey, pods: Sequence[P], kinds: Iterable[Kind] = KINDS) -> Graph[P]:
     owners = await survey.read_all(*(kind.view for kind in kinds))
-    if kinds is KINDS:
+    if kinds is KINDS and (known_to_kueue := await owners_without_pods(survey)):
         members: list[PodOwner | Member] = [*owners, *pods]
         seen = {each.uid for each in members} | {each.owner.uid for each in members if each.owner}
-        owners += [each for each in await owners_without_pods(survey) if each.uid not in seen]
+        owners += [each for each in known_to_kueue if each.uid not in seen]
     return Graph(owners, pods)
 
 
