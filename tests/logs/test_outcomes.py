@@ -228,6 +228,13 @@ def outcome_of_lines(logs):
     return analyse({name: ["\n".join([*log, ""])] for name, log in logs.items()}).outcome
 
 
+def broken_pipe(source):
+    return (
+        'Traceback (most recent call last):\n  File "/app/rows.py", line 4, in <module>\n'
+        f"    {source}\nBrokenPipeError: [Errno 32] Broken pipe"
+    )
+
+
 def from_a_package(source, label=""):
     lines = (
         "Traceback (most recent call last):",
@@ -251,6 +258,10 @@ def from_a_package(source, label=""):
         ('ERROR: SystemError: opening file "train.jl": No such file or directory', "Failed"),
         ("ERROR: KeyError: 'text'", "Unresolved"),
         ("Parse error near line 5: no such column: label", "Unresolved"),
+        ("eval.zst : Read error (39) : premature end", "Unresolved"),
+        (broken_pipe("print(row)"), "Unresolved"),
+        (broken_pipe("sys.stdout.write(row)"), "Unresolved"),
+        (broken_pipe("connection.sendall(row)"), "Failed"),
         ("timeout: sending signal TERM to command 'python'", "Unresolved"),
     ],
 )

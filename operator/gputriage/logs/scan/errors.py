@@ -1,5 +1,6 @@
 """Makes an error of a line: its signature, how far it got, and whether it reports an ending."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -14,6 +15,7 @@ from gputriage.logs.scan.launcher import is_from_a_launcher
 SIGNALS = (Code.WORKER_KILLED, Code.NATIVE_CRASH, Code.BUS_ERROR)
 # PyTorch's watchdog takes its process down when a collective times out.
 _DEATHS = (*SIGNALS, Code.OOM_KILLED, Code.COLLECTIVE_TIMEOUT)
+_PRINTS = re.compile(r"\bprint\(|\bstdout\b")
 _WAIT_IN: dict[str, Callable[[str], waits.Wait | None]] = {
     Code.COLLECTIVE_TIMEOUT: waits.timeout_in,
     Code.PEER_DISCONNECTED: waits.disconnection_in,
@@ -72,6 +74,10 @@ def reach_of_exception(line: Line, traceback: Traceback) -> Reach:
     is_logged = line.body != line.message
     if traceback.is_handled or (is_logged and lines.level_of(line) is Level.MILD):
         return Reach.IGNORED
+    # As in `producer | head`, the pipe's reader has stopped. That need not end the script.
+    was_printing = traceback.frames and _PRINTS.search(traceback.source)
+    if was_printing and line.message.startswith("BrokenPipeError"):
+        return Reach.CAUGHT
     return Reach.THREAD if traceback.is_in_thread else traceback.reach
 
 
