@@ -66,7 +66,8 @@ class Archive:
         now = self._clock()
         first_day = day_of(now - timedelta(seconds=since_seconds))
         ledger, days, gaps = None, dict[date, Day](), list[Gap]()
-        async for record in self._store.list(self._selector(RecordType.LEDGER, RecordType.DAY)):
+        selector = layout.selector(self._backend, RecordType.LEDGER, RecordType.DAY)
+        async for record in self._store.list(selector):
             if record.spec.expires <= now or (record.spec.day or first_day) < first_day:
                 continue
             try:
@@ -177,14 +178,10 @@ class Archive:
         return [each for each in known.values() if project in ("", each.project)]
 
     async def _list(self, project: str) -> dict[str, Contents]:
-        selector = self._selector(RecordType.JOBS)
+        selector = layout.selector(self._backend, RecordType.JOBS)
         if project:
             selector += f",{layout.PROJECT_LABEL}={layout.label_value(project)}"
         return {each.metadata.name: Contents.of(each) async for each in self._store.list(selector)}
-
-    def _selector(self, *types: RecordType) -> str:
-        backend = f"{layout.BACKEND_LABEL}={layout.label_value(self._backend)}"
-        return f"{backend},{layout.TYPE_LABEL} in ({','.join(types)})"
 
 
 def _entries_in(record: DiagnosisRecord) -> list[Entry]:

@@ -74,8 +74,7 @@ class Books:
 
     async def _first_uncounted(self, now: datetime, keep: timedelta) -> datetime:
         """Days can outlive their ledger, if someone deletes it."""
-        backend = f"{layout.BACKEND_LABEL}={layout.label_value(self._backend)}"
-        days = self._store.list(f"{backend},{layout.TYPE_LABEL} in ({RecordType.DAY})")
+        days = self._store.list(layout.selector(self._backend, RecordType.DAY))
         ends = [start_of(each.spec.day) + _A_DAY async for each in days if each.spec.day]
         earliest = start_of(day_of(now - min(keep, _FIRST_LOOK_BACK)))
         return min(max([earliest, *ends]), now - timedelta(seconds=1))

@@ -43,6 +43,11 @@ def label_value(name: str) -> str:
     return name if _LABEL_VALUE.fullmatch(name) else digest(name)
 
 
+def selector(backend: str, *types: RecordType) -> str:
+    """The label selector of a backend's records of these types."""
+    return f"{BACKEND_LABEL}={label_value(backend)},{TYPE_LABEL} in ({','.join(types)})"
+
+
 def record_name(backend: str, day: date | None, project: str = "", project_uid: str = "") -> str:
     """A name that people can read, which the digest makes unique. With no day, the ledger's."""
     parts = (backend[:40], str(day or "ledger"), project[:40])

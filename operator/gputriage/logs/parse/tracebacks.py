@@ -27,7 +27,7 @@ _PLAIN_CALL = re.compile(r"(?:raise )?[\w.]{1,200}\(")
 # multiprocessing starts a child in an interpreter of its own, and the parent can outlive it.
 _CHILD_ENTRY = "in spawn_main"
 # Python prints these without a traceback's heading when the main script does not compile.
-_COMPILE_ERRORS = ("SyntaxError", "IndentationError", "TabError")
+COMPILE_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _HANDLED = (
     "Exception ignored ",
     "Error in atexit",
@@ -167,7 +167,7 @@ class Traceback:
             if not self.is_open and number - self._announced > 1:
                 self.announce(-PATIENCE)
                 self._forget_frames()
-            elif self.frames and text.startswith(_COMPILE_ERRORS) and self.reach is Reach.UNKNOWN:
+            elif self.frames and text.startswith(COMPILE_ERRORS) and self.reach is Reach.UNKNOWN:
                 self.reach = Reach.UNCAUGHT
             self.is_open = self._awaits_first_frame = self._awaits_exception = False
             self._awaits_message, self._is_under_a_sample = text.rstrip().endswith(":"), False

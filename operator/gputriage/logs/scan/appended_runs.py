@@ -4,11 +4,10 @@ import re
 
 from gputriage.logs.facts import ErrorLine
 from gputriage.logs.parse.catalogue import Code, SignatureRole
-from gputriage.logs.parse.tracebacks import Reach
+from gputriage.logs.parse.tracebacks import COMPILE_ERRORS, Reach
 
 _FIGURES = re.compile(r"\d+")
 _TOP = "in <module>"
-_COMPILE_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _NO_SCRIPT = ": can't open file "
 
 
@@ -34,5 +33,5 @@ def cannot_have_started(ending: ErrorLine) -> bool:
     """Every rank of a run meets this error before any work, so what follows is another run's."""
     is_an_import = ending.signature.reason == Code.MODULE_MISSING or "ImportError" in ending.message
     is_at_loading = is_an_import and ending.frame.endswith(_TOP)
-    is_at_loading |= ending.message.startswith(_COMPILE_ERRORS)
+    is_at_loading |= ending.message.startswith(COMPILE_ERRORS)
     return ending.rank is None and (is_at_loading or _NO_SCRIPT in ending.message)

@@ -5,8 +5,7 @@ from gputriage.backends import wire
 
 def priority_of(pod: object) -> int | None:
     """It may be negative. A template has none until admission has resolved its PriorityClass."""
-    priority = wire.dig(pod, "spec", "priority")
-    return priority if isinstance(priority, int) else None
+    return wire.signed(pod, "spec", "priority")
 
 
 def preempts_on_its_own(pod: object) -> bool:

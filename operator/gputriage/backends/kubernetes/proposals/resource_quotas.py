@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
-from gputriage.backends.kubernetes.pods.requests import amounts
+from gputriage.backends.kubernetes.pods.requests import REQUIRED, amounts
 from gputriage.backends.kubernetes.proposals.limit_ranges import of_the_pod
 from gputriage.backends.kubernetes.waiting.gates.admission import QUOTAS
 from gputriage.backends.kubernetes.waiting.work import Work
@@ -23,7 +23,6 @@ _MUST_BE_STATED = {
     for prefix, part in (("", "requests"), ("requests.", "requests"), ("limits.", "limits"))
     for name in ("cpu", "memory")
 }
-_REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 _PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
 
@@ -118,7 +117,7 @@ def _is_in_scope(spec: Row, scope: LabelRule) -> bool:
 def _looks_at_other_namespaces(spec: Row) -> bool:
     terms: list[object] = []
     for part in (wire.dig(spec, "affinity", key) for key in ("podAffinity", "podAntiAffinity")):
-        terms += wire.rows(part, _REQUIRED)
+        terms += wire.rows(part, REQUIRED)
         terms += (each.get("podAffinityTerm") for each in wire.rows(part, _PREFERRED))
     return any(
         wire.dig(each, "namespaces") or wire.dig(each, "namespaceSelector") is not None

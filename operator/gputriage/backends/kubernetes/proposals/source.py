@@ -13,6 +13,7 @@ from gputriage.backends.kubernetes.kinds import POD
 from gputriage.backends.kubernetes.kinds.base import PodOwner, PodSet
 from gputriage.backends.kubernetes.namespaces import NAMESPACES, read_namespace
 from gputriage.backends.kubernetes.pods.pod import PODS
+from gputriage.backends.kubernetes.pods.priority import priority_of
 from gputriage.backends.kubernetes.pods.requests import NAME_FIELD, equal_to, pod_needs
 from gputriage.backends.kubernetes.proposals import resource_quotas
 from gputriage.backends.kubernetes.proposals.admission import Admission
@@ -21,9 +22,9 @@ from gputriage.backends.kubernetes.proposals.sizes import manifest_of_size
 from gputriage.backends.kubernetes.proposals.templates import kind_of, owner_of_manifest
 from gputriage.backends.kubernetes.waiting.order import GATES
 from gputriage.backends.kubernetes.waiting.pending import as_pending
+from gputriage.backends.kubernetes.waiting.queues.kueue.objects import QUEUE_LABEL
 from gputriage.backends.kubernetes.waiting.work import MOST_PODS, Work, asks_for
 from gputriage.backends.kubernetes.workloads.families import Family
-from gputriage.backends.kubernetes.workloads.kueue_workloads import GROUP as KUEUE_GROUP
 from gputriage.backends.wire import Row
 from gputriage.evidence.interruptions import PreemptingWorkload
 from gputriage.evidence.placement import Pin
@@ -98,7 +99,7 @@ class KubernetesProposals:
         fewest = min(owner.minimum or total, total)
         work = await past_the_gates(total)
         smaller = await past_the_gates(fewest) if fewest < total else None
-        is_queued = f"{KUEUE_GROUP}/queue-name" in work.family.top.labels
+        is_queued = QUEUE_LABEL in work.family.top.labels
         components = (
             "" if owner.kind is POD else owner.kind.controller,
             KUEUE if is_queued else "",
@@ -121,7 +122,7 @@ class KubernetesProposals:
     def _as_start(self, work: Work, survey: Survey) -> ProposedStart:
         workload = as_pending(work, survey, self._pool_labels)
         # A workload that exists may have the same name, and is no part of this one.
-        priority = wire.signed(work.asks[0].row, "spec", "priority") if work.asks else None
+        priority = priority_of(work.asks[0].row) if work.asks else None
         workload = replace(workload, id=f"{workload.id} (new)", priority=priority, is_pooled=True)
         return ProposedStart(workload, _named(work.preempts), _named(work.may_preempt_for_room))
 

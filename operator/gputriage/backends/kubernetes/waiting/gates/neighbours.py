@@ -21,7 +21,6 @@ from gputriage.backends.kubernetes.pods.selectors import (
     with_label_keys,
 )
 from gputriage.backends.kubernetes.waiting.work import Ask, GateReader, Work
-from gputriage.backends.kubernetes.workloads.families import Graph
 from gputriage.backends.kubernetes.workloads.lookup import whole_graph
 from gputriage.backends.wire import Row
 from gputriage.evidence.neighbours import Neighbour, Promise, Selection
@@ -63,7 +62,6 @@ class _Cluster:
     def __init__(self, survey: Survey, pods: Sequence[Pod]) -> None:
         self._survey, self.index = survey, PodIndex(pods)
         self._found: dict[_Query, _Found] = {}
-        self._graph: Graph[Pod] | None = None
         self._knows_namespaces: bool | None = None
 
     async def can_judge(self, terms: Sequence[Term]) -> bool:
@@ -93,14 +91,14 @@ class _Cluster:
         return self._found[query]
 
     async def _by_workload(self, pods: Sequence[Pod]) -> tuple[Neighbour, ...]:
-        self._graph = self._graph or await self._survey.derived(whole_graph)
+        graph = await self._survey.derived(whole_graph)
         siblings = defaultdict(list)
         for pod in pods:
             is_alone = pod.owner is None or pod.owner.kind in ("Node", "Pod")
             siblings[pod.namespace, pod.uid if is_alone else pod.owner].append(pod)
         nodes: dict[tuple[str, str], list[str]] = defaultdict(list)
         for each in siblings.values():
-            top = self._graph.top_of(each[0])
+            top = graph.top_of(each[0])
             nodes[top.id, top.namespace] += [pod.node for pod in each]
         return tuple(Neighbour(*key, tuple(names)) for key, names in sorted(nodes.items()))
 

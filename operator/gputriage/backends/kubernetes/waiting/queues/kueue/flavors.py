@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gputriage.backends import placement, wire
 from gputriage.backends.kubernetes.cache.survey import Named
-from gputriage.backends.kubernetes.pods.requests import equal_to, node_terms
+from gputriage.backends.kubernetes.pods.requests import REQUIRED, equal_to, node_terms
 from gputriage.backends.kubernetes.waiting.queues.kueue.requests import SetRequest
 from gputriage.backends.kubernetes.waiting.work import Ask
 from gputriage.backends.wire import Row
@@ -13,8 +13,6 @@ from gputriage.evidence.placement import Affinity, Pin, PodRequest
 from gputriage.rules.waiting.constraints import holds, untolerated
 from gputriage.rules.waiting.phrases import taint_in_words
 from gputriage.rules.wording import listing
-
-_REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
 
 
 def resource_groups(queue: Row) -> list[tuple[tuple[str, ...], list[str]]]:
@@ -56,7 +54,7 @@ def objection(pods: SetRequest, name: str, queue: Row, flavors: Named) -> str:
     labels = wire.mapping(flavor, "nodeLabels")
     constraints = {
         "node selector": (equal_to(wire.mapping(spec, "nodeSelector")),),
-        "node affinity": node_terms(wire.dig(spec, *_REQUIRED)),
+        "node affinity": node_terms(wire.dig(spec, "affinity", "nodeAffinity", REQUIRED)),
     }
     for words, terms in constraints.items():
         if terms and not _allows(terms, labels):
