@@ -1580,7 +1580,8 @@ spec:
                         description: The GPU-hours that were kept from others.
                         type: number
                       lost:
-                        description: At least this many of them went to work that was not kept.
+                        description: How many of them were lost. A failed job with no checkpoint that
+                          was seen loses them all.
                         type: number
                       idle:
                         type: number
@@ -1616,7 +1617,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: At least this many of them went to work that was not kept.
+                              description: How many of them were lost. A failed job with no checkpoint
+                                that was seen loses them all.
                               type: number
                             idle:
                               type: number
@@ -1739,7 +1741,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: At least this many of them went to work that was not kept.
+                              description: How many of them were lost. A failed job with no checkpoint
+                                that was seen loses them all.
                               type: number
                             idle:
                               type: number

@@ -1919,7 +1919,8 @@ spec:
                         description: The GPU-hours that were kept from others.
                         type: number
                       lost:
-                        description: At least this many of them went to work that was not kept.
+                        description: How many of them were lost. A failed job with no checkpoint that
+                          was seen loses them all.
                         type: number
                       idle:
                         type: number
@@ -1955,7 +1956,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: At least this many of them went to work that was not kept.
+                              description: How many of them were lost. A failed job with no checkpoint
+                                that was seen loses them all.
                               type: number
                             idle:
                               type: number
@@ -2080,7 +2082,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: At least this many of them went to work that was not kept.
+                              description: How many of them were lost. A failed job with no checkpoint
+                                that was seen loses them all.
                               type: number
                             idle:
                               type: number

@@ -1587,7 +1587,8 @@ spec:
                         description: The GPU-hours that were kept from others.
                         type: number
                       lost:
-                        description: At least this many of them went to work that was not kept.
+                        description: How many of them were lost. A failed job with no checkpoint that
+                          was seen loses them all.
                         type: number
                       idle:
                         type: number
@@ -1623,7 +1624,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: At least this many of them went to work that was not kept.
+                              description: How many of them were lost. A failed job with no checkpoint
+                                that was seen loses them all.
                               type: number
                             idle:
                               type: number
@@ -1748,7 +1750,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: At least this many of them went to work that was not kept.
+                              description: How many of them were lost. A failed job with no checkpoint
+                                that was seen loses them all.
                               type: number
                             idle:
                               type: number

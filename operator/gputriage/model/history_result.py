@@ -17,7 +17,7 @@ class HistoryHours(Model):
     held: Amount
     """The GPU-hours that were kept from others."""
     lost: Amount
-    """At least this many of them went to work that was not kept."""
+    """How many of them were lost. A failed job with no checkpoint that was seen loses them all."""
     idle: Amount | None = None
     """How many of them were idle. Absent if utilisation was not read."""
 
