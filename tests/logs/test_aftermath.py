@@ -18,11 +18,35 @@ def is_in_doubt(result):
     return result.outcome == "Unresolved" and result.last_error is not None
 
 
-@pytest.mark.parametrize(("ending", "short", "long"), [(KILLED, 15, 40), (EXITED, 40, 80)])
+@pytest.mark.parametrize(("ending", "short", "long"), [(KILLED, 2, 3), (EXITED, 40, 80)])
 def test_more_output_than_an_epilogue_leaves_an_ending_in_doubt(ending, short, long):
     assert read(ending, prose(short)).outcome == "Failed"
     assert is_in_doubt(read(ending, prose(long)))
     assert read(ending, prose(long), exit_code=1).outcome == "Failed"
+
+
+def test_lines_that_read_as_an_epilogue_can_be_many():
+    assert read(KILLED, prose(15).replace("now at", "copied")).outcome == "Failed"
+    assert is_in_doubt(read(KILLED, prose(40).replace("now at", "copied")))
+
+
+def test_results_after_a_traceback_show_that_the_script_caught_it():
+    results = steps(1, 4, "numpy {0} 7{0}.1 us")
+    assert is_in_doubt(read(crashed("ModuleNotFoundError: No module named 'jax'"), results))
+
+
+def test_the_rest_of_an_exceptions_message_is_no_sign_of_life():
+    advice = [
+        f"If you use a {each} model, check that it exists." for each in ("local", "hub", "new")
+    ]
+    assert read(crashed("RuntimeError: No config file found"), *advice).outcome == "Failed"
+    assert is_in_doubt(read(crashed("KeyError: 'config'"), *advice))
+
+
+def test_a_program_that_never_started_leaves_no_flood_of_errors():
+    refusal = "main.py: error: unrecognized arguments: --optimizer adam"
+    flood = steps(0, 2000, "ERROR: row {0} has no parent")
+    assert is_in_doubt(read(refusal, flood, "Done"))
 
 
 def test_only_python_can_have_held_its_output_back():
@@ -56,7 +80,9 @@ def test_what_lies_between_repeats_of_an_ending_does_not_follow_it():
 
 @pytest.mark.parametrize(("minutes", "outcome"), [(3, "Unresolved"), (0, "Failed")])
 def test_an_epilogue_does_not_go_on_for_long(minutes, outcome):
-    later = [f"2026-03-14 09:{n * minutes:02}:00,120 INFO: fold {n} scored 0.{n}" for n in range(7)]
+    later = [
+        f"2026-03-14 09:{n * minutes:02}:00,120 INFO: copied fold {n} of 1{n}" for n in range(7)
+    ]
     assert read(crashed("OSError: [Errno 98] Address already in use"), *later).outcome == outcome
 
 
@@ -142,3 +168,38 @@ def test_their_lookalikes_end_nothing(line):
 )
 def test_a_symptom_is_not_sorted_by_its_words(symptom, reason):
     assert read(crashed(symptom)).failure.reason == reason
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "gzip: stdin: not in gzip format",
+        "a.c:1:13: error: expected ';' before '}' token",
+        "FAILED test_a.py::test_a - assert 1 == 2",
+        "no checkpoint found in runs/a",
+    ],
+)
+def test_a_plain_complaint_is_named_only_at_the_end(words):
+    result = read(steps(1, 9), words, "Job ended")
+    assert (result.outcome, result.findings[0].evidence[0].text) == ("Unresolved", words)
+    assert read(words, steps(1, 9)).last_error is None
+
+
+@pytest.mark.parametrize("words", ["12 passed, 0 failed", "WARNING: could not find a font"])
+def test_a_tally_or_a_warning_is_no_complaint(words):
+    assert read(steps(1, 9), words).last_error is None
+
+
+def test_an_exception_group_passes_on_the_exception_in_it():
+    group = """\
+  + Exception Group Traceback (most recent call last):
+  |   File "/app/serve.py", line 5, in <module>
+  | ExceptionGroup: unhandled errors in a TaskGroup (1 sub-exception)
+  +-+---------------- 1 ----------------
+    | Traceback (most recent call last):
+    |   File "/app/serve.py", line 2, in load
+    | ValueError: bad shard
+    +------------------------------------"""
+    result = read(group)
+    assert result.outcome == "Failed"
+    assert result.findings[0].evidence[0].text.endswith("ValueError: bad shard")

@@ -255,3 +255,54 @@ def test_paddles_report_of_a_signal_is_a_stop():
         steps(1, 6), "FatalError: `Termination signal` is detected by the operating system."
     )
     assert result.failure.reason == "Terminated"
+
+
+def test_a_script_that_dies_twice_in_two_ways_was_run_twice():
+    first, last = crashed("NameError: name 'x' is not defined"), crashed("KeyError: 'text'")
+    assert first_quote(read(first, last)) == "KeyError: 'text'"
+    assert "NameError" in first_quote(read(first, last.replace('.py"', '_more.py"')))
+
+
+def test_a_later_run_can_die_of_a_chain_of_exceptions():
+    handling = "\nDuring handling of the above exception, another exception occurred:\n"
+    result = read(crashed(OOM), raised("KeyError: 'text'"), handling, crashed("TypeError: no text"))
+    assert (first_quote(result), len(result.attempts)) == ("KeyError: 'text'", 2)
+
+
+def test_a_kill_long_after_a_crash_is_another_runs():
+    work = "\n".join(f"now at the part called {'o' * n}" for n in range(30))
+    assert read(crashed("KeyError: 'text'"), work, "Killed").failure.reason == "WorkerKilled"
+    assert first_quote(read(crashed("KeyError: 'text'"), "Killed")) == "KeyError: 'text'"
+
+
+def test_of_caught_exceptions_with_work_between_them_the_last_stands():
+    work = "\n".join(f"now at the part called {'o' * n}" for n in range(15))
+    first, last = raised("NameError: name 'x' is not defined"), raised("KeyError: 'text'")
+    assert first_quote(read(first, work, last)) == "KeyError: 'text'"
+    assert "NameError" in first_quote(read(first, last))
+
+
+def test_other_output_under_a_tracebacks_heading_is_not_its_exception():
+    heading, rest = crashed("KeyError: 'text'").split("\n", 1)
+    result = read(heading, "Step: 99 | Loss: 1.8", rest)
+    assert (result.outcome, first_quote(result)) == ("Failed", "KeyError: 'text'")
+
+
+def test_the_second_line_of_a_warning_is_a_warning_too():
+    warning = (
+        "/opt/torch/cuda/__init__.py:143: UserWarning: \n"
+        "A40 with CUDA capability sm_86 is not compatible with the current PyTorch installation."
+    )
+    assert "optuna" in first_quote(read(missing("optuna"), warning, missing("optuna")))
+
+
+def test_an_exception_that_is_logged_after_training_leaves_the_end_in_doubt():
+    done, caught = "`Trainer.fit` stopped: `max_epochs=3` reached.", raised("KeyError: 'text'")
+    assert read(done, caught).outcome == "Finished"
+    result = read(done, "ERROR: the test failed", caught)
+    assert (result.outcome, first_quote(result)) == ("Unresolved", "KeyError: 'text'")
+
+
+def test_a_handlers_exception_is_quoted_before_its_bare_word_of_failure():
+    result = read("ERROR: task failed", raised("KeyError: 'text'"), "1 task ran successfully")
+    assert first_quote(result) == "KeyError: 'text'"

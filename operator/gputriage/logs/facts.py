@@ -49,6 +49,8 @@ class ErrorLine(Fact):
     # The last frame in the user's own code, or else the innermost frame.
     frame: str = ""
     is_own_frame: bool = False
+    # The file name of the script that it ended, if the error tells.
+    program: str = ""
     # The signature of the first exception in its chain, if that is another exception.
     origin: Signature | None = None
     # A later line gives the error behind it, as Java's "Caused by" does.
@@ -105,6 +107,8 @@ class OutputAfterEnding(Fact):
     lines: int
     # Those of a kind that the program printed before the ending too.
     familiar_lines: int
+    # Those that read neither as a script's epilogue, nor as the rest of the ending's message.
+    strange_lines: int
     # From the first to the last, or 0 if they have no times.
     seconds: float
     # The lines with which the stream opened came again after the ending.

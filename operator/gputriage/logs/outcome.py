@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from gputriage.logs.facts import ErrorLine, Exit, Step, Stop
-from gputriage.logs.parse.catalogue import Code, SignatureRole
+from gputriage.logs.parse.catalogue import CAUSES, Code, SignatureRole
 from gputriage.logs.parse.exits import is_abort_at_exit
 from gputriage.logs.parse.tracebacks import Reach
 from gputriage.logs.timeline.job import JobAttempt
@@ -51,7 +51,7 @@ def _is_shutdown_noise(attempt: JobAttempt, stream: StreamAttempt, ending: Error
 
 def _is_end_in_doubt(stream: StreamAttempt) -> bool:
     """A program can log a fatal error and exit, and its script still say that it has finished."""
-    if stream.is_in_doubt:
+    if stream.is_in_doubt or any(_is_raised_after_the_end(stream, e) for e in stream.errors):
         return True
     end, step = stream.finished, stream.last(Step)
     return end is not None and any(
@@ -60,4 +60,18 @@ def _is_end_in_doubt(stream: StreamAttempt) -> bool:
         and (step.at.offset if step else -1) < error.at.offset < end.at.offset
         and error.at.activity + 1 == end.at.activity
         for error in stream.errors
+    )
+
+
+def _is_raised_after_the_end(stream: StreamAttempt, error: ErrorLine) -> bool:
+    """Training can finish, and the test or the export that follows it fail under a handler."""
+    if error.reach is not Reach.CAUGHT or error.signature.role not in CAUSES:
+        return False
+    end = stream.finished
+    if end is None or error.at.offset < end.at.offset or error.at.activity < stream.activity:
+        return False
+    # A handler that goes on only prints the traceback, or logs it as a warning.
+    return any(
+        each.reach is Reach.LOGGED and end.at.offset < each.at.offset < error.at.offset
+        for each in stream.errors
     )

@@ -7,9 +7,9 @@ from math import inf
 from typing import NamedTuple
 
 from gputriage.evidence.jobs import JobPod
-from gputriage.logs.cause.candidate import CAUSES, LEADS, SYMPTOMS, Candidate
+from gputriage.logs.cause.candidate import LEADS, SYMPTOMS, Candidate
 from gputriage.logs.cause.in_pod import PodEvidence
-from gputriage.logs.parse.catalogue import Code, SignatureRole, named
+from gputriage.logs.parse.catalogue import CAUSES, Code, SignatureRole, named
 from gputriage.model.findings import Quote
 from gputriage.model.reasons import FailureCategory
 

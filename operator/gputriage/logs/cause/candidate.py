@@ -7,12 +7,11 @@ whether such an error is a cause or a symptom.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gputriage.logs.parse.catalogue import Signature, SignatureRole
+from gputriage.logs.parse.catalogue import CAUSES, Signature, SignatureRole
 from gputriage.logs.timeline.stream_attempt import Fate
 from gputriage.model.findings import Quote
 from gputriage.model.reasons import FailureCategory
 
-CAUSES = (SignatureRole.CAUSE, SignatureRole.GENERAL)
 LEADS = (*CAUSES, SignatureRole.CLUE)
 SYMPTOMS = (SignatureRole.SUSPECT, SignatureRole.FALLOUT)
 # From the role that explains least to the one that explains most.

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 from gputriage.evidence.jobs import JobPod, PodReport
 from gputriage.logs.cause.across_pods import Origin, find_origin
-from gputriage.logs.cause.candidate import CAUSES, ROLE_ORDER, Candidate, strongest
+from gputriage.logs.cause.candidate import ROLE_ORDER, Candidate, strongest
 from gputriage.logs.cause.in_job import JobEvidence, nothing_found
 from gputriage.logs.cause.in_pod import PodEvidence, in_exit_code
 from gputriage.logs.cause.wording import Cause, describe
 from gputriage.logs.hang.lead import Lead
 from gputriage.logs.hang.outcome import Hang
 from gputriage.logs.outcome import Outcome
+from gputriage.logs.parse.catalogue import CAUSES
 from gputriage.logs.streams import Setting
 from gputriage.logs.timeline.job import JobAttempt
 from gputriage.logs.timeline.stream_attempt import Fate
@@ -66,10 +67,17 @@ def _standing_error(pods: Sequence[PodEvidence]) -> Origin | None:
         is_an_error = each.is_an_error or each.signature.role in CAUSES
         return each.stands and is_an_error and not was_handled
 
+    def best_of(candidates: Sequence[Candidate]) -> Candidate | None:
+        best = strongest(list(filter(is_standing, candidates)))
+        if best is None or best.is_telling:
+            return best
+        # A handler logs that something failed, and the exception that it prints says why.
+        return (
+            strongest([each for each in candidates if each.is_telling and each.is_raised]) or best
+        )
+
     standing = [
-        replace(pod, best=best)
-        for pod in pods
-        if pod.log and (best := strongest(list(filter(is_standing, pod.log.candidates))))
+        replace(pod, best=best) for pod in pods if pod.log and (best := best_of(pod.log.candidates))
     ]
     return find_origin(standing)
 

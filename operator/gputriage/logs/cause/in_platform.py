@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from gputriage.evidence.jobs import JobPod
 from gputriage.evidence.messages import Message
-from gputriage.logs.cause.candidate import CAUSES, ROLE_ORDER, Candidate
+from gputriage.logs.cause.candidate import ROLE_ORDER, Candidate
 from gputriage.logs.parse.catalogue import (
+    CAUSES,
     Code,
     Signature,
     SignatureRole,

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from gputriage.logs.facts import ErrorLine, Exit
-from gputriage.logs.parse.catalogue import Code, SignatureRole
+from gputriage.logs.parse.catalogue import GRAVE, Code, SignatureRole
 from gputriage.logs.parse.tracebacks import Reach
 from gputriage.logs.scan.errors import SIGNALS
-from gputriage.logs.timeline.fates import GRAVE, later_waits
+from gputriage.logs.timeline.fates import later_waits
 from gputriage.logs.timeline.ranks import TaskRanks
 from gputriage.model.reasons import FailureCategory
 

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from gputriage.evidence.jobs import JobPod
 from gputriage.logs.cause.across_pods import Origin
-from gputriage.logs.cause.candidate import CAUSES
 from gputriage.logs.hang.outcome import Hang
 from gputriage.logs.hang.ranges import ranks_named
-from gputriage.logs.parse.catalogue import Code, Signature, SignatureRole
+from gputriage.logs.parse.catalogue import CAUSES, Code, Signature, SignatureRole
 from gputriage.logs.streams import Setting
 from gputriage.model.findings import Quote
 from gputriage.model.reasons import Confidence, FailureCategory

@@ -35,6 +35,11 @@ class SignatureRole(StrEnum):
     CONTEXT = auto()
 
 
+CAUSES = (SignatureRole.CAUSE, SignatureRole.GENERAL)
+# A process seldom gets over one of these. A rank that skips its batch leaves its peers waiting.
+GRAVE = (FailureCategory.OUT_OF_MEMORY, FailureCategory.HARDWARE, FailureCategory.STORAGE)
+
+
 class Code(StrEnum):
     """The reasons of the signatures that rules refer to. The catalogue has many more."""
 

@@ -29,6 +29,7 @@ _NATIVE_DEATH = re.compile(
 _USAGE_ERROR = re.compile(
     r"^(\S+): error: (?:unrecognized arguments|the following arguments are|argument )"
 )
+_NO_SCRIPT = re.compile(r": can't open file '([^']+)': \[Errno")
 # What the runtimes of other languages print of an error that the program did not catch.
 _UNCAUGHT_ERROR = re.compile(
     "|".join(
@@ -60,6 +61,7 @@ _BY_THE_PROCESS = re.compile(
             r"^\S+: (?:line )?\d+: (?:[Ss]yntax error(?: near unexpected|: unexpected end|: .*unexpected)"
             r"|unexpected EOF while looking|\S+: (?:unbound variable|parameter not set)$)",
             _USAGE_ERROR.pattern,
+            _NO_SCRIPT.pattern,
             r"python[\d.]*: (?:can't open file|No module named|Error while finding module)",
             r"error while loading shared libraries|^exec \S+: ",
             r"EngineCore (?:encountered a fatal error|failed to start)",  # vLLM
@@ -124,8 +126,11 @@ def is_crash_footer(message: str) -> bool:
     return _CRASH_FOOTER.match(message[:_LONGEST_LINE]) is not None
 
 
-def program_refusing_arguments(message: str) -> str | None:
-    return usage[1] if (usage := _USAGE_ERROR.match(message[:_LONGEST_LINE])) else None
+def program_that_could_not_start(message: str) -> str:
+    """The script that refused its arguments or was not found, if the line says so."""
+    text = message[:_LONGEST_LINE]
+    found = _USAGE_ERROR.match(text) or _NO_SCRIPT.search(text)
+    return found[1].rpartition("/")[2] if found else ""
 
 
 def is_native_death(message: str) -> bool:
@@ -138,7 +143,7 @@ def is_uncaught_error(message: str) -> bool:
 
 def is_pythons_exit(message: str) -> bool:
     """Whether a Python program exits in order after this line, and so writes out what it held back."""
-    return message.startswith(_HYDRA_FAILED) or program_refusing_arguments(message) is not None
+    return message.startswith(_HYDRA_FAILED) or _USAGE_ERROR.match(message) is not None
 
 
 def is_of_a_vanished_worker(message: str) -> bool:

@@ -64,6 +64,8 @@ _ADVICE = re.compile(
     r"\b(?:if (?:you|this|it|the|there)|in case|to (?:avoid|prevent)|(?:may|might|can|could) "
     r"(?:cause|lead|result)|(?:tip|hint|note):)"
 )
+# A Python warning whose message begins on the next line. The line that raised it, indented, ends it.
+_OPEN_WARNING = re.compile(r":\d{1,9}: \w{0,40}Warning: *\n(?:(?!Traceback)\S.*\n){0,4}\Z")
 _JSON_ERROR = re.compile(r'(?i)"(?:level|levelname|severity)": ?"(?:error|critical|fatal)"')
 # Ranks that write at once: one begins in the middle of another's line, or among its carets.
 _GLUED = re.compile(r"(?<=[^\s:\]m])(?=\[rank\d{1,6}\]:[ \[])")
@@ -153,6 +155,10 @@ def panicked_thread_in(message: str) -> str | None:
 def opens_a_sample(message: str) -> bool:
     """Whether the line heads a model's input or output, which can hold any text."""
     return _SAMPLE_HEADING.match(message) is not None
+
+
+def ends_within_a_warning(text: str) -> bool:
+    return _OPEN_WARNING.search(text) is not None
 
 
 def is_native_exception(message: str) -> bool:

@@ -21,6 +21,7 @@ _LIBRARY = re.compile(
 _LAUNCHER = re.compile(r"torch/distributed/(?:run\.py|launch|elastic/(?:agent|rendezvous))")
 # Where the interpreter begins. An exception that gets back there ends the program.
 _ENTRIES = ("in <module>", "in _run_module_as_main")
+_SCRIPT = re.compile(r'File "(?:[^"]{0,1000}[/\\])?([^"/\\]{1,200})", line \d+, in <module>$')
 _PACKAGE_TOP = re.compile(r'File "[^"]{0,1000}-packages[/\\][^"]{1,1000}", line \d+, in <module>$')
 # A package's file that is run as a script gets to work with a plain call, such as main().
 _PLAIN_CALL = re.compile(r"(?:raise )?[\w.]{1,200}\(")
@@ -86,6 +87,8 @@ class Traceback:
         self.source = ""
         # The innermost frame that is in no installed package.
         self.own_frame = ""
+        # The file name of the script or module that the interpreter was started with.
+        self.program = ""
         self.reach = Reach.UNKNOWN
         self.from_launcher = False
         # It was printed for information, and ended nothing.
@@ -163,7 +166,7 @@ class Traceback:
             self._read_frame(f'File "{rich[1]}", line {rich[2]}, in {rich[3]}', is_flat=False)
         elif self.is_open and _CELL.match(text):
             self.reach, self._awaits_first_frame = Reach.UNCAUGHT, False
-        elif is_exception(message, ends_traceback=self.is_open):
+        elif is_exception(message, ends_traceback=self.is_open and not self._awaits_first_frame):
             if not self.is_open and number - self._announced > 1:
                 self.announce(-PATIENCE)
                 self._forget_frames()
@@ -224,6 +227,7 @@ class Traceback:
 
     def _forget_frames(self) -> None:
         self.frames.clear()
+        self.program = ""
         self.own_frame, self.is_original, self._begins_in_a_package = "", False, False
         self.reach, self.from_launcher, self.has_relative_entry = Reach.UNKNOWN, False, False
 
@@ -237,6 +241,8 @@ class Traceback:
         elif frame.endswith(_CHILD_ENTRY) and len(self.frames) == 1:
             self.reach = Reach.CAUGHT
         self.frames.append(frame)
+        if not self.program and (script := _SCRIPT.match(frame)):
+            self.program = script[1]
         if not _LIBRARY.match(frame):
             self.own_frame = frame
         elif "torch/distributed/" in frame and _LAUNCHER.search(frame):

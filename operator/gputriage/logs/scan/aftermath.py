@@ -7,7 +7,8 @@ by the job's script. The timeline decides from their amount whether the ending s
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from gputriage.logs.facts import ErrorLine, OutputAfterEnding, Position
@@ -25,6 +26,7 @@ _AFTERMATH = re.compile(
             # Stacks, also those that several processes print into each other.
             r'file "|  file |, line\b|^\s*(?:at |\[?\d+[]:] )|^(?:frame |goroutine |#)',
             r"0x[\da-f]{4}|\.so\b|most recent call|above exception|extension modules",
+            r"^\S+::\S+$|^<.+>::",
             r"stack|backtrace|warn|nccl|shut(?:ting)? ?down|killing|terminat|clean(?:ing)? ?up|waiting",
             r"^(?:srun|slurmstepd|\[mpiexec|\[proxy)|wandb|comet |neptune|mlflow|clearml",
             # Monitors and probes.
@@ -35,6 +37,20 @@ _AFTERMATH = re.compile(
 )
 # Nothing after the start of LSF's report, or of scontrol's or seff's, is the program's.
 _BATCH_REPORT = re.compile(rb"Sender: LSF System|\nJobId=\d+ |\nJob ID: \d+\n")
+# What a job's script prints after its command, whether or not that worked.
+_EPILOGUE = re.compile(
+    r"\b(?:done|end(?:s|ed|ing)?|finish|complet|exit|fail|stop|clos(?:ed|ing)|bye|goodbye|leaving"
+    r"|job|took|elapsed|duration|time|real|user|sys|usage|summary|status|state|return code|rc\b"
+    r"|cop(?:y|ied)|sync|rsync|upload|sent|flush|remov|delet|archiv|total size|logs?\b)"
+    r"|\b(?:mon|tue|wed|thu|fri|sat|sun) .{3,12}\d:\d\d"
+)
+# The later lines of an exception's message are sentences, or are indented.
+_SENTENCE = re.compile(r"^\s|[a-z`'\")\]][.:?]\s*$|^[A-Z][a-z]*:?(?: \S+){7}")
+_ONE_LINE_MESSAGE = re.compile(
+    r"(?:Name|Key|Index|Attribute|ModuleNotFound|FileNotFound|ZeroDivision|UnboundLocal)Error"
+)
+# The most lines that a script's epilogue is taken to have. Real ones seldom reach ten.
+LINES_OF_AN_EPILOGUE = 25
 _DEEP_INDENT = " " * 4
 _FIGURES = re.compile(r"\s*\d[\d.,:]*\s*")
 _WORD_OR_PERCENTAGE = re.compile(r"[^\W\d]{3}|\d%")
@@ -113,6 +129,7 @@ class AfterEnding:
             size=size_before + last,
             lines=lines,
             familiar_lines=familiar_lines,
+            strange_lines=self._count_strange(own),
             seconds=seconds,
             began_again=self.openings.are_repeated_in(
                 after if has_come_again else self._since_ending
@@ -121,11 +138,26 @@ class AfterEnding:
             is_unbuffered=is_unbuffered,
         )
 
+    @staticmethod
+    def has_own_lines(text: bytes, count: int) -> bool:
+        """Whether, after its first line, it has more than that many that no death explains."""
+        own = _own_lines(text[-_KEPT_AFTER_AN_ENDING:].partition(b"\n")[2])
+        return text.count(b"\n") > count and next(islice(own, count, None), None) is not None
+
+    def _count_strange(self, own: list[_OwnLine]) -> int:
+        by_kind = _messages_by_kind(each for each in own if self._is_strange(each.line))
+        return sum(1 if _is_a_heartbeat(lines) else len(lines) for lines in by_kind.values())
+
+    def _is_strange(self, line: Line) -> bool:
+        """Whether it reads neither as a script's epilogue, nor as the rest of the ending's message."""
+        may_go_on = self.ending is not None and not _ONE_LINE_MESSAGE.match(self.ending.message)
+        if may_go_on and _SENTENCE.search(line.message):
+            return False
+        return _EPILOGUE.search(line.message.lower()) is None
+
     def _count(self, own: list[_OwnLine]) -> tuple[int, int]:
         """How many lines there are, and how many are of a kind from before the crash."""
-        by_kind: dict[str, set[str]] = defaultdict(set)
-        for each in own:
-            by_kind[each.kind].add(each.line.message)
+        by_kind = _messages_by_kind(own)
         known = {each.kind for each in _own_lines(self._before_crash)}
         new = sum(each.kind not in known for each in own)
         familiar = sum(
@@ -134,6 +166,13 @@ class AfterEnding:
             if kind in known
         )
         return new + familiar, familiar
+
+
+def _messages_by_kind(own: Iterable[_OwnLine]) -> dict[str, set[str]]:
+    by_kind: dict[str, set[str]] = defaultdict(set)
+    for each in own:
+        by_kind[each.kind].add(each.line.message)
+    return by_kind
 
 
 def _is_a_heartbeat(lines: Collection[str]) -> bool:

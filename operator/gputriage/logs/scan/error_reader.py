@@ -6,7 +6,6 @@ from gputriage.logs.facts import (
     ErrorLine,
     ExitHandled,
     GaveUp,
-    Restart,
 )
 from gputriage.logs.parse import exits, lines
 from gputriage.logs.parse.catalogue import Code, SignatureRole, match_log, named
@@ -20,6 +19,7 @@ _MOST_PROCESSES = 64
 _LONGEST_CHAIN = 8
 # A sample's heading is looked for in this many lines, and bytes, before an exception's text.
 _SAMPLE_LINES, _SAMPLE_BYTES = 10, 2000
+_WARNING_BYTES = 800
 _MOST_LINES_TO_A_FOOTER = 60
 _NCCL_LAST_ERROR = "Last error:"
 
@@ -39,7 +39,6 @@ class ErrorReader:
         # An error that the next line of its process completes, and whether NCCL announced that.
         self._unfinished: ErrorLine | None = None
         self._awaits_nccl_error = False
-        self._usage_error = ""
         # Rust prints a panic's place on one line, and its message on the next.
         self._panic_heading: Line | None = None
         # A traceback's labelled heading, and the number of the last line that went on from it.
@@ -159,6 +158,7 @@ class ErrorReader:
             from_launcher=traceback.from_launcher,
             frame=traceback.own_frame or (traceback.frames[-1] if traceback.frames else ""),
             is_own_frame=bool(traceback.own_frame),
+            program=traceback.program,
             origin=chain[0].signature if chain else None,
             detail=traceback.source if is_an_assert else "",
         )
@@ -169,7 +169,7 @@ class ErrorReader:
             if earlier.reach is not reach and not earlier.is_warning:
                 self._recorder.log.amend(earlier, reach=reach)
         self._chains[line.process] = [*chain[:_LONGEST_CHAIN], error]
-        self._recorder.emit_error(error)
+        self._recorder.emit_error(error, chain[0] if chain else None)
         if error.from_launcher and reach is Reach.UNCAUGHT:
             self._recorder.log.add(GaveUp(error.at))
         if traceback.is_tolerated and reach is not Reach.UNCAUGHT:
@@ -189,10 +189,7 @@ class ErrorReader:
         """A real crash can follow a sample too, but its frames have whole paths."""
         if traceback.frames and not traceback.has_relative_entry:
             return False
-        text = self._recorder.tail.bytes_before(
-            self._recorder.window, self._error_at, _SAMPLE_BYTES
-        )
-        recent = text.decode(errors="replace").splitlines()[-_SAMPLE_LINES:]
+        recent = self._text_before(_SAMPLE_BYTES).splitlines()[-_SAMPLE_LINES:]
         return any(lines.opens_a_sample(lines.read_line(each).message) for each in recent)
 
     def _read_java_exception(self, line: Line) -> bool:
@@ -276,23 +273,24 @@ class ErrorReader:
             ):
                 self._recorder.note_activity()
             return False
-        self._note_usage_error(line.message)
         reach = errors.reach_of_line(line, match, level)
-        error = errors.error_of(line, self._recorder.position(line), signature, reach)
+        if reach is Reach.PRINTED and lines.ends_within_a_warning(
+            self._text_before(_WARNING_BYTES)
+        ):
+            reach = Reach.WARNED
+        program = exits.program_that_could_not_start(line.message)
+        error = errors.error_of(
+            line, self._recorder.position(line), signature, reach, program=program
+        )
         if reach is Reach.UNCAUGHT:
             self._chains[line.process] = [error]
         self._recorder.emit_error(error)
         return True
 
-    def _note_usage_error(self, message: str) -> None:
-        """A run's ranks share their arguments, so another complaint about them is another run's."""
-        if not (program := exits.program_refusing_arguments(message)):
-            return
-        earlier, self._usage_error = self._usage_error, message
-        # Ranks that write at once can run two copies of one complaint together.
-        is_the_same = earlier.startswith(message) or message.startswith(earlier)
-        if exits.program_refusing_arguments(earlier) == program and not is_the_same:
-            self._recorder.emit_launchers(Restart(self._recorder.position()))
+    def _text_before(self, size: int) -> str:
+        """What was printed before the traceback that is being read, or else before the line."""
+        data = self._recorder.tail.bytes_before(self._recorder.window, self._error_at, size)
+        return data.decode(errors="replace")
 
     def _closes_a_crash(self, line: Line) -> bool:
         latest = self._recorder.latest_error

@@ -1,6 +1,7 @@
 """Keeps the scanner's place in a stream, and records each fact at that place."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gputriage.logs.facts import (
     ErrorLine,
@@ -15,15 +16,22 @@ from gputriage.logs.facts import (
     is_ending,
 )
 from gputriage.logs.parse import steps
+from gputriage.logs.parse.catalogue import CAUSES, Code, named
 from gputriage.logs.parse.lines import Line
 from gputriage.logs.parse.repeats import Repeats
 from gputriage.logs.parse.tail import Tail
+from gputriage.logs.parse.tracebacks import Reach
 from gputriage.logs.scan.aftermath import AfterEnding
-from gputriage.logs.scan.appended_runs import cannot_have_started, dies_differently
+from gputriage.logs.scan.appended_runs import is_of_a_later_run
+from gputriage.logs.scan.errors import error_of
 from gputriage.logs.scan.fact_log import FactLog
+from gputriage.logs.scan.last_words import last_complaint
 from gputriage.logs.scan.step_reader import UNBUFFERED, StepReader
 from gputriage.logs.streams.stream import WALL_CLOCK
 from gputriage.logs.streams.times import clock_at, clock_in
+
+# More lines than the rest of an error's message is taken to have.
+_LINES_OF_WORK = 12
 
 
 class FactRecorder:
@@ -58,10 +66,26 @@ class FactRecorder:
         is_new = excerpt.offset > self._looked_back_from
         if is_new and (last := self.steps.last_step(excerpt, self.position())):
             facts.append(last)
+        if complaint := self._last_complaint():
+            facts.append(complaint)
         is_timed = self.timeline == WALL_CLOCK
         if output := self._aftermath.measure(self.tail.end, self.position(), is_timed):
             facts.append(output)
         return sorted(facts, key=lambda fact: fact.at.offset)
+
+    def _last_complaint(self) -> ErrorLine | None:
+        """Only where no other error stands, since any that is known says more."""
+        latest = self.latest_error
+        is_standing = latest and latest.at.activity == self.activity and not latest.is_warning
+        if is_standing or self._aftermath.ending or not (found := last_complaint(self.tail.end)):
+            return None
+        line, following = found
+        if latest and latest.text == line.whole:
+            return None
+        at = self.position(line)._replace(
+            offset=self.tail.end.offset - 1, line=self.number - following
+        )
+        return error_of(line, at, named(Code.ERROR_LOGGED), Reach.LOGGED)
 
     def emit_step(self, line: Line, step: steps.StepLine | None) -> None:
         self.repeats.forget()
@@ -76,11 +100,13 @@ class FactRecorder:
         self.log.add(Resume(self.position(line), step))
         self.steps.expect_a_start(self.offset)
 
-    def emit_error(self, error: ErrorLine) -> None:
+    def emit_error(self, error: ErrorLine, first_of_chain: ErrorLine | None = None) -> None:
+        if error.is_exception and first_of_chain is None and self._follows_other_work(error):
+            self.activity += 1
+            error = replace(error, at=error.at._replace(activity=self.activity))
         if is_ending(error):
             before = self.tail.bytes_before(self.window, self.offset)
-            if self._is_another_runs(error, before):
-                self.emit_launchers(Restart(self.position()._replace(offset=self.offset - 1)))
+            self._note_a_later_run(error, (first_of_chain or error).at, before)
             self._aftermath.feed(self.window, self.tail.end.offset)
             self._aftermath.note_ending(error, before)
             self.look_back()
@@ -90,16 +116,23 @@ class FactRecorder:
         self.log.add_error(error)
         self.steps.expect_work()
 
-    def _is_another_runs(self, ending: ErrorLine, before: bytes) -> bool:
-        """Whether the program began again after the last ending, and now dies of something else."""
+    def _note_a_later_run(self, ending: ErrorLine, began: Position, before: bytes) -> None:
         last = self._aftermath.ending
-        has_many_runs = self._aftermath.openings.repeats > 1
-        if last is None or not dies_differently(last, ending, has_many_runs=has_many_runs):
+        if last is None or began.offset <= last.at.offset:
+            return
+        if is_of_a_later_run(ending, self._aftermath, before[last.at.offset - self.offset :]):
+            self.emit_launchers(Restart(began._replace(offset=began.offset - 1)))
+
+    def _follows_other_work(self, error: ErrorLine) -> bool:
+        """Whether the program printed on after an error that ended nothing, until this new one."""
+        last = self.latest_error
+        if last is None or is_ending(last) or last.at.activity != self.activity:
             return False
-        # A library can print a failed import and go on, as steps would show.
-        if cannot_have_started(last) and last.at.steps == ending.at.steps:
-            return True
-        return self._aftermath.openings.are_repeated_in(before[last.at.offset - self.offset :])
+        is_new = error.signature.role in CAUSES and error.message != last.message
+        if not is_new or error.is_warning or error.at.line - last.at.line <= _LINES_OF_WORK:
+            return False
+        between = self.tail.bytes_before(self.window, self.offset, self.offset - last.at.offset)
+        return self._aftermath.has_own_lines(between, _LINES_OF_WORK)
 
     def emit_launchers(self, fact: Fact) -> None:
         if isinstance(fact, RanksStopped | Restart):

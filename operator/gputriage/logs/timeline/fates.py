@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from gputriage.logs.facts import ErrorLine, Exit, is_ending
 from gputriage.logs.hang.process import SIGTERM
 from gputriage.logs.hang.waits import WaitKind
-from gputriage.logs.parse.catalogue import Code, SignatureRole
+from gputriage.logs.parse.catalogue import GRAVE, Code, SignatureRole
 from gputriage.logs.parse.tracebacks import Reach
 from gputriage.logs.timeline.ranks import TaskRanks
 from gputriage.logs.timeline.stream_attempt import Fate, StreamAttempt
 from gputriage.model.reasons import FailureCategory
 
-# A process seldom gets over one of these. A rank that skips its batch leaves its peers waiting.
-GRAVE = (FailureCategory.OUT_OF_MEMORY, FailureCategory.HARDWARE, FailureCategory.STORAGE)
 _MESSAGE_LINES = 6
 _PASSING = (FailureCategory.NETWORK, FailureCategory.SYSTEM)
 _FABRIC = (Code.FABRIC_LINK_DOWN, Code.RDMA_TRANSFER_FAILED, Code.HOST_UNREACHABLE, Code.NODE_LOST)

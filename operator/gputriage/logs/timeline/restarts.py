@@ -33,13 +33,13 @@ from gputriage.logs.facts import (
     Stop,
     is_ending,
 )
-from gputriage.logs.parse.catalogue import Code
+from gputriage.logs.parse.catalogue import GRAVE, Code
 from gputriage.logs.parse.exits import is_native_death, is_pythons_exit
 from gputriage.logs.parse.steps import StepLine
 from gputriage.logs.parse.tracebacks import Reach
+from gputriage.logs.scan.aftermath import LINES_OF_AN_EPILOGUE
 from gputriage.logs.scan.appended_runs import cannot_have_started
 from gputriage.logs.scan.errors import SIGNALS
-from gputriage.logs.timeline.fates import GRAVE
 
 # Python writes standard output in blocks of at least this size, and holds back at most two.
 _SMALLEST_BLOCK = 4096
@@ -49,9 +49,10 @@ _SLOWEST_EXIT_SECONDS = 60
 _LINES_OF_A_CRASH = 120
 # A batch system has killed every process of a job long before this.
 _LONGEST_SHUTDOWN_SECONDS = 900
-# The most lines that a script's epilogue is taken to have. Real ones seldom reach ten. More are
-# allowed where a launcher or a batch system confirms the ending.
-_LINES_OF_AN_EPILOGUE, _LINES_OF_A_CONFIRMED_EPILOGUE = 25, 50
+# An epilogue can be longer where a launcher or a batch system confirms the ending.
+_LINES_OF_A_CONFIRMED_EPILOGUE = 2 * LINES_OF_AN_EPILOGUE
+# Where none does, it can have only this many lines that do not read as an epilogue's.
+_STRANGE_LINES_OF_AN_EPILOGUE = 2
 # This many lines are no epilogue if the program printed their like before, or if they took long.
 _LINES_OF_A_PROGRAM = 5
 _LONGEST_EPILOGUE_SECONDS = 300
@@ -223,6 +224,8 @@ def _is_an_epilogue(output: OutputAfterEnding, interruption: _Interruption) -> b
     is_another_try = output.began_again and output.opens_each_run and output.lines > 1
     if is_another_try and not interruption.ends_the_job:
         return False
+    if not interruption.ends_the_job and _is_too_much_for_one_process(output, endings):
+        return False
     if output.lines < _LINES_OF_A_PROGRAM:
         return True
     if output.began_again or output.seconds > _LONGEST_EPILOGUE_SECONDS:
@@ -231,7 +234,17 @@ def _is_an_epilogue(output: OutputAfterEnding, interruption: _Interruption) -> b
         return output.lines <= _LINES_OF_A_CONFIRMED_EPILOGUE
     # The other ranks can print their usual lines for a moment yet.
     is_the_programs = output.familiar_lines >= _LINES_OF_A_PROGRAM and not interruption.ends_the_job
-    return output.lines <= _LINES_OF_AN_EPILOGUE and not is_the_programs
+    return output.lines <= LINES_OF_AN_EPILOGUE and not is_the_programs
+
+
+def _is_too_much_for_one_process(output: OutputAfterEnding, endings: Sequence[ErrorLine]) -> bool:
+    """A process that dies alone says no more, and one that never started leaves no errors behind."""
+    if isinstance(endings[-1], Stop):
+        # It was only told to stop, and may finish its step first.
+        return False
+    if output.size > _MOST_BUFFERED and cannot_have_started(endings[-1]):
+        return True
+    return output.strange_lines > _STRANGE_LINES_OF_AN_EPILOGUE
 
 
 def _is_one_flush(output: OutputAfterEnding, interruption: _Interruption) -> bool:

@@ -207,7 +207,7 @@ rows:
     next_on_slurm: Check for another job on the node, or a launcher that srun started more than once. Derive the port from SLURM_JOB_ID.
     next_in_a_terminal: Find the process that holds the port with ss -ltnp, or choose another port.
     match: |
-      {address already in use|eaddrinuse|地址已在使用}
+      {address already in use|cannot find empty port|eaddrinuse|地址已在使用}
       port*{was already in use|is already in use}
       [hcclsocket][listen]*specific port*fail
     unless: |

@@ -146,6 +146,7 @@ rows:
       signalexception
       death signal, shutting down workers
       ^keyboardinterrupt
+      line * {hangup|user defined signal 1|user defined signal 2|alarm clock|cpu time limit exceeded} 
       {exitcode: |exitcode  : |return code = }-15
       {received|caught|got} {signal 15|sigterm|signal: 15}
       signal 15 (sigterm) received
@@ -188,6 +189,7 @@ rows:
     exit_codes: [134, 250, -6]
     match: |
       childfailederror
+      exceptiongroup: *sub-exception
       failed (exitcode:
       exits with return code
       {processraisedexception|processexitedexception}

@@ -15,7 +15,7 @@ rows:
       ^{assertionerror|valueerror}*@*>> assert {|not }{args|cfg|config|self.args|self.cfg|self.config}.
       ^keyerror*@*>> *{config|cfg|conf|settings|hparams}[
     unless: |
-      {input batch_size|target batch_size|shape|dtype|scalartype|tensor|cuda error|has no attribute|an array element|setting up |out of memory}*@
+      {input batch_size|target batch_size|shape|dtype|scalartype|tensor|cuda error|has no attribute|an array element|format code|but got <class|setting up |out of memory}*@
     example: "ValueError: Sequence parallelism needs the setting tp_size above 1"
     counterexample: "ValueError: Expected input batch_size (8) to match target batch_size (16)."
   - reason: FileAccessFailed
@@ -29,6 +29,7 @@ rows:
       ^runtimeerror: file*cannot be opened*@
     unless: |
       [errno {7|8|17|21|22|32|36|39|97|99|104|110|111}]
+      @*>> *{input(|sys.stdin}
       ^{typeerror|attributeerror|nameerror|indexerror|unboundlocalerror}:
     example: "OSError: [Errno 16] Device or resource busy: '.nfs0001'"
     counterexample: "OSError: [Errno 36] File name too long"

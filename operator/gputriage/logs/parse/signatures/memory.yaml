@@ -70,6 +70,7 @@ rows:
       container init was oom-killed
       out_of_memory*slurm
       killed by the cgroup out-of-memory handler
+      slurmstepd*exceeded {job|step} memory limit$
     platform: |
       oom{killed|killing| killed|-killed}
       system oom encountered

@@ -34,7 +34,7 @@ rows:
     exit_codes: [126, 127]
     explains: [ContainerRuntimeFailed]
     match: |
-      {command not found|未找到命令|找不到命令|bad interpreter|can't open file '}
+      {command not found|未找到命令|找不到命令|bad interpreter|can't open file '|non-zero exit status 127}
       {sh|slurm_script}: *{: not found$|: permission denied$|: no such file or directory$|cannot open}
       {^exec |exec user process caused}*{no such file or directory|permission denied}
       {sh|slurm_script}: *{syntax error|unexpected eof while looking}
@@ -94,7 +94,7 @@ rows:
     next_on_slurm: Read the compiler's first error, and check the compiler and CUDA modules that the batch script loads.
     next_in_a_terminal: Read the compiler's first error, and check the installed compiler and CUDA toolkit.
     match: |
-      {error building extension|ninja: build stopped|ninja is required|ld: cannot find|nvcc fatal}
+      {error building extension|ninja: build stopped|ninja is required|ld: cannot find|undefined reference to|nvcc fatal}
       fatal error:*.h: no such file
       {failed to find c compiler|cuda_home does not exist|unable to jit load|cppcompileerror}
       unsupported gnu version
@@ -205,7 +205,7 @@ rows:
     next: Run again with PYTHONFAULTHANDLER=1 to see the call, and check that the native packages fit each other.
     exit_codes: [139, 245, -11, 132, 252, -4, 136, 248, -8]
     match: |
-      {segmentation fault|段错误|sigsegv|illegal instruction (core|fatal python error: illegal|floating point exception|(sigill)|(sigfpe)}
+      {segmentation fault|段错误|sigsegv|illegal instruction (core|illegal instruction  |fatal python error: illegal|floating point exception|(sigill)|(sigfpe)}
       {exitcode: |exitcode  : |return code = }{-11|-4|-8}{ |$|)}
       {double free or corruption|free(): invalid|corrupted size vs. prev_size|malloc(): |munmap_chunk(): invalid|stack smashing detected}
       {segfault encountered|segfault at |caught signal 11}
