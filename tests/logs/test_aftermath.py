@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.logs.cause.evidence import OOM, crashed
+from tests.logs.cause.evidence import OOM, crashed, crashed_as_module
 from tests.logs.samples import EXITED, read, steps
 
 JULIA = "ERROR: LoadError: InexactError: Int64(NaN)"
@@ -35,6 +35,31 @@ def test_results_after_a_traceback_show_that_the_script_caught_it():
     assert is_in_doubt(read(crashed("ModuleNotFoundError: No module named 'jax'"), results))
 
 
+@pytest.mark.parametrize(
+    "line", ["weights -> ckpt.h5", "2026-03-14 09:00:07,548 INFO done", "WARNING: retrying in 2 s"]
+)
+def test_one_line_of_the_programs_own_after_a_lone_traceback_leaves_it_in_doubt(line):
+    assert is_in_doubt(read(crashed("BlockingIOError: [Errno 11] unable to lock file"), line))
+
+
+def test_a_monitor_that_its_script_kills_is_not_the_job():
+    killed = "run.sh: line 7: 13155 Killed                  ( while :; do"
+    assert (
+        read('  File "<string>", line 4, in <module>', steps(1, 9), killed).outcome == "Unresolved"
+    )
+
+
+def test_a_copy_that_fails_after_training_leaves_the_end_in_doubt():
+    result = read(steps(1, 9), "Training finished.", "cat: write error: No space left on device")
+    assert (result.outcome, result.last_error.category) == ("Unresolved", "Storage")
+
+
+def test_keras_puts_the_real_error_inside_its_own():
+    inner = "    ValueError: Dimensions must be equal, but are 14 and 16"
+    result = read(crashed("ValueError: in user code:"), "", "    /app/fit.py:7 step  *", "", inner)
+    assert result.findings[0].evidence[0].text == inner.strip()
+
+
 def test_the_rest_of_an_exceptions_message_is_no_sign_of_life():
     advice = [
         f"If you use a {each} model, check that it exists." for each in ("local", "hub", "new")
@@ -51,7 +76,8 @@ def test_a_program_that_never_started_leaves_no_flood_of_errors():
 
 def test_only_python_can_have_held_its_output_back():
     usual = "block {0} scored 0.{0}"
-    assert read(steps(0, 9, usual), crashed(OOM), steps(9, 60, usual)).outcome == "Failed"
+    assert read(steps(0, 9, usual), crashed_as_module(OOM), steps(9, 60, usual)).outcome == "Failed"
+    assert is_in_doubt(read(steps(0, 9, usual), crashed(OOM), steps(9, 60, usual)))
     assert is_in_doubt(read(steps(0, 9, usual), JULIA, steps(9, 60, usual)))
     assert is_in_doubt(read(crashed(OOM), prose(40)))
 
@@ -81,7 +107,7 @@ def test_what_lies_between_repeats_of_an_ending_does_not_follow_it():
 @pytest.mark.parametrize(("minutes", "outcome"), [(3, "Unresolved"), (0, "Failed")])
 def test_an_epilogue_does_not_go_on_for_long(minutes, outcome):
     later = [
-        f"2026-03-14 09:{n * minutes:02}:00,120 INFO: copied fold {n} of 1{n}" for n in range(7)
+        f"2026-03-14 09:{n * minutes:02}:00 INFO: copied fold {n} to disk{n}" for n in range(7)
     ]
     assert read(crashed("OSError: [Errno 98] Address already in use"), *later).outcome == outcome
 

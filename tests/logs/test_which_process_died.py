@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.logs.cause.evidence import OOM, crashed, raised
+from tests.logs.cause.evidence import OOM, crashed, crashed_as_module, raised
 from tests.logs.samples import EXITED, LIMIT, read, steps
 
 ABORT = "terminate called after throwing an instance of 'std::runtime_error'\n  what():  bad kernel"
@@ -40,8 +40,8 @@ def test_a_crash_that_the_programs_routine_outlasts_was_a_childs(crash):
 
 def test_a_traceback_is_outlasted_only_by_more_than_python_holds_back():
     before = steps(1, 3, ROUND)
-    assert read(before, crashed(OOM), steps(3, 60, ROUND)).outcome == "Failed"
-    assert read(before, crashed(OOM), steps(3, 600, ROUND)).outcome == "Unresolved"
+    assert read(before, crashed_as_module(OOM), steps(3, 60, ROUND)).outcome == "Failed"
+    assert read(before, crashed_as_module(OOM), steps(3, 600, ROUND)).outcome == "Unresolved"
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_a_spawned_childs_traceback_is_not_the_programs():
 
 def test_warnings_among_the_routine_show_that_it_was_not_held_back():
     warning = "fit.py:3: UserWarning: this option is deprecated"
-    crash = [steps(1, 3, ROUND), crashed(OOM)]
+    crash = [steps(1, 3, ROUND), crashed_as_module(OOM)]
     assert read(*crash, steps(3, 6, f"{warning}\n{ROUND}")).outcome == "Unresolved"
     assert read(*crash, warning, steps(3, 6, ROUND), warning).outcome == "Failed"
 
@@ -185,7 +185,7 @@ def test_a_run_that_opens_again_and_works_is_not_failed_by_the_one_before(ending
 
 
 def test_a_line_of_the_loop_is_no_opening():
-    assert read(steps(0, 3, FIT), crashed(OOM), steps(3, 12, FIT)).outcome == "Failed"
+    assert read(steps(0, 3, FIT), crashed_as_module(OOM), steps(3, 12, FIT)).outcome == "Failed"
 
 
 def test_of_runs_that_each_raise_before_a_step_the_last_is_named():

@@ -51,6 +51,8 @@ class ErrorLine(Fact):
     is_own_frame: bool = False
     # The file name of the script that it ended, if the error tells.
     program: str = ""
+    # `python -m` writes out the output that it held back after its traceback, and a script before.
+    is_run_as_module: bool = False
     # The signature of the first exception in its chain, if that is another exception.
     origin: Signature | None = None
     # A later line gives the error behind it, as Java's "Caused by" does.

@@ -8,6 +8,7 @@ from gputriage.logs.parse.exits import is_abort_at_exit
 from gputriage.logs.parse.tracebacks import Reach
 from gputriage.logs.timeline.job import JobAttempt
 from gputriage.logs.timeline.stream_attempt import StreamAttempt
+from gputriage.model.reasons import FailureCategory
 
 
 class Outcome(StrEnum):
@@ -51,7 +52,7 @@ def _is_shutdown_noise(attempt: JobAttempt, stream: StreamAttempt, ending: Error
 
 def _is_end_in_doubt(stream: StreamAttempt) -> bool:
     """A program can log a fatal error and exit, and its script still say that it has finished."""
-    if stream.is_in_doubt or any(_is_raised_after_the_end(stream, e) for e in stream.errors):
+    if stream.is_in_doubt or any(_fails_after_the_end(stream, e) for e in stream.errors):
         return True
     end, step = stream.finished, stream.last(Step)
     return end is not None and any(
@@ -63,13 +64,15 @@ def _is_end_in_doubt(stream: StreamAttempt) -> bool:
     )
 
 
-def _is_raised_after_the_end(stream: StreamAttempt, error: ErrorLine) -> bool:
-    """Training can finish, and the test or the export that follows it fail under a handler."""
-    if error.reach is not Reach.CAUGHT or error.signature.role not in CAUSES:
-        return False
+def _fails_after_the_end(stream: StreamAttempt, error: ErrorLine) -> bool:
+    """Training can finish, and the test, the export or the copying that follows it fail."""
     end = stream.finished
     if end is None or error.at.offset < end.at.offset or error.at.activity < stream.activity:
         return False
+    if error.signature.role not in CAUSES or error.signature.category is FailureCategory.NETWORK:
+        return False
+    if error.reach is not Reach.CAUGHT:
+        return error.reach in (Reach.LOGGED, Reach.PRINTED)
     # A handler that goes on only prints the traceback, or logs it as a warning.
     return any(
         each.reach is Reach.LOGGED and end.at.offset < each.at.offset < error.at.offset

@@ -27,6 +27,12 @@ def crashed(exception, prefix=""):
     return raised(exception, prefix=prefix).replace("in run", "in <module>")
 
 
+def crashed_as_module(exception):
+    """The same under `python -m`, which writes out what it held back after the traceback."""
+    entry = '\n  File "<frozen runpy>", line 198, in _run_module_as_main\n'
+    return crashed(exception).replace("\n", entry, 1)
+
+
 def pod(name, *log, at=0, events=(), unread=False, **fields):
     finished = None if at is None else START + timedelta(seconds=at)
     fields = {"status": "Failed", "finished": finished} | fields

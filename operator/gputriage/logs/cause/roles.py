@@ -100,7 +100,7 @@ def _passes_another_error_on(error: ErrorLine, live: Sequence[ErrorLine]) -> boo
     opens_a_traceback = error.text.endswith(":") and ": " in error.text
     return opens_a_traceback and any(
         each.is_exception
-        and each.frame
+        and (each.frame or error.text.endswith("in user code:"))
         and each.process == error.process
         and 1 < each.at.line - error.at.line <= _TRACEBACK_LINES
         for each in live

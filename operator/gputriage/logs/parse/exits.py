@@ -81,7 +81,9 @@ _BY_THE_SHELL = re.compile(
 )
 # A script kills its monitors and servers when it is done, and the shell reports each.
 _OF_A_HELPER = re.compile(
-    r"Killed {2,}(?:nohup )?(?:nvidia-smi|dcgmi|tail|sleep|watch|tensorboard|while) "
+    r"(?:Killed|Terminated|Hangup) +(?:[({] ?|nohup )*"
+    r"(?:(?:nvidia-smi|dcgmi|tail|sleep|watch|top|vmstat|iostat|tensorboard|while|until) "
+    r"|.*(?:monitor|heartbeat|keepalive|watchdog|exporter))"
 )
 # A library's threads can abort a process that has done its work and is exiting.
 _AT_EXIT = re.compile(r"without an active exception|finalizing|interpreter shutdown|\bAborted\b")

@@ -139,7 +139,8 @@ def is_exception(message: str, *, ends_traceback: bool) -> bool:
         return False
     name = named[0].rstrip(": ")
     # Another thread can print a warning, or a sample such as "Prompt: ...", among the frames.
-    return not (name.endswith("Warning") or opens_a_sample(f"{name}:"))
+    # A shell or a program begins its own complaints with its file's name.
+    return not (name.endswith(("Warning", ".sh", ".py")) or opens_a_sample(f"{name}:"))
 
 
 def java_exception_in(message: str) -> re.Match[str] | None:

@@ -20,7 +20,8 @@ _LIBRARY = re.compile(
 )
 _LAUNCHER = re.compile(r"torch/distributed/(?:run\.py|launch|elastic/(?:agent|rendezvous))")
 # Where the interpreter begins. An exception that gets back there ends the program.
-_ENTRIES = ("in <module>", "in _run_module_as_main")
+_MODULE_ENTRY = "in _run_module_as_main"
+_ENTRIES = ("in <module>", _MODULE_ENTRY)
 _SCRIPT = re.compile(r'File "(?:[^"]{0,1000}[/\\])?([^"/\\]{1,200})", line \d+, in <module>$')
 _PACKAGE_TOP = re.compile(r'File "[^"]{0,1000}-packages[/\\][^"]{1,1000}", line \d+, in <module>$')
 # A package's file that is run as a script gets to work with a plain call, such as main().
@@ -89,6 +90,8 @@ class Traceback:
         self.own_frame = ""
         # The file name of the script or module that the interpreter was started with.
         self.program = ""
+        # The interpreter was started with -m.
+        self.is_run_as_module = False
         self.reach = Reach.UNKNOWN
         self.from_launcher = False
         # It was printed for information, and ended nothing.
@@ -227,7 +230,7 @@ class Traceback:
 
     def _forget_frames(self) -> None:
         self.frames.clear()
-        self.program = ""
+        self.program, self.is_run_as_module = "", False
         self.own_frame, self.is_original, self._begins_in_a_package = "", False, False
         self.reach, self.from_launcher, self.has_relative_entry = Reach.UNKNOWN, False, False
 
@@ -241,6 +244,7 @@ class Traceback:
         elif frame.endswith(_CHILD_ENTRY) and len(self.frames) == 1:
             self.reach = Reach.CAUGHT
         self.frames.append(frame)
+        self.is_run_as_module |= frame.endswith(_MODULE_ENTRY)
         if not self.program and (script := _SCRIPT.match(frame)):
             self.program = script[1]
         if not _LIBRARY.match(frame):
@@ -255,7 +259,8 @@ class Traceback:
             return
         self.source = text
         # Had an error in importing a package been uncaught, the importer's frame would come first.
-        if self._begins_in_a_package and len(self.frames) == 1 and not _PLAIN_CALL.match(text):
+        is_an_import = self._begins_in_a_package and not _PLAIN_CALL.match(text)
+        if len(self.frames) == 1 and is_an_import:
             self.reach = Reach.CAUGHT
 
     def _is_source(self, message: str) -> bool:

@@ -15,6 +15,7 @@ from gputriage.logs.facts import ErrorLine, OutputAfterEnding, Position
 from gputriage.logs.parse.catalogue import match_log
 from gputriage.logs.parse.lines import Level, Line, is_exception, level_of, read_line
 from gputriage.logs.parse.tail import Excerpt
+from gputriage.logs.scan.epilogue import signs_of_life
 from gputriage.logs.scan.launcher import is_from_a_launcher
 from gputriage.logs.scan.opening import Openings
 from gputriage.logs.scan.step_reader import UNBUFFERED
@@ -37,18 +38,7 @@ _AFTERMATH = re.compile(
 )
 # Nothing after the start of LSF's report, or of scontrol's or seff's, is the program's.
 _BATCH_REPORT = re.compile(rb"Sender: LSF System|\nJobId=\d+ |\nJob ID: \d+\n")
-# What a job's script prints after its command, whether or not that worked.
-_EPILOGUE = re.compile(
-    r"\b(?:done|end(?:s|ed|ing)?|finish|complet|exit|fail|stop|clos(?:ed|ing)|bye|goodbye|leaving"
-    r"|job|took|elapsed|duration|time|real|user|sys|usage|summary|status|state|return code|rc\b"
-    r"|cop(?:y|ied)|sync|rsync|upload|sent|flush|remov|delet|archiv|total size|logs?\b)"
-    r"|\b(?:mon|tue|wed|thu|fri|sat|sun) .{3,12}\d:\d\d"
-)
-# The later lines of an exception's message are sentences, or are indented.
-_SENTENCE = re.compile(r"^\s|[a-z`'\")\]][.:?]\s*$|^[A-Z][a-z]*:?(?: \S+){7}")
-_ONE_LINE_MESSAGE = re.compile(
-    r"(?:Name|Key|Index|Attribute|ModuleNotFound|FileNotFound|ZeroDivision|UnboundLocal)Error"
-)
+_TRIES_AGAIN = re.compile(r"^(?!.*(?:wandb|nccl)).*(?:retrying|trying again|fall(?:ing)? ?back)")
 # The most lines that a script's epilogue is taken to have. Real ones seldom reach ten.
 LINES_OF_AN_EPILOGUE = 25
 _DEEP_INDENT = " " * 4
@@ -129,7 +119,7 @@ class AfterEnding:
             size=size_before + last,
             lines=lines,
             familiar_lines=familiar_lines,
-            strange_lines=self._count_strange(own),
+            strange_lines=_count_strange(own, self.ending),
             seconds=seconds,
             began_again=self.openings.are_repeated_in(
                 after if has_come_again else self._since_ending
@@ -144,17 +134,6 @@ class AfterEnding:
         own = _own_lines(text[-_KEPT_AFTER_AN_ENDING:].partition(b"\n")[2])
         return text.count(b"\n") > count and next(islice(own, count, None), None) is not None
 
-    def _count_strange(self, own: list[_OwnLine]) -> int:
-        by_kind = _messages_by_kind(each for each in own if self._is_strange(each.line))
-        return sum(1 if _is_a_heartbeat(lines) else len(lines) for lines in by_kind.values())
-
-    def _is_strange(self, line: Line) -> bool:
-        """Whether it reads neither as a script's epilogue, nor as the rest of the ending's message."""
-        may_go_on = self.ending is not None and not _ONE_LINE_MESSAGE.match(self.ending.message)
-        if may_go_on and _SENTENCE.search(line.message):
-            return False
-        return _EPILOGUE.search(line.message.lower()) is None
-
     def _count(self, own: list[_OwnLine]) -> tuple[int, int]:
         """How many lines there are, and how many are of a kind from before the crash."""
         by_kind = _messages_by_kind(own)
@@ -166,6 +145,12 @@ class AfterEnding:
             if kind in known
         )
         return new + familiar, familiar
+
+
+def _count_strange(own: list[_OwnLine], ending: ErrorLine) -> int:
+    strange = set(signs_of_life([each.line for each in own], ending))
+    by_kind = _messages_by_kind(each for each in own if each.line in strange)
+    return sum(1 if _is_a_heartbeat(lines) else len(lines) for lines in by_kind.values())
 
 
 def _messages_by_kind(own: Iterable[_OwnLine]) -> dict[str, set[str]]:
@@ -201,6 +186,8 @@ def _is_aftermath(line: Line, text: str) -> bool:
     # A monitor's table, or a shell's trace of the script's commands.
     if line.body.startswith(("|", "+")):
         return True
+    if level_of(line) is not Level.ERROR and _TRIES_AGAIN.search(text):
+        return False
     if _AFTERMATH.search(text) or is_from_a_launcher(line) or level_of(line) is Level.ERROR:
         return True
     return is_exception(line.message, ends_traceback=False) or match_log(line.message) is not None

@@ -159,6 +159,7 @@ class ErrorReader:
             frame=traceback.own_frame or (traceback.frames[-1] if traceback.frames else ""),
             is_own_frame=bool(traceback.own_frame),
             program=traceback.program,
+            is_run_as_module=traceback.is_run_as_module,
             origin=chain[0].signature if chain else None,
             detail=traceback.source if is_an_assert else "",
         )

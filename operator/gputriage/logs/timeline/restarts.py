@@ -38,8 +38,9 @@ from gputriage.logs.parse.exits import is_native_death, is_pythons_exit
 from gputriage.logs.parse.steps import StepLine
 from gputriage.logs.parse.tracebacks import Reach
 from gputriage.logs.scan.aftermath import LINES_OF_AN_EPILOGUE
-from gputriage.logs.scan.appended_runs import cannot_have_started
+from gputriage.logs.scan.appended_runs import cannot_have_started, is_lone
 from gputriage.logs.scan.errors import SIGNALS
+from gputriage.model.reasons import FailureCategory
 
 # Python writes standard output in blocks of at least this size, and holds back at most two.
 _SMALLEST_BLOCK = 4096
@@ -244,7 +245,12 @@ def _is_too_much_for_one_process(output: OutputAfterEnding, endings: Sequence[Er
         return False
     if output.size > _MOST_BUFFERED and cannot_have_started(endings[-1]):
         return True
-    return output.strange_lines > _STRANGE_LINES_OF_AN_EPILOGUE
+    # A script that catches an error outside any function prints the same traceback as a crash does.
+    # Running out of memory is seldom handled there.
+    last = endings[-1]
+    is_out_of_memory = last.signature.category is FailureCategory.OUT_OF_MEMORY
+    may_be_caught = bool(last.frame) and is_lone(last) and not is_out_of_memory
+    return output.strange_lines > (0 if may_be_caught else _STRANGE_LINES_OF_AN_EPILOGUE)
 
 
 def _is_one_flush(output: OutputAfterEnding, interruption: _Interruption) -> bool:
@@ -253,11 +259,12 @@ def _is_one_flush(output: OutputAfterEnding, interruption: _Interruption) -> boo
         return False
     if last.rank is not None or is_pythons_exit(last.message):
         return True
-    # `python train.py` writes its output out before its traceback, and `python -m` after it. So
-    # here only lines that are plainly the program's are taken to be late.
+    # Only lines that are plainly the program's are taken to be late.
     is_the_programs = bool(interruption.steps) or output.familiar_lines >= _LINES_OF_A_PROGRAM
+    # A script's output comes before its traceback, unless a container runtime read them out of order.
     is_a_traceback = bool(last.frame) and not last.frame.startswith(_INLINE_CODE)
-    return is_the_programs and (is_a_traceback or interruption.ends_the_job)
+    may_be_late = is_a_traceback and (last.is_run_as_module or last.at.moment is not None)
+    return is_the_programs and (may_be_late or interruption.ends_the_job)
 
 
 def _is_a_joined_file(output: OutputAfterEnding, interruption: _Interruption) -> bool:
