@@ -36,10 +36,23 @@ def test_results_after_a_traceback_show_that_the_script_caught_it():
 
 
 @pytest.mark.parametrize(
-    "line", ["weights -> ckpt.h5", "2026-03-14 09:00:07,548 INFO done", "WARNING: retrying in 2 s"]
+    "line",
+    [
+        "weights -> ckpt.h5",
+        "2026-03-14 09:00:07,548 INFO done",
+        "WARNING: retrying in 2 s",
+        '{"event": "job_done", "level": "info"}',
+    ],
 )
 def test_one_line_of_the_programs_own_after_a_lone_traceback_leaves_it_in_doubt(line):
     assert is_in_doubt(read(crashed("BlockingIOError: [Errno 11] unable to lock file"), line))
+
+
+@pytest.mark.parametrize(
+    "name", ["Bus error", "Illegal instruction", "Segmentation fault", "Hangup", "Alarm clock"]
+)
+def test_a_shell_reports_a_signal_without_a_core_dump_too(name):
+    assert read(f"n.sh: line 1: 24715 {name:24}python n.py").outcome == "Failed"
 
 
 def test_a_monitor_that_its_script_kills_is_not_the_job():

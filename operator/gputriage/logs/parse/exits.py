@@ -27,7 +27,7 @@ _NATIVE_DEATH = re.compile(
     r"|^# A fatal error has been detected by the Java Runtime"
 )
 _USAGE_ERROR = re.compile(
-    r"^(\S+): error: (?:unrecognized arguments|the following arguments are|argument )"
+    r"^([^:]{1,100}): error: (?:unrecognized arguments|the following arguments are|argument )"
 )
 _NO_SCRIPT = re.compile(r": can't open file '([^']+)': \[Errno")
 # What the runtimes of other languages print of an error that the program did not catch.

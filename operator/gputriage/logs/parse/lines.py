@@ -27,7 +27,7 @@ _LOGGER = re.compile(
 )
 _LEVEL = re.compile(
     r"(?P<error>\b(?:ERROR|FATAL|CRITICAL|NCCL WARN)\b|^\[?[EF](?:\d{3,8})? |^(?i:error|fatal)\b"
-    r"|(?:^|: )(?:Parse|Syntax|Runtime|Read|Write) error\b"
+    r"|(?:^|: )(?:Parse|Syntax|Runtime|Read|Write) error\b|^\w{1,60}Exception in rule "
     r"|\[(?i:error)\]|\[NeMo E | at \S+\.p[lm] line \d+\.$)"
     r"|(?<!=)\b(?:WARNING|WARN|INFO|DEBUG)\b|Warning:|^\[?[WI](?:\d{3,8})? |^(?i:warning)\b|: warning:"
     r"|\[(?i:warn|warning|info|debug)\]|\[NeMo [WI] |^\[[-\d :,]{23} [WI] "

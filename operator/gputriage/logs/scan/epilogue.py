@@ -9,7 +9,7 @@ from gputriage.logs.parse.lines import Line, carries_on, opens_a_sample
 # What a job's script prints after its command, whether or not that worked.
 _EPILOGUE = re.compile(
     r"\b(?:done|end(?:s|ed|ing)?|finish|complet|exit|fail|stop|clos(?:ed|ing)|bye|goodbye|leaving"
-    r"|job|took|elapsed|duration|time|real|user|sys|usage|summary|status|state|return code|rc\b"
+    r"|job|took|elapsed|duration|time\b|real\b|user\b|sys\b|usage|summary|status|state|return code|rc\b"
     r"|cop(?:y|ied)|sync|rsync|upload|sent|flush|remov|delet|archiv|total size|logs?\b)"
     r"|\b(?:mon|tue|wed|thu|fri|sat|sun) .{3,12}\d:\d\d"
 )
@@ -18,6 +18,7 @@ _OF_THE_PROGRAM = re.compile(
     r"\b(?:loss|acc|accuracy|score|auc|rmse|f1|wrote|succeeded|successfully)\b"
     r"|\d (?:of \d|rows|shards|samples|items|images|batches|records|epochs|steps|trials)"
     r"|:\d\d,\d{3}\b|^info:\S+:"
+    r'|"(?:level|levelname|severity)": ?"info"'
 )
 # A bar is drawn once more as its process exits.
 _BAR = re.compile(r"\d%[| ].*\[\d+:\d\d")

@@ -5,7 +5,8 @@ rows:
     meaning: the program refused an argument or a setting
     next: Compare the job's command and configuration with what this version of the program accepts.
     match: |
-      error: {unrecognized arguments|the following arguments are required|argument |ambiguous option}
+      error: {unrecognized arguments|the following arguments are required|argument |ambiguous option|missing option|no such option}
+      received no value for the required argument
       error: {no such option|missing option|invalid value for|missing argument|got unexpected extra argument}
       {some keys|some specified arguments} are not used by the hfargumentparser
       {argparse.argumenterror|argparse.argumenttypeerror|absl.flags._exceptions.|fatal flags parsing error}

@@ -189,6 +189,7 @@ rows:
     exit_codes: [134, 250, -6]
     match: |
       childfailederror
+      {^workflowerror:$|at least one job did not complete successfully}
       exceptiongroup: *sub-exception
       failed (exitcode:
       exits with return code

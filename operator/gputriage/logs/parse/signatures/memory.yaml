@@ -208,6 +208,7 @@ rows:
       {terminated with signal |signals.}sigbus
       {^|fatal python error: }bus error
       bus error*(core dumped)
+      line * bus error  
       总线错误
     example: "traceback : Signal 7 (SIGBUS) received by PID 310"
     counterexample: "busId 1b000 - Init COMPLETE"
