@@ -9,9 +9,9 @@ from gputriage.logs.parse.catalogue import SignatureRole, signatures
 from gputriage.logs.parse.keywords import Keywords
 
 _STRUCTURE = (
-    *("traceback (most", 'file "', "above exception", "exception ignored", "exception in rule", "exception in thread"),
+    *("traceback (most", 'file "', "above exception", "exception ignored", "exception in thread"),
     *("error:", "error]", "error ", "error\n", "error^", "error\x1b", "exception:", "fatal"),
-    *("failures:", "root cause (", "closing signal", "restart worker group"),
+    *("exception in rule", "failures:", "root cause (", "closing signal", "restart worker group"),
     *("restarting worker group", "caused by: ", "[00:00<?, ?it/s]", ".pl line ", ".pm line "),
     *exits.EXIT_PHRASES,
     *steps.RESUME_PHRASES,
