@@ -28,8 +28,8 @@ def generated() -> dict[Path, str]:
         ROOT / "deploy": deploy_files(definitions, chart),
         ARGOCD: argocd_files(),
         ROOT / "operator/gputriage/cli/commands": {"question_options.json": question_options()},
-        ROOT / "docs": {
-            "reference.md": reference_page(definitions),
+        ROOT / "docs/reference": {
+            "fields.md": reference_page(definitions),
             "signatures.md": signatures_page(),
         },
     }

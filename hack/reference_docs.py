@@ -1,4 +1,4 @@
-"""The resource reference, from the CRDs' own schemas."""
+"""docs/reference/fields.md, from the CRDs' own schemas."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,7 +10,7 @@ _INTRO = """\
 # Resource reference
 
 All three kinds are in `gputriage.dev/v1alpha1`. `kubectl explain dr.spec` shows the same text. Durations
-are spelled as in Go: `90s`, `1h30m`. [Requests](requests.md) shows the fields in use.
+are spelled as in Go: `90s`, `1h30m`. [Requests](../requests.md) shows the fields in use.
 """
 
 

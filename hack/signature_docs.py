@@ -1,4 +1,4 @@
-"""docs/signatures.md, from the catalogue."""
+"""docs/reference/signatures.md, from the catalogue."""
 
 from gputriage.logs.parse.catalogue import Signature, SignatureRole, signatures
 from gputriage.model.reasons import FailureCategory
@@ -8,7 +8,7 @@ _INTRODUCTION = """\
 
 # Failure signatures
 
-A failed job's `reason` is one of these codes. [Logs](logs.md) says how one is chosen. The answer
+A failed job's `reason` is one of these codes. [Logs](../logs.md) says how one is chosen. The answer
 itself gives the next step.
 
 | Role | Meaning | Confidence |

@@ -7,7 +7,7 @@ from gputriage.model.reasons import Reason
 from hack.cluster import ROOT
 from tests.support.readme import PICTURE, shown
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def headings(page):
