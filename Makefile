@@ -9,7 +9,7 @@ BUILDER ?= docker
 IMAGE ?= gputriage
 VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' operator/gputriage/__init__.py)
 
-.PHONY: help demo demo-up test test-kind bench lint generate picture image lock tools clean
+.PHONY: help demo demo-up test test-kind bench lint generate manual picture image lock tools clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -51,8 +51,10 @@ bench: tools ## Measure speed and memory, in about 50 minutes. ARGS names single
 generate: tools ## Rewrite the generated files
 	$(BIN)/python -m hack.generate
 
-picture: tools ## Rewrite the README's answers and pictures, from a real cluster. It needs Chromium
-	$(BIN)/python -m hack.picture
+manual: tools ## Rewrite the output that the manual shows, from real runs. ARGS names single pages
+	$(BIN)/python -m hack.manual $(ARGS)
+
+picture: tools ## Retake the README's picture. It needs Chromium
 	$(BIN)/python -m hack.page_picture
 
 image: ## Build the image, as IMAGE:VERSION

@@ -1,10 +1,9 @@
-"""`make picture`: takes the README's picture of the demo's week, and writes the text in the manual.
+"""`make picture`: takes the README's picture of the demo's week.
 
 It needs Chromium on PATH.
 """
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -15,16 +14,14 @@ from hack import demo
 from hack.cluster import ROOT, Cluster, loopback_cluster
 
 _PICTURE = ROOT / "docs/history.png"
-_MANUAL = ROOT / "docs/history.md"
-_FIRST_ANSWER = re.compile(r"(?<=```text\n).*?(?=```)", re.DOTALL)
 # The top of the page: its headline and its first two charts.
 _WIDTH, _HEIGHT = 1000, 825
 _OFFLINE = ("--disable-background-networking", "--disable-component-update", "--disable-sync")
 
 
-def _answer(cluster: Cluster, output: str) -> str:
-    command = [sys.executable, "-m", "gputriage", "ask", "history", "-A", "-o", output]
-    env = os.environ | {"KUBECONFIG": str(cluster.kubeconfig), "COLUMNS": "130"}
+def _page(cluster: Cluster) -> str:
+    command = [sys.executable, "-m", "gputriage", "ask", "history", "-A", "-o", "html"]
+    env = os.environ | {"KUBECONFIG": str(cluster.kubeconfig)}
     return subprocess.run(command, env=env, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
@@ -48,10 +45,8 @@ def main() -> None:
     with loopback_cluster() as cluster, demo.running_on(cluster):
         cluster.kubectl("apply", "-f", "examples/cluster-health.yaml")
         demo.wait_for_the_week(cluster)
-        html, text = _answer(cluster, "html"), _answer(cluster, "text")
+        html = _page(cluster)
     _photograph(chromium, html)
-    manual = _FIRST_ANSWER.sub(lambda _: text, _MANUAL.read_text("utf-8"), count=1)
-    _MANUAL.write_text(manual, "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,9 @@
 import re
-from xml.etree import ElementTree
 
 import pytest
 
 from gputriage.model.reasons import Reason
 from hack.cluster import ROOT
-from tests.support.readme import PICTURE, shown
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -36,10 +34,3 @@ def test_the_code_in_the_architecture_page_comes_from_the_files_that_it_names():
     for name, sample in samples:
         source = (ROOT / "operator/gputriage" / name).read_text("utf-8")
         assert [line for line in sample.splitlines() if line.strip() not in source] == []
-
-
-def test_the_picture_shows_the_same_answers_as_the_text():
-    texts = ElementTree.parse(PICTURE).iterfind(".//{*}text")
-    drawn = "".join("".join(each.text or "" for each in texts).split())
-    written = "".join(f"${line}{answer}" for line, answer in shown().items() if "job/" in line)
-    assert drawn == "".join(written.split())

@@ -8,8 +8,7 @@ import sys
 import pytest
 
 from hack.cluster import ROOT
-from tests.support.readme import shown, timeless
-from tests.support.showcase import showcase, typed
+from tests.manual.staging import differences, terminal_on
 
 pytestmark = pytest.mark.timeout(480)
 
@@ -72,9 +71,7 @@ def test_a_wheel_gives_the_answers_in_the_readme_and_a_git_url_runs_the_demo(sou
     assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
     # The demo does not load the operator, which has dependencies of its own.
     run(programs / "python", "-c", "import gputriage.controller.operator", cwd=tmp_path)
-    assert len(shown()) == 3
-    with showcase() as cluster:
-        for line, answer in shown().items():
-            done = typed(line, cluster.kubeconfig, programs, cwd=tmp_path)
-            assert (done.returncode, timeless(done.stdout)) == (0, timeless(answer)), done.stderr
+    with terminal_on("showcase") as terminal:
+        terminal.programs = programs
+        assert differences("README.md", terminal) == []
     shutil.rmtree(tmp_path / "env")
