@@ -9,7 +9,7 @@ BUILDER ?= docker
 IMAGE ?= gputriage
 VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' operator/gputriage/__init__.py)
 
-.PHONY: help demo demo-up test test-kind bench lint generate manual picture image lock tools clean
+.PHONY: help demo demo-up test test-kind test-image bench lint generate manual picture image check-tag dist lock tools clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 12
@@ -45,6 +45,9 @@ test: lint tools ## Lint, then run every test
 test-kind: tools ## Run the end-to-end tests on a kind cluster
 	GPUTRIAGE_TEST_CLUSTER=kind $(BIN)/pytest tests/e2e -m 'not loopback' $(ARGS)
 
+test-image: tools image ## Install the chart with the image on a kind cluster, and ask about a job
+	$(BIN)/python -m hack.smoke $(IMAGE):$(VERSION)
+
 bench: tools ## Measure speed and memory, in about 50 minutes. ARGS names single benchmarks
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -59,6 +62,14 @@ picture: tools ## Retake the README's picture. It needs Chromium
 
 image: ## Build the image, as IMAGE:VERSION
 	$(BUILDER) build --tag $(IMAGE):$(VERSION) .
+
+check-tag: $(INSTALLED) ## Check that TAG names the version of the package and the chart
+	$(BIN)/python -m hack.release check "$$TAG"
+
+dist: tools ## Build the wheel, the source archive and a chart that runs IMAGE, into dist
+	rm -rf dist
+	$(BIN)/python -m build --outdir dist
+	$(BIN)/python -m hack.release chart $(IMAGE) dist
 
 lock: ## Pin the newest dependencies in constraints.txt
 	$(PYTHON) -m venv --clear .tools/lock

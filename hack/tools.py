@@ -19,6 +19,8 @@ _CONDA_PACKAGES = {
     # Only from 4 on does --wait read conditions as Flux does.
     "helm": "kubernetes-helm=4",
     "prometheus": "prometheus",
+    "actionlint": "actionlint",
+    "shellcheck": "shellcheck",
 }
 _DEBIAN_BIN = TOOLS / "debian"
 _DEBIAN_PACKAGES = {
