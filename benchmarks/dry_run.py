@@ -16,6 +16,7 @@ from aiohttp import web
 from benchmarks import busy_cluster
 from benchmarks.rig import Row
 from gputriage.backends.kubernetes.cache import mirror
+from gputriage.cli.main import collect_garbage_less_often
 from gputriage.engine import Engine
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.grant import EVERYTHING
@@ -142,6 +143,7 @@ def _measure(nodes: int) -> dict[str, float]:
 
 
 def run() -> Iterator[Row]:
+    collect_garbage_less_often()
     small, large = _measure(_SMALL), _measure(_LARGE)
     pool_check = large.pop(_POOL_CHECK)
     for name, seconds in large.items():

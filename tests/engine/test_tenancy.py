@@ -293,6 +293,7 @@ def records_in(hint):
 def test_every_text_in_a_record_of_all_tenants_has_an_owner_or_is_listed_here():
     reads = (
         "read_capacity",
+        "read_room",
         "read_activity",
         "list_waiting",
         "list_holders",

@@ -148,6 +148,12 @@ class SanityCheckSource(Protocol):
 
 
 class ProposalSource(Protocol):
+    async def read_room(self) -> Capacity:
+        """The capacity, which may leave out the components' recent work if none of them looks dead.
+
+        That is enough to place new work, but not to judge a scheduler by its silence.
+        """
+
     async def propose(self, project: str, manifest: str, alongside: tuple[str, ...]) -> Proposal:
         """`manifest` is JSON. `alongside` has the objects that come with it, as kind/name."""
 

@@ -111,6 +111,13 @@ def one_answer(fresh_after: float = 0) -> Iterator[None]:
         kept.clear()
 
 
+def first_in_this_answer(key: Hashable, value: T) -> T:
+    """The value that this answer first gave for the key."""
+    kept = _kept.get()
+    found: T = value if kept is None else kept.setdefault(key, value)
+    return found
+
+
 async def once_per_answer(key: Hashable, work: Callable[[], Awaitable[T]]) -> T:
     kept = _kept.get()
     if kept is None:

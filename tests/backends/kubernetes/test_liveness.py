@@ -215,3 +215,26 @@ async def test_idle_gpus_behind_quota_that_no_pod_uses(without, minutes, verdict
         pools = await made.diagnose()
     assert pools.verdict == verdict, pools.summary
     assert ("no pod has used the quota" in pools.summary) == (verdict == "DEGRADED")
+
+
+@pytest.mark.parametrize(
+    ("objects", "scheduler", "expected"),
+    [
+        ([lease("kube-scheduler", 0)], "default-scheduler", "Now"),
+        ([lease("kube-scheduler", 30)], "default-scheduler", "SchedulerDown"),
+        ([UNREADY], "default-scheduler", "SchedulerDown"),
+        # It has worked since its Lease ran out, so it no longer uses leader election.
+        ([lease("kube-scheduler", 30), placed(5)], "default-scheduler", "Now"),
+        # Only its work shows that this scheduler exists.
+        ([placed(5, "in-house")], "in-house", "Now"),
+        ([placed(5)], "in-house", "SchedulerNotFound"),
+    ],
+)
+async def test_a_dry_run_reads_a_schedulers_work_wherever_that_decides(
+    objects, scheduler, expected
+):
+    workload = {"apiVersion": "v1", "kind": "Pod", "spec": waits(scheduler)["spec"]}
+    team = stored("v1", "Namespace", "team", namespace=None)
+    async with bench(team, node("n"), *objects) as made:
+        answer = await made.diagnose(fit={"project": "team", "workload": workload})
+    assert (answer.fit.outcome if expected == "Now" else answer.reason) == expected, answer.summary

@@ -48,10 +48,11 @@ class KubernetesBackend:
         jobs = KubernetesJobs(survey)
         holders = KubernetesHolders(survey, remembers=environment.keeps_copies)
         nodes = KnownNodes(spec.pool_label, remembers=environment.keeps_copies)
+        capacity = KubernetesCapacity(survey, nodes)
         output = KubernetesOutput(self._api)
         self._saves_logs, self._saved_logs = environment.remembers, SavedLogs(output, catalogue)
         self.sources = Sources(
-            capacity=KubernetesCapacity(survey, nodes),
+            capacity=capacity,
             records=environment.records,
             waiting=KubernetesWaiting(survey, spec.pool_label),
             holders=holders,
@@ -65,7 +66,9 @@ class KubernetesBackend:
             pods=jobs,
             node_events=KubernetesNodeEvents(survey),
             runs=jobs,
-            proposals=KubernetesProposals(survey, pool_labels.candidates(spec.pool_label)),
+            proposals=KubernetesProposals(
+                survey, capacity, pool_labels.candidates(spec.pool_label)
+            ),
             trails=KubernetesTrails(survey, self._tombstones, self._saved_logs),
         )
 

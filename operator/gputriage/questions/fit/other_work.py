@@ -9,6 +9,7 @@ from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.findings import Gap
 from gputriage.model.reasons import PendingClass, Reason
 from gputriage.questions.base import QuestionRun
+from gputriage.questions.wait_reads import place_in_pools
 from gputriage.questions.waits import inspect_wait
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.obstacles import Obstacle
@@ -47,7 +48,9 @@ class OtherWork:
         overdue = (e for e in there if now - e.workload.since >= self._index.pending_threshold)
         fitting = [each for each in overdue if each.fits[pool] is Fit.YES]
         for waiting in fitting[:_INSPECTED_A_POOL]:
-            _, found = await inspect_wait(sources, waiting, now=now)
+            # A dry run's own index may lack the scheduler's recent work, which is the evidence here.
+            in_full = await place_in_pools(self._run, waiting.workload, self._gaps)
+            _, found = await inspect_wait(sources, in_full, now=now)
             if found.proves_stuck(pool):
                 waited = span(now - waiting.workload.since)
                 message = f"{pool} has room for it, but is stuck: other work that fits there has "

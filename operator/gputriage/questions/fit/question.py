@@ -52,8 +52,10 @@ class FitQuestion(Question[FitTarget, FitResult]):
         if run.sources.capacity is None:
             raise run.sources.missing("capacity")
         project, gaps = _project_of(target, run), list[Gap]()
+        proposals = run.sources.proposals
+        room = proposals.read_room() if proposals else run.sources.capacity.read_capacity("")
         capacity, quotas = await asyncio.gather(
-            with_faulty_nodes(run.sources.capacity.read_capacity(""), run),
+            with_faulty_nodes(room, run),
             _read_quotas(run, project),
         )
         require_nodes(capacity)

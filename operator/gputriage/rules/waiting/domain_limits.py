@@ -8,7 +8,7 @@ from gputriage.evidence.neighbours import Selection
 from gputriage.evidence.placement import PodRequest, PodRule, Relation
 from gputriage.rules.waiting.arrangement import Bond, PodBatch, RoomOf, by_domain, required_bonds
 from gputriage.rules.waiting.neighbourhood import Census, Tally
-from gputriage.rules.waiting.placement import ROUNDING, copies
+from gputriage.rules.waiting.placement import ROUNDING, copies, sum_up_to
 
 
 @dataclass(frozen=True)
@@ -101,15 +101,23 @@ class DomainLimits:
         for each in batches:
             if each is not first and all(_repel(each.pod, other.pod, key) for other in rivals):
                 rivals.append(each)
-        wanted, unlabelled, domains = 0, 0, set[str | None]()
-        for each in rivals:
-            # Pods that do not repel their own kind may all share one domain.
-            wanted += each.count if _repel(each.pod, each.pod, key) else 1
-            places = self._places(each, key)
-            unlabelled += places.pop(None, 0)
-            domains |= places.keys() - self._taken(each.pod, key)
-        most = len(domains) + unlabelled
+        # Pods that do not repel their own kind may all share one domain.
+        wanted = sum(each.count if _repel(each.pod, each.pod, key) else 1 for each in rivals)
+        most = int(sum_up_to(wanted, self._places_apart(rivals, key)))
         return DomainLimit(Relation.APART, Relation.APART.origin, key, first.pod, wanted, most)
+
+    def _places_apart(self, rivals: Sequence[PodBatch], key: str) -> Iterator[int]:
+        """One place for each open domain, and as many as fit on each node without the label."""
+        counted = set[str]()
+        for batch in rivals:
+            taken = self._taken(batch.pod, key)
+            for node in batch.nodes:
+                fitting = int(min(copies(self._room_of(node, batch.pod), batch.pod), batch.count))
+                if (domain := node.labels.get(key)) is None:
+                    yield fitting
+                elif fitting > 0 and domain not in taken and domain not in counted:
+                    counted.add(domain)
+                    yield 1
 
     def _taken(self, pod: PodRequest, key: str) -> set[str]:
         """The domains that the workload's placed pods keep this one out of."""

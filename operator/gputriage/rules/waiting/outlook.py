@@ -1,5 +1,6 @@
 """Could a workload's pods start now, and could they ever? Judged over all pools at once."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from gputriage.rules.waiting.placement import (
     copies,
     less,
     size_for,
+    sum_up_to,
     taken_ports,
 )
 from gputriage.rules.waiting.prospects import Prospects
@@ -296,17 +298,16 @@ def shortfall(
     """None does not prove that they fit."""
     for resource in dict.fromkeys(name for each in pods for name, _ in _gpus_first(each.pod)):
         askers = [each for each in pods if resource in dict(each.pod.needs)]
-        rooms = {
-            node.name: room_of(node, each.pod).get(resource, 0)
-            for each in askers
-            for node in nodes_of(each)
-        }
-        wanted, available = total_need(pods, resource), sum(max(0, n or 0) for n in rooms.values())
-        if None not in rooms.values() and wanted > available + ROUNDING:
+        wanted = total_need(pods, resource)
+        kind_on = {node.name: (node, each) for each in askers for node in nodes_of(each)}
+        rooms = (room_of(node, each.pod).get(resource, 0) for node, each in kind_on.values())
+        # A node that gives no figure may have any amount.
+        available = sum_up_to(wanted, (math.inf if n is None else max(0, n) for n in rooms))
+        if wanted > available + ROUNDING:
             return Shortfall(askers[0].pod, wanted, available, resource)
     for each, count in pods.items():
-        places = sum(copies(room_of(node, each.pod), each.pod) for node in nodes_of(each))
-        if places < count:
+        on_nodes = (copies(room_of(node, each.pod), each.pod) for node in nodes_of(each))
+        if (places := sum_up_to(count, on_nodes)) < count:
             return Shortfall(each.pod, count, places)
     return None
 

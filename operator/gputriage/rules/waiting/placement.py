@@ -161,6 +161,16 @@ def taken_ports(in_use: Iterable[HostPort], pod: PodRequest) -> list[HostPort]:
     ]
 
 
+def sum_up_to(enough: float, amounts: Iterable[float]) -> float:
+    """The sum, or a part of it that reaches `enough`. In a large cluster that spares most nodes."""
+    total: float = 0
+    for amount in amounts:
+        total += amount
+        if total >= enough:
+            break
+    return total
+
+
 def copies(room: Room, pod: PodRequest) -> float:
     """How many such pods one node holds."""
     bounds = (

@@ -185,6 +185,20 @@ class Components:
         """Whether that well-known program has a pod, a Lease or a Deployment."""
         return any(self._parts_of(each).namespaces for each in _PROGRAMS if each.name == name)
 
+    def if_untroubled(self, now: datetime) -> tuple[Component, ...] | None:
+        """The components without their recent work, which takes several passes over every pod.
+
+        None if that work could decide whether one of them exists, or is down.
+        """
+        found = [self._component(each, self._parts_of(each)) for each in _PROGRAMS]
+        visible = {each.name for each in found if each.is_default or each.pods or each.is_installed}
+        named = {scheduler_name(name) for name in {pod.scheduler for pod in self._pods}}
+        looks_dead = any(
+            each.unready_since or each.scaled_to_zero or (each.lease_ends or now) < now
+            for each in found
+        )
+        return None if looks_dead or not named <= visible else tuple(found)
+
     def all(self, shards: Mapping[str, str], acts: Mapping[str, datetime]) -> tuple[Component, ...]:
         """`shards` gives the KAI shard of each node in one, and `acts` each controller's last act."""
         work: dict[str, list[Pod]] = defaultdict(list)

@@ -36,6 +36,9 @@ class Charges:
 async def charges_of(family: Family[Pod], survey: Survey) -> Charges:
     quotas = list((await survey.derived(_resource_quotas)).get(family.top.namespace, ()))
     workloads = await survey.derived(kueue_workloads.by_owner)
+    key, preemptible = family.pods[0].gang if family.pods else None, None
+    if not (workloads or key):
+        return Charges(tuple(quotas))
     # A Deployment has a Workload for each pod.
     uids = {*family.uids, *(pod.uid for pod in family.pods)} if workloads else set()
     own = {id(row): row for row in filter(None, map(workloads.get, sorted(uids)))}
@@ -44,7 +47,6 @@ async def charges_of(family: Family[Pod], survey: Survey) -> Charges:
         quotas += _kueue_accounts(workload)
         queue = kueue_workloads.admitted_to(workload)
         charged[queue] = added(charged.get(queue, {}), _own_part(workload, uids))
-    key, preemptible = family.pods[0].gang if family.pods else None, None
     if key and key.api_group in _GANG_SYSTEMS:
         groups, queues, parent = _GANG_SYSTEMS[key.api_group]
         spec = wire.dig((await survey.named(groups) or {}).get((key.namespace, key.name)), "spec")

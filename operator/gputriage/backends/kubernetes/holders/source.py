@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from gputriage.backends import wire
@@ -15,7 +16,7 @@ from gputriage.backends.kubernetes.pods.pod import PODS, Pod
 from gputriage.backends.kubernetes.waiting.gates.admission import QUOTAS
 from gputriage.backends.kubernetes.workloads import kueue_workloads
 from gputriage.backends.kubernetes.workloads.families import Family
-from gputriage.backends.kubernetes.workloads.lookup import read_graph
+from gputriage.backends.kubernetes.workloads.lookup import whole_graph
 from gputriage.backends.wire import Row
 from gputriage.evidence.holders import Holder, HolderList, PlacedPod
 from gputriage.evidence.placement import HostPort
@@ -26,12 +27,23 @@ _SYSTEM_PRIORITY = 2_000_000_000
 _NAMES = {"requests.cpu": "CPU", "requests.memory": "Memory"}
 
 
+@dataclass(frozen=True, slots=True)
+class _Known:
+    """A workload's holder, with everything that it was made from."""
+
+    family: Family[Pod]
+    # The family with only those of its pods that could end and make room.
+    endable: Family[Pod]
+    inputs: object = None
+    holder: Holder | None = None
+
+
 class KubernetesHolders:
     def __init__(self, survey: Callable[[str], Survey], *, remembers: bool) -> None:
         """Without mirrors, every list makes new objects, so keeping holders would only cost memory."""
         self._survey, self._remembers = survey, remembers
-        # By uid, each holder with everything that it was made from.
-        self._known: dict[str, tuple[object, Holder]] = {}
+        # By the uid of the top owner.
+        self._known: dict[str, _Known] = {}
 
     async def project_of(self, namespace: str) -> str | None:
         return namespace
@@ -41,23 +53,27 @@ class KubernetesHolders:
         if await survey.read(PODS) is None and project:
             gaps.append(survey.gaps[PODS])
             survey = self._survey(project)
-        pods = [pod for pod in await survey.require(PODS) if _could_end(pod)]
-        graph = await read_graph(survey, pods)
-        claimed = await gpus_by_pod(survey) if any(pod.may_ask_indirectly for pod in pods) else {}
+        graph = await survey.derived(whole_graph)
+        is_indirect = any(pod.may_ask_indirectly for pod in graph.pods)
+        claimed = await gpus_by_pod(survey) if is_indirect else {}
         workloads = await survey.derived(kueue_workloads.by_owner)
-        holders: dict[str, tuple[object, Holder]] = {}
-        for family in graph.families():
-            if family.pods or kueue_workloads.has_quota(workloads.get(family.top.uid, {})):
-                charges = await charges_of(family, survey)
-                claims = [claimed.get(pod.uid) for pod in family.pods] if claimed else None
-                # A mirror returns the same objects until they change, so this comparison is quick.
-                inputs = (family.top, family.pods, charges, claims)
-                known, holder = self._known.get(family.top.uid, (None, None))
-                if holder is None or known != inputs:
-                    holder = _holder(family, charges, claimed, survey.catalogue)
-                holders[family.top.uid] = (inputs, holder)
-        self._known = holders if self._remembers else {}
-        listed = tuple(holder for _, holder in holders.values())
+        found: dict[str, _Known] = {}
+        for family in graph.families:
+            # A mirror returns the same objects until they change, so the comparisons are quick.
+            known = self._known.get(family.top.uid)
+            if known is None or known.family != family:
+                known = _Known(family, replace(family, pods=list(filter(_could_end, family.pods))))
+            found[family.top.uid], endable = known, known.endable
+            if endable.pods or kueue_workloads.has_quota(workloads.get(family.top.uid, {})):
+                charges = await charges_of(endable, survey)
+                claims = [claimed.get(pod.uid) for pod in endable.pods] if claimed else None
+                if known.inputs != (charges, claims):
+                    holder = _holder(endable, charges, claimed, survey.catalogue)
+                    found[family.top.uid] = _Known(family, endable, (charges, claims), holder)
+            elif known.holder:
+                found[family.top.uid] = _Known(family, endable)
+        self._known = found if self._remembers else {}
+        listed = tuple(each.holder for each in found.values() if each.holder)
         return HolderList(listed, (*gaps, *survey.gaps.values()))
 
     async def list_quotas(self, project: str) -> tuple[Quota, ...]:

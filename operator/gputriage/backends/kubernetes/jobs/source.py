@@ -50,7 +50,7 @@ class KubernetesJobs:
         survey = self._survey(project)
         graph = await read_graph(survey, await survey.require(JOB_PODS))
         require_owners(survey)
-        jobs = [await _job(each, survey) for each in graph.families() if is_a_job(each, survey)]
+        jobs = [await _job(each, survey) for each in graph.families if is_a_job(each, survey)]
         finished_after = survey.now - timedelta(seconds=since_seconds)
         recent = (replace(job, pods=()) for job in jobs if job.was_alive_after(finished_after))
         return JobList(tuple(recent), tuple(survey.gaps.values()))
@@ -59,7 +59,7 @@ class KubernetesJobs:
         survey = self._survey("")
         graph = await read_graph(survey, await survey.require(JOB_PODS))
         ended_after, runs = survey.now - timedelta(seconds=since_seconds), []
-        for family in graph.families():
+        for family in graph.families:
             nodes = _gpu_nodes(family, survey)
             if nodes and is_a_job(family, survey):
                 job = job_rows.job(family, survey.catalogue, survey.now)
@@ -69,7 +69,7 @@ class KubernetesJobs:
     async def list_names(self, project: str) -> tuple[str, ...]:
         survey = self._survey(project)
         graph = await read_graph(survey, await survey.require(JOB_PODS))
-        tops = [family.top for family in graph.families() if family.top.kind is not POD]
+        tops = [family.top for family in graph.families if family.top.kind is not POD]
         return (*(f"{o.kind}/{o.name}" for o in tops), *(f"pod/{pod.name}" for pod in graph.pods))
 
     async def is_name_of(self, name: str, job_id: str) -> bool:

@@ -27,6 +27,12 @@ class KubernetesCapacity:
         self._survey, self._nodes = survey, nodes
 
     async def read_capacity(self, scope: str) -> Capacity:
+        return await self._read(needs_recent_work=True)
+
+    async def read_room(self) -> Capacity:
+        return await self._read(needs_recent_work=False)
+
+    async def _read(self, *, needs_recent_work: bool) -> Capacity:
         survey, gaps = self._survey(""), list[Gap]()
         rows, pods, devices = await asyncio.gather(
             survey.require(NODES),
@@ -38,10 +44,10 @@ class KubernetesCapacity:
         nodes = self._nodes.translate(rows, pods, devices, survey.catalogue)
         deployments = await survey.read(DEPLOYMENT.view)
         components = Components(pods or (), leases, deployments, survey.catalogue)
-        acts = _last_pods_made(pods or ())
-        if components.shows(KUEUE) and (judged := await kueue_workloads.last_activity(survey)):
-            acts[KUEUE] = judged
         shards = {n.name: n.labels[KAI_POOL_LABEL] for n in nodes if KAI_POOL_LABEL in n.labels}
+        known = None if needs_recent_work or shards else components.if_untroubled(survey.now)
+        if known is None:
+            known = components.all(shards, await _last_acts(pods or (), components, survey))
         is_in_a_cloud = any(pool_labels.pool_in(n.labels, pool_labels.OF_CLOUDS) for n in nodes)
         admitted = (pod.created for pod in _with_gpus(pods or (), survey.catalogue))
         return Capacity(
@@ -52,15 +58,17 @@ class KubernetesCapacity:
                 for name in sorted({n.pool for n in nodes})
             ),
             nodes=tuple(nodes),
-            components=() if pods is None else components.all(shards, acts),
+            components=() if pods is None else known,
             can_grow=components.has_autoscaler or is_in_a_cloud,
             last_admitted=max(admitted, default=None),
             gaps=(*gaps, *survey.gaps.values()),
         )
 
 
-def _last_pods_made(pods: Sequence[Pod]) -> dict[str, datetime]:
-    """When each controller last created a pod."""
+async def _last_acts(
+    pods: Sequence[Pod], components: Components, survey: Survey
+) -> dict[str, datetime]:
+    """When each controller last created a pod, and when Kueue last judged a job."""
     controllers: dict[tuple[str, str], str] = {}
     latest: dict[str, datetime] = {}
     for pod in pods:
@@ -70,6 +78,8 @@ def _last_pods_made(pods: Sequence[Pod]) -> dict[str, datetime]:
                 controllers[kind] = kind_of(pod.owner).controller
             name = controllers[kind]
             latest[name] = max(pod.created, latest.get(name, pod.created))
+    if components.shows(KUEUE) and (judged := await kueue_workloads.last_activity(survey)):
+        latest[KUEUE] = judged
     return latest
 
 

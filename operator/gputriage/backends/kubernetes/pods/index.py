@@ -16,16 +16,22 @@ from gputriage.backends.kubernetes.pods.selectors import (
 
 # Under this, terms are filed that name no namespace, or no label's value.
 _ANY = ""
+# A pass over all pods costs less than an index, which pays only when many workloads wait.
+_SEARCHES_WITHOUT_AN_INDEX = 3
 
 
 class _Namespace:
     """One namespace's pods, by their labels."""
 
-    def __init__(self, pods: Iterable[Pod]) -> None:
-        self.pods: dict[Labels, list[Pod]] = defaultdict(list)
-        for pod in pods:
-            self.pods[pod.labels].append(pod)
-        self._was_searched = False
+    def __init__(self, pods: Sequence[Pod]) -> None:
+        self._all = pods
+
+    @cached_property
+    def pods(self) -> dict[Labels, list[Pod]]:
+        found = defaultdict(list)
+        for pod in self._all:
+            found[pod.labels].append(pod)
+        return found
 
     @cached_property
     def _with_label(self) -> dict[str, list[Labels]]:
@@ -40,13 +46,17 @@ class _Namespace:
         required = required_labels(selector)
         if not required:
             return self.pods
-        if not self._was_searched:
-            # One pass costs less than an index, which pays only when many workloads wait.
-            self._was_searched, one_of = True, set(required[0])
-            return [labels for labels in self.pods if not one_of.isdisjoint(labels)]
         choices = [[self._with_label.get(label, []) for label in each] for each in required]
         narrowest = min(choices, key=lambda lists: sum(map(len, lists)))
         return (labels for each in narrowest for labels in each)
+
+
+def _by_namespace(pods: Iterable[Pod]) -> dict[str, _Namespace]:
+    found = defaultdict(list)
+    for pod in pods:
+        if pod.is_placed or pod.nominated_node:
+            found[pod.namespace].append(pod)
+    return {name: _Namespace(each) for name, each in found.items()}
 
 
 class PodIndex:
@@ -54,7 +64,7 @@ class PodIndex:
 
     def __init__(self, pods: Sequence[Pod]) -> None:
         self._all = pods
-        self._namespaces: dict[str, _Namespace] = {}
+        self._searches = 0
         # Filled in by the caller, and only if a term needs them.
         self.namespace_labels: Mapping[str, Labels] = {}
 
@@ -63,12 +73,8 @@ class PodIndex:
         return [pod for pod in self._all if pod.row and pod.nominated_node]
 
     @cached_property
-    def _by_namespace(self) -> dict[str, list[Pod]]:
-        found = defaultdict(list)
-        for pod in self._all:
-            if pod.is_placed or pod.nominated_node:
-                found[pod.namespace].append(pod)
-        return found
+    def _namespaces(self) -> dict[str, _Namespace]:
+        return _by_namespace(self._all)
 
     @cached_property
     def repelling(self) -> dict[AffinityTerm, list[Pod]]:
@@ -115,14 +121,18 @@ class PodIndex:
         if any(term.selector is None for term in terms):
             return []
         every_rule = tuple(rule for term in terms for rule in term.selector or ())
+        self._searches += 1
+        required = required_labels(every_rule)
+        if required and self._searches <= _SEARCHES_WITHOUT_AN_INDEX:
+            one_of = set(required[0])
+            namespaces = _by_namespace(p for p in self._all if not one_of.isdisjoint(p.labels))
+        else:
+            namespaces = self._namespaces
         first, found = terms[0], []
         is_open = first.namespace_selector is not None
-        for name in self._by_namespace if is_open else dict.fromkeys(first.namespaces):
-            if not all(self.covers(term, name) for term in terms):
-                continue
-            if name not in self._namespaces:
-                self._namespaces[name] = _Namespace(self._by_namespace.get(name, ()))
-            for labels in self._namespaces[name].candidates(every_rule):
-                if selects(every_rule, labels):
-                    found += self._namespaces[name].pods[labels]
+        for name in namespaces if is_open else dict.fromkeys(first.namespaces):
+            if name in namespaces and all(self.covers(term, name) for term in terms):
+                for labels in namespaces[name].candidates(every_rule):
+                    if selects(every_rule, labels):
+                        found += namespaces[name].pods[labels]
         return found

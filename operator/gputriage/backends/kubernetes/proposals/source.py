@@ -12,6 +12,7 @@ from gputriage.backends.kubernetes.control_plane.components import KUEUE, schedu
 from gputriage.backends.kubernetes.kinds import POD
 from gputriage.backends.kubernetes.kinds.base import PodOwner, PodSet
 from gputriage.backends.kubernetes.namespaces import NAMESPACES, read_namespace
+from gputriage.backends.kubernetes.nodes.capacity import KubernetesCapacity
 from gputriage.backends.kubernetes.pods.pod import PODS
 from gputriage.backends.kubernetes.pods.priority import priority_of
 from gputriage.backends.kubernetes.pods.requests import NAME_FIELD, equal_to, pod_needs
@@ -26,6 +27,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.objects import QUEUE_LAB
 from gputriage.backends.kubernetes.waiting.work import MOST_PODS, Work, asks_for
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.backends.wire import Row
+from gputriage.evidence.cluster import Capacity
 from gputriage.evidence.interruptions import PreemptingWorkload
 from gputriage.evidence.placement import Pin
 from gputriage.evidence.proposals import Proposal, ProposedStart
@@ -40,8 +42,16 @@ _A_SCHEDULERS_TURN = timedelta(minutes=1)
 
 
 class KubernetesProposals:
-    def __init__(self, survey: Callable[[str], Survey], pool_labels: Sequence[str]) -> None:
-        self._survey, self._pool_labels = survey, pool_labels
+    def __init__(
+        self,
+        survey: Callable[[str], Survey],
+        capacity: KubernetesCapacity,
+        pool_labels: Sequence[str],
+    ) -> None:
+        self._survey, self._capacity, self._pool_labels = survey, capacity, pool_labels
+
+    async def read_room(self) -> Capacity:
+        return await self._capacity.read_room()
 
     async def propose(self, project: str, manifest: str, alongside: tuple[str, ...]) -> Proposal:
         try:

@@ -35,7 +35,7 @@ class Families:
         of_gpus = {key for key, each in needs.items() if catalogue.among(each)}
         gpu_pods = {p.uid for p in self._pods if p.may_ask_indirectly or id(p.needs) in of_gpus}
         pods = [pod for pod in self._pods if pod.owner or pod.uid in gpu_pods]
-        for family in Graph(self._owners, pods).families():
+        for family in Graph(self._owners, pods).families:
             has_gpu_pods = any(pod.uid in gpu_pods for pod in family.pods)
             if has_gpu_pods or replace(family, pods=()).asks_for_gpus(catalogue):
                 yield self._with_its_ending(family)

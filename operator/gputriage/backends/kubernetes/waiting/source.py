@@ -55,7 +55,7 @@ class KubernetesWaiting:
         )
         gangs, taken, found = _by_gang(pods), set[str](), []
         malformed = defaultdict(list)
-        for family in (await survey.derived(whole_graph)).families():
+        for family in (await survey.derived(whole_graph)).families:
             try:
                 if await _waits(family, survey):
                     work = self._work(family, gangs, survey)

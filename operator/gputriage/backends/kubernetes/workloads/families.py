@@ -90,21 +90,32 @@ def known_by(reference: Reference, namespace: str, created: datetime) -> PodOwne
 
 
 class Graph(Generic[P]):
+    """Each part is built on first use."""
+
     def __init__(self, owners: Iterable[PodOwner], pods: Sequence[P]) -> None:
         self.owners, self.pods = {owner.uid: owner for owner in owners}, pods
-        self._owned: dict[str, list[PodOwner]] = defaultdict(list)
-        self._pods_of: dict[str, list[P]] = defaultdict(list)
+
+    @cached_property
+    def _owned(self) -> Mapping[str, list[PodOwner]]:
+        found = defaultdict(list)
         for owner in self.owners.values():
             if owner.owner:
-                self._owned[owner.owner.uid].append(owner)
-        for pod in pods:
+                found[owner.owner.uid].append(owner)
+        return found
+
+    @cached_property
+    def _pods_of(self) -> Mapping[str, list[P]]:
+        found = defaultdict(list)
+        for pod in self.pods:
             if pod.owner:
-                self._pods_of[pod.owner.uid].append(pod)
+                found[pod.owner.uid].append(pod)
+        return found
 
     @cached_property
     def _owning_pods(self) -> dict[str, P]:
         """A LeaderWorkerSet's leader pod owns the StatefulSet of its workers."""
-        return {pod.uid: pod for pod in self.pods if pod.uid in self._owned}
+        owned = self._owned
+        return {pod.uid: pod for pod in self.pods if pod.uid in owned} if owned else {}
 
     def top_of(self, pod: P) -> PodOwner:
         """The outermost owner that was read. CronJobs are not read, so their Jobs stand alone."""
@@ -146,8 +157,12 @@ class Graph(Generic[P]):
             seen.update(uids)
         return Family(top, between, pods)
 
-    def families(self) -> Iterator[Family[P]]:
+    @cached_property
+    def families(self) -> Sequence[Family[P]]:
         """Groups the owners and pods. Each pod is in exactly one family."""
+        return list(self._families())
+
+    def _families(self) -> Iterator[Family[P]]:
         for owner in self.owners.values():
             if self._outermost(owner.owner) is None:
                 yield self.family(owner)

@@ -18,6 +18,7 @@ from gputriage.backends.kubernetes.workloads.families import (
 )
 from gputriage.backends.kubernetes.workloads.kueue_workloads import owners_without_pods
 from gputriage.model.findings import Gap
+from gputriage.transport.sharing import first_in_this_answer
 
 _DEEPEST = 5
 
@@ -32,8 +33,14 @@ async def read_graph(survey: Survey, pods: Sequence[P], kinds: Iterable[Kind] = 
 
 
 async def whole_graph(survey: Survey) -> Graph[Pod]:
-    """The graph of all live pods. Call it through `Survey.derived`, so that it is built once."""
-    return await read_graph(survey, await survey.require(PODS))
+    """The graph of all live pods. Call it through `Survey.derived`.
+
+    Each survey reads the lists, so that it learns of their gaps, but one answer's surveys share the
+    work of joining them.
+    """
+    graph = await read_graph(survey, await survey.require(PODS))
+    # An answer lists pods once. A list of owners that failed is tried again, and may add some.
+    return first_in_this_answer((whole_graph, id(graph.pods), len(graph.owners)), graph)
 
 
 def unread_link(family: Family[P], survey: Survey) -> Gap | None:

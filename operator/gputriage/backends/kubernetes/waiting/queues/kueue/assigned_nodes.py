@@ -32,7 +32,7 @@ async def read_promises(survey: Survey) -> list[Promise]:
         return []
     nodes = _Nodes(await whole.read(NODES) or (), pods)
     owned: dict[str, list[Pod]] = defaultdict(list)
-    for family in (await whole.derived(whole_graph)).families():
+    for family in (await whole.derived(whole_graph)).families:
         for uid in family.uids:
             owned[uid] += family.pods
     by_uid = {pod.uid: pod for pod in pods}

@@ -6,9 +6,9 @@ from gputriage.backends.kubernetes.kinds import POD
 from gputriage.backends.kubernetes.kinds.base import PodOwner
 from gputriage.backends.kubernetes.pods.pod import PODS, Reference, first_seen, owner_of
 from gputriage.backends.kubernetes.waiting.queues.kueue.objects import name_of, namespace_of
-from gputriage.backends.kubernetes.workloads.families import Graph, known_by
+from gputriage.backends.kubernetes.workloads.families import known_by
 from gputriage.backends.kubernetes.workloads.kueue_workloads import GROUP
-from gputriage.backends.kubernetes.workloads.lookup import read_graph
+from gputriage.backends.kubernetes.workloads.lookup import whole_graph
 from gputriage.backends.wire import Row
 
 
@@ -39,6 +39,7 @@ async def job_of(workload: Row, survey: Survey) -> PodOwner:
 
 async def _tops_of_pods(survey: Survey) -> dict[str, PodOwner]:
     everywhere = survey.of_all_namespaces()
-    pods = await everywhere.read(PODS) or []
-    graph = await read_graph(everywhere, pods) if pods else Graph((), pods)
-    return {pod.uid: graph.top_of(pod) for pod in pods}
+    if not await everywhere.read(PODS):
+        return {}
+    graph = await everywhere.derived(whole_graph)
+    return {pod.uid: graph.top_of(pod) for pod in graph.pods}

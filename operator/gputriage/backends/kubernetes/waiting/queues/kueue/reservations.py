@@ -29,7 +29,7 @@ class Reservation:
 async def unused_reservations(survey: Survey) -> dict[str, list[Reservation]]:
     """The reservations that no pod uses, by ClusterQueue."""
     running: set[str] = set()
-    for family in (await survey.derived(whole_graph)).families():
+    for family in (await survey.derived(whole_graph)).families:
         if placed := [pod.uid for pod in family.pods if pod.is_placed]:
             running.update(family.uids, placed)
     found = defaultdict(list)
