@@ -1,16 +1,29 @@
 """Installs as a user does: into an empty environment, with no checkout in sight."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from gputriage import registry
 from hack.cluster import ROOT
 from tests.manual.staging import differences, terminal_on
 
 pytestmark = pytest.mark.timeout(480)
+
+# By question: what to type on the showcase cluster, and the heading of the page that it writes.
+ASKED = {
+    "cluster": ("pool/h100 --pending-threshold 0s", "DEGRADED pool/h100: PoolFull"),
+    "job": ("job/bert-tune -n nlp", "FAILED job/bert-tune: CudaOutOfMemory"),
+    "watch": ("jobs -n nlp", "DEGRADED jobs: JobsHaveProblems"),
+    "nodes": ("nodes", "HEALTHY nodes: NoBlocker"),
+    "usage": ("usage", "HEALTHY usage: NoBlocker"),
+    "history": ("history", "REPORT history"),
+    "fit": ("fit --gpus 2 -n nlp", "HEALTHY fit: WouldStart"),
+}
 
 
 def run(*command, cwd):
@@ -50,7 +63,25 @@ def commit(source):
     return f"git+{source.as_uri()}"
 
 
-def test_a_wheel_gives_the_answers_in_the_readme_and_a_git_url_runs_the_demo(source, tmp_path):
+def assert_answers_everything(terminal):
+    """A process for each question, so that none relies on what another has loaded."""
+    for words, heading in ASKED.values():
+        errors = terminal.type(f"kubectl triage {words} -o html > page.html")
+        assert (terminal.exit_code, errors) == (0, ""), words
+        page = (terminal.folder / "page.html").read_text("utf-8").strip()
+        assert page.startswith("<!DOCTYPE html>"), words
+        assert page.endswith("</html>"), words
+        assert re.sub(r"<.*?>", "", re.search(r"<h1>.*</h1>", page)[0]) == heading
+    answer = terminal.type("kubectl logs bert-tune-1 -n nlp | gputriage logs - --exit-code 1")
+    assert (terminal.exit_code, answer.split()[0]) == (0, "FAILED"), answer
+    assert "OutOfMemory" in answer.splitlines()[0]
+
+
+def test_every_question_is_asked_of_the_installed_package():
+    assert sorted(ASKED) == sorted(question.key for question in registry.QUESTIONS)
+
+
+def test_a_git_url_and_a_wheel_each_answer_every_question(source, tmp_path):
     """They share one environment, because installing the dependencies is most of the time."""
     programs = tmp_path / "env/bin"
     run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
@@ -64,14 +95,16 @@ def test_a_wheel_gives_the_answers_in_the_readme_and_a_git_url_runs_the_demo(sou
     url, wheel = commit(source), build_wheel(source)
     install(url)
     shutil.rmtree(source)
-    assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
-    run(*pip, "uninstall", "--yes", "gputriage", cwd=tmp_path)
-
-    install(wheel)
-    assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
-    # The demo does not load the operator, which has dependencies of its own.
-    run(programs / "python", "-c", "import gputriage.controller.operator", cwd=tmp_path)
     with terminal_on("showcase") as terminal:
         terminal.programs = programs
+        assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
+        assert_answers_everything(terminal)
+        run(*pip, "uninstall", "--yes", "gputriage", cwd=tmp_path)
+
+        install(wheel)
+        assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
+        # The demo does not load the operator, which has dependencies of its own.
+        run(programs / "python", "-c", "import gputriage.controller.operator", cwd=tmp_path)
         assert differences("README.md", terminal) == []
+        assert_answers_everything(terminal)
     shutil.rmtree(tmp_path / "env")
