@@ -1026,8 +1026,8 @@ spec:
                           attempts are listed.
                       totalSteps:
                         type: integer
-                        description: 'The steps in all, counted as step is: those of an epoch if step
-                          counts within one.'
+                        description: The total number of steps. If step counts within an epoch, this is
+                          the steps of one epoch.
                       epoch:
                         type: string
                         description: The last epoch as printed.
@@ -1580,8 +1580,8 @@ spec:
                         description: The GPU-hours that were kept from others.
                         type: number
                       lost:
-                        description: How many of them were lost. A failed job with no checkpoint that
-                          was seen loses them all.
+                        description: How many of them were lost. If no checkpoint of a failed job was
+                          seen, all count as lost.
                         type: number
                       idle:
                         type: number
@@ -1617,8 +1617,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: How many of them were lost. A failed job with no checkpoint
-                                that was seen loses them all.
+                              description: How many of them were lost. If no checkpoint of a failed job
+                                was seen, all count as lost.
                               type: number
                             idle:
                               type: number
@@ -1710,8 +1710,9 @@ spec:
                       - started
                       type: object
                     type: array
-                    description: 'The times when a pool was STUCK or a node FAILED: those that last, then
-                      the newest. Absent if the asker does not see the cluster, or if there are no records.'
+                    description: The times when a pool was STUCK or a node FAILED. Ongoing ones come first,
+                      then the newest. Absent if the asker may not see the cluster, or if there are no
+                      records.
                   jobs:
                     description: The jobs that lost the most.
                     items:
@@ -1741,8 +1742,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: How many of them were lost. A failed job with no checkpoint
-                                that was seen loses them all.
+                              description: How many of them were lost. If no checkpoint of a failed job
+                                was seen, all count as lost.
                               type: number
                             idle:
                               type: number
@@ -2008,8 +2009,8 @@ spec:
                           type: integer
                         freeGpus:
                           type: integer
-                          description: Those that are free on nodes that take work. Absent if that could
-                            not be read.
+                          description: The free GPUs on nodes that accept work. Absent if they could not
+                            be read.
                         largestPod:
                           type: integer
                           description: The most GPUs that one pod could get now.

@@ -1365,8 +1365,8 @@ spec:
                           attempts are listed.
                       totalSteps:
                         type: integer
-                        description: 'The steps in all, counted as step is: those of an epoch if step
-                          counts within one.'
+                        description: The total number of steps. If step counts within an epoch, this is
+                          the steps of one epoch.
                       epoch:
                         type: string
                         description: The last epoch as printed.
@@ -1919,8 +1919,8 @@ spec:
                         description: The GPU-hours that were kept from others.
                         type: number
                       lost:
-                        description: How many of them were lost. A failed job with no checkpoint that
-                          was seen loses them all.
+                        description: How many of them were lost. If no checkpoint of a failed job was
+                          seen, all count as lost.
                         type: number
                       idle:
                         type: number
@@ -1956,8 +1956,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: How many of them were lost. A failed job with no checkpoint
-                                that was seen loses them all.
+                              description: How many of them were lost. If no checkpoint of a failed job
+                                was seen, all count as lost.
                               type: number
                             idle:
                               type: number
@@ -2051,8 +2051,9 @@ spec:
                       - started
                       type: object
                     type: array
-                    description: 'The times when a pool was STUCK or a node FAILED: those that last, then
-                      the newest. Absent if the asker does not see the cluster, or if there are no records.'
+                    description: The times when a pool was STUCK or a node FAILED. Ongoing ones come first,
+                      then the newest. Absent if the asker may not see the cluster, or if there are no
+                      records.
                   jobs:
                     description: The jobs that lost the most.
                     items:
@@ -2082,8 +2083,8 @@ spec:
                               description: The GPU-hours that were kept from others.
                               type: number
                             lost:
-                              description: How many of them were lost. A failed job with no checkpoint
-                                that was seen loses them all.
+                              description: How many of them were lost. If no checkpoint of a failed job
+                                was seen, all count as lost.
                               type: number
                             idle:
                               type: number
@@ -2357,8 +2358,8 @@ spec:
                           type: integer
                         freeGpus:
                           type: integer
-                          description: Those that are free on nodes that take work. Absent if that could
-                            not be read.
+                          description: The free GPUs on nodes that accept work. Absent if they could not
+                            be read.
                         largestPod:
                           type: integer
                           description: The most GPUs that one pod could get now.

@@ -9,8 +9,12 @@ _INTRO = """\
 <!-- Generated from the models by `make generate`. Do not edit. -->
 # Resource reference
 
-All three kinds are in `gputriage.dev/v1alpha1`. `kubectl explain dr.spec` shows the same text. Durations
-are spelled as in Go: `90s`, `1h30m`. [Requests](../requests.md) shows the fields in use.
+This page lists every field of the three kinds in `gputriage.dev/v1alpha1`. You can get the same text
+from your cluster, as in `kubectl explain dr.spec`. For examples, see [backends](../backends.md) and
+[requests](../requests.md).
+
+Write a duration in hours, minutes and seconds, such as `90s` or `1h30m`. A resource does not accept
+days, so a week is `168h`.
 """
 
 
@@ -43,7 +47,7 @@ def _rows(schema: Any, prefix: str, shapes: dict[str, str], *, is_input: bool) -
             notes.append("Required.")
         shape = str(element.get("properties", ""))
         if is_listed := shape in shapes:
-            notes.append(f"As `{shapes[shape]}` above.")
+            notes.append(f"It has the same fields as `{shapes[shape]}` above.")
         meaning = " ".join(notes).replace("*", r"\*")
         yield f"| `{prefix}{name}` | {kind} | {meaning} |"
         if shape and not is_listed:

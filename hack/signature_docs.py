@@ -8,21 +8,24 @@ _INTRODUCTION = """\
 
 # Failure signatures
 
-A failed job's `reason` is one of these codes. [Logs](../logs.md) says how one is chosen. The answer
-itself gives the next step.
+When a job fails, the reason in its answer is one of the codes below. Each code stands for an error
+that gputriage recognises. The answer itself tells you what to do next.
 
-| Role | Meaning | Confidence |
+A failed job's logs often hold several errors. Each code has a role, which
+[decides which of them is reported](../logs.md) as the cause, and with what confidence.
+
+| Role | What it means | Confidence |
 |---|---|---|
-| cause | A specific cause. | High |
-| general | A cause that a specific one can lie behind. | High |
-| general, tentative | An unknown error, sorted by its words. | Low |
-| suspect | A cause, unless a peer died: that prints the same. | High if no peer died first |
-| context | Explains a clue in the same pod, and is nothing without it. | High |
-| clue | Shows where the failure began, but does not prove why. | Low |
-| fallout | What a process prints when another has failed. | Low |
-| wrapper | A note that something failed. | Low |
+| cause | The error says exactly what went wrong. | High |
+| general | The error is a real cause, but a more specific one is preferred if the logs have it. | High |
+| general, tentative | The error is not known, and its category is a guess from its words. | Low |
+| suspect | It can be the cause, but a dead peer gives the same error. | High if no peer died first |
+| context | The line explains a clue in the same pod. Without that clue, it is ignored. | High |
+| clue | The error shows where the failure began, but not why. | Low |
+| fallout | A process prints this because another process has failed. | Low |
+| wrapper | A launcher or the platform says that something failed, and no more. | Low |
 
-Any of them is `Low` when it was only a warning, or when the program went on after it.
+The confidence is always `Low` if the error was only a warning, or if the program went on after it.
 """
 
 

@@ -19,7 +19,7 @@ class PoolOffer(Model):
     gpus: int
     """Its GPUs."""
     free_gpus: int | None = None
-    """Those that are free on nodes that take work. Absent if that could not be read."""
+    """The free GPUs on nodes that accept work. Absent if they could not be read."""
     largest_pod: int | None = None
     """The most GPUs that one pod could get now."""
     quota_left: Amount | None = None

@@ -17,7 +17,7 @@ class HistoryHours(Model):
     held: Amount
     """The GPU-hours that were kept from others."""
     lost: Amount
-    """How many of them were lost. A failed job with no checkpoint that was seen loses them all."""
+    """How many of them were lost. If no checkpoint of a failed job was seen, all count as lost."""
     idle: Amount | None = None
     """How many of them were idle. Absent if utilisation was not read."""
 
@@ -107,8 +107,8 @@ class HistoryResult(Model):
     causes: list[CauseHistory] = []
     """What ended attempts badly, most GPU-hours lost first."""
     incidents: list[IncidentHistory] | None = None
-    """The times when a pool was STUCK or a node FAILED: those that last, then the newest. Absent
-    if the asker does not see the cluster, or if there are no records.
+    """The times when a pool was STUCK or a node FAILED. Ongoing ones come first, then the newest.
+    Absent if the asker may not see the cluster, or if there are no records.
     """
     jobs: list[JobHistory] = []
     """The jobs that lost the most."""

@@ -192,7 +192,7 @@ class ProgressResult(Model):
     step: int | None = None
     """The last step as printed, which may count within an epoch unless attempts are listed."""
     total_steps: int | None = None
-    """The steps in all, counted as step is: those of an epoch if step counts within one."""
+    """The total number of steps. If step counts within an epoch, this is the steps of one epoch."""
     epoch: str | None = None
     """The last epoch as printed."""
     loss: str | None = None
