@@ -7,6 +7,7 @@ from hack.argocd import ARGOCD, argocd_files
 from hack.chart import chart_files
 from hack.dashboard import dashboard
 from hack.deploy import deploy_files
+from hack.gpu_signal_docs import gpu_signals_page
 from hack.helm import CHART
 from hack.question_options import question_options
 from hack.reference_docs import reference_page
@@ -30,6 +31,7 @@ def generated() -> dict[Path, str]:
         ROOT / "operator/gputriage/cli/commands": {"question_options.json": question_options()},
         ROOT / "docs/reference": {
             "fields.md": reference_page(definitions),
+            "gpu-signals.md": gpu_signals_page(),
             "signatures.md": signatures_page(),
         },
     }
