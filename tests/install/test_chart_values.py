@@ -135,7 +135,9 @@ def test_proxy_ca_and_image_settings_reach_the_container():
     assert rendered["Role/gputriage"]["rules"][0]["resourceNames"] == ["runai"]
 
 
-@pytest.mark.parametrize("page", ["install.md", "metrics.md"])
+@pytest.mark.parametrize(
+    "page", ["install.md", "backends.md", "runai.md", "security.md", "metrics.md"]
+)
 def test_the_values_in_the_manual_are_valid(page):
     text = (ROOT / "docs" / page).read_text()
     blocks = re.findall(r"^```yaml\n(# values\.yaml\n.*?)^```", text, re.M | re.S)

@@ -82,6 +82,7 @@ class Transport:
         self._calls = Counter() if calls is None else calls
         self._is_throttled, self._retry_after = is_throttled, retry_after
         self._proxies = {} if login else urllib.request.getproxies_environment()
+        # Some connections stay free for the others, however slow one tenant's calls are.
         most_a_tenant = max(1, limits.connections * 3 // 4)
         self._turns = Turns(limits.connections, most_a_tenant, Rate(requests_per_second))
         self._lanes = Lanes(limits.connections, limits.hung_node_seconds)

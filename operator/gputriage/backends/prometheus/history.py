@@ -32,7 +32,7 @@ from gputriage.rules.nodes.xids import XIDS, XidOrigin
 T = TypeVar("T")
 
 # A span is read at two minutes a step or finer, unless so many GPUs are troubled that its reply
-# would pass this many points.
+# would pass this many points. That happens at about 70 GPUs, and with 300 a step is 10 minutes.
 _POINTS_PER_SERIES, _POINTS_PER_SPAN = 720, 150_000
 # The search gets this share of the time, so that some is left to read what it finds.
 _SEARCH_SHARE = 0.7

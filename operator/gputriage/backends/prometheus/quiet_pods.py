@@ -20,6 +20,7 @@ from gputriage.model.findings import Gap, UnreadableError
 
 _RECENT_POINTS = 30
 # Five minutes a step over a day, unless so many pods are quiet that a reply would pass this.
+# That happens at about 170 pods, and a step then grows to at most 30 minutes.
 _POINTS_PER_SERIES, _POINTS_PER_SPAN = 288, 100_000
 # A sample counts for this long, as it does in Prometheus itself, so a slow scrape leaves no holes.
 _LOOKBACK = 300

@@ -39,6 +39,7 @@ _PERMANENT_GAPS = (Reason.EVIDENCE_MISSING, Reason.PERMISSION_DENIED)
 
 def is_recent(then: datetime, run: QuestionRun[WatchResult]) -> bool:
     """Whether a result from that time, perhaps another watch's, is fresh enough for this run."""
+    # Watches of one backend reuse each other's checks for half an interval.
     max_age = (run.period or timedelta()) / 2
     return not run.is_rerun and timedelta() <= run.now - then < max_age
 
