@@ -15,7 +15,7 @@ _BLOCK = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 # A command with its continuation lines, and then everything up to the next command.
 _EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
-_DATE = r"(?:\d{4}-\d\d-\d\d|\b\d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\b)"
+_DATE = r"(?:\d{4}-\d\d-\d\d|\b\d\d-\d\d(?= \d\d:)|\b\d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\b)"
 _CLOCK = r"\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?"
 # Whether a time comes with its date depends on whether midnight has just passed.
 _TIME = rf"(?:{_DATE}[T ])?{_CLOCK}(?: UTC)?(?: on {_DATE})?|{_DATE}"
