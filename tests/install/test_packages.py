@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
 from gputriage import registry
 from hack.cluster import ROOT
@@ -23,6 +24,13 @@ ASKED = {
     "usage": ("usage", "HEALTHY usage: NoBlocker"),
     "history": ("history", "REPORT history"),
     "fit": ("fit --gpus 2 -n nlp", "HEALTHY fit: WouldStart"),
+}
+# What the same questions need in a request, beyond their defaults.
+TARGETS = {
+    "cluster": {"pendingThreshold": "0s"},
+    "job": {"name": "job/bert-tune", "project": "nlp"},
+    "watch": {"project": "nlp"},
+    "fit": {"project": "nlp", "gpus": 2},
 }
 
 
@@ -63,15 +71,45 @@ def commit(source):
     return f"git+{source.as_uri()}"
 
 
-def assert_answers_everything(terminal):
-    """A process for each question, so that none relies on what another has loaded."""
+def headings(terminal, command):
+    """Of the answers in the HTML page that the command writes."""
+    errors = terminal.type(f"{command} -o html > page.html")
+    assert (terminal.exit_code, errors) == (0, ""), command
+    page = (terminal.folder / "page.html").read_text("utf-8").strip()
+    assert page.startswith("<!DOCTYPE html>"), command
+    assert page.endswith("</html>"), command
+    found = re.findall(r"<article.*?<h\d>(.*?)</h\d>", page, re.DOTALL)
+    return [re.sub(r"<.*?>", "", each) for each in found]
+
+
+def assert_answers_each_question_alone(terminal):
+    """So that none relies on what another has loaded."""
     for words, heading in ASKED.values():
-        errors = terminal.type(f"kubectl triage {words} -o html > page.html")
-        assert (terminal.exit_code, errors) == (0, ""), words
-        page = (terminal.folder / "page.html").read_text("utf-8").strip()
-        assert page.startswith("<!DOCTYPE html>"), words
-        assert page.endswith("</html>"), words
-        assert re.sub(r"<.*?>", "", re.search(r"<h1>.*</h1>", page)[0]) == heading
+        assert headings(terminal, f"kubectl triage {words}") == [heading]
+
+
+def assert_answers_all_questions_at_once(terminal):
+    """This starts one process, and so takes a fraction of the time."""
+    objects = [("DiagnosisBackend", "default", {"kubernetes": {"poolLabel": "auto"}})]
+    objects += [("DiagnosisRequest", key, {key: TARGETS.get(key, {})}) for key in ASKED]
+    manifests = yaml.safe_dump_all(
+        {
+            "apiVersion": "gputriage.dev/v1alpha1",
+            "kind": kind,
+            "metadata": {"name": name},
+            "spec": spec,
+        }
+        for kind, name, spec in objects
+    )
+    (terminal.folder / "questions.yaml").write_text(manifests)
+    # A request goes by its own name, which is the heading's second word.
+    expected = [re.sub(r" [^:]+", f" {key}", each, count=1) for key, (_, each) in ASKED.items()]
+    found = headings(terminal, "gputriage diagnose -f questions.yaml")
+    # The watch adds an answer of its own for the failed job.
+    assert [each for each in found if " watch-" not in each] == expected
+
+
+def assert_reads_a_log(terminal):
     answer = terminal.type("kubectl logs bert-tune-1 -n nlp | gputriage logs - --exit-code 1")
     assert (terminal.exit_code, answer.split()[0]) == (0, "FAILED"), answer
     assert "OutOfMemory" in answer.splitlines()[0]
@@ -98,7 +136,8 @@ def test_a_git_url_and_a_wheel_each_answer_every_question(source, tmp_path):
     with terminal_on("showcase") as terminal:
         terminal.programs = programs
         assert "STUCK" in run(programs / "gputriage", "demo", cwd=tmp_path)
-        assert_answers_everything(terminal)
+        assert_answers_all_questions_at_once(terminal)
+        assert_reads_a_log(terminal)
         run(*pip, "uninstall", "--yes", "gputriage", cwd=tmp_path)
 
         install(wheel)
@@ -106,5 +145,6 @@ def test_a_git_url_and_a_wheel_each_answer_every_question(source, tmp_path):
         # The demo does not load the operator, which has dependencies of its own.
         run(programs / "python", "-c", "import gputriage.controller.operator", cwd=tmp_path)
         assert differences("README.md", terminal) == []
-        assert_answers_everything(terminal)
+        assert_answers_each_question_alone(terminal)
+        assert_reads_a_log(terminal)
     shutil.rmtree(tmp_path / "env")
