@@ -306,3 +306,28 @@ def test_an_exception_that_is_logged_after_training_leaves_the_end_in_doubt():
 def test_a_handlers_exception_is_quoted_before_its_bare_word_of_failure():
     result = read("ERROR: task failed", raised("KeyError: 'text'"), "1 task ran successfully")
     assert first_quote(result) == "KeyError: 'text'"
+
+
+RAY_WORKERS_TRACEBACK = """\
+(Trainer pid=41) Traceback (most recent call last):
+(Trainer pid=41)   File "/opt/venv/lib/python3.12/site-packages/ray/_private/workers/default_worker.py", line 322, in <module>
+(Trainer pid=41)     worker.main_loop()
+(Trainer pid=41) RuntimeError: DataLoader worker (pid 77) is killed by signal: Killed."""
+
+
+def test_a_ray_workers_traceback_ends_the_job_only_if_the_driver_dies_too():
+    assert read(steps(1, 9), RAY_WORKERS_TRACEBACK).outcome == "Unresolved"
+    lost = crashed("ray.exceptions.ActorDiedError: The actor died unexpectedly")
+    assert read(steps(1, 9), RAY_WORKERS_TRACEBACK, lost).outcome == "Failed"
+
+
+@pytest.mark.parametrize("label", ["input: ", "Prompt 12: ", "[src]: ", "test sentence #3: "])
+def test_a_death_that_a_labelled_sample_speaks_of_is_nobodys(label):
+    report = "Segmentation fault (core dumped)"
+    assert read(steps(1, 9), label + report).outcome == "Unresolved"
+    assert read(steps(1, 9), label + "some words", report).outcome == "Failed"
+
+
+def test_a_cpu_time_limit_is_a_time_limit():
+    result = read(steps(1, 9), "run.sh: line 4:  81 CPU time limit exceeded python train.py")
+    assert (result.outcome, result.failure.reason) == ("Failed", "TimeLimitReached")

@@ -75,6 +75,7 @@ _BY_THE_PROCESS = re.compile(
 # What a shell prints of a command that died, and what scripts echo of their own exit code.
 _BY_THE_SHELL = re.compile(
     r"^(?:\S+: line \d+: +\d+ )?Aborted\b(?:$| +\(core dumped\)| {2})"
+    r"|^(?:\S+: line \d+: +\d+ )?CPU time limit exceeded"
     r"|(?i:^\W{0,8}(?:(?:training|job|script|python|program|run) )?(?:failed|exited|finished|ended)"
     r" with (?:exit |return )?(?:code|status):? [1-9])"
     r"|(?i:^exit[ _]?(?:code|status) ?[:=] ?[1-9])"

@@ -49,6 +49,13 @@ _SAMPLE_HEADING = re.compile(
     r"(?:sample|example|prompt|completion|response|generation|question|answer|prediction|output"
     r"|text|user|assistant)(?: #?\d{1,6})?(?::| ?[-=*#\]]{1,40}:?)$"
 )
+# "Output:" and "Response:" are left out, since they also introduce a child's or a server's error.
+_SAMPLE_LABEL = re.compile(
+    r"(?i)[-*#\[ ]{0,8}(?:(?:generated|decoded|model|sample|test) )?"
+    r"(?:sample|example|prompt|completion|generation|question|answer|prediction|pred|input|query"
+    r"|text|sentence|document|user|assistant|source|src|target|tgt|reference|ref|hypothesis|hyp)"
+    r"(?: ?#?\d{1,6})?\]?: "
+)
 _CARRIES_ON = re.compile(
     r"retrying|will retry|retry (?:in|loop|\d|#)|trying again|try again in|will try again"
     r"|thrown while requesting|reconnecting|backing off|attempt \d{1,3} ?(?:/|of)"
@@ -151,6 +158,11 @@ def java_exception_in(message: str) -> re.Match[str] | None:
 def panicked_thread_in(message: str) -> str | None:
     """The name of the thread, if the line reports a panic in Rust."""
     return panic[1] if (panic := _RUST_PANIC.match(message)) else None
+
+
+def is_a_labelled_sample(message: str) -> bool:
+    """Whether the line shows a piece of the job's data, which can have any words in it."""
+    return _SAMPLE_LABEL.match(message) is not None
 
 
 def opens_a_sample(message: str) -> bool:

@@ -28,6 +28,8 @@ _PACKAGE_TOP = re.compile(r'File "[^"]{0,1000}-packages[/\\][^"]{1,1000}", line 
 _PLAIN_CALL = re.compile(r"(?:raise )?[\w.]{1,200}\(")
 # multiprocessing starts a child in an interpreter of its own, and the parent can outlive it.
 _CHILD_ENTRY = "in spawn_main"
+# Ray's workers likewise. If one's death matters, the driver raises an error of its own.
+_RAY_WORKER = re.compile(r'File "[^"]{0,1000}/ray/[^"]{0,40}/default_worker\.py"')
 # Python prints these without a traceback's heading when the main script does not compile.
 COMPILE_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _HANDLED = (
@@ -236,7 +238,8 @@ class Traceback:
 
     def _read_frame(self, frame: str, is_flat: bool) -> None:
         if self._awaits_first_frame:
-            self.reach = Reach.UNCAUGHT if frame.endswith(_ENTRIES) else Reach.CAUGHT
+            is_the_jobs_top = frame.endswith(_ENTRIES) and not _RAY_WORKER.match(frame)
+            self.reach = Reach.UNCAUGHT if is_the_jobs_top else Reach.CAUGHT
             self.has_relative_entry = _RELATIVE_FRAME.match(frame) is not None
             self._begins_in_a_package = _PACKAGE_TOP.match(frame) is not None
             if self.has_relative_entry and self._is_under_a_sample:

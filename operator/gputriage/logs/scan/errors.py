@@ -82,6 +82,8 @@ def reach_of_exception(line: Line, traceback: Traceback) -> Reach:
 
 
 def reach_of_line(line: Line, match: Match | None, level: Level) -> Reach:
+    if level is not Level.ERROR and lines.is_a_labelled_sample(line.message):
+        return Reach.WARNED
     if match and lines.is_native_exception(line.message):
         return Reach.UNCAUGHT
     if lines.carries_on(line.message) or exits.is_of_a_helper(line.message):

@@ -271,6 +271,8 @@ rows:
     match: |
       cancelled at*due to time limit
       ^timeout: sending signal
+      line * cpu time limit exceeded
+      ^cpu time limit exceeded
     platform: |
       ^deadlineexceeded
       longer than {the |}specified deadline

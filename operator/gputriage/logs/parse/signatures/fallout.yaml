@@ -146,7 +146,7 @@ rows:
       signalexception
       death signal, shutting down workers
       ^keyboardinterrupt
-      line * {hangup|user defined signal 1|user defined signal 2|alarm clock|cpu time limit exceeded} 
+      line * {hangup|user defined signal 1|user defined signal 2|alarm clock} 
       {exitcode: |exitcode  : |return code = }-15
       {received|caught|got} {signal 15|sigterm|signal: 15}
       signal 15 (sigterm) received
