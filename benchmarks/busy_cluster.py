@@ -9,7 +9,7 @@ import threading
 import time
 import urllib.request
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -102,6 +102,10 @@ def waiting(nodes: int) -> int:
 
 
 def fill(cluster: LoopbackCluster, nodes: int) -> None:
+    store(cluster, stored_objects(nodes))
+
+
+def store(cluster: LoopbackCluster, objects: Iterable[tuple[str, Body]]) -> None:
     """Straight into etcd: through the API, 50,000 pods and their statuses take ten minutes."""
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -111,7 +115,7 @@ def fill(cluster: LoopbackCluster, nodes: int) -> None:
         return {"requestPut": {k: base64.b64encode(v.encode()).decode() for k, v in parts.items()}}
 
     cluster.api_server.kill()
-    puts = itertools.starmap(put, stored_objects(nodes))
+    puts = itertools.starmap(put, objects)
     while batch := list(itertools.islice(puts, 128)):
         opener.open(f"{cluster.etcd}/v3/kv/txn", json.dumps({"success": batch}).encode()).close()
     cluster.start_api_server()

@@ -1,49 +1,80 @@
-"""`gputriage diagnose` on a real API server that holds 1,000 nodes and 20,000 pods."""
+"""`kubectl triage` about all pools of a large cluster, against only fetching its pods."""
 
 import contextlib
 import json
-import sys
+import resource
+import shlex
+import statistics
+import subprocess
 import time
 from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
-import yaml
-
-from benchmarks.rig import Row, cpu_seconds, memory_mib
-from gputriage.cli.simulated import request
+from benchmarks import training_cluster
+from benchmarks.rig import Row, memory_mib
+from benchmarks.training_cluster import NODES, PODS, WAITING_JOBS
 from hack.cluster import loopback_cluster
 from hack.processes import Process
-from tests.support.kubernetes import BACKEND, Objects
+from tests.support.kubernetes import Objects
+from tests.support.showcase import typed, users_environment
 
-_NODES, _PODS, _PENDING = 1000, 20_000, 1000
+_ROUNDS = 7
+_MOST_TIMES, _MOST_MIB = 2, 131
+_OURS, _THEIRS = "kubectl triage", "kubectl get --raw /api/v1/pods"
+
+
+class _Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
 
 
 def run() -> Iterator[Row]:
     with loopback_cluster() as cluster:
-        objects = Objects(cluster, "default")
-        objects.many(lambda index: objects.node(f"n-{index}", pool=f"p-{index % 50}"), _NODES)
+        Objects(cluster, "default").node("only")
+        (start_up,) = _medians(cluster.kubeconfig, _OURS)
+        training_cluster.fill(cluster)
+        status = json.loads(typed(f"{_OURS} -o json", cluster.kubeconfig).stdout)["status"]
+        assert status["cluster"]["pending"]["total"] == WAITING_JOBS, status["summary"]
+        ours, theirs = _medians(cluster.kubeconfig, _OURS, _THEIRS)
+        peak = _peak_mib(_OURS, cluster.kubeconfig)
 
-        def make_pod(index: int) -> None:
-            if index < _PENDING:
-                objects.pod(f"p-{index}", nodeSelector={"pool": f"p-{index % 50}"})
-            else:
-                gpus = int(index < 9 * _NODES)
-                objects.pod(f"p-{index}", gpus=gpus, nodeName=f"n-{index % _NODES}")
+    work, times = f"All pools of {NODES} nodes and {PODS:,} pods", ours.seconds / theirs.seconds
+    measured = f"{times:.2f} times ({ours.seconds:.2f} s against {theirs.seconds:.2f} s)"
+    yield Row(
+        f"{work}, against `{_THEIRS}`", measured, f"{_MOST_TIMES} times", times <= _MOST_TIMES
+    )
+    yield Row("The same command in a cluster of one node", f"{start_up.seconds:.2f} s")
+    yield Row(f"{work}: CPU", f"{ours.cpu_seconds:.2f} s")
+    yield Row(f"{work}: peak memory", f"{peak:.0f} MiB", f"{_MOST_MIB} MiB", peak <= _MOST_MIB)
 
-        objects.many(make_pod, _PODS)
-        file = cluster.folder / "ask.yaml"
-        backend = BACKEND | {"spec": {"kubernetes": {"poolLabel": "pool"}}}
-        file.write_text(
-            yaml.safe_dump_all([backend, request("r", cluster={"pendingThreshold": "0s"})])
-        )
-        command = [sys.executable, "-m", "gputriage", "diagnose", "-f", str(file), "-o", "json"]
-        output = cluster.folder / "answer.json"
-        started, cpu, peak = time.monotonic(), 0.0, 0.0
-        with Process(command, output, {"KUBECONFIG": str(cluster.kubeconfig)}) as child:
-            while child.popen.poll() is None:
-                with contextlib.suppress(OSError, IndexError):
-                    cpu, peak = cpu_seconds(child), memory_mib(child, "VmHWM")
-                time.sleep(0.02)
-        status = json.loads(output.read_text())["items"][0]["status"]
-        assert status["cluster"]["pending"]["total"] == _PENDING, status["summary"]
-        measured = f"{time.monotonic() - started:.1f} s, {cpu:.1f} s of CPU, {peak:.0f} MiB"
-        yield Row("Kubernetes, 1,000 nodes and 20,000 pods: the whole command", measured)
+
+def _medians(kubeconfig: Path, *lines: str) -> list[_Cost]:
+    """The lines take turns, so that a busy moment costs each. The first round warms the caches."""
+    rounds = [[_cost(line, kubeconfig) for line in lines] for _ in range(_ROUNDS + 1)][1:]
+    return [
+        _Cost(*map(statistics.median, zip(*costs, strict=True)))
+        for costs in zip(*rounds, strict=True)
+    ]
+
+
+def _cost(line: str, kubeconfig: Path) -> _Cost:
+    started, cpu, env = time.monotonic(), _cpu_of_children(), users_environment(kubeconfig)
+    subprocess.run(shlex.split(line), env=env, stdout=subprocess.DEVNULL, check=True)
+    return _Cost(time.monotonic() - started, _cpu_of_children() - cpu)
+
+
+def _cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _peak_mib(line: str, kubeconfig: Path) -> float:
+    """Not from getrusage, whose peak for a child is never less than its parent's."""
+    peak, log = 0.0, kubeconfig.with_name("answer.log")
+    with Process(shlex.split(line), log, users_environment(kubeconfig)) as child:
+        while child.popen.poll() is None:
+            with contextlib.suppress(OSError, IndexError):
+                peak = memory_mib(child, "VmHWM")
+            time.sleep(0.005)
+    return peak

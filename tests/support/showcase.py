@@ -61,7 +61,7 @@ def showcase():
         yield cluster
 
 
-def _environment(kubeconfig, programs=_PROGRAMS):
+def users_environment(kubeconfig, programs=_PROGRAMS):
     path = os.pathsep.join([str(programs), str(Path(program("kubectl")).parent)])
     home = str(Path(kubeconfig).parent)
     return {"PATH": path, "KUBECONFIG": str(kubeconfig), "HOME": home, "LC_ALL": "C.UTF-8"}
@@ -69,7 +69,7 @@ def _environment(kubeconfig, programs=_PROGRAMS):
 
 def typed(line, kubeconfig, programs=_PROGRAMS, cwd=None, **variables):
     """Runs a line as a user would, with kubectl finding the plugin among `programs`."""
-    env = _environment(kubeconfig, programs) | variables
+    env = users_environment(kubeconfig, programs) | variables
     done = subprocess.run(shlex.split(line), env=env, cwd=cwd, capture_output=True, text=True)
     assert "Traceback" not in done.stderr, done.stderr
     return done
@@ -80,7 +80,7 @@ def typed_quickly(line, kubeconfig):
     words = shlex.split(line)
     if words[:2] != ["kubectl", "triage"]:
         return typed(line, kubeconfig)
-    done = run_forked(words[2:], _environment(kubeconfig), entry=kubectl_triage)
+    done = run_forked(words[2:], users_environment(kubeconfig), entry=kubectl_triage)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
     return done
