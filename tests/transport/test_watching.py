@@ -24,7 +24,9 @@ async def followed(*chunks, status=200):
     transport = Transport(requests_per_second=100)
     async with Server(app, host="127.0.0.1") as server, contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(transport.close)
-        reply = await follow(transport, URL(server.make_url("/")), {}, taken.append)
+        reply = await follow(
+            transport, URL(server.make_url("/")), {}, lambda line: taken.append(line.json())
+        )
     return reply.status, taken
 
 

@@ -1,6 +1,6 @@
 """Follows the `continue` tokens of a Kubernetes list."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from typing import Any
 
 Page = dict[str, Any]
@@ -8,7 +8,7 @@ Page = dict[str, Any]
 
 async def pages(
     fetch: Callable[[Mapping[str, str]], Awaitable[Page]], page_size: int
-) -> AsyncIterator[Page]:
+) -> AsyncGenerator[Page, None]:
     """`fetch` is given the query parameters that select a page."""
     paging = {"limit": str(page_size)}
     while True:

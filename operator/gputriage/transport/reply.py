@@ -29,9 +29,12 @@ class Reply:
     def ok(self) -> bool:
         return 200 <= self.status < 300
 
-    def json(self) -> object:
+    def refuse_too_many_values(self) -> None:
         if len(self.body) > _MOST_VALUES and sum(map(self.body.count, b",[{")) > _MOST_VALUES:
             raise self.malformed(f"more than {_MOST_VALUES:,} values")
+
+    def json(self) -> object:
+        self.refuse_too_many_values()
         with contextlib.suppress(ValueError):
             return from_json(self.body)
         # The slower parser also takes a byte order mark, broken bytes, and the half of a surrogate

@@ -15,9 +15,9 @@ _LONGEST_REFUSAL = 64 * 1024
 
 
 async def follow(
-    transport: Transport, url: URL, headers: Mapping[str, str], take: Callable[[object], None]
+    transport: Transport, url: URL, headers: Mapping[str, str], take: Callable[[Reply], None]
 ) -> Reply:
-    """Reads until the server ends the stream. The caller sets the deadline.
+    """Hands over each line as a reply, until the server ends the stream. The caller sets the deadline.
 
     The returned reply has a body only if the server refused.
     """
@@ -32,14 +32,14 @@ async def follow(
 
 
 async def _each_line(
-    content: aiohttp.StreamReader, reply: Reply, take: Callable[[object], None]
+    content: aiohttp.StreamReader, reply: Reply, take: Callable[[Reply], None]
 ) -> None:
     unfinished = bytearray()
     while chunk := await content.read(64 * 1024):
         *ends, rest = chunk.split(b"\n")
         for end in ends:
             if line := bytes(unfinished + end).strip():
-                take(Reply(reply.call, reply.status, reply.headers, line).json())
+                take(Reply(reply.call, reply.status, reply.headers, line))
             unfinished.clear()
         unfinished += rest
         if len(unfinished) > _LONGEST_LINE:

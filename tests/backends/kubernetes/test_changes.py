@@ -11,6 +11,7 @@ from gputriage.backends.kubernetes.nodes.changes import Changes
 from gputriage.backends.kubernetes.nodes.node import NODES
 from gputriage.backends.kubernetes.pods.pod import PODS
 from gputriage.rules.waiting.liveness import QUIET
+from tests.support.items import kept
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -22,12 +23,13 @@ def node(ready="True", beat="1", gpus="8", more=(), **spec):
 
 def pod(gpus=1, namespace="team", phase="Running", node="n", **metadata):
     container = {"resources": {"limits": {"nvidia.com/gpu": str(gpus)}}}
-    return PODS.keep(
+    return kept(
+        PODS,
         {
             "metadata": {"name": "kube-scheduler", "namespace": namespace, **metadata},
             "spec": {"containers": [container], "nodeName": node},
             "status": {"phase": phase},
-        }
+        },
     )
 
 

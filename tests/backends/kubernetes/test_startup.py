@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 import pytest
 
 from gputriage.backends.events import event_message
-from gputriage.backends.kubernetes.jobs.job_pods import pod_facts
+from gputriage.backends.kubernetes.jobs.job_pods import JOB_PODS
 from gputriage.evidence.jobs import Job, JobState, PodReport
 from gputriage.questions.job.judge.startup import analyse_startup, stage_of
 from gputriage.questions.job.judge.startup.faults import faulty_stages
 from tests.support.cluster import bench
+from tests.support.items import kept
 from tests.support.kubernetes import ago, container, exited, failed, running
 from tests.support.objects import event, job, node, pod
 
@@ -40,7 +41,7 @@ def runs(minutes, name="main", *, ready=False, started=False, **options):
 
 
 def stage(row, *events, log=None):
-    now, facts = datetime.now(UTC), pod_facts(row)
+    now, facts = datetime.now(UTC), kept(JOB_PODS, row)
     messages = tuple(event_message(code, text, "Warning", now) for code, text in events)
     pods = tuple(filter(None, (facts.current, facts.previous)))
     owner = Job(JOB.id, JOB.name, JOB.project, JOB.phase, JOB.state, pods=pods)
@@ -183,7 +184,7 @@ def test_a_sidecars_crash_is_seen_between_runs_and_while_it_runs_again(
     main, proxy, current, previous
 ):
     proxy = proxy | {"restartCount": 3, "lastState": {"terminated": exited(1, 2)}}
-    facts = pod_facts(placed(main, inits=[proxy], initContainers=[SIDECAR]))
+    facts = kept(JOB_PODS, placed(main, inits=[proxy], initContainers=[SIDECAR]))
     assert (facts.current.container, facts.previous.container) == (current, previous)
     assert (facts.restarts, facts.previous.container_role) == (3, "sidecar")
 

@@ -7,12 +7,13 @@ from unittest.mock import AsyncMock
 import pytest
 
 from gputriage.backends.kubernetes.accelerators import WELL_KNOWN
-from gputriage.backends.kubernetes.jobs.job_pods import pod_facts
+from gputriage.backends.kubernetes.jobs.job_pods import JOB_PODS
 from gputriage.backends.kubernetes.jobs.source import KubernetesJobs
 from gputriage.backends.kubernetes.kinds.apps import DEPLOYMENT, REPLICA_SET
 from gputriage.backends.kubernetes.trails import tombstones
 from gputriage.evidence.jobs import JobState
 from gputriage.model.findings import UnreadableError
+from tests.support import items
 from tests.support.cluster import bench, bench_on
 from tests.support.kubernetes import ago, container, exited, failed, running
 from tests.support.objects import job, pod, stored
@@ -240,7 +241,7 @@ def test_tombstones_are_bounded_and_cpu_pods_push_out_no_gpu_pod(monkeypatch):
     monkeypatch.setattr(tombstones, "MOST_OTHERS", 1)
     kept = tombstones.Tombstones(WELL_KNOWN, lambda: datetime.now(UTC))
     for name, gpus in (("a", 1), ("b", 1), ("c", 1), ("x", 0), ("y", 0), ("z", 0)):
-        kept.note(pod_facts(placed(name, job("j"), gpus=gpus)), None)
+        kept.note(items.kept(JOB_PODS, placed(name, job("j"), gpus=gpus)), None)
     assert [each.name for each in kept.of("").pods] == ["b", "c", "z"]
 
 

@@ -19,8 +19,9 @@ from gputriage.backends.kubernetes.waiting.order import GATES
 
 READS: tuple[View[Any], ...] = (
     NODES,
-    PODS,
+    # The larger shape comes first, so that a watched pod is decoded once for both views.
     JOB_PODS,
+    PODS,
     EVENTS,
     NODE_EVENTS,
     LEASES,

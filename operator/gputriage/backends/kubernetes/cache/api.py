@@ -1,7 +1,8 @@
 """Reads from the Kubernetes API, through the same read-only transport as any platform."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import aclosing
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode
@@ -10,12 +11,14 @@ from yarl import URL
 
 from gputriage.backends import wire
 from gputriage.backends.base import Environment, HttpNotFoundError
+from gputriage.backends.kubernetes.cache.items import Item, page_in
 from gputriage.backends.wire import Row
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.transport.client import Transport
 from gputriage.transport.kube_login import KubeError, KubeLogin
 from gputriage.transport.kube_paging import pages
+from gputriage.transport.prefetch import one_ahead
 from gputriage.transport.reply import Reply
 from gputriage.transport.sharing import Shared
 from gputriage.transport.watching import follow
@@ -27,6 +30,8 @@ OnPage = Callable[[str, Row], None]
 _HEADERS = {"Accept": "application/json, */*"}
 _PAGE_SIZE = 500
 _MOST_PAGES = 1000
+# The reader gives way after this many objects, so that the next page is received meanwhile.
+_ITEMS_A_TURN = 50
 
 
 class OutdatedError(Exception):
@@ -86,7 +91,7 @@ class KubernetesApi:
             raise _refusal(reply)
         return reply
 
-    async def watch(self, path: str, query: Query, take: Callable[[object], None]) -> None:
+    async def watch(self, path: str, query: Query, take: Callable[[Reply], None]) -> None:
         """Hands over each event until the server ends the watch. The caller sets the deadline."""
         query = {**query, "watch": "true", "allowWatchBookmarks": "true"}
         reply = await self._send(path, query, partial(follow, take=take))
@@ -121,8 +126,8 @@ class KubernetesApi:
 
     async def walk(
         self, path: str, query: Query | None = None, on_page: OnPage | None = None
-    ) -> AsyncIterator[Row]:
-        """Yields a list's objects, with only one page in memory at a time."""
+    ) -> AsyncGenerator[Item, None]:
+        """Yields a list's objects while its next page is fetched. Close it if you stop early."""
         fetched = 0
 
         async def fetch(paging: Mapping[str, str]) -> Row:
@@ -132,17 +137,16 @@ class KubernetesApi:
                 raise UnreadableError(
                     Reason.EVIDENCE_MISSING, f"{path} has over {_MOST_PAGES} pages"
                 )
-            reply = await self.get(path, {**(query or {}), **paging})
-            page = reply.json()
-            if not isinstance(page, dict) or "items" not in page:
-                raise reply.malformed("no list")
-            return page
+            return page_in(await self.get(path, {**(query or {}), **paging}))
 
-        async for page in pages(fetch, _PAGE_SIZE):
-            if on_page:
-                on_page(path, page)
-            for row in wire.rows(page, "items"):
-                yield row
+        async with aclosing(one_ahead(pages(fetch, _PAGE_SIZE))) as listed:
+            async for page in listed:
+                if on_page:
+                    on_page(path, page)
+                for number, item in enumerate(page["items"], 1):
+                    yield item
+                    if number % _ITEMS_A_TURN == 0:
+                        await asyncio.sleep(0)
 
     async def walk_served(
         self,
@@ -151,12 +155,14 @@ class KubernetesApi:
         namespace: str = "",
         query: Query | None = None,
         on_page: OnPage | None = None,
-    ) -> AsyncIterator[Row]:
+    ) -> AsyncGenerator[Item, None]:
         """Lists in the server's preferred API version. Yields nothing if the CRD is not installed."""
         for prefix in await self._prefixes(group):
+            path = in_namespace(prefix, namespace, plural)
             try:
-                async for row in self.walk(in_namespace(prefix, namespace, plural), query, on_page):
-                    yield row
+                async with aclosing(self.walk(path, query, on_page)) as items:
+                    async for item in items:
+                        yield item
             except HttpNotFoundError:
                 continue
             except UnreadableError as error:

@@ -68,10 +68,10 @@ async def events_about(
 ) -> tuple[Message, ...]:
     """The object's Events, oldest first, without those of an earlier object of that name."""
     query = {"fieldSelector": f"involvedObject.name={name}"}
-    rows = api.walk(in_namespace("/api/v1", namespace, "events"), query)
+    items = api.walk(in_namespace("/api/v1", namespace, "events"), query)
     events = [
-        message_of(row)
-        async for row in rows
-        if wire.text(row, "involvedObject", "uid") in (uid, "")
+        message_of(item.row)
+        async for item in items
+        if item.text("involvedObject", "uid") in (uid, "")
     ]
     return tuple(sorted(events, key=lambda event: event.time or LONG_AGO))

@@ -9,11 +9,13 @@ import contextvars
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import aclosing
 from typing import Any
 
 from gputriage.backends import wire
 from gputriage.backends.base import HttpNotFoundError
 from gputriage.backends.kubernetes.cache.api import KubernetesApi, OutdatedError
+from gputriage.backends.kubernetes.cache.items import event_in
 from gputriage.backends.kubernetes.cache.replica import Entries, OnChange, Replica
 from gputriage.backends.kubernetes.cache.views import View
 from gputriage.backends.wire import Row
@@ -21,6 +23,7 @@ from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.transport.backoff import backoff
 from gputriage.transport.claims import FOR_EVERYONE, on_behalf_of
+from gputriage.transport.reply import Reply
 
 log = logging.getLogger(__name__)
 
@@ -153,8 +156,10 @@ class Mirror:
 
         view = self._view
         with on_behalf_of(FOR_EVERYONE):
-            async for row in self._api.walk_served(view.group, view.plural, "", self._query, note):
-                self.replica.collect(row, entries)
+            items = self._api.walk_served(view.group, view.plural, "", self._query, note)
+            async with aclosing(items):
+                async for item in items:
+                    self.replica.collect(item, entries)
         if not version:
             # The resource is not installed, or its server keeps no history to watch.
             self.is_absent, self.retry_at = not path, started + REFUSED_SECONDS if path else 0
@@ -177,10 +182,10 @@ class Mirror:
         seconds = _BRIEF_SECONDS if is_brief else WATCH_SECONDS
         started, events = time.monotonic(), 0
 
-        def take(event: object) -> None:
+        def take(line: Reply) -> None:
             nonlocal events
             events += 1
-            self._take(event)
+            self._take(line)
 
         query = {**self._query, "resourceVersion": self._version, "timeoutSeconds": str(seconds)}
         try:
@@ -205,16 +210,16 @@ class Mirror:
         """True if the copy would go stale before a long watch could end."""
         return not self.is_current(time.monotonic() - GRACE_SECONDS)
 
-    def _take(self, event: object) -> None:
-        kind, row = wire.text(event, "type"), wire.dig(event, "object")
-        if kind == "ERROR" and wire.integer(row, "code") in (429, 503):
+    def _take(self, line: Reply) -> None:
+        kind, item = event_in(line)
+        if kind == "ERROR" and wire.integer(item.row, "code") in (429, 503):
             raise UnreadableError(Reason.BACKEND_UNREACHABLE, "the server is too busy to watch")
-        version = wire.text(row, "metadata", "resourceVersion")
-        if kind == "ERROR" or not (version and isinstance(row, dict)):
-            raise OutdatedError
         if self._view.is_built_in:
             # A list omits these fields, so drop them to make watched and listed objects alike.
-            row = {key: value for key, value in row.items() if key not in ("kind", "apiVersion")}
+            item.omitted = ("kind", "apiVersion")
+        version = item.text("metadata", "resourceVersion")
+        if kind == "ERROR" or not version:
+            raise OutdatedError
         if kind != "BOOKMARK":
-            self.replica.apply(row, is_deleted=kind == "DELETED")
+            self.replica.apply(item, is_deleted=kind == "DELETED")
         self._version = version

@@ -4,9 +4,8 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from gputriage.backends import wire
+from gputriage.backends.kubernetes.cache.items import Item
 from gputriage.backends.kubernetes.cache.views import MALFORMED, Listing, View
-from gputriage.backends.wire import Row
 
 # A callback that is given a view, and the view's old and new value of an object, or None.
 OnChange = Callable[[View[Any], Any, Any], None]
@@ -27,12 +26,12 @@ class Replica:
         # Cached listings by namespace and view. A change in a namespace drops its listings.
         self._listings: dict[str, dict[int, Listing[Any]]] = {}
 
-    def collect(self, row: Row, into: Entries) -> None:
+    def collect(self, item: Item, into: Entries) -> None:
         """Adds a listed object. An unchanged one reuses its present entry, to save memory."""
-        namespace, name = _key(row)
+        namespace, name = _key(item)
         known = self._entries.get(namespace, {}).get(name)
-        is_same = known and known[0] == wire.text(row, "metadata", "resourceVersion")
-        if entry := known if is_same else self._entry(row):
+        is_same = known and known[0] == item.text("metadata", "resourceVersion")
+        if entry := known if is_same else self._entry(item):
             into.setdefault(namespace, {})[name] = entry
 
     def swap(self, entries: Entries) -> None:
@@ -45,10 +44,10 @@ class Replica:
                     self._notify((old if self._is_filled else new).get(name), new.get(name))
         self._is_filled = True
 
-    def apply(self, row: Row, *, is_deleted: bool) -> None:
-        namespace, name = _key(row)
+    def apply(self, item: Item, *, is_deleted: bool) -> None:
+        namespace, name = _key(item)
         named = self._entries.setdefault(namespace, {})
-        old, new = named.get(name), None if is_deleted else self._entry(row)
+        old, new = named.get(name), None if is_deleted else self._entry(item)
         if new:
             named[name] = new
         elif old:
@@ -76,14 +75,14 @@ class Replica:
             whole.malformed.extend(part.malformed)
         return whole
 
-    def _entry(self, row: Row) -> _Entry | None:
+    def _entry(self, item: Item) -> _Entry | None:
         kept = [
-            _kept(view, row) if selects(row) else None
+            _kept(view, item) if selects(item) else None
             for view, selects in zip(self._views, self._selectors, strict=True)
         ]
-        if all(item is None for item in kept):
+        if all(each is None for each in kept):
             return None
-        return (wire.text(row, "metadata", "resourceVersion"), *kept)
+        return (item.text("metadata", "resourceVersion"), *kept)
 
     def _notify(self, old: _Entry | None, new: _Entry | None) -> None:
         for column, view in enumerate(self._views, 1):
@@ -94,13 +93,13 @@ class Replica:
             self._on_change(view, before, after)
 
 
-def _key(row: Row) -> tuple[str, str]:
-    return sys.intern(wire.text(row, "metadata", "namespace")), wire.text(row, "metadata", "name")
+def _key(item: Item) -> tuple[str, str]:
+    return sys.intern(item.text("metadata", "namespace")), item.text("metadata", "name")
 
 
-def _kept(view: View[Any], row: Row) -> object:
+def _kept(view: View[Any], item: Item) -> object:
     try:
-        return view.keep(row)
+        return view.kept_of(item)
     except MALFORMED:
         return _NOT_UNDERSTOOD
 
@@ -115,9 +114,9 @@ def _listed(named: dict[str, _Entry], names: list[str], column: int) -> Listing[
     return found
 
 
-def _selector(fields: str) -> Callable[[Row], bool]:
+def _selector(fields: str) -> Callable[[Item], bool]:
     terms = [
         (key.removesuffix("!").split("."), value, not key.endswith("!"))
         for key, _, value in (term.partition("=") for term in fields.split(",") if term)
     ]
-    return lambda row: all((wire.text(row, *path) == v) is equal for path, v, equal in terms)
+    return lambda item: all((item.text(*path) == v) is equal for path, v, equal in terms)

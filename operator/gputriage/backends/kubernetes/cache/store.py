@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import aclosing
 from typing import Any, TypeVar
 
-from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.api import KubernetesApi
 from gputriage.backends.kubernetes.cache.mirror import IDLE_SECONDS, Mirror
 from gputriage.backends.kubernetes.cache.replica import OnChange
@@ -81,12 +81,14 @@ class Store:
 
     async def _from_server(self, view: View[T], namespace: str) -> Listing[T]:
         found: Listing[T] = Listing([], [])
-        async for row in self.api.walk_served(view.group, view.plural, namespace, view.query):
-            try:
-                if (item := view.keep(row)) is not None:
-                    found.items.append(item)
-            except MALFORMED:
-                found.malformed.append(wire.text(row, "metadata", "name"))
+        items = self.api.walk_served(view.group, view.plural, namespace, view.query)
+        async with aclosing(items):
+            async for item in items:
+                try:
+                    if (kept := view.kept_of(item)) is not None:
+                        found.items.append(kept)
+                except MALFORMED:
+                    found.malformed.append(item.text("metadata", "name"))
         return found
 
     async def _from_mirror(self, view: View[T], namespace: str, after: float) -> Listing[T] | None:

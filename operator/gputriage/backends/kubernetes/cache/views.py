@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from gputriage.backends.kubernetes.cache.items import Item
+from gputriage.backends.kubernetes.cache.shapes import S
 from gputriage.backends.wire import Row
 
 T = TypeVar("T")
@@ -33,17 +35,33 @@ def trimmed(value: Any) -> Any:
 
 
 @dataclass(frozen=True)
+class Typed(Generic[S, T]):
+    """A `keep` that is given a shape, and the item in case it needs more of some objects."""
+
+    shape: type[S]
+    keep: Callable[[S, Item], T | None]
+
+
+@dataclass(frozen=True)
 class View(Generic[T]):
-    """One resource, and `keep`, which trims each object, or returns None to drop it."""
+    """One resource, and `keep`, which trims each object, or returns None to drop it.
+
+    A plain function is given the whole row. Use `Typed` for a resource with many large objects.
+    """
 
     group: str
     plural: str
-    keep: Callable[[Row], T | None]
+    keep: Callable[[Row], T | None] | Typed[Any, T]
     is_namespaced: bool = True
     # A selector whose terms are path=value or path!=value.
     fields: str = ""
     # This selector only spares the server work. A mirror keeps no labels, and ignores it.
     labels: str = ""
+
+    def kept_of(self, item: Item) -> T | None:
+        if isinstance(self.keep, Typed):
+            return self.keep.keep(item.decode(self.keep.shape), item)
+        return self.keep(item.row)
 
     @property
     def is_built_in(self) -> bool:

@@ -88,7 +88,7 @@ class Lease(NamedTuple):
         return self.name.partition("/")[0]
 
 
-def _lease(row: Row) -> Lease | None:
+def lease_in(row: Row) -> Lease | None:
     namespace, name = (wire.text(row, "metadata", key) for key in ("namespace", "name"))
     renewed = wire.moment(row, "spec", "renewTime")
     if not (renewed and _is_a_system_namespace(namespace)):
@@ -97,7 +97,9 @@ def _lease(row: Row) -> Lease | None:
     return Lease(f"{namespace}/{name}", renewed, renewed + timedelta(seconds=seconds))
 
 
-LEASES = View("coordination.k8s.io", "leases", _lease, fields="metadata.namespace!=kube-node-lease")
+LEASES = View(
+    "coordination.k8s.io", "leases", lease_in, fields="metadata.namespace!=kube-node-lease"
+)
 
 
 @lru_cache(maxsize=1024)

@@ -13,6 +13,7 @@ from gputriage.backends.kubernetes.control_plane.components import (
     LEASES,
     Lease,
     is_a_components_lease,
+    lease_in,
 )
 from gputriage.backends.wire import segment
 from gputriage.model.findings import UnreadableError
@@ -46,5 +47,5 @@ async def _end_of(lease: str, survey: Survey) -> datetime | None:
         if error.reason is Reason.PERMISSION_DENIED:
             return None
         raise
-    kept = LEASES.keep(row) if row else None
+    kept = lease_in(row) if row else None
     return kept.ends if kept else None

@@ -1,29 +1,35 @@
 """Translates a job's pods: their ranks, how each ended, and its previous run."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+import msgspec
+
 from gputriage.backends import wire
-from gputriage.backends.job_secrets import masked_reply
+from gputriage.backends.job_secrets import Launch, masked_reply
 from gputriage.backends.kubernetes.accelerators import WELL_KNOWN
-from gputriage.backends.kubernetes.cache.views import View
-from gputriage.backends.kubernetes.conditions import changed, condition
+from gputriage.backends.kubernetes.cache.items import Item
+from gputriage.backends.kubernetes.cache.shapes import shaped
+from gputriage.backends.kubernetes.cache.views import Typed, View
 from gputriage.backends.kubernetes.jobs.containers import (
     ROUTINE_STATES,
     Container,
     containers_of,
+    finished_at,
     last_restarted,
     setup_of,
     telling_container,
 )
 from gputriage.backends.kubernetes.kinds.apps import LWS_REVISION_LABEL
+from gputriage.backends.kubernetes.pods.detailed_shape import DetailedPod
 from gputriage.backends.kubernetes.pods.past import PodPast, pod_past
 from gputriage.backends.kubernetes.pods.pod import (
     REJECTED,
     Reference,
-    first_seen,
-    owner_of,
+    earliest,
+    owner_in,
     shared_needs,
     start_error,
 )
@@ -31,8 +37,13 @@ from gputriage.backends.kubernetes.pods.requests import (
     fraction_of,
     may_ask_indirectly,
 )
+from gputriage.backends.kubernetes.pods.shape import (
+    ContainerState,
+    ObjectMeta,
+    PodStatus,
+    StateDetail,
+)
 from gputriage.backends.kubernetes.pods.spec_secrets import launch_of_pod
-from gputriage.backends.wire import Row
 from gputriage.evidence.jobs import JobPod
 
 _ROLE_LABELS = (
@@ -104,27 +115,26 @@ class PodFacts:
         return REJECTED.fullmatch(self.current.sub_status) is not None
 
 
-def pod_facts(row: Row) -> PodFacts:
-    launch = launch_of_pod(row)
+def _facts(pod: DetailedPod, _: Item) -> PodFacts:
+    launch = launch_of_pod(pod)
     has_secrets = launch.has_secrets()
-    # Most statuses have no message, and so nothing to mask.
-    if has_secrets and "message" in repr(row.get("status")):
-        row = row | {"status": masked_reply(row["status"], launch.secrets())}
-    metadata, status = row.get("metadata"), row.get("status")
-    uid, containers = wire.text(metadata, "uid"), containers_of(row)
-    telling = telling_container(row, containers)
+    if has_secrets:
+        pod = msgspec.structs.replace(pod, status=_masked(pod.status, launch))
+    metadata, status, labels = pod.metadata, pod.status, pod.metadata.labels
+    containers, needs = containers_of(pod), shared_needs(pod)
+    telling = telling_container(pod, containers)
     restarted = last_restarted(containers, telling)
-    base, ready = _run_of(telling, row, has_secrets=has_secrets), condition(row, "Ready")
+    base, ready = _run_of(telling, pod, needs, has_secrets=has_secrets), status.condition("Ready")
     current = replace(
-        _in_state(base, telling.status.get("state")),
-        is_ready=ready.get("status") == "True" if ready else None,
-        unready_since=changed(ready) if ready.get("status") == "False" else None,
+        _in_state(base, telling.status.state),
+        is_ready=ready.status == "True" if ready else None,
+        unready_since=ready.changed if ready.status == "False" else None,
         start_budget_seconds=telling.start_budget_seconds,
-        setup=setup_of(row, containers, telling),
+        setup=setup_of(pod, containers, telling),
     )
     previous = None
     if restarted.has_a_previous_run:
-        run = _run_of(restarted, row, has_secrets=has_secrets)
+        run = _run_of(restarted, pod, needs, has_secrets=has_secrets)
         earlier = replace(
             run,
             status="Failed",
@@ -132,112 +142,109 @@ def pod_facts(row: Row) -> PodFacts:
             handle={**run.handle, "previous": "true"},
             log_command=f"{run.log_command} --previous",
         )
-        previous = _in_state(earlier, restarted.status.get("lastState"))
+        previous = _in_state(earlier, restarted.status.last_state)
     if current.status == "Running" and containers[0].cannot_be_created:
         # A pod keeps its phase after a crash, even if its main container cannot be made again.
         current = replace(current, status="Pending")
     if error := start_error(status):
         # The pod has never run, whatever its phase says.
         current = replace(base, status="Pending", sub_status="StartError", message=error)
-    past = pod_past(row)
+    past = pod_past(pod)
     if current.status == "Failed" and past.disruptions and not current.finished:
         # The kubelet often loses a container's times in an eviction.
         has_run = current.exit_code is not None
         current = replace(current, started=past.started if has_run else None, finished=past.ended)
-    for verdict in (status, *_disruptions(status)):
-        # The pod's own reason, such as Evicted, explains its containers' ends.
-        if reason := wire.text(verdict, "reason"):
-            current = replace(current, sub_status=reason, message=wire.text(verdict, "message"))
-            break
+    # The pod's own reason, such as Evicted, explains its containers' ends.
+    verdict = status if status.reason else status.condition("DisruptionTarget", "True")
+    if verdict.reason:
+        current = replace(current, sub_status=verdict.reason, message=verdict.message)
 
-    marks = [wire.dig(metadata, part) for part in ("labels", "annotations")]
-    indexes = (
-        next((n for each in marks if (n := wire.integer(each, key)) is not None), None)
-        for key in _INDEX_LABELS
-    )
+    running_again = restarted.status.state.running
     return PodFacts(
-        uid=uid,
-        namespace=wire.text(metadata, "namespace"),
+        uid=metadata.uid,
+        namespace=sys.intern(metadata.namespace),
         name=base.name,
-        owner=owner_of(row),
+        owner=owner_in(metadata),
         current=current,
         previous=previous,
-        created=first_seen(row),
-        scheduled=next(
-            (
-                wire.moment(condition, "lastTransitionTime")
-                for condition in wire.rows(status, "conditions")
-                if condition.get("type") == "PodScheduled"
-            ),
-            None,
-        ),
-        role=next(filter(None, (wire.text(marks[0], key) for key in _ROLE_LABELS)), "").lower(),
-        index=tuple(n for n in indexes if n is not None),
-        needs=shared_needs(row),
-        may_ask_indirectly=may_ask_indirectly(row),
-        fraction=fraction_of(row)[0],
+        created=earliest(metadata.creation_timestamp),
+        scheduled=status.condition("PodScheduled").changed,
+        role=next(filter(None, map(labels.get, _ROLE_LABELS)), "").lower(),
+        index=_index(metadata),
+        needs=needs,
+        may_ask_indirectly=may_ask_indirectly(pod),
+        fraction=fraction_of(pod)[0],
         restarts=restarted.restarts,
-        running_again_since=wire.moment(restarted.status, "state", "running", "startedAt"),
-        reason=wire.text(status, "reason"),
-        message=wire.text(status, "message"),
-        ending_since=wire.moment(metadata, "deletionTimestamp"),
+        running_again_since=wire.moment(running_again.started_at) if running_again else None,
+        reason=status.reason,
+        message=status.message,
+        ending_since=wire.moment(metadata.deletion_timestamp),
         deletion_began=_deletion_began(metadata),
         ended=_last_end(containers) if base.status in ("Failed", "Succeeded") else None,
-        stopped_by_a_queue=changed(condition(row, "TerminationTarget", "True")),
-        always_restarts=wire.text(row, "spec", "restartPolicy") == "Always",
-        runtime_class=wire.text(row, "spec", "runtimeClassName"),
-        is_a_notebook=bool(wire.text(metadata, "labels", "notebook-name")),
+        stopped_by_a_queue=status.condition("TerminationTarget", "True").changed,
+        always_restarts=pod.spec.restart_policy == "Always",
+        runtime_class=sys.intern(pod.spec.runtime_class_name),
+        is_a_notebook=bool(labels.get("notebook-name")),
         past=past,
-        revision=wire.text(metadata, "labels", LWS_REVISION_LABEL)
-        or wire.text(metadata, "labels", "controller-revision-hash"),
-        group=wire.text(metadata, "labels", "leaderworkerset.sigs.k8s.io/group-index"),
+        revision=sys.intern(
+            labels.get(LWS_REVISION_LABEL) or labels.get("controller-revision-hash", "")
+        ),
+        group=sys.intern(labels.get("leaderworkerset.sigs.k8s.io/group-index", "")),
         awaits_a_probe=any(
-            each.get("ready") is False and wire.dig(each, "state", "running") is not None
-            for each in wire.rows(status, "containerStatuses")
+            each.ready is False and each.state.running for each in status.container_statuses
         ),
     )
 
 
-JOB_PODS = View("", "pods", pod_facts)
+JOB_PODS = View("", "pods", Typed(DetailedPod, _facts))
 
 
-def _deletion_began(metadata: object) -> datetime | None:
-    if (deadline := wire.moment(metadata, "deletionTimestamp")) is None:
+def _masked(status: PodStatus, launch: Launch) -> PodStatus:
+    # Most statuses have no message, and so nothing to mask.
+    if b"message" not in (encoded := msgspec.json.encode(status)):
+        return status
+    return shaped(masked_reply(msgspec.json.decode(encoded), launch.secrets()), PodStatus)
+
+
+def _index(metadata: ObjectMeta) -> tuple[int, ...]:
+    marks = metadata.annotations | metadata.labels
+    numbers = (wire.integer(marks[key]) for key in _INDEX_LABELS if key in marks)
+    return tuple(number for number in numbers if number is not None)
+
+
+def _deletion_began(metadata: ObjectMeta) -> datetime | None:
+    if (deadline := wire.moment(metadata.deletion_timestamp)) is None:
         return None
-    return deadline - timedelta(seconds=wire.integer(metadata, "deletionGracePeriodSeconds") or 0)
+    return deadline - timedelta(seconds=metadata.deletion_grace_period_seconds)
 
 
 def _last_end(containers: Sequence[Container]) -> datetime | None:
-    ends = (wire.moment(each.status, "state", "terminated", "finishedAt") for each in containers)
+    ends = (wire.moment(finished_at(each.status.state)) for each in containers)
     return max(filter(None, ends), default=None)
 
 
-def _disruptions(status: object) -> list[Row]:
-    conditions = wire.rows(status, "conditions")
-    return [
-        c for c in conditions if (c.get("type"), c.get("status")) == ("DisruptionTarget", "True")
-    ]
-
-
-def _run_of(container: Container, row: Row, *, has_secrets: bool) -> JobPod:
-    name, namespace, uid = (wire.text(row, "metadata", k) for k in ("name", "namespace", "uid"))
-    node, target = wire.text(row, "spec", "nodeName"), f"{name} -n {namespace}"
-    if len(wire.rows(row, "spec", "containers") + wire.rows(row, "spec", "initContainers")) > 1:
+def _run_of(
+    container: Container, pod: DetailedPod, needs: Mapping[str, float], *, has_secrets: bool
+) -> JobPod:
+    # The operator keeps this for every pod, so the texts that pods share are interned.
+    name, namespace = pod.metadata.name, sys.intern(pod.metadata.namespace)
+    node, target = sys.intern(pod.spec.node_name), f"{name} -n {namespace}"
+    if len(pod.spec.containers) + len(pod.spec.init_containers) > 1:
         target += f" -c {container.name}"
     return JobPod(
         name=name,
         log_command=f"kubectl logs {target}" if node else "",
         exec_command=f"kubectl exec {target} --",
-        status=wire.text(row, "status", "phase") or "Pending",
+        status=sys.intern(pod.status.phase or "Pending"),
         node=node or None,
         container=container.name,
         container_role=container.role,
         restarts=container.restarts,
-        memory_limit=wire.text(container.spec, "resources", "limits", "memory"),
-        gpus=fraction_of(row)[0] or WELL_KNOWN.gpus_in(shared_needs(row)) or None,
+        memory_limit=sys.intern(wire.text(container.spec.resources.limits, "memory")),
+        gpus=fraction_of(pod)[0] or WELL_KNOWN.gpus_in(needs) or None,
         handle={
             "namespace": namespace,
-            "uid": uid,
+            "uid": pod.metadata.uid,
             "container": container.name,
             # The secrets are not kept. They are read again with the pod's log or events.
             **({"masks": "true"} if has_secrets else {}),
@@ -245,18 +252,15 @@ def _run_of(container: Container, row: Row, *, has_secrets: bool) -> JobPod:
     )
 
 
-def _in_state(pod: JobPod, state: object) -> JobPod:
-    detail = (
-        wire.dig(state, "terminated") or wire.dig(state, "waiting") or wire.dig(state, "running")
-    )
-    reason = wire.text(detail, "reason")
+def _in_state(pod: JobPod, state: ContainerState) -> JobPod:
+    detail = state.terminated or state.waiting or state.running or StateDetail()
     return replace(
         pod,
-        sub_status="" if reason in ROUTINE_STATES else reason,
-        exit_code=wire.integer(detail, "exitCode"),
-        message=wire.text(detail, "message"),
-        started=wire.moment(detail, "startedAt"),
-        finished=wire.moment(detail, "finishedAt"),
+        sub_status="" if detail.reason in ROUTINE_STATES else detail.reason,
+        exit_code=detail.exit_code,
+        message=detail.message,
+        started=wire.moment(detail.started_at),
+        finished=wire.moment(detail.finished_at),
     )
 
 

@@ -74,7 +74,7 @@ class KubernetesOutput:
             return ()
         # Use a list, because reading the job has already needed that right.
         path = in_namespace("/api/v1", pod.handle["namespace"], "pods")
-        rows = [row async for row in self._api.walk(path, {"fieldSelector": BY_NAME + pod.name})]
-        if not rows:
+        items = [item async for item in self._api.walk(path, {"fieldSelector": BY_NAME + pod.name})]
+        if not items:
             raise UnreadableError(Reason.EVIDENCE_MISSING, f"the pod {pod.name} no longer exists")
-        return secrets_of_pod(rows[0])
+        return secrets_of_pod(items[0])

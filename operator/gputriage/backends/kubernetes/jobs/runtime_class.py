@@ -6,7 +6,6 @@ The device plugin needs the driver too, so its own pod shows which class to use.
 
 from dataclasses import replace
 
-from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.jobs.job_pods import PodFacts
 from gputriage.backends.kubernetes.nodes.gpu_agents import agents_among
@@ -42,10 +41,10 @@ async def with_plugins_runtime_class(job: Job, family: Family[PodFacts], survey:
 
 
 async def _of_the_device_plugin(node: str, survey: Survey) -> str:
-    rows = survey.store.api.walk("/api/v1/pods", {"fieldSelector": f"spec.nodeName={node}"})
+    items = survey.store.api.walk("/api/v1/pods", {"fieldSelector": f"spec.nodeName={node}"})
     classes, pods = {}, []
-    async for row in rows:
-        if (name := wire.text(row, "spec", "runtimeClassName")) and (pod := PODS.keep(row)):
+    async for item in items:
+        if (name := item.text("spec", "runtimeClassName")) and (pod := PODS.kept_of(item)):
             classes[pod.uid] = name
             pods.append(pod)
     plugins = (pod for pod in agents_among(pods, survey.catalogue) if "plugin" in pod.name)

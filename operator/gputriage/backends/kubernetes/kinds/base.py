@@ -14,6 +14,7 @@ from gputriage.backends.kubernetes.cache.views import View, trimmed
 from gputriage.backends.kubernetes.conditions import changed, condition
 from gputriage.backends.kubernetes.pods.pod import Reference, first_seen, owner_of
 from gputriage.backends.kubernetes.pods.requests import pod_needs
+from gputriage.backends.kubernetes.pods.shape import as_pod
 from gputriage.backends.kubernetes.pods.spec_secrets import secrets_of_owner
 from gputriage.backends.wire import Row
 from gputriage.evidence.jobs import JobState
@@ -261,7 +262,7 @@ class Kind:
             labels=wire.mapping(metadata, "labels"),
             selector=wire.mapping(row, "spec", "selector", "matchLabels"),
             sets=tuple(
-                PodSet(count, pod_needs(template), {} if ending else trimmed(template))
+                PodSet(count, pod_needs(as_pod(template)), {} if ending else trimmed(template))
                 for count, template in self.replicas(row)
                 if count and isinstance(template, dict)
             ),

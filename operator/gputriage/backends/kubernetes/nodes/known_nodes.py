@@ -15,7 +15,7 @@ from gputriage.evidence.cluster import Node
 
 
 @dataclass(slots=True)
-class _Known:
+class _KnownNode:
     # Everything that the node was translated from. None of it depends on the time.
     inputs: tuple[Row, list[Pod] | None, NodeDevices | None]
     node: Node
@@ -25,7 +25,7 @@ class KnownNodes:
     def __init__(self, pool_label: str, *, remembers: bool) -> None:
         """Without mirrors, every list makes new objects, so caching them would only cost memory."""
         self._pool_label, self._remembers = pool_label, remembers
-        self._known: dict[str, _Known] = {}
+        self._known: dict[str, _KnownNode] = {}
 
     def translate(
         self,
@@ -47,7 +47,7 @@ class KnownNodes:
             # A mirror returns the same objects until they change, so this comparison is quick.
             found = self._known.get(name)
             if found is None or found.inputs != inputs:
-                found = _Known(inputs, full_node(*inputs, catalogue))
+                found = _KnownNode(inputs, full_node(*inputs, catalogue))
             found.inputs, known[name] = inputs, found
 
         keys = pool_labels.in_use(self._pool_label, (each.node.labels for each in known.values()))

@@ -1,11 +1,16 @@
 """What a pod's own status keeps of its past: a disruption, and its containers' ended runs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from gputriage.backends import wire
-from gputriage.backends.kubernetes.conditions import changed, condition, from_condition
-from gputriage.backends.wire import Row
+from gputriage.backends.kubernetes.pods.detailed_shape import (
+    DetailedContainer,
+    DetailedPod,
+    ProbeSpec,
+)
+from gputriage.backends.kubernetes.pods.shape import ContainerStatus
 from gputriage.evidence.messages import Message
 
 
@@ -45,54 +50,57 @@ class PodPast:
 NO_PAST = PodPast()
 
 
-def pod_past(row: Row) -> PodPast:
-    status, disruptions = row.get("status"), []
-    target = condition(row, "DisruptionTarget", "True")
-    ended = changed(target) or changed(condition(row, "Ready", "False"))
-    if reason := wire.text(status, "reason"):
-        text = wire.text(status, "message")
-        disruptions.append(Message("pod", text, reason, may_hold_output=False, since=ended))
+def pod_past(pod: DetailedPod) -> PodPast:
+    status, disruptions = pod.status, []
+    target = status.condition("DisruptionTarget", "True")
+    ended = target.changed or status.condition("Ready", "False").changed
+    if status.reason:
+        own = Message("pod", status.message, status.reason, may_hold_output=False, since=ended)
+        disruptions.append(own)
     if target:
-        disruptions.append(from_condition(target, "condition DisruptionTarget"))
-    runs = _ended_runs(row, "containers", "containerStatuses")
-    runs += _ended_runs(row, "initContainers", "initContainerStatuses")
+        source, since = "condition DisruptionTarget", target.changed
+        disruptions.append(
+            Message(source, target.message, target.reason, may_hold_output=False, since=since)
+        )
+    runs = _ended_runs(pod.spec.containers, status.container_statuses)
+    runs += _ended_runs(pod.spec.init_containers, status.init_container_statuses)
     if not (disruptions or runs):
         return NO_PAST
-    return PodPast(tuple(disruptions), tuple(runs), wire.moment(status, "startTime"), ended)
+    return PodPast(tuple(disruptions), tuple(runs), wire.moment(status.start_time), ended)
 
 
-def _ended_runs(row: Row, spec_key: str, status_key: str) -> list[EndedRun]:
+def _ended_runs(
+    specs: Sequence[DetailedContainer], statuses: Sequence[ContainerStatus]
+) -> list[EndedRun]:
     runs = []
-    for status in wire.rows(row, "status", status_key):
-        name = wire.text(status, "name")
-        for key in ("lastState", "state"):
-            ended = wire.dig(status, key, "terminated")
-            has_finished_its_work = key == "state" and not wire.integer(ended, "exitCode")
-            if not ended or has_finished_its_work:
-                continue
-            spec = next((s for s in wire.rows(row, "spec", spec_key) if s.get("name") == name), {})
-            ports = (wire.integer(each, "containerPort") for each in wire.rows(spec, "ports"))
+    for status in statuses:
+        latest = status.state.terminated
+        # A container that has finished its work is no part of the past.
+        failed = latest if latest and latest.exit_code else None
+        for ended in filter(None, (status.last_state.terminated, failed)):
+            spec = next((each for each in specs if each.name == status.name), DetailedContainer())
+            ports = (each.container_port for each in spec.ports)
             runs.append(
                 EndedRun(
-                    container=name,
-                    started=wire.moment(ended, "startedAt"),
-                    finished=wire.moment(ended, "finishedAt"),
-                    exit_code=wire.integer(ended, "exitCode"),
-                    reason=wire.text(ended, "reason"),
-                    liveness=_probe(spec.get("livenessProbe")),
-                    startup=_probe(spec.get("startupProbe")),
+                    container=status.name,
+                    started=wire.moment(ended.started_at),
+                    finished=wire.moment(ended.finished_at),
+                    exit_code=ended.exit_code,
+                    reason=ended.reason,
+                    liveness=_timing(spec.liveness_probe),
+                    startup=_timing(spec.startup_probe),
                     declared_ports=tuple(str(port) for port in ports if port),
                 )
             )
     return runs
 
 
-def _probe(spec: object) -> ProbeTiming | None:
-    if not spec:
+def _timing(probe: ProbeSpec | None) -> ProbeTiming | None:
+    if probe is None:
         return None
     return ProbeTiming(
-        delay=wire.integer(spec, "initialDelaySeconds") or 0,
-        period=wire.integer(spec, "periodSeconds") or 10,
-        failures=wire.integer(spec, "failureThreshold") or 3,
-        timeout=wire.integer(spec, "timeoutSeconds") or 1,
+        delay=probe.initial_delay_seconds,
+        period=probe.period_seconds,
+        failures=probe.failure_threshold,
+        timeout=probe.timeout_seconds,
     )

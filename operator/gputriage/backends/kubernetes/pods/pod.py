@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.events import LONG_AGO
-from gputriage.backends.kubernetes.cache.views import View, trimmed
-from gputriage.backends.kubernetes.conditions import changed
-from gputriage.backends.kubernetes.pods.priority import priority_of
+from gputriage.backends.kubernetes.cache.items import Item
+from gputriage.backends.kubernetes.cache.views import Typed, View, trimmed
 from gputriage.backends.kubernetes.pods.requests import (
     DEFAULT_SCHEDULER,
     host_ports,
@@ -24,8 +23,9 @@ from gputriage.backends.kubernetes.pods.selectors import (
     AffinityTerm,
     Labels,
     affinity_terms,
-    labels_of,
+    as_labels,
 )
+from gputriage.backends.kubernetes.pods.shape import ObjectMeta, PodShape, PodStatus, metadata_of
 from gputriage.backends.kubernetes.pods.spec_secrets import secrets_of_pod
 from gputriage.backends.wire import Row
 from gputriage.evidence.placement import HostPort
@@ -34,13 +34,15 @@ from gputriage.redaction import without_known
 KAI_POOL_LABEL = "kai.scheduler/node-pool"
 NATIVE_GROUPS = "scheduling.k8s.io"
 # Where a pod names its gang, and the API group of that PodGroup.
-_GANG_MARKS = (
-    ("annotations", "pod-group-name", "scheduling.run.ai"),
-    ("annotations", "scheduling.k8s.io/group-name", "scheduling.volcano.sh"),
-    ("annotations", "scheduling.volcano.sh/group-name", "scheduling.volcano.sh"),
-    ("labels", "scheduling.x-k8s.io/pod-group", "scheduling.x-k8s.io"),
-    ("labels", "kueue.x-k8s.io/pod-group-name", "kueue.x-k8s.io"),
-)
+_GANG_ANNOTATIONS = {
+    "pod-group-name": "scheduling.run.ai",
+    "scheduling.k8s.io/group-name": "scheduling.volcano.sh",
+    "scheduling.volcano.sh/group-name": "scheduling.volcano.sh",
+}
+_GANG_LABELS = {
+    "scheduling.x-k8s.io/pod-group": "scheduling.x-k8s.io",
+    "kueue.x-k8s.io/pod-group-name": "kueue.x-k8s.io",
+}
 _OF_A_NODE = ("DaemonSet", "Node")
 _APP_LABELS = ("app", "component", "k8s-app", "app.kubernetes.io/name", "name")
 # The kubelet's reasons for refusing a pod that was placed on it.
@@ -127,36 +129,42 @@ class Pod:
 _one_reference = lru_cache(maxsize=4096)(Reference)
 
 
-def owner_of(row: Row) -> Reference | None:
-    owners = wire.rows(row, "metadata", "ownerReferences")
-    for owner in sorted(owners, key=lambda each: not each.get("controller")):
-        keys = ("apiVersion", "kind", "name", "uid")
-        return _one_reference(*(wire.text(owner, key) for key in keys))
+def owner_in(metadata: ObjectMeta) -> Reference | None:
+    """The controller, or else the first owner."""
+    for owner in sorted(metadata.owner_references, key=lambda each: not each.controller):
+        return _one_reference(owner.api_version, owner.kind, owner.name, owner.uid)
     return None
 
 
-def first_seen(row: Row, *times: datetime | None) -> datetime:
+def owner_of(row: Row) -> Reference | None:
+    return owner_in(metadata_of(row))
+
+
+def earliest(created: str | None, *times: datetime | None) -> datetime:
     """An object that was restored from a backup is older than its creation time."""
-    created = wire.moment(row, "metadata", "creationTimestamp")
-    return min(filter(None, (created, *times)), default=LONG_AGO)
+    return min(filter(None, (wire.moment(created), *times)), default=LONG_AGO)
 
 
-def gang_of(row: Row, namespace: str) -> GangKey | None:
-    metadata = row.get("metadata")
-    for section, key, api_group in _GANG_MARKS:
-        if name := wire.text(metadata, section, key):
-            return GangKey(api_group, namespace, name)
-    if name := wire.text(row, "spec", "schedulingGroup", "podGroupName"):
+def first_seen(row: Row, *times: datetime | None) -> datetime:
+    return earliest(wire.text(row, "metadata", "creationTimestamp"), *times)
+
+
+def _gang_of(pod: PodShape, namespace: str) -> GangKey | None:
+    for marks, groups in (
+        (pod.metadata.annotations, _GANG_ANNOTATIONS),
+        (pod.metadata.labels, _GANG_LABELS),
+    ):
+        for key, api_group in groups.items():
+            if name := marks.get(key):
+                return GangKey(api_group, namespace, name)
+    if name := pod.spec.scheduling_group.get("podGroupName"):
         return GangKey(NATIVE_GROUPS, namespace, name)
     return None
 
 
-def _is_self_placed(metadata: Row) -> bool:
+def _is_self_placed(metadata: ObjectMeta) -> bool:
     """Reads managedFields: nodeName has a manager only if a spec set it, and not a binding."""
-    return any(
-        wire.dig(each, "fieldsV1", "f:spec", "f:nodeName") is not None
-        for each in wire.rows(metadata, "managedFields")
-    )
+    return any(each.fields.spec.node_name is not None for each in metadata.managed_fields)
 
 
 @lru_cache(maxsize=4096)
@@ -164,92 +172,88 @@ def _one_copy(needs: tuple[tuple[str, float], ...]) -> Mapping[str, float]:
     return dict(needs)
 
 
-def shared_needs(row: Row) -> Mapping[str, float]:
-    return _one_copy(tuple(pod_needs(row).items()))
+def shared_needs(pod: PodShape) -> Mapping[str, float]:
+    return _one_copy(tuple(pod_needs(pod).items()))
 
 
-def _pod(row: Row) -> Pod | None:
-    metadata, spec, status = (row.get(part) or {} for part in ("metadata", "spec", "status"))
-    phase = wire.text(status, "phase") or "Pending"
-    if phase == "Failed" and not REJECTED.fullmatch(wire.text(status, "reason")):
+def _pod(pod: PodShape, item: Item) -> Pod | None:
+    metadata, spec, status = pod.metadata, pod.spec, pod.status
+    phase = status.phase or "Pending"
+    if phase == "Failed" and not REJECTED.fullmatch(status.reason):
         return None
-    conditions = {each.get("type"): each for each in wire.rows(status, "conditions")}
-    scheduled, ready = conditions.get("PodScheduled", {}), conditions.get("Ready", {})
-    started, labels = wire.moment(status, "startTime"), metadata.get("labels") or {}
+    scheduled, ready = status.condition("PodScheduled"), status.condition("Ready")
+    started, labels = wire.moment(status.start_time), metadata.labels
     # The API server writes SchedulingGated, so that reason shows no scheduler's work.
-    handled = None if scheduled.get("reason") == "SchedulingGated" else changed(scheduled)
-    created, namespace = (
-        first_seen(row, started, handled),
-        sys.intern(metadata.get("namespace", "")),
-    )
-    is_ready = ready.get("status", "True" if phase == "Running" else "False") == "True"
-    owner = owner_of(row)
-    is_self_placed = bool(spec.get("nodeName")) and _is_self_placed(metadata)
+    handled = None if scheduled.reason == "SchedulingGated" else scheduled.changed
+    created = earliest(metadata.creation_timestamp, started, handled)
+    namespace, owner = sys.intern(metadata.namespace), owner_in(metadata)
+    is_ready = ready.status == "True" if ready.status else phase == "Running"
+    is_self_placed = bool(spec.node_name) and _is_self_placed(metadata)
     return Pod(
-        uid=wire.text(metadata, "uid"),
+        uid=metadata.uid,
         namespace=namespace,
-        name=wire.text(metadata, "name"),
+        name=metadata.name,
         owner=owner,
         phase=sys.intern(phase),
-        node=sys.intern(wire.text(spec, "nodeName")),
-        needs=shared_needs(row),
+        node=sys.intern(spec.node_name),
+        needs=shared_needs(pod),
         ports=host_ports(spec),
-        may_ask_indirectly=may_ask_indirectly(row),
-        scheduler=DEFAULT_SCHEDULER if is_self_placed else sys.intern(scheduler_of(row)),
+        may_ask_indirectly=may_ask_indirectly(pod),
+        scheduler=DEFAULT_SCHEDULER if is_self_placed else sys.intern(scheduler_of(pod)),
         is_self_placed=is_self_placed,
         created=created,
         handled=handled,
         started=started,
         running_since=_running_since(status) if owner and owner.kind in _OF_A_NODE else None,
-        deadline_seconds=wire.integer(spec, "activeDeadlineSeconds"),
-        priority=priority_of(row),
-        is_ending="deletionTimestamp" in metadata,
-        unready_since=None if is_ready else changed(ready) or created,
+        deadline_seconds=spec.active_deadline_seconds,
+        priority=spec.priority,
+        is_ending=metadata.deletion_timestamp is not None,
+        unready_since=None if is_ready else ready.changed or created,
         trouble="" if is_ready else _trouble(status, phase),
-        start_error="" if is_ready else _masked_start_error(row),
+        start_error="" if is_ready else _masked_start_error(status, item),
         apps=tuple(sys.intern(labels[key]) for key in _APP_LABELS if key in labels),
-        labels=labels_of(row),
-        repels=affinity_terms(spec, "podAntiAffinity", namespace, {}) if "affinity" in spec else (),
-        gang=gang_of(row, namespace),
-        subgroup=wire.text(labels, "kai.scheduler/subgroup-name"),
-        replica=wire.text(labels, "leaderworkerset.sigs.k8s.io/group-index"),
-        row=trimmed(row) if phase == "Failed" or not spec.get("nodeName") else None,
+        labels=as_labels(labels),
+        repels=affinity_terms(spec.affinity.pod_anti_affinity.required, namespace, {}),
+        gang=_gang_of(pod, namespace),
+        subgroup=sys.intern(labels.get("kai.scheduler/subgroup-name", "")),
+        replica=sys.intern(labels.get("leaderworkerset.sigs.k8s.io/group-index", "")),
+        row=trimmed(item.row) if phase == "Failed" or not spec.node_name else None,
     )
 
 
-def _running_since(status: Row) -> datetime | None:
-    containers = wire.rows(status, "containerStatuses")
-    starts = (wire.moment(each, "state", "running", "startedAt") for each in containers)
-    return min(filter(None, starts), default=None)
+def _running_since(status: PodStatus) -> datetime | None:
+    runs = filter(None, (each.state.running for each in status.container_statuses))
+    return min(filter(None, (wire.moment(run.started_at) for run in runs)), default=None)
 
 
-def _masked_start_error(row: Row) -> str:
-    error = start_error(row.get("status"))
-    return error and without_known(error, secrets_of_pod(row))
+def _masked_start_error(status: PodStatus, item: Item) -> str:
+    error = start_error(status)
+    return error and without_known(error, secrets_of_pod(item))
 
 
-def start_error(status: object) -> str:
-    for container in wire.rows(status, "initContainerStatuses") + wire.rows(
-        status, "containerStatuses"
-    ):
-        waiting = wire.dig(container, "state", "waiting")
-        for state in (waiting, wire.dig(container, "lastState", "terminated")) if waiting else ():
-            message = wire.text(state, "message")[:2000]
-            if wire.text(state, "reason") in _NEVER_RAN and _ABOUT_DEVICES.search(message):
-                return message
+def start_error(status: PodStatus) -> str:
+    for container in status.init_container_statuses + status.container_statuses:
+        waiting = container.state.waiting
+        for state in (waiting, container.last_state.terminated) if waiting else ():
+            if state and state.reason in _NEVER_RAN and _ABOUT_DEVICES.search(state.message[:2000]):
+                return state.message[:2000]
     return ""
 
 
-def _trouble(status: Row, phase: str) -> str:
+def _trouble(status: PodStatus, phase: str) -> str:
     """The pod's problem, as kubectl's STATUS column words it."""
-    for prefix, key in (("Init:", "initContainerStatuses"), ("", "containerStatuses")):
-        for container in wire.rows(status, key):
-            reason = wire.text(container, "state", "waiting", "reason")
-            if wire.integer(container, "state", "terminated", "exitCode"):
-                reason = wire.text(container, "state", "terminated", "reason") or "Error"
+    for prefix, containers in (
+        ("Init:", status.init_container_statuses),
+        ("", status.container_statuses),
+    ):
+        for container in containers:
+            waiting, ended = container.state.waiting, container.state.terminated
+            reason = waiting.reason if waiting else ""
+            if ended and ended.exit_code:
+                reason = ended.reason or "Error"
             if reason and reason != "PodInitializing":
                 return prefix + reason
     return phase
 
 
-PODS = View("", "pods", _pod, fields="status.phase!=Succeeded")
+PODS = View("", "pods", Typed(PodShape, _pod), fields="status.phase!=Succeeded")

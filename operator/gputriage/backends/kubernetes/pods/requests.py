@@ -1,13 +1,12 @@
 """What a pod asks of a node, counted as the scheduler counts it."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 
 from gputriage.backends import placement, wire
 from gputriage.backends.kubernetes.accelerators import NVIDIA_GPU, PORTION, Catalogue, is_an_amount
-from gputriage.backends.kubernetes.pods.priority import preempts_on_its_own, priority_of
+from gputriage.backends.kubernetes.pods.shape import ContainerSpec, PodShape, PodSpec, as_pod
 from gputriage.backends.wire import Row
 from gputriage.evidence.placement import (
     Affinity,
@@ -43,82 +42,75 @@ def amounts(quantities: object) -> dict[str, float]:
     return {name: _parse(str(text)) for name, text in items}
 
 
-def container_needs(container: Row) -> dict[str, float]:
-    resources = container.get("resources")
-    return amounts(wire.dig(resources, "limits")) | amounts(wire.dig(resources, "requests"))
+def container_needs(container: ContainerSpec) -> dict[str, float]:
+    return amounts(container.resources.limits | container.resources.requests)
 
 
-def _is_sidecar(container: Row) -> bool:
-    return container.get("restartPolicy") == "Always"
+def _sum(one: dict[str, float], other: dict[str, float]) -> dict[str, float]:
+    return one | {name: one.get(name, 0) + amount for name, amount in other.items()}
 
 
-def pod_needs(pod: object) -> dict[str, float]:
+def _larger(one: dict[str, float], other: dict[str, float]) -> dict[str, float]:
+    return one | {name: amount for name, amount in other.items() if amount > one.get(name, 0)}
+
+
+def pod_needs(pod: PodShape) -> dict[str, float]:
     """The requests of a pod or template. An init container runs only beside earlier sidecars."""
-    spec, granted = wire.dig(pod, "spec"), _granted(wire.dig(pod, "status"))
-    total: Counter[str] = Counter()
-    peak: Counter[str] = Counter()
-    for container in wire.rows(spec, "initContainers"):
-        needs = Counter(container_needs(container))
-        peak |= total + needs
-        total += needs if _is_sidecar(container) else Counter()
-    for container in wire.rows(spec, "containers"):
+    spec = pod.spec
+    granted = {each.name: each.resources.requests for each in pod.status.container_statuses}
+    total: dict[str, float] = {}
+    peak: dict[str, float] = {}
+    for container in spec.init_containers:
+        with_sidecars = _sum(total, container_needs(container))
+        peak = _larger(peak, with_sidecars)
+        if container.keeps_running:
+            total = with_sidecars
+    for container in spec.containers:
         # During a resize, a container holds the larger of its old and new request.
-        own, has = container_needs(container), granted.get(wire.text(container, "name"))
-        total.update(Counter(own) | Counter(has) if has and has != own else own)
-    whole: dict[str, float] = dict(total | peak if peak else +total)
-    whole |= amounts(wire.dig(spec, "resources", "requests"))
-    for name, amount in amounts(wire.dig(spec, "overhead")).items():
-        whole[name] = whole.get(name, 0) + amount
-    return whole | {"pods": 1}
+        held = _larger(container_needs(container), amounts(granted.get(container.name)))
+        total = _sum(total, held)
+    whole = {name: amount for name, amount in _larger(total, peak).items() if amount > 0}
+    return _sum(whole | amounts(spec.resources.requests), amounts(spec.overhead)) | {"pods": 1}
 
 
-def _granted(status: object) -> dict[str, dict[str, float]]:
-    return {
-        wire.text(each, "name"): amounts(wire.dig(each, "resources", "requests"))
-        for each in wire.rows(status, "containerStatuses")
-    }
-
-
-def host_ports(spec: object) -> tuple[HostPort, ...]:
-    containers = [
-        *wire.rows(spec, "containers"),
-        *filter(_is_sidecar, wire.rows(spec, "initContainers")),
-    ]
-    key = "containerPort" if wire.dig(spec, "hostNetwork") is True else "hostPort"
+def host_ports(spec: PodSpec) -> tuple[HostPort, ...]:
+    sidecars = [each for each in spec.init_containers if each.keeps_running]
     return tuple(
-        HostPort(
-            number,
-            wire.text(port, "protocol") or "TCP",
-            wire.text(port, "hostIP").replace("0.0.0.0", ""),
-        )
-        for container in containers
-        for port in wire.rows(container, "ports")
-        if (number := wire.integer(port, key))
+        HostPort(number, port.protocol or "TCP", port.host_ip.replace("0.0.0.0", ""))
+        for container in (*spec.containers, *sidecars)
+        for port in container.ports
+        if (number := port.container_port if spec.host_network else port.host_port)
     )
 
 
-def scheduler_of(pod: object) -> str:
-    return wire.text(pod, "spec", "schedulerName") or DEFAULT_SCHEDULER
+def scheduler_of(pod: PodShape) -> str:
+    return pod.spec.scheduler_name or DEFAULT_SCHEDULER
 
 
-def fraction_of(pod: object) -> tuple[float, int, bool]:
+def _preempts_on_its_own(spec: PodSpec) -> bool:
+    """The pods of a native PodGroup preempt as a group, by other rules."""
+    return spec.preemption_policy != "Never" and not spec.scheduling_group
+
+
+def fraction_of(pod: PodShape) -> tuple[float, int, bool]:
     """Reads KAI's and Run:ai's annotations: the GPUs, the devices, and whether it asks by memory."""
-    annotations = wire.dig(pod, "metadata", "annotations")
-    fraction = wire.number(annotations, "gpu-fraction")
-    by_memory = bool(wire.text(annotations, "gpu-memory"))
+    annotations = pod.metadata.annotations
+    fraction = wire.number(annotations.get("gpu-fraction"))
+    by_memory = bool(annotations.get("gpu-memory"))
     if not (fraction or by_memory):
         return 0, 0, False
-    devices = wire.integer(annotations, "gpu-fraction-num-devices") or 1
+    devices = wire.integer(annotations.get("gpu-fraction-num-devices")) or 1
     return (fraction if fraction and devices == 1 else devices), devices, by_memory
 
 
-def may_ask_indirectly(pod: object) -> bool:
+def may_ask_indirectly(pod: PodShape) -> bool:
     """True if the pod asks for GPUs by an annotation, or has a claim that may be for GPUs."""
-    return bool(wire.dig(pod, "spec", "resourceClaims") or fraction_of(pod)[0])
+    return bool(pod.spec.resource_claims or fraction_of(pod)[0])
 
 
-def pod_request(pod: Row, catalogue: Catalogue) -> PodRequest:
-    spec, needs, unchecked = pod.get("spec"), pod_needs(pod), []
+def pod_request(row: Row, catalogue: Catalogue) -> PodRequest:
+    pod = as_pod(row)
+    needs, unchecked = pod_needs(pod), []
     fraction, devices, by_memory = fraction_of(pod)
     if devices and scheduler_of(pod) != DEFAULT_SCHEDULER:
         needs[NVIDIA_GPU] = devices
@@ -130,8 +122,8 @@ def pod_request(pod: Row, catalogue: Catalogue) -> PodRequest:
         unchecked.append("how shares are packed on each card")
     if scheduler_of(pod) != DEFAULT_SCHEDULER:
         needs = {n: a for n, a in needs.items() if n not in portions or n.startswith("nvidia.com/")}
-    tolerations = placement.tolerations(wire.rows(spec, "tolerations"))
-    if not wire.text(pod, "metadata", "uid"):
+    tolerations = placement.tolerations(wire.rows(row, "spec", "tolerations"))
+    if not pod.metadata.uid:
         # Admission adds these to a template's pods on most clusters.
         tolerations += tuple(Toleration(name, "Exists") for name in needs if "/" in name)
     request = PodRequest(
@@ -140,10 +132,10 @@ def pod_request(pod: Row, catalogue: Catalogue) -> PodRequest:
         tolerations=tolerations,
         needs=tuple(sorted(item for item in needs.items() if item[1])),
         accelerators=accelerators,
-        pins=spec_pins(spec),
-        ports=host_ports(spec),
-        priority=priority_of(pod),
-        may_preempt=scheduler_of(pod) == DEFAULT_SCHEDULER and preempts_on_its_own(pod),
+        pins=spec_pins(row.get("spec")),
+        ports=host_ports(pod.spec),
+        priority=pod.spec.priority,
+        may_preempt=scheduler_of(pod) == DEFAULT_SCHEDULER and _preempts_on_its_own(pod.spec),
         unchecked=tuple(unchecked),
     )
     # Some other schedulers leave out a cordoned node whatever a pod tolerates.

@@ -1,7 +1,7 @@
 """Pods' labels, and the terms by which one pod selects others."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -31,7 +31,11 @@ class AffinityTerm(NamedTuple):
 
 
 def labels_of(row: object) -> Labels:
-    return _shared_labels(tuple(wire.mapping(row, "metadata", "labels").items()))
+    return as_labels(wire.mapping(row, "metadata", "labels"))
+
+
+def as_labels(labels: Mapping[str, str]) -> Labels:
+    return _shared_labels(tuple(labels.items()))
 
 
 @lru_cache(maxsize=4096)
@@ -86,11 +90,11 @@ def affinity_rows(spec: object, kind: str) -> list[Row]:
 
 
 def affinity_terms(
-    spec: object, kind: str, namespace: str, template_labels: Mapping[str, str]
+    rows: Iterable[Row], namespace: str, template_labels: Mapping[str, str]
 ) -> tuple[AffinityTerm, ...]:
     """Give no labels for a pod: the API server filled in its label keys when it was created."""
     terms = []
-    for row in affinity_rows(spec, kind):
+    for row in rows:
         named, selector = wire.texts(row, "namespaces"), selector_of(row.get("namespaceSelector"))
         if not named and selector is None:
             named = (namespace,)

@@ -10,6 +10,7 @@ from gputriage.backends.kubernetes.kinds.base import PodOwner
 from gputriage.backends.kubernetes.nodes.node import NODES
 from gputriage.backends.kubernetes.pods.requests import pod_needs
 from gputriage.backends.kubernetes.pods.selectors import affinity_rows
+from gputriage.backends.kubernetes.pods.shape import as_pod
 from gputriage.backends.kubernetes.proposals import limit_ranges
 from gputriage.backends.kubernetes.proposals.refusal import RefusalError
 from gputriage.backends.wire import Row
@@ -140,7 +141,7 @@ class Admission:
         spec["tolerations"] = [*wire.rows(spec, "tolerations"), *tolerations]
 
     async def _tolerate_its_devices(self, pod: Row, spec: Row) -> None:
-        devices = {name for name in pod_needs(pod) if "/" in name}
+        devices = {name for name in pod_needs(as_pod(pod)) if "/" in name}
         tolerations = wire.rows(spec, "tolerations")
         devices -= {each.get("key") for each in tolerations}
         nodes = await self._survey.read(NODES) or () if devices else ()

@@ -14,8 +14,8 @@ from gputriage.backends.kubernetes.kinds.base import PodOwner, PodSet
 from gputriage.backends.kubernetes.namespaces import NAMESPACES, read_namespace
 from gputriage.backends.kubernetes.nodes.capacity import KubernetesCapacity
 from gputriage.backends.kubernetes.pods.pod import PODS
-from gputriage.backends.kubernetes.pods.priority import priority_of
 from gputriage.backends.kubernetes.pods.requests import NAME_FIELD, equal_to, pod_needs
+from gputriage.backends.kubernetes.pods.shape import as_pod
 from gputriage.backends.kubernetes.proposals import resource_quotas
 from gputriage.backends.kubernetes.proposals.admission import Admission
 from gputriage.backends.kubernetes.proposals.refusal import RefusalError
@@ -132,7 +132,7 @@ class KubernetesProposals:
     def _as_start(self, work: Work, survey: Survey) -> ProposedStart:
         workload = as_pending(work, survey, self._pool_labels)
         # A workload that exists may have the same name, and is no part of this one.
-        priority = priority_of(work.asks[0].row) if work.asks else None
+        priority = as_pod(work.asks[0].row).spec.priority if work.asks else None
         workload = replace(workload, id=f"{workload.id} (new)", priority=priority, is_pooled=True)
         return ProposedStart(workload, _named(work.preempts), _named(work.may_preempt_for_room))
 
@@ -180,7 +180,7 @@ async def _admitted(
     admission, sets = Admission(owner, survey, alongside), []
     for each in owner.sets:
         pod = await admission.pod_of(each.template)
-        sets.append(PodSet(each.count, pod_needs(pod), pod))
+        sets.append(PodSet(each.count, pod_needs(as_pod(pod)), pod))
     return replace(owner, sets=tuple(sets)), admission
 
 

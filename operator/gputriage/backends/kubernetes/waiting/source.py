@@ -17,6 +17,7 @@ from gputriage.backends.kubernetes.kinds import KINDS, POD, Name
 from gputriage.backends.kubernetes.nodes import pool_labels
 from gputriage.backends.kubernetes.pods.pod import PODS, GangKey, Pod
 from gputriage.backends.kubernetes.pods.requests import may_ask_indirectly, pod_request
+from gputriage.backends.kubernetes.pods.shape import as_pod
 from gputriage.backends.kubernetes.waiting.gates import (
     kubelet,
 )
@@ -177,7 +178,10 @@ async def _waits(family: Family[Pod], survey: Survey, *, is_asked_about: bool = 
         is_queued = workload or QUEUE_LABEL in top.labels
         return is_asked_about or bool(
             is_queued
-            and any(survey.catalogue.among(s.needs) or may_ask_indirectly(s.template) for s in sets)
+            and any(
+                survey.catalogue.among(s.needs) or may_ask_indirectly(as_pod(s.template))
+                for s in sets
+            )
         )
     placed = [pod for pod in family.pods if pod.is_placed]
     if any([await kubelet.unprepared(pod, survey) for pod in placed]):

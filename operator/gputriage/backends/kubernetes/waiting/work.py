@@ -13,6 +13,7 @@ from gputriage.backends.kubernetes.cache.views import View
 from gputriage.backends.kubernetes.kinds.base import PodSet
 from gputriage.backends.kubernetes.pods.pod import GangKey, Pod
 from gputriage.backends.kubernetes.pods.requests import pod_request, scheduler_of
+from gputriage.backends.kubernetes.pods.shape import as_pod
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.backends.wire import Row
 from gputriage.evidence.ledger import QuotaLedger
@@ -99,7 +100,7 @@ class Work:
 
     @property
     def scheduler(self) -> str:
-        return scheduler_of(self.asks[0].row if self.asks else None)
+        return scheduler_of(as_pod(self.asks[0].row if self.asks else {}))
 
     @property
     def uids(self) -> list[str]:

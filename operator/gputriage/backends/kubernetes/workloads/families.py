@@ -13,6 +13,7 @@ from gputriage.backends.kubernetes.kinds.apps import REPLICA_SET
 from gputriage.backends.kubernetes.kinds.base import PodOwner, PodSet
 from gputriage.backends.kubernetes.pods.pod import Reference
 from gputriage.backends.kubernetes.pods.requests import may_ask_indirectly
+from gputriage.backends.kubernetes.pods.shape import as_pod
 
 _DEEPEST = 10
 
@@ -69,7 +70,7 @@ class Family(Generic[P]):
 
     def asks_for_gpus(self, catalogue: Catalogue) -> bool:
         by_template = any(
-            catalogue.among(s.needs) or may_ask_indirectly(s.template) for s in self.sets
+            catalogue.among(s.needs) or may_ask_indirectly(as_pod(s.template)) for s in self.sets
         )
         return by_template or any(
             p.may_ask_indirectly or catalogue.among(p.needs) for p in self.pods

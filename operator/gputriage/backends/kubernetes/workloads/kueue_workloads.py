@@ -11,6 +11,7 @@ from gputriage.backends.kubernetes.conditions import changed, condition
 from gputriage.backends.kubernetes.kinds.base import PodOwner, PodSet
 from gputriage.backends.kubernetes.pods.pod import first_seen, owner_of
 from gputriage.backends.kubernetes.pods.requests import amounts, pod_needs
+from gputriage.backends.kubernetes.pods.shape import as_pod
 from gputriage.backends.kubernetes.workloads.families import known_by
 from gputriage.backends.wire import Row
 
@@ -34,7 +35,9 @@ def _unless_finished(row: Row) -> Row | None:
 
 def _resources_in_templates(workload: Row) -> set[str]:
     sets = (each for each in wire.rows(workload, "spec", "podSets") if each.get("count"))
-    return {name for each in sets for name, n in pod_needs(each.get("template")).items() if n}
+    return {
+        name for each in sets for name, n in pod_needs(as_pod(each.get("template"))).items() if n
+    }
 
 
 WORKLOADS = View(GROUP, "workloads", _unless_finished)
@@ -78,7 +81,7 @@ async def by_owner(survey: Survey) -> dict[str, Row]:
 def pod_sets(workload: Row) -> tuple[PodSet, ...]:
     """The Workload's pod sets, each at the smallest size that Kueue would admit."""
     return tuple(
-        PodSet(wanted, pod_needs(each["template"]), each["template"])
+        PodSet(wanted, pod_needs(as_pod(each["template"])), each["template"])
         for each in wire.rows(workload, "spec", "podSets")
         if (wanted := wire.integer(each, "minCount") or wire.integer(each, "count"))
         and isinstance(each.get("template"), dict)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gputriage.backends import wire
 from gputriage.backends.events import shortened
 from gputriage.backends.job_secrets import Secrets, masked_events
 from gputriage.backends.kubernetes.cache.api import in_namespace
@@ -36,9 +35,9 @@ async def _secrets(names: set[str], survey: Survey) -> dict[str, Secrets]:
     if not names:
         return {}
     query = {"fieldSelector": BY_NAME + min(names)} if len(names) == 1 else {}
-    rows = survey.store.api.walk(in_namespace("/api/v1", survey.namespace, "pods"), query)
+    items = survey.store.api.walk(in_namespace("/api/v1", survey.namespace, "pods"), query)
     return {
-        name: secrets_of_pod(row)
-        async for row in rows
-        if (name := wire.text(row, "metadata", "name")) in names
+        name: secrets_of_pod(item)
+        async for item in items
+        if (name := item.text("metadata", "name")) in names
     }

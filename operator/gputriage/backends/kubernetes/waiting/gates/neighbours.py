@@ -188,12 +188,12 @@ def _own_rules(row: Row, namespace: str) -> Iterator[tuple[Relation, list[Row], 
     spec, labels = row.get("spec"), wire.mapping(row, "metadata", "labels")
     to_fill_in = {} if _is_a_pod(row) else labels
     if rows := affinity_rows(spec, "podAffinity"):
-        terms = affinity_terms(spec, "podAffinity", namespace, to_fill_in)
+        terms = affinity_terms(rows, namespace, to_fill_in)
         # The scheduler counts only the pods that every affinity term selects.
         query = _Query(tuple(each.term for each in terms))
         yield Relation.NEAR, rows, [(PodRule(Relation.NEAR, key), query) for key, _ in terms]
     if rows := affinity_rows(spec, "podAntiAffinity"):
-        terms = affinity_terms(spec, "podAntiAffinity", namespace, to_fill_in)
+        terms = affinity_terms(rows, namespace, to_fill_in)
         drafts = [(PodRule(Relation.APART, key), _Query((term,))) for key, term in terms]
         yield Relation.APART, rows, drafts
     spread = wire.rows(spec, "topologySpreadConstraints")

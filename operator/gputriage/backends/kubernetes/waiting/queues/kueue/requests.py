@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.pods.requests import amounts, pod_needs
+from gputriage.backends.kubernetes.pods.shape import as_pod
 from gputriage.backends.kubernetes.workloads.kueue_workloads import (
     WORKLOADS,
     charged_resources,
@@ -52,7 +53,9 @@ async def read_accounting(survey: Survey) -> Accounting:
 
 
 def charged_per_pod(template: Row, uncharged: Collection[str]) -> dict[str, float]:
-    return {name: n for name, n in pod_needs(template).items() if n and name not in uncharged}
+    return {
+        name: n for name, n in pod_needs(as_pod(template)).items() if n and name not in uncharged
+    }
 
 
 def sets_of(workload: Row, uncharged: Collection[str]) -> list[SetRequest]:

@@ -7,6 +7,7 @@ from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.events import LONG_AGO
 from gputriage.backends.kubernetes.conditions import from_condition
 from gputriage.backends.kubernetes.pods.requests import pod_needs
+from gputriage.backends.kubernetes.pods.shape import as_pod
 from gputriage.backends.kubernetes.workloads.kueue_workloads import judgement
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message
@@ -31,7 +32,7 @@ def _shape(workload: Row) -> str:
         [
             *(each.get(key) for key in _OF_A_POD_SET),
             *(wire.dig(each, "template", "spec", key) or None for key in _OF_A_POD),
-            dict(pod_needs(each.get("template") or {})),
+            pod_needs(as_pod(each.get("template"))),
         ]
         for each in wire.rows(workload, "spec", "podSets")
     ]
