@@ -1,14 +1,15 @@
-"""The one place that names the questions and the platforms."""
+"""The one place that names the questions and the platforms.
 
-from collections.abc import Iterator
-from typing import Any
+Every command imports this module, so it loads a platform only when one is opened.
+"""
 
-from gputriage.backends.base import Backend, Environment, Platform
-from gputriage.backends.dlc.backend import DlcBackend
-from gputriage.backends.kubernetes.backend import KubernetesBackend
-from gputriage.backends.prometheus.backend import WithoutPrometheus, WithPrometheus
-from gputriage.backends.runai.backend import RunaiBackend
-from gputriage.model.backend import BackendSpec
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from gputriage.model.backend import BackendSpec, DlcSpec, KubernetesSpec, RunaiSpec
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.model.request import RequestSpec
@@ -22,6 +23,39 @@ from gputriage.questions.nodes.question import NodesQuestion
 from gputriage.questions.usage.question import UsageQuestion
 from gputriage.questions.watch.question import WatchQuestion
 
+if TYPE_CHECKING:
+    from gputriage.backends.base import Backend, Environment
+
+
+@dataclass(frozen=True)
+class Platform:
+    # The field of a DiagnosisBackend's spec that holds its settings.
+    key: str
+    open: "Callable[[Any, Environment], Backend]"
+    # True for Kubernetes itself: projects are namespaces, and jobs are named as kubectl names them.
+    is_native: bool = False
+    # No two jobs of a project have one name, so a name is enough to ask about a job.
+    names_are_unique: bool = True
+
+
+def _open_runai(spec: RunaiSpec, environment: "Environment") -> "Backend":
+    from gputriage.backends.runai.backend import RunaiBackend
+
+    return RunaiBackend(spec, environment)
+
+
+def _open_dlc(spec: DlcSpec, environment: "Environment") -> "Backend":
+    from gputriage.backends.dlc.backend import DlcBackend
+
+    return DlcBackend(spec, environment)
+
+
+def _open_kubernetes(spec: KubernetesSpec, environment: "Environment") -> "Backend":
+    from gputriage.backends.kubernetes.backend import KubernetesBackend
+
+    return KubernetesBackend(spec, environment)
+
+
 QUESTIONS: tuple[Question[Any, Any], ...] = (
     ClusterQuestion(),
     JobQuestion(),
@@ -32,9 +66,9 @@ QUESTIONS: tuple[Question[Any, Any], ...] = (
     FitQuestion(),
 )
 PLATFORMS = (
-    Platform("runai", RunaiBackend),
-    Platform("dlc", DlcBackend, names_are_unique=False),
-    Platform("kubernetes", KubernetesBackend, is_native=True),
+    Platform("runai", _open_runai),
+    Platform("dlc", _open_dlc, names_are_unique=False),
+    Platform("kubernetes", _open_kubernetes, is_native=True),
 )
 
 
@@ -58,9 +92,21 @@ def platform_named(key: str) -> Platform:
     raise UnreadableError(Reason.INVALID_SPEC, f"this release cannot read {key}")
 
 
-def open_backend(spec: BackendSpec, environment: Environment) -> Backend:
+def open_backend(spec: BackendSpec, environment: "Environment") -> "Backend":
     platform = platform_named(spec.platform)
     opened = platform.open(getattr(spec, spec.platform), environment)
     if spec.prometheus is None:
+        from gputriage.backends.without_prometheus import WithoutPrometheus
+
         return WithoutPrometheus(opened, is_native=platform.is_native)
+
+    from gputriage.backends.prometheus.backend import WithPrometheus
+
     return WithPrometheus(opened, spec.prometheus, environment, is_native=platform.is_native)
+
+
+def load_everything() -> None:
+    """For a process that lives long, in which an import on first use would hold up other work."""
+    for name in ("gputriage.backends", "gputriage.questions"):
+        for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
+            importlib.import_module(module.name)

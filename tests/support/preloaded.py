@@ -6,11 +6,13 @@ import importlib
 from gputriage.logs.analyse import analyse
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.request import DiagnosisRequest
+from gputriage.registry import load_everything
 
 for name in (
     "tests.support.forking",
-    "gputriage.cli.asking.inquiry",
-    "gputriage.cli.asking.routes",
+    "gputriage.cli.asking.conversation",
+    "gputriage.cli.asking.own_engines",
+    "gputriage.cli.report.terminal",
     "gputriage.cli.batch",
     "gputriage.cli.output",
     "gputriage.cli.report.logs",
@@ -18,6 +20,8 @@ for name in (
     "gputriage.controller.operator",
 ):
     importlib.import_module(name)
+
+load_everything()
 
 # The catalogue of signatures and the models' validators are built on first use.
 analyse({"pod": ["RuntimeError: CUDA out of memory\n"]})

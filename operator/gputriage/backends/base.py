@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Protocol
+from typing import Protocol
 
 from gputriage.evidence.sources import RecordSource, Sources
 from gputriage.model.findings import UnreadableError, backend_not_found
@@ -17,7 +17,6 @@ __all__ = [
     "Clock",
     "Environment",
     "HttpNotFoundError",
-    "Platform",
     "ReadSecret",
     "utc_now",
 ]
@@ -79,14 +78,3 @@ class Backend(Protocol):
         """Log in, and say in a sentence what was reached."""
 
     async def close(self) -> None: ...
-
-
-@dataclass(frozen=True)
-class Platform:
-    # The field of a DiagnosisBackend's spec that holds its settings.
-    key: str
-    open: Callable[[Any, Environment], Backend]
-    # True for Kubernetes itself: projects are namespaces, and jobs are named as kubectl names them.
-    is_native: bool = False
-    # No two jobs of a project have one name, so a name is enough to ask about a job.
-    names_are_unique: bool = True

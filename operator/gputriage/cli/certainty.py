@@ -7,7 +7,6 @@ operator can reach, or one of the operator's rights.
 from datetime import datetime
 
 from gputriage.cli.report.age import outdated
-from gputriage.engine.status import withdrawn_status
 from gputriage.model.findings import Gap
 from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.request import SETTINGS_ANNOTATION, UNPROVED_ANNOTATION, DiagnosisRequest
@@ -83,4 +82,7 @@ def _without_a_source(request: DiagnosisRequest, gap: Gap) -> DiagnosisRequest:
 def _withdrawn(
     request: DiagnosisRequest, reason: Reason, summary: str, now: datetime
 ) -> DiagnosisRequest:
+    # Imported here, since an answer that the operator has just given needs no engine.
+    from gputriage.engine.status import withdrawn_status
+
     return request.model_copy(update={"status": withdrawn_status(request, reason, summary, now)})

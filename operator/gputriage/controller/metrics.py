@@ -55,7 +55,7 @@ class StateCollector(Collector):
         now = datetime.now(UTC)
         for question in QUESTIONS:
             requests = self._periodic.of_question(question)
-            for gauge in question.series(requests, now):
+            for gauge in question.answerer.series(requests, now):
                 family = _gauge(gauge.name, gauge.description, *gauge.labels)
                 for labels, value in gauge.samples:
                     family.add_metric(labels, value)

@@ -34,7 +34,7 @@ class PeriodicRequests:
         request, answered = tracked.request, tracked.answered
         if not answered or not request.spec.question == answered.question == question.key:
             return False
-        if not question.needs(question.target(request.spec)).cluster:
+        if not question.answerer.needs(question.target(request.spec)).cluster:
             return True
         # Only a namespace that may see the whole cluster may raise alerts about it.
         if answered.backend != request.spec.backend or request.status.reason in (

@@ -6,7 +6,7 @@ from gputriage.model.backend import AccessRule, DiagnosisBackend
 from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import EVERY, EVERYTHING, Grant
 from gputriage.model.reasons import Reason
-from gputriage.questions.base import Need
+from gputriage.questions.answerer import Need
 
 
 async def grant_for(

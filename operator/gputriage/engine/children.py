@@ -7,7 +7,7 @@ from typing import Any
 from gputriage.model.base import API_VERSION
 from gputriage.model.request import PARENT_LABEL, DiagnosisRequest
 from gputriage.model.status import RequestStatus
-from gputriage.questions.base import Child
+from gputriage.questions.answerer import Child
 from gputriage.registry import results_in
 
 
@@ -16,12 +16,12 @@ def missing_children(parent: DiagnosisRequest, status: RequestStatus) -> dict[st
     return {
         child.identity: _manifest(parent, child)
         for question, result in results_in(status)
-        for child in question.children(question.target(parent.spec), result)
+        for child in question.answerer.children(question.target(parent.spec), result)
     }
 
 
 def with_children(status: RequestStatus, names: Mapping[str, str]) -> RequestStatus:
-    updated = {q.key: q.with_children(result, names) for q, result in results_in(status)}
+    updated = {q.key: q.answerer.with_children(result, names) for q, result in results_in(status)}
     return status.model_copy(update=updated)
 
 

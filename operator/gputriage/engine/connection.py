@@ -18,7 +18,8 @@ from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import Grant
 from gputriage.model.request import RequestSpec
 from gputriage.model.status import Diagnosis
-from gputriage.questions.base import Memories, Question, QuestionRun
+from gputriage.questions.answerer import Memories, QuestionRun
+from gputriage.questions.base import Question
 from gputriage.questions.words import Commands
 from gputriage.registry import platform_named, question_of
 from gputriage.transport.claims import Claim, Urgency, on_behalf_of
@@ -151,7 +152,7 @@ class Connection:
                 is_for_the_record=fixed is not None,
             )
             with one_answer(fresh_after):
-                return await question.answer(target, run)
+                return await question.answerer.answer(target, run)
 
         async def finished() -> Diagnosis:
             if fixed:
@@ -174,8 +175,8 @@ class Connection:
         result = question.result(diagnosis)
         if result is None:
             return ""
-        question.remember(result, diagnosis.as_of or self._clock(), self._memories)
-        return question.project(result)
+        question.answerer.remember(result, diagnosis.as_of or self._clock(), self._memories)
+        return question.answerer.project(result)
 
 
 def _claim_of(spec: RequestSpec, grant: Grant) -> Claim:
@@ -184,6 +185,6 @@ def _claim_of(spec: RequestSpec, grant: Grant) -> Claim:
     if not spec.period:
         return Claim(tenant, Urgency.ASKED)
     question = question_of(spec)
-    need = question.needs(question.target(spec))
+    need = question.answerer.needs(question.target(spec))
     feeds_alerts = need.cluster or need.is_met_by_wider_grant(grant)
     return Claim(tenant, Urgency.FIRST if feeds_alerts else Urgency.BACKGROUND)

@@ -26,7 +26,7 @@ from gputriage.model.grant import Grant
 from gputriage.model.reasons import Reason
 from gputriage.model.request import DiagnosisRequest, RequestSpec
 from gputriage.model.status import Diagnosis, RequestStatus
-from gputriage.questions.base import Memories
+from gputriage.questions.answerer import Memories
 from gputriage.redaction import clean
 from gputriage.registry import open_backend, question_of, results_in
 from gputriage.transport.client import Limits
@@ -130,7 +130,9 @@ class Engine:
         """One run, with no status around it. `earlier` is the result of the run before."""
         try:
             question = question_of(spec)
-            access.require(question.needs(question.target(spec)), grant, backend.metadata.name)
+            access.require(
+                question.answerer.needs(question.target(spec)), grant, backend.metadata.name
+            )
             connection, clock = self._connect(backend), self._clocks[backend.metadata.name]
             skew = clock.skew
             diagnosis = await connection.diagnose(spec, grant, not_before, earlier)
@@ -184,7 +186,7 @@ class Engine:
         for request in requests:
             if request.status.observed_generation == request.metadata.generation:
                 for question, result in results_in(request.status):
-                    question.recall(request, result, self._memories[request.spec.backend])
+                    question.answerer.recall(request, result, self._memories[request.spec.backend])
 
     def follows_changes(self, spec: RequestSpec) -> bool:
         try:

@@ -6,7 +6,7 @@ from gputriage.engine.conditions import conditions, state_request
 from gputriage.model.reasons import NEEDS_A_PERSON, Reason, Verdict
 from gputriage.model.request import HEARTBEAT, DiagnosisRequest
 from gputriage.model.status import Answer, Diagnosis, RequestStatus
-from gputriage.questions.base import Subject
+from gputriage.questions.answerer import Subject
 from gputriage.registry import question_of, results_in
 
 _HOLD_INTERVALS = 3
@@ -20,14 +20,17 @@ def next_status(request: DiagnosisRequest, diagnosis: Diagnosis, now: datetime) 
 
     answer: Answer
     if failing_since and _may_hold(request, earlier, failing_since, now):
-        answer = question_of(request.spec).hold(earlier, diagnosis)
+        answer = question_of(request.spec).answerer.hold(earlier, diagnosis)
     else:
         answer = _keeping_subjects(earlier, diagnosis)
     fields = {name: getattr(answer, name) for name in Answer.model_fields}
     known = {(each.name, each.verdict): each.since for each in subjects_of(previous)}
     for question, result in results_in(answer):
-        since = {s.name: known.get((s.name, s.verdict)) or now for s in question.subjects(result)}
-        fields[question.key] = question.dated(result, since)
+        since = {
+            s.name: known.get((s.name, s.verdict)) or now
+            for s in question.answerer.subjects(result)
+        }
+        fields[question.key] = question.answerer.dated(result, since)
     return RequestStatus(
         **fields,
         observed_generation=generation,
@@ -82,7 +85,11 @@ def _may_hold(
 
 
 def subjects_of(answer: Answer) -> list[Subject]:
-    return [each for question, result in results_in(answer) for each in question.subjects(result)]
+    return [
+        each
+        for question, result in results_in(answer)
+        for each in question.answerer.subjects(result)
+    ]
 
 
 def _reads_are_failing(diagnosis: Diagnosis) -> bool:
@@ -96,7 +103,8 @@ def _keeping_subjects(earlier: Answer, diagnosis: Diagnosis) -> Diagnosis:
     if any(results_in(diagnosis)) or diagnosis.reason is Reason.ACCESS_DENIED:
         return diagnosis
     kept = {
-        q.key: q.result_in_outage(result, diagnosis.reason) for q, result in results_in(earlier)
+        q.key: q.answerer.result_in_outage(result, diagnosis.reason)
+        for q, result in results_in(earlier)
     }
     return diagnosis.model_copy(update=kept)
 
@@ -116,6 +124,9 @@ def fingerprint(status: RequestStatus) -> int:
             frozenset((each.name, each.verdict, each.reason) for each in subjects_of(status)),
             frozenset((finding.subject, finding.reason) for finding in status.findings),
             frozenset((gap.source, gap.reason) for gap in status.gaps),
-            *(question.change_key(status, result) for question, result in results_in(status)),
+            *(
+                question.answerer.change_key(status, result)
+                for question, result in results_in(status)
+            ),
         )
     )

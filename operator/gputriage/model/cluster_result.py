@@ -85,6 +85,10 @@ class PoolResult(Model):
     """
 
 
+# The `fault_source` of a fault that GPU metrics show.
+FROM_METRICS = "metrics"
+
+
 class UnhealthyNode(Model):
     name: str
     """The node's name."""
@@ -178,3 +182,7 @@ class ClusterResult(Model):
     """True if the backend has a source of the GPUs' health metrics. Absent otherwise."""
     utilization_percent: int | None = None
     """Mean GPU utilisation over the last hour."""
+
+    @property
+    def faulty_by_metrics(self) -> list[UnhealthyNode]:
+        return [node for node in self.unhealthy_nodes or () if node.fault_source == FROM_METRICS]

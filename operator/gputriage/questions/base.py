@@ -1,110 +1,30 @@
-"""The interface that every question implements, and the context in which it runs."""
+"""The interface that every question implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from gputriage.evidence.sources import Sources
 from gputriage.model.base import Model
-from gputriage.model.grant import Grant
-from gputriage.model.reasons import Severity, Verdict
-from gputriage.model.request import DiagnosisRequest, JobTarget, RequestSpec, Target
-from gputriage.model.status import Answer, Diagnosis, RequestStatus
+from gputriage.model.reasons import Verdict
+from gputriage.model.request import DiagnosisRequest, RequestSpec, Target
+from gputriage.model.status import Answer, RequestStatus
 from gputriage.questions.blocks import Figure, Report, Sheet
-from gputriage.questions.words import Commands, Words
+from gputriage.questions.words import Words
+
+if TYPE_CHECKING:
+    from gputriage.questions.answerer import Answerer
 
 T = TypeVar("T", bound=Target)
 R = TypeVar("R", bound=Model)
-M = TypeVar("M")
-
-
-@dataclass(frozen=True)
-class Need:
-    """The access rights that a target requires."""
-
-    cluster: bool = False
-    # If `cluster` is False, access to this project is required. If empty, any one project will do.
-    project: str = ""
-    # Cluster-wide access is accepted in place of access to the project.
-    or_cluster: bool = False
-
-    def is_met_by_wider_grant(self, grant: Grant) -> bool:
-        return self.or_cluster and grant.cluster
-
-
-class Memories(dict[type, Any]):
-    """What a backend's questions keep between runs."""
-
-    def of(self, kind: type[M]) -> M:
-        """The backend's single instance of the class, created on first use."""
-        if kind not in self:
-            self[kind] = kind()
-        found: M = self[kind]
-        return found
-
-
-@dataclass(frozen=True)
-class QuestionRun(Generic[R]):
-    now: datetime
-    sources: Sources
-    grant: Grant
-    # None for a one-shot request.
-    period: timedelta | None
-    # A user asked for this rerun, so cached results must not replace fresh reads.
-    is_rerun: bool
-    # The request's last result, for a question that `builds_on_earlier`.
-    earlier: R | None
-    # Puts another question to the same backend, with the same rights. It never raises.
-    ask: Callable[[RequestSpec], Awaitable[Diagnosis]]
-    memories: Memories
-    commands: Commands = field(default_factory=Commands)
-    # The caller is another question, which needs only the verdict and its cause.
-    is_brief: bool = False
-    # The answer will be stored for when the evidence is gone, so it must not just repeat a record.
-    is_for_the_record: bool = False
-
-    def memory(self, kind: type[M]) -> M:
-        return self.memories.of(kind)
-
-
-@dataclass(frozen=True, slots=True)
-class Subject:
-    """A part of an answer with its own verdict, such as a pool. A change of verdict is an Event."""
-
-    name: str
-    verdict: Verdict
-    reason: str
-    message: str
-    since: datetime | None = None
-    # If False, the subject gets one Event however often it is noticed.
-    recurs: bool = True
-    # How many workloads wait for it.
-    waiting: int | None = None
-
-
-@dataclass(frozen=True)
-class Child:
-    """A one-shot request that keeps the evidence about a subject."""
-
-    # Stable across runs, so that the child is created only once.
-    identity: str
-    spec: RequestSpec
-
-
-@dataclass
-class Gauge:
-    name: str
-    description: str
-    labels: tuple[str, ...]
-    samples: list[tuple[Sequence[str], float]] = field(default_factory=list)
-
-    def add(self, labels: Sequence[str], value: float) -> None:
-        self.samples.append((labels, value))
 
 
 class Question(ABC, Generic[T, R]):
+    """How a question is asked and shown.
+
+    Every command imports every question, so a question imports no evidence and no rule. Those
+    belong to its `answerer`, which a command that asks the operator never loads.
+    """
+
     # The field that holds its target in a spec, and its result in a status.
     key: ClassVar[str]
     target_type: type[T]
@@ -140,6 +60,11 @@ class Question(ABC, Generic[T, R]):
     # The kind of its subjects, and the verdict on one that is remembered as an incident.
     incident: ClassVar[tuple[str, Verdict] | None] = None
 
+    @property
+    @abstractmethod
+    def answerer(self) -> "Answerer[T, R]":
+        """Imports the answerer on first use."""
+
     def target(self, spec: RequestSpec) -> T:
         return getattr(spec, self.key) or self.target_type()
 
@@ -162,13 +87,6 @@ class Question(ABC, Generic[T, R]):
         """
 
     @abstractmethod
-    def needs(self, target: T) -> Need: ...
-
-    @abstractmethod
-    async def answer(self, target: T, run: QuestionRun[R]) -> Diagnosis:
-        """Raises UnreadableError where there is no answer."""
-
-    @abstractmethod
     def report(self, status: RequestStatus, result: R) -> Report: ...
 
     def figures(self, status: RequestStatus, result: R) -> Sequence[Figure]:
@@ -179,63 +97,11 @@ class Question(ABC, Generic[T, R]):
         """The answer's main table, for a spreadsheet."""
         return None
 
-    def project(self, result: R) -> str:
-        """The project whose job output the result may quote.
-
-        If empty, quoting requires the right to read every project's logs.
-        """
-        return ""
-
-    def remember(self, result: R, as_of: datetime, memories: Memories) -> None:
-        """Keeps what other questions need of an answer."""
-        return
-
-    def recall(self, request: DiagnosisRequest, result: R, memories: Memories) -> None:
-        """Like `remember`, for an answer that another process stored."""
-        if request.status.as_of:
-            self.remember(result, request.status.as_of, memories)
-
     def part_to_recall(self, result: R) -> R | None:
         """The part of a result that `recall` needs, which is all that a saved file keeps of it."""
         return None
 
-    def subjects(self, result: R) -> Iterable[Subject]:
-        return ()
 
-    def worth_keeping(self, request: DiagnosisRequest, result: R) -> Iterable[JobTarget]:
-        """The jobs whose diagnoses the operator should keep, though no attempt of theirs has ended."""
-        return ()
-
-    def dated(self, result: R, since: Mapping[str, datetime]) -> R:
-        """The result, with the time at which each subject got its verdict. `since` is by name."""
-        return result
-
-    def change_key(self, status: RequestStatus, result: R) -> Hashable:
-        """A key whose change triggers a status write at once, without waiting for the heartbeat.
-
-        Changes of verdicts, reasons and gaps always do.
-        """
-        return frozenset(f.message for f in status.findings if f.severity is Severity.CRITICAL)
-
-    def hold(self, earlier: Answer, diagnosis: Diagnosis) -> Answer:
-        """The answer to show for the first few intervals in which reads fail."""
-        return earlier.model_copy(update={"gaps": diagnosis.gaps})
-
-    def result_in_outage(self, earlier: R, reason: str) -> R | None:
-        """The result to keep once `hold` has expired.
-
-        Keeping one stops metric series from vanishing and Events from repeating.
-        """
-        return None
-
-    def children(self, target: T, result: R) -> Iterable[Child]:
-        """The child requests that have not been created yet."""
-        return ()
-
-    def with_children(self, result: R, names: Mapping[str, str]) -> R:
-        """The result, with the names of the child requests just created. `names` is by identity."""
-        return result
-
-    def series(self, requests: Sequence[DiagnosisRequest], now: datetime) -> Iterable[Gauge]:
-        """The Prometheus gauges for this question's periodic requests."""
-        return ()
+def overlap(asked: Sequence[str], checked: Sequence[str]) -> bool:
+    """Whether two lists of pools or nodes have one in common. An empty list means all."""
+    return not (asked and checked) or not set(asked).isdisjoint(checked)

@@ -13,7 +13,7 @@ from gputriage.evidence.node_health import GpuSigns
 from gputriage.model.findings import Gap
 from gputriage.model.reasons import FailureCategory
 from gputriage.model.request import NodesTarget
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.rules.nodes.fault import METRICS
 from gputriage.rules.nodes.from_failed_jobs import DiagnosedFailure, JobRecord
 from gputriage.rules.nodes.health import NodeHealth, with_a_fault

@@ -7,7 +7,7 @@ from typing import Any
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.records import KeptFailure, KeptJob
 from gputriage.model.findings import Gap, UnreadableError, minor_gap
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 
 RECORDS = "records"
 

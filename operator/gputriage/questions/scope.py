@@ -1,6 +1,6 @@
 """The nodes and pools that a question is about."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from gputriage.evidence.cluster import Capacity
 from gputriage.model.findings import UnreadableError
@@ -21,8 +21,3 @@ def require_pools(index: PoolIndex, names: Iterable[str]) -> None:
         known = listing(list(index.pools), 20)
         message = f"no pool is named {listing(missing)}; the pools are {known}"
         raise UnreadableError(Reason.POOL_NOT_FOUND, message)
-
-
-def overlap(asked: Sequence[str], checked: Sequence[str]) -> bool:
-    """Whether two lists of pools or nodes have one in common. An empty list means all."""
-    return not (asked and checked) or not set(asked).isdisjoint(checked)

@@ -12,7 +12,7 @@ from gputriage.evidence.waiting import Inspection, PendingWorkload
 from gputriage.model.findings import Gap
 from gputriage.model.reasons import Gate, PendingClass, Reason
 from gputriage.model.request import UsageTarget
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.node_history import with_faulty_nodes
 from gputriage.questions.wait_rows import LineAhead
 from gputriage.rules.usage.idleness import Busyness, busyness_of

@@ -88,7 +88,7 @@ class Keeper:
         if (followed := self._followed.get(name)) is None:
             return
         for question, result in results_in(request.status):
-            for target in question.worth_keeping(request, result):
+            for target in question.answerer.worth_keeping(request, result):
                 followed.follower.diagnose_soon(target)
             if question.incident and request.spec.period:
                 alerts = alerts_of(self.checks_of(name), utc_now())

@@ -53,7 +53,7 @@ def alerts_of(checks: Iterable[DiagnosisRequest], now: datetime) -> Alerts:
         if result is None:
             unknown.add(f"{kind}/")
             continue
-        for each in question.subjects(result):
+        for each in question.answerer.subjects(result):
             since = each.since or now
             if each.verdict is verdict:
                 firing.append(Incident(each.name, verdict, each.reason, since, None, each.waiting))

@@ -17,31 +17,8 @@ from gputriage.backends.prometheus.utilization import PrometheusUtilization
 from gputriage.model.backend import PrometheusSpec
 from gputriage.model.findings import UnreadableError
 
-_HOW = "set prometheus.url on the backend, or add --prometheus URL"
-_NO_SIGNS = f"Xids and other GPU faults come from dcgm-exporter or AMD's exporter; {_HOW}"
-_NO_USE = f"GPU utilisation comes from dcgm-exporter or AMD's exporter; {_HOW}"
 # How long a read and a probe may take, as multiples of the timeout of one platform call.
 _READ_CALLS, _PROBE_CALLS = 1.5, 0.5
-
-
-class WithoutPrometheus:
-    """Wraps a platform that has no Prometheus, adding hints on how to get the missing metrics."""
-
-    def __init__(self, platform: Backend, *, is_native: bool) -> None:
-        self._platform = platform
-        lacking = ("gpu_use", "node_utilization", "utilization") if is_native else ()
-        hints = {"gpu_signs": _NO_SIGNS} | dict.fromkeys(lacking, _NO_USE)
-        self.sources = replace(platform.sources, hints={**hints, **platform.sources.hints})
-
-    @property
-    def secrets(self) -> Collection[str]:
-        return self._platform.secrets
-
-    async def probe(self) -> str:
-        return await self._platform.probe()
-
-    async def close(self) -> None:
-        await self._platform.close()
 
 
 class WithPrometheus:

@@ -9,9 +9,9 @@ import contextlib
 import time
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import TextIO
 
-from gputriage.backends.base import utc_now
 from gputriage.cli.exits import CommandError, ExitCode
 from gputriage.cli.options import Until
 from gputriage.model.base import Duration, format_time
@@ -85,7 +85,7 @@ class JobFollower:
     def _tell(self, state: Hashable, line: str) -> None:
         if state != self._told:
             self._told, self._changed = state, time.monotonic()
-            print(f"{format_time(utc_now())}  {clean(line)}", file=self._log, flush=True)
+            print(f"{format_time(datetime.now(UTC))}  {clean(line)}", file=self._log, flush=True)
 
     def _of_a_job(self, status: RequestStatus) -> FollowEnd | None:
         assert status.job

@@ -1,14 +1,12 @@
 """Chooses who answers: a stored request, the operator, or the engine here."""
 
 import contextlib
-import time
 from dataclasses import dataclass, field
-from typing import Self
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Self
 
-from gputriage.backends.base import utc_now
 from gputriage.cli.asking.inquiry import WHAT_TO_TYPE, Inquiry
-from gputriage.cli.asking.installation import Installation, answers_to_recall, find_installation
-from gputriage.cli.asking.locally import LocalSetup, first_found, local_at
+from gputriage.cli.asking.installation import Installation, find_installation
 from gputriage.cli.asking.place import Place
 from gputriage.cli.asking.stored import read_stored
 from gputriage.cli.asking.through_operator import (
@@ -16,16 +14,18 @@ from gputriage.cli.asking.through_operator import (
     OperatorDeclinedError,
     ask_the_operator,
 )
-from gputriage.cli.certainty import qualify_local, qualify_stored
+from gputriage.cli.certainty import qualify_stored
 from gputriage.cli.exits import CommandError
 from gputriage.cli.output import spinner
-from gputriage.engine import Engine
 from gputriage.model.reasons import Reason
 from gputriage.model.request import DECLINED_ANNOTATION, DiagnosisRequest
 from gputriage.redaction import clean
 from gputriage.rules.wording import count
 from gputriage.transport.kube_client import Kube
 from gputriage.transport.kube_login import KubeError
+
+if TYPE_CHECKING:
+    from gputriage.cli.asking.own_engines import OwnEngines
 
 
 @dataclass
@@ -42,8 +42,7 @@ class Asker:
     # By the namespace that a manifest names.
     _kubes: dict[str, Kube] = field(default_factory=dict, init=False)
     _installation: Installation | None = field(default=None, init=False)
-    # By the backend's name and settings.
-    _engines: dict[str, Engine] = field(default_factory=dict, init=False)
+    _engines: "OwnEngines | None" = field(default=None, init=False)
 
     async def __aenter__(self) -> Self:
         return self
@@ -56,11 +55,9 @@ class Asker:
         return self.local or self.save is not None or self.place.describes_a_backend
 
     def _progress(self) -> str:
-        if not self._engines:
+        if self._engines is None:
             return "Asking"
-        engines = list(self._engines.values())
-        calls = sum(each.total() for engine in engines for each in list(engine.calls.values()))
-        return f"Reading: {count(calls, 'call')} so far"
+        return f"Reading: {count(self._engines.calls, 'call')} so far"
 
     async def answer(self, inquiry: Inquiry) -> DiagnosisRequest:
         if self._is_local and inquiry.question is None:
@@ -94,7 +91,7 @@ class Asker:
             return await self._locally(inquiry, installation)
         if stored := await self._stored(inquiry, kube, installation):
             self.gave_a_stored_answer = True
-            return qualify_stored(stored, utc_now())
+            return qualify_stored(stored, datetime.now(UTC))
         if not installation.may_answer:
             return await self._locally(inquiry, installation)
         try:
@@ -156,45 +153,11 @@ class Asker:
         return local_answer.annotated({DECLINED_ANNOTATION: clean(str(declined))})
 
     async def _locally(self, inquiry: Inquiry, installation: Installation) -> DiagnosisRequest:
-        if self._is_for_the_cluster_itself(inquiry, installation):
-            installation = Installation()
-        local = await local_at(self.place, installation)
-        requests = await local.requests(inquiry)
-        assert inquiry.question
-        recalled = await answers_to_recall(self.place, installation, inquiry.question)
-        if self.save is None:
-            engine = await self._engine(local)
-            engine.recall(*recalled)
-            # The workloads of one file are tried against one reading of the cluster.
-            fresh_after = 0 if inquiry.workload else time.monotonic()
-            return qualify_local(await first_found(engine, requests, fresh_after))
+        # The engine and the rules take longer to import than the operator takes to answer.
+        from gputriage.cli.asking.own_engines import OwnEngines
 
-        from gputriage.cli.saved.file import write_saved
-        from gputriage.cli.saved.recording import Recorder
-        from gputriage.cli.saved.replay import replayed
-
-        recorder = Recorder(local.backend, local.open, utc_now())
-        engine = self._engines["recorded"] = local.engine(lambda: recorder.now, recorder.open)
-        async with engine:
-            engine.recall(*recalled)
-            saved = recorder.saved(await first_found(engine, requests))
-        saved = saved.model_copy(update={"recalled": recalled})
-        write_saved(self.save, saved)
-        # Judged from the redacted evidence, so that a replay prints just the same.
-        return await replayed(saved)
-
-    async def _engine(self, local: LocalSetup) -> Engine:
-        key = local.backend.model_dump_json()
-        if key not in self._engines:
-            self._engines[key] = await self._open.enter_async_context(local.engine())
-        return self._engines[key]
-
-    def _is_for_the_cluster_itself(self, inquiry: Inquiry, installation: Installation) -> bool:
-        """What was typed means nothing to the operator's backend, and no backend was named."""
-        if installation.is_native or self.place.backend:
-            return False
-        understood = inquiry.requests(installation.backend_name, None, (), is_native=False)
-        return self.place.pool_label is not None or not understood
+        self._engines = self._engines or OwnEngines(self.place, self.save, self._open)
+        return await self._engines.answer(inquiry, installation)
 
 
 def _hint(inquiry: Inquiry) -> str:

@@ -52,8 +52,10 @@ def run(
     from gputriage.controller.logs import configure_logging
     from gputriage.controller.operator import run_operator
     from gputriage.controller.server import ListenError
+    from gputriage.registry import load_everything
     from gputriage.transport.kube_login import KubeError
 
+    load_everything()
     configure_logging(log_level.upper(), json=log_format is LogFormat.JSON)
     try:
         asyncio.run(run_operator(namespace, listen.host, listen.port, elect=leader_elect))

@@ -19,7 +19,7 @@ from gputriage.questions.blocks import (
     Tone,
     sheet,
 )
-from gputriage.questions.cluster.node_groups import MOST_SHOWN_POOLS
+from gputriage.questions.cluster.report import MOST_SHOWN_POOLS
 from gputriage.rules.wording import count
 
 _LEGEND = {Tone.WORK: "In use", Tone.EMPTY: "Free", Tone.LOSS: "Unusable", Tone.UNKNOWN: "Unknown"}

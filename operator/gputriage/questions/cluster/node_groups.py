@@ -6,8 +6,8 @@ from typing import NamedTuple
 from gputriage.evidence.cluster import Node
 from gputriage.model.cluster_result import NodeGroup, PoolResult
 from gputriage.questions.cluster.backlog import Backlog
+from gputriage.questions.cluster.report import MOST_SHOWN_POOLS
 
-MOST_SHOWN_POOLS = 12
 # A pool of up to this many nodes names them all. A larger one names a few of each group.
 _SMALL_POOL, _FEW_NAMES = 32, 3
 

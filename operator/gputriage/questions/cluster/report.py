@@ -5,9 +5,9 @@ from gputriage.model.findings import Finding
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import RequestStatus
 from gputriage.questions.blocks import Block, figure, section, table
-from gputriage.questions.cluster.node_groups import MOST_SHOWN_POOLS
 from gputriage.rules.wording import listing
 
+MOST_SHOWN_POOLS = 12
 _NOTED_IN_THE_TABLE = (Reason.POOL_EMPTY, Reason.NODE_UNHEALTHY)
 _MERELY_FULL = (Reason.POOL_FULL, Reason.FRAGMENTED)
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from gputriage.model.cluster_result import PoolResult
 from gputriage.model.reasons import POOL_VERDICTS_WORST_FIRST, PendingClass, Verdict
 from gputriage.model.request import DiagnosisRequest
-from gputriage.questions.base import Gauge
+from gputriage.questions.answerer import Gauge
 from gputriage.questions.cluster.alert_subjects import MOST_NAMED
 
 

@@ -10,7 +10,7 @@ from gputriage.model.fit_result import FitOutcome, FitResult, PoolOffer
 from gputriage.model.quantity import parse_quantity
 from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.status import Diagnosis
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.fit.trials import Trials
 from gputriage.questions.fit.tryout import Tryout
 from gputriage.rules.waiting.fit import Fit

@@ -8,7 +8,7 @@ from gputriage.evidence.quotas import CheckKind
 from gputriage.evidence.waiting import PendingWorkload
 from gputriage.model.findings import Gap
 from gputriage.model.reasons import PendingClass, Reason
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.wait_reads import place_in_pools
 from gputriage.questions.waits import inspect_wait
 from gputriage.rules.waiting.fit import Fit

@@ -13,7 +13,7 @@ from gputriage.model.findings import Gap, UnreadableError
 from gputriage.model.fit_result import FitOutcome, FitResult
 from gputriage.model.reasons import Reason
 from gputriage.model.request import FitTarget
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.fit.other_work import OtherWork
 from gputriage.questions.fit.trials import Trial, Trials
 from gputriage.questions.wait_reads import read_holders

@@ -11,7 +11,7 @@ from gputriage.evidence.trails import Trail
 from gputriage.model.findings import Gap, minor_gap
 from gputriage.model.history_result import HistoryResult
 from gputriage.model.request import JobTarget, RequestSpec
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.history.evidence import HistoryEvidence, HistoryScope, ProjectPast
 from gputriage.questions.history.from_records import present_uids
 from gputriage.questions.history.wording import last, moment

@@ -11,7 +11,7 @@ from gputriage.evidence.sources import Sources
 from gputriage.model.findings import Gap, UnreadableError, minor_gap
 from gputriage.model.history_result import HistoryResult, ProjectFate
 from gputriage.model.reasons import Reason
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.history.evidence import HistoryEvidence, HistoryScope, ProjectPast
 from gputriage.questions.history.wording import last, moment
 from gputriage.rules.history.entries import start_of

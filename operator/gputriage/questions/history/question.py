@@ -1,22 +1,21 @@
-"""Reads the operator's records or, without them, what the platform still shows."""
+"""How the question of what the last days cost is asked and shown."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import EVERY
 from gputriage.model.history_result import HistoryResult
 from gputriage.model.request import DiagnosisRequest, HistoryTarget
-from gputriage.model.status import Diagnosis, RequestStatus
-from gputriage.questions.base import Need, Question, QuestionRun
+from gputriage.model.status import RequestStatus
+from gputriage.questions.base import Question
 from gputriage.questions.blocks import Figure, Report, Sheet
-from gputriage.questions.history.evidence import HistoryScope
 from gputriage.questions.history.exhibits import history_figures, history_sheet
-from gputriage.questions.history.from_platform import from_platform
-from gputriage.questions.history.from_records import from_records
-from gputriage.questions.history.judge import judge_history
 from gputriage.questions.history.report import history_report
 from gputriage.questions.words import Words
+
+if TYPE_CHECKING:
+    from gputriage.questions.answerer import Answerer
 
 
 class HistoryQuestion(Question[HistoryTarget, HistoryResult]):
@@ -39,18 +38,6 @@ class HistoryQuestion(Question[HistoryTarget, HistoryResult]):
     def covering_check(self, target: HistoryTarget, checks: Sequence[DiagnosisRequest]) -> None:
         """History raises no alert."""
 
-    def needs(self, target: HistoryTarget) -> Need:
-        return Need(project=target.project, or_cluster=True)
-
-    async def answer(self, target: HistoryTarget, run: QuestionRun[HistoryResult]) -> Diagnosis:
-        scope = HistoryScope("" if target.project == EVERY else target.project, run.grant)
-        try:
-            evidence = await from_records(run, scope, target.since.delta)
-        except UnreadableError as error:
-            no_records = error.as_gap("records", essential=False)
-            evidence = await from_platform(run, scope, target.since.delta, no_records)
-        return judge_history(evidence, run.commands, run.now)
-
     def report(self, status: RequestStatus, result: HistoryResult) -> Report:
         return history_report(status, result)
 
@@ -59,3 +46,9 @@ class HistoryQuestion(Question[HistoryTarget, HistoryResult]):
 
     def sheet(self, status: RequestStatus, result: HistoryResult) -> Sheet:
         return history_sheet(status, result)
+
+    @cached_property
+    def answerer(self) -> "Answerer[HistoryTarget, HistoryResult]":
+        from gputriage.questions.history.answerer import HistoryAnswerer
+
+        return HistoryAnswerer()

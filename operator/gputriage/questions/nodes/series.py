@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from gputriage.model.nodes_result import NodeResult
 from gputriage.model.reasons import Verdict
 from gputriage.model.request import DiagnosisRequest
-from gputriage.questions.base import Gauge
+from gputriage.questions.answerer import Gauge
 
 _WORST_FIRST = (Verdict.FAILED, Verdict.UNKNOWN, Verdict.DEGRADED)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from gputriage.model.request import DiagnosisRequest
 from gputriage.model.usage_result import ProjectUsage
-from gputriage.questions.base import Gauge
+from gputriage.questions.answerer import Gauge
 
 
 def usage_series(requests: Iterable[DiagnosisRequest]) -> Iterator[Gauge]:

@@ -15,7 +15,7 @@ from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.request import RequestSpec, WatchTarget
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import ProblemKind, WatchResult
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.watch.hangs import is_recent
 from gputriage.questions.watch.problems import Symptom, early_symptom, is_dead
 

@@ -7,7 +7,7 @@ from gputriage.model.findings import Gap
 from gputriage.model.grant import EVERY
 from gputriage.model.request import WatchTarget
 from gputriage.model.watch_result import DeletedFailure, WatchResult
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.records import is_the_same_project, read_kept_failures
 
 

@@ -14,7 +14,7 @@ from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.request import WatchTarget
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import HangCoverage, ProblemKind, WatchResult
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.watch.hang_history import HangCheck, HangHistory, HangOutcome
 from gputriage.questions.watch.output_probe import CALLS_FOR_PODS, OutputProbe
 from gputriage.questions.watch.problems import may_be_hung

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from gputriage.model.request import DiagnosisRequest
 from gputriage.model.watch_result import Problem, ProblemKind
-from gputriage.questions.base import Gauge
+from gputriage.questions.answerer import Gauge
 from gputriage.rules.workload_label import workload_label
 
 _MOST_PROBLEMS = 20

@@ -18,7 +18,7 @@ from gputriage.model.reasons import Reason, Verdict
 from gputriage.model.request import WatchTarget
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import ProblemKind, WatchResult
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.rules.engines import stall_of
 
 _DIAGNOSES_PER_RUN = 50

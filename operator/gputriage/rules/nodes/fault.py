@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from gputriage.model.cluster_result import FROM_METRICS
 from gputriage.model.findings import Quote
 from gputriage.model.reasons import Reason, Verdict
 
 # The sources of a fault other than a health agent.
-NODE, METRICS, KUBELET, JOBS = "node", "metrics", "kubelet", "jobs"
+NODE, METRICS, KUBELET, JOBS = "node", FROM_METRICS, "kubelet", "jobs"
 
 
 @dataclass(frozen=True, slots=True)

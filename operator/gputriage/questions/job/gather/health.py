@@ -9,7 +9,7 @@ from gputriage.evidence.jobs import JobPod, JobState, PodReport, Purpose
 from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import Reason
 from gputriage.model.request import USUAL_IDLE_FOR, JobTarget
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.job.gather.reader import JobReader
 from gputriage.questions.job.judge.buffered_bar import buffering_delay
 from gputriage.questions.job.judge.hang import has_run_for

@@ -16,7 +16,7 @@ from gputriage.logs.streams.times import time_of
 from gputriage.model.attempts import Ending
 from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import Confidence
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.job.gather.failure import (
     DEEP_LINES,
     FIRST_LINES,

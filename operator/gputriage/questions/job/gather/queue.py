@@ -3,7 +3,7 @@
 from gputriage.evidence.jobs import Job, JobState
 from gputriage.model.findings import Gap
 from gputriage.model.job_result import JobResult
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.fit_timer import FitTimer
 from gputriage.questions.job.judge.analysis import Analysis
 from gputriage.questions.job.judge.in_the_way import as_a_preemptor, with_what_is_in_the_way

@@ -6,7 +6,7 @@ from gputriage.model.findings import Gap, UnreadableError
 from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import Reason
 from gputriage.model.request import JobTarget
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.records import is_the_same_project, read_kept_jobs
 from gputriage.rules.wording import listing
 

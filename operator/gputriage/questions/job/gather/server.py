@@ -10,7 +10,7 @@ from gputriage.evidence.jobs import Job, JobPod, JobState, PodReport
 from gputriage.evidence.serving import Serving
 from gputriage.logs.parse.server_phases import ServerPhase
 from gputriage.model.job_result import JobResult
-from gputriage.questions.base import QuestionRun
+from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.job.gather.queue import investigate_wait
 from gputriage.questions.job.gather.reader import JobReader
 from gputriage.questions.job.gather.startup import read_starting_pod
