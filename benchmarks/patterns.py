@@ -10,6 +10,7 @@ from dataclasses import fields, is_dataclass
 
 import gputriage
 from benchmarks.rig import Row
+from gputriage.lazy_re import LazyPattern
 
 _SHORT, _LONG = 400, 3200
 # Eight times the text may take this many times as long. A quadratic pattern takes 64.
@@ -37,6 +38,8 @@ _PUMPS = (
 
 
 def _inside(value: object, depth: int = 4) -> Iterator[re.Pattern[str]]:
+    if isinstance(value, LazyPattern):
+        value = value.compiled
     if isinstance(value, re.Pattern) and isinstance(value.pattern, str):
         yield value
     elif depth and isinstance(value, dict):
@@ -57,7 +60,7 @@ def patterns() -> dict[str, tuple[re.Pattern[str], bool]]:
         source = inspect.getsource(loaded)
         for name, value in vars(loaded).items():
             if re.search(rf"(?m)^{name}\b", source):
-                own = name if isinstance(value, re.Pattern) else ""
+                own = name if isinstance(value, re.Pattern | LazyPattern) else ""
                 is_searched = bool(re.search(rf"{own}\.(?:search|sub|find[ai]|split\(\w)", source))
                 for index, pattern in enumerate(_inside(value)):
                     found[f"{module.name}.{name}[{index}]"] = (pattern, is_searched)

@@ -3,20 +3,20 @@
 Masking happens as the text is read, so the values never become evidence.
 """
 
-import re
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from cachetools import LRUCache, TTLCache
 
+from gputriage import lazy_re
 from gputriage.evidence.messages import Message
 from gputriage.redaction import secrets_in, without_known
 
 Secrets = tuple[str, ...]
 
 # The fields of a reply that can repeat a job's output or its command.
-_FREE_TEXT = re.compile(r"(?i).*(?:message|msg|issues)")
+_FREE_TEXT = lazy_re.compile(r"(?i).*(?:message|msg|issues)")
 # Values this short, such as a rank, are not secrets. Dropping them lets a job's pods share one
 # cache entry.
 _SHORT_VALUE = 5

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.unknown_checks import may_state_a_fault
 from gputriage.backends.wire import Row
@@ -151,7 +152,7 @@ _LABELLERS = tuple(agent for agent in AGENTS if agent.label)
 # Such as "Xid (PCI:0000:3b:00): 79", "XID-79", "XID=79" and "XID error: 79".
 _XID = r"(?i)\bxid(?: errors?)?(?: \(PCI:[^)]{0,20}\))?[ :=-]{1,3}(\d{1,3})\b"
 # Not the start of a UUID or of a PCI address.
-_GPU = re.compile(r"\bGPU[: ](\d{1,2})(?![\w-]|:\w)")
+_GPU = lazy_re.compile(r"\bGPU[: ](\d{1,2})(?![\w-]|:\w)")
 _LONGEST_MESSAGE = 1024
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from gputriage import lazy_re
 from gputriage.backends.events import shortened
 from gputriage.evidence.interruptions import Interruption
 from gputriage.evidence.messages import Message
@@ -219,13 +220,15 @@ CAUSES = (
     PodCause(_KUBELET, "", *_EVICTED, "was evicted from {node}", is_vague=True),
 )
 
-_USAGE = re.compile(
+_USAGE = lazy_re.compile(
     rf"(?:Container|Pod) ({_NAME}) was using ({_SIZE}), (?:request is|which exceeds its request of)"
     rf" ({_SIZE})(?<!\.)"
 )
-_AVAILABLE = re.compile(rf"available: ({_SIZE})(?<!\.)")
+_AVAILABLE = lazy_re.compile(rf"available: ({_SIZE})(?<!\.)")
 # KAI names the preemptor and its queue, as kube-scheduler did before 1.26.
-_PREEMPTOR = re.compile(r"(?is)\bby (?:higher priority )?(?:workload )?([-\w.]+)/([-\w.]*\w).*")
+_PREEMPTOR = lazy_re.compile(
+    r"(?is)\bby (?:higher priority )?(?:workload )?([-\w.]+)/([-\w.]*\w).*"
+)
 
 
 def read_cause(

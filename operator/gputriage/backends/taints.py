@@ -1,9 +1,9 @@
 """Taints that report a node's state, as opposed to reserving it for certain workloads."""
 
-import re
 from collections.abc import Mapping
 from enum import Enum, auto
 
+from gputriage import lazy_re
 from gputriage.evidence.placement import Taint
 
 
@@ -44,9 +44,11 @@ _KEYS = {
         r"aks-node-termination-handler/(?:preempt|terminate)",
     ),
 }
-_PATTERNS = {meaning: re.compile("|".join(keys)) for meaning, keys in _KEYS.items()}
+_PATTERNS = {meaning: lazy_re.compile("|".join(keys)) for meaning, keys in _KEYS.items()}
 # AKS sets this both on a spot node that it takes back, and on a broken node that it repairs.
-_AKS_REMEDIATOR = re.compile(r"remediator\.(?:kubernetes\.azure|aks\.microsoft)\.com/unschedulable")
+_AKS_REMEDIATOR = lazy_re.compile(
+    r"remediator\.(?:kubernetes\.azure|aks\.microsoft)\.com/unschedulable"
+)
 _AKS_PRIORITY = "kubernetes.azure.com/scalesetpriority"
 
 

@@ -5,28 +5,29 @@ type and reason. Being a guess, it can keep a node from being called healthy, bu
 node faulty.
 """
 
-import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from gputriage import lazy_re
+
 # These are read elsewhere.
-_KUBERNETES_OWN = re.compile(
+_KUBERNETES_OWN = lazy_re.compile(
     r"Ready|(?:Node)?NotReady|(?:Memory|Disk|PID)Pressure|NetworkUnavailable|OutOfDisk"
 )
-_PLANNED_WORK = re.compile(r"Scheduled|Maintenance|Deprecat|Update|Upgrade")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_TROUBLE = re.compile(
+_PLANNED_WORK = lazy_re.compile(r"Scheduled|Maintenance|Deprecat|Update|Upgrade")
+_WORD = lazy_re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_TROUBLE = lazy_re.compile(
     r"\b(?:problems?|issues?|err|errors?|fail\w*|fault\w*|fatal|critical|unhealthy|broken|bad"
     r"|lost|missing|fallen|down|offline|degrad\w+|corrupt\w*|hung|stuck|deadlock|unavailable"
     r"|unreachable|unresponsive|inactive|abnormal|flapping|throttl\w+|pressure|exhausted"
     r"|read ?only|mismatch|straggler|overheat\w*)\b"
 )
-_SOUNDNESS = re.compile(
+_SOUNDNESS = lazy_re.compile(
     r"\b(?:ready|healthy|ok|available|reachable|pass|passed|passing|normal|functioning|working"
     r"|success\w*|succeeded|up$)\b"
 )
-_NEGATION = re.compile(r"\b(?:no|not|free)\b")
-_HARDWARE_OR_HEALTH = re.compile(
+_NEGATION = lazy_re.compile(r"\b(?:no|not|free)\b")
+_HARDWARE_OR_HEALTH = lazy_re.compile(
     r"(?i:gpu|nvidia|nvlink|nvswitch|dcgm|infiniband|rdma|neuron|accelerator|hardware|health)"
     r"|X[Ii][Dd]|ECC|Ecc|PCI|Pci|[NT]PU|[NT]pu"
 )

@@ -25,6 +25,9 @@ from gputriage.model.reasons import Reason
 RESTARTS_IN_A_LOOP = 3
 BACK_OFF_RESETS_AFTER = timedelta(minutes=10)
 
+# How the runtimes report a container that they could not start.
+NEVER_RAN = ("StartError", "ContainerCannotRun")
+
 
 class JobState(StrEnum):
     QUEUED = auto()

@@ -2,6 +2,7 @@
 
 import re
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import JobPod
 from gputriage.logs.cause.wording import Cause
 from gputriage.logs.parse.catalogue import Code
@@ -9,12 +10,12 @@ from gputriage.logs.streams import Setting
 from gputriage.model.findings import Finding
 from gputriage.model.reasons import FailureCategory, Severity
 
-_TAKEN_AWAY = re.compile(r"preempt|evict|reclaim", re.IGNORECASE)
+_TAKEN_AWAY = lazy_re.compile(r"preempt|evict|reclaim", re.IGNORECASE)
 _ASK_THE_ADMINISTRATOR = "Refer questions of quota and allocation to the platform administrator"
-_NODE_WENT_DOWN = re.compile(r"unreachable|not.?ready", re.IGNORECASE)
+_NODE_WENT_DOWN = lazy_re.compile(r"unreachable|not.?ready", re.IGNORECASE)
 _REPORT_THE_NODE = "Tell the platform administrator that its node went down"
-_FRAME = re.compile(r'File "([^"]{1,1000})", line (\d{1,9})(?:, in (\S{1,200}))?')
-_EXCEPTION = re.compile(r"\b[A-Z]\w{1,40}(?:Error|Iteration)\b")
+_FRAME = lazy_re.compile(r'File "([^"]{1,1000})", line (\d{1,9})(?:, in (\S{1,200}))?')
+_EXCEPTION = lazy_re.compile(r"\b[A-Z]\w{1,40}(?:Error|Iteration)\b")
 # What to look at in the user's own frame, for exceptions that no signature knows.
 _WHAT_TO_CHECK = {
     "KeyError": "compare the key with those that the record or mapping has",

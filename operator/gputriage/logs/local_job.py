@@ -1,10 +1,10 @@
 """Sorts the streams of local files into jobs, and tells where each job ran."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import JobPod
 from gputriage.logs.facts import Stop
 from gputriage.logs.files.errors import BadInputError
@@ -16,7 +16,7 @@ from gputriage.logs.scan.streams import ScannedStream
 from gputriage.logs.streams import Setting, Stream
 
 _SLURMS_WORDS = (b"slurmstepd", b"srun: ")
-_POD_NAME = re.compile(r"(?:master|worker|launcher|head)-?\d{0,5}(?:-[a-z0-9]{5})?$")
+_POD_NAME = lazy_re.compile(r"(?:master|worker|launcher|head)-?\d{0,5}(?:-[a-z0-9]{5})?$")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gputriage import lazy_re
 from gputriage.redaction import shapes
 from gputriage.redaction.names import STEM, SecretKind, is_a_setting, secret_kind_of
 from gputriage.redaction.spans import Span
@@ -12,12 +13,12 @@ from gputriage.redaction.tokens import is_labelled_as_an_id
 # Only this many characters of a value are examined, which keeps the time linear.
 _LONGEST_EXAMINED = 200
 _LONGEST_NAME = 80
-_NAME = re.compile(r"[A-Za-z0-9_-]++(?:\.[A-Za-z][A-Za-z0-9_-]*+)*+|密码|密钥|口令|令牌")
+_NAME = lazy_re.compile(r"[A-Za-z0-9_-]++(?:\.[A-Za-z][A-Za-z0-9_-]*+)*+|密码|密钥|口令|令牌")
 # The first word of a name that is written with a space, such as "API key".
-_FIRST_WORD = re.compile(r"(?i)\b(?:api|access|secret|private|account|licen[cs]e|auth) $")
+_FIRST_WORD = lazy_re.compile(r"(?i)\b(?:api|access|secret|private|account|licen[cs]e|auth) $")
 
 _QUOTE = r"""(?:\\{0,7}["'`]|[\u2018\u2019\u201c\u201d])"""
-_BETWEEN = re.compile(
+_BETWEEN = lazy_re.compile(
     rf"""
     {_QUOTE}?+ (?:\s?[\])]){{0,2}}+ \*{{0,2}}+
     # The backslash that continues a shell's line.
@@ -46,36 +47,36 @@ _BETWEEN = re.compile(
 _CLOSING = {"\u2018": "\u2019", "\u201c": "\u201d"}
 # An unquoted value runs to a space, to the quote that encloses the whole text, or to the next
 # field.
-_BARE = re.compile(
+_BARE = lazy_re.compile(
     r"""(?:[^\s"'`,;&<\\│]"""
     r"""|[,;&](?![\s"']|$|[-\w. ]{1,32}(?:=|:[\s"'])|[A-Z][A-Za-z]{1,32}:)"""
     r"""|["'`](?=\w)|<(?!/)|\\(?![\\"'nr\s]|$))++"""
 )
 # Words that continue a sentence, as in "the password: is not set" or "pass --token to log in".
-_PROSE = re.compile(
+_PROSE = lazy_re.compile(
     r"(?i)(?:a|an|and|are|argument|as|at|bad|but|by|can|cannot|could|denied|does|due|error|expected"
     r"|expired|failed|flag|for|found|from|has|if|in|incorrect|instead|invalid|is|it|missing|must"
     r"|not|of|option|or|parameter|permission|please|provided|secret|set|should|the|this|to|too|unable"
     r"|unauthorized|unexpected|unknown|use|valid|was|when|will|with|wrong|you|your)[.:!?]?"
 )
 # MySQL refuses a login with "(using password: YES)". Only punctuation may follow it.
-_WAS_ONE_GIVEN = re.compile(r"(?:YES|NO)\)\W*")
-_CODE = re.compile(
+_WAS_ONE_GIVEN = lazy_re.compile(r"(?:YES|NO)\)\W*")
+_CODE = lazy_re.compile(
     r"await|[a-z_]+(?:\.[a-z_]+)*\.\w*(?i:token|secret|password|key)"
     r"|[a-z_]+(?:\.[A-Za-z_]+)*[(\[][\"'()a-z_.,\]]*|[A-Z][a-z]+(?:[A-Z][a-z]+)+\(.*"
     r"|(?:self|cls|args|opts?|cfg|conf|config|settings|os|[a-z_]+_args)\.[A-Za-z_.]+"
 )
-_NEXT_ITEM = re.compile(r"""["'], ?["'](?P<value>[^"']++)(?=["'][,\]])""")
+_NEXT_ITEM = lazy_re.compile(r"""["'], ?["'](?P<value>[^"']++)(?=["'][,\]])""")
 # Forms in which the secret is not the first thing after its name.
-_OTHER_FORMS = re.compile(
+_OTHER_FORMS = lazy_re.compile(
     r"""(?i:auth|login)\s?=?\s?\(["'][^"']{0,128}+["'], ?["']([^"']++)["']"""
     r"""|(?i:identified\s(?:with\s\w{1,32}\s)?by)\s["']([^"']++)["']"""
     r"""|(?i:\bcookie):\s([-\w.]{1,64}=(?:[^\s"'\\]|(?<=;)\s)++)"""
 )
-_LATER_WORD = re.compile(r"(?<![-\w+/.@])[-\w+/]{20,}+=*+(?![.@]\w)")
+_LATER_WORD = lazy_re.compile(r"(?<![-\w+/.@])[-\w+/]{20,}+=*+(?![.@]\w)")
 _REACH = 64
 # A pair that gives its value first.
-_VALUE_FIRST = re.compile(
+_VALUE_FIRST = lazy_re.compile(
     rf"""(?i:value){_QUOTE}?\s?[:=]\s?{_QUOTE}(?P<value>[^"'\\]{{1,512}}+){_QUOTE},?\s?"""
     rf"""{_QUOTE}?(?i:name|key){_QUOTE}?\s?[:=]\s?{_QUOTE}(?P<name>[-\w.]{{1,80}})"""
 )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from gputriage import lazy_re
 from gputriage.redaction import shapes
 from gputriage.redaction.spans import Span
 
@@ -58,7 +59,7 @@ _COMMANDS = (
     # The line of a .netrc file.
     _Command("machine", r"\S+ login \S+ password", place=0),
 )
-_PROGRAM = re.compile(
+_PROGRAM = lazy_re.compile(
     rf"(?<![-\w.])(?:{'|'.join(each.program for each in _COMMANDS)})(?=\\?[\"']?,?\s)"
 )
 # The action must be within the first few words after the program, and the secret within the larger
@@ -67,11 +68,11 @@ _WORDS_TO_ACTION = 6
 _MOST_WORDS = 40
 _LONGEST_COMMAND = 2048
 _LONGER_THAN_A_WORD = 14
-_WORD = re.compile(
+_WORD = lazy_re.compile(
     r"""(?P<end>&&|\|\|?|;(?=\s))|\\*+(?P<quote>["'])(?P<quoted>.{0,512}?)\\*(?P=quote)(?!\w)"""
     r"""|(?P<bare>[^\s,"'\\](?:[^\s"';]|;(?!\s)|["'](?=\w))*+)"""
 )
-_PIPED = re.compile(
+_PIPED = lazy_re.compile(
     r"""\b(?:echo|printf)(?: -n)? ["']?(?P<secret>[^\s"'|]{1,512}+)["']? ?\| ?"""
     r"[^|]{0,160}?(?:--password-stdin|--with-token|sudo -S|chpasswd|wandb login)"
 )

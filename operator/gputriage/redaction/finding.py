@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from gputriage import lazy_re
 from gputriage.redaction.assignments import after_names
 from gputriage.redaction.commands import on_command_lines
 from gputriage.redaction.spans import Span
@@ -13,7 +14,7 @@ from gputriage.redaction.urls import in_urls
 
 _FINDERS = (after_names, in_urls, on_command_lines, by_prefix, by_randomness)
 # Punctuation as a URL, a string literal or HTML spells it.
-_ESCAPED = re.compile(
+_ESCAPED = lazy_re.compile(
     r"%(?:25)?(?P<percent>0[9AaDd]|2[0267CcFf]|3[AaDdFf]|40|[57][BbDd])"
     r"|(?P<wide>%[CcDdEe][0-9A-Fa-f](?:%[89ABab][0-9A-Fa-f]){1,2})"
     r"|\\{1,4}(?:(?:u00|x)(?P<code>2[0267]|3[cdeCDE])|[nrt])"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from gputriage import lazy_re
 from gputriage.redaction import shapes
 from gputriage.redaction.assignments import is_a_secret_setting
 from gputriage.redaction.finding import secret_spans
@@ -16,8 +17,8 @@ _SHORTEST = 6
 _UNMISTAKABLE = 12
 _LONGEST_READ = 65_536
 _MOST_SECRETS = 256
-_TOKEN = re.compile(r"[-\w+/]{16,256}={0,2}")
-_NAME_OF_AN_ID = re.compile(
+_TOKEN = lazy_re.compile(r"[-\w+/]{16,256}={0,2}")
+_NAME_OF_AN_ID = lazy_re.compile(
     r"(?i)(?<![a-z])(?:u?u?ids?|sha\d*|md5|hash|digest|checksum|commit|revision|rev|ref|version|tag"
     r"|name|job|run|pod|node|host|hostname|devices|image|model|bucket|dir|path)(?![a-z])"
 )

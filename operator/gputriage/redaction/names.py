@@ -1,8 +1,9 @@
 """Says whether a name, in any spelling, is the name of a secret."""
 
-import re
 from enum import Enum, auto
 from functools import lru_cache
+
+from gputriage import lazy_re
 
 
 class SecretKind(Enum):
@@ -15,31 +16,31 @@ class SecretKind(Enum):
 
 
 # Every name of a secret contains one of these stems. Search for them in lower-case text.
-STEM = re.compile(
+STEM = lazy_re.compile(
     r"pass|pwd?|psw|secret|token|key|cred|auth|sig|cookie|session|bearer|jwt|login|licen[cs]e"
     r"|salt|webhook|密码|密钥|口令|令牌|(?<![a-z])(?:pat|ak|sk|sas|psk|pin)(?![a-z])"
 )
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|密码|密钥|口令|令牌")
-_PASSWORD = re.compile(
+_WORD = lazy_re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|密码|密钥|口令|令牌")
+_PASSWORD = lazy_re.compile(
     r"(?:pass(?:word|wd|phrase|code)|pswd|pwd|(?:db|require|store|key|ssh)pass|密码|口令)$"
 )
-_TOKEN = re.compile(
+_TOKEN = lazy_re.compile(
     r"(?:secret|token|credentials?|creds|authorization|cookies?|jwt|bearer|basicauth|psk|密钥|令牌"
     r"|(?:api|access|secret|priv|private|account|auth|licen[cs]e|client|master|encryption"
     r"|signing|subscription|shared|service|app|admin|storage)key(?:id|base|data)?)$"
 )
-_PERHAPS = re.compile(
+_PERHAPS = lazy_re.compile(
     r"(?:.*key|keys|secrets|tokens|passwords|auth|authentication|sig|signature|session|sessionid"
     r"|login|licen[cs]e|salt|webhook|pass|cred|pat|ak|sk|sas|pin)"
 )
 # A last word that makes the name describe a secret and not hold one, as in token_file.
-_ABOUT = re.compile(
+_ABOUT = lazy_re.compile(
     r"file|path|dir|name|names|ref|url|uri|endpoint|type|ids?|uid|len|length|size|count|index|idx"
     r"|hash|digest|sha|fingerprint|stdin|prefix|version|arn|error|exception|class"
 )
 # Names in which `token` or `key` belongs to a model, a data set or a store, and is no secret.
-_OTHER_SENSE = re.compile(
+_OTHER_SENSE = lazy_re.compile(
     r"(?:bos|eos|eod|eot|pad|unk|sep|cls|mask|per|next|first|last|image|video|audio|stop|start|end"
     r"|special|added|unexpected|max|min|num|new|total|placeholder|instance|class)tokens?"
     r"|(?:cache|sort|primary|foreign|partition|object|public|pub|host|idempotency|routing|topology"
@@ -47,8 +48,10 @@ _OTHER_SENSE = re.compile(
     r"|pullsecrets?"
 )
 # An option that takes no value, such as --allow-credentials.
-_SWITCH = re.compile(r"--(?:allow|use|no|enable|disable|add|with|ask)[-_]")
-_NO_PASSWORD = re.compile(r"forward|backward|first|second|single|multi|one|two|low|high|by|per")
+_SWITCH = lazy_re.compile(r"--(?:allow|use|no|enable|disable|add|with|ask)[-_]")
+_NO_PASSWORD = lazy_re.compile(
+    r"forward|backward|first|second|single|multi|one|two|low|high|by|per"
+)
 
 
 @lru_cache(maxsize=4096)

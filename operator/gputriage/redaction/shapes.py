@@ -3,7 +3,9 @@
 import re
 from itertools import pairwise
 
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
+from gputriage import lazy_re
+
+_PIECE = lazy_re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 # Each letter, and the letters that commonly follow it in an English word.
 _FOLLOWERS = (
     "a:bcdfgiklmnprstuvwxyz b:abeilorsuy c:acehiklortuy d:adegilorsuy e:abcdefgiklmnopqrstuvwxy "
@@ -13,17 +15,19 @@ _FOLLOWERS = (
     "w:aehinors x:aceipt y:elmnopst z:aeio"
 )
 _COMMON_PAIRS = frozenset((row[0], each) for row in _FOLLOWERS.split() for each in row[2:])
-_VOWEL = re.compile("[aeiouy]")
-_PARTS = re.compile(r"[A-Za-z0-9]+")
-_HEX = re.compile(r"(?i)(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{16,}")
-UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_VOWEL = lazy_re.compile("[aeiouy]")
+_PARTS = lazy_re.compile(r"[A-Za-z0-9]+")
+_HEX = lazy_re.compile(r"(?i)(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{16,}")
+UUID = lazy_re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # An amount with its unit, a time or an address.
-_FIGURE = re.compile(r"[-+]?\d[-\d.,:/eTZ+]*(?:[A-Za-z%/]{1,5})?")
-_FILE = re.compile(r"[-\w./@+=]+\.(?:[a-z]{2,5}|safetensors|parquet|p12)(?::\d+)?")
-_SEVERAL_VALUES = re.compile(r" |=[^=]")
-_URL = re.compile(r"[a-z][-+a-z0-9]{0,24}://")
-_TERM = re.compile(r"(?i)(?:b?float|u?int|sha|base|ed|oauth|utf|aes|rsa|[ehr]s|x|ipv|sigv)-?\d+")
-_PLACEHOLDER = re.compile(
+_FIGURE = lazy_re.compile(r"[-+]?\d[-\d.,:/eTZ+]*(?:[A-Za-z%/]{1,5})?")
+_FILE = lazy_re.compile(r"[-\w./@+=]+\.(?:[a-z]{2,5}|safetensors|parquet|p12)(?::\d+)?")
+_SEVERAL_VALUES = lazy_re.compile(r" |=[^=]")
+_URL = lazy_re.compile(r"[a-z][-+a-z0-9]{0,24}://")
+_TERM = lazy_re.compile(
+    r"(?i)(?:b?float|u?int|sha|base|ed|oauth|utf|aes|rsa|[ehr]s|x|ipv|sigv)-?\d+"
+)
+_PLACEHOLDER = lazy_re.compile(
     r"(?i:none|null|nil|true|false|yes|no|on|off|enabled|disabled|unset|undefined|empty|n/a|auto|required|optional"
     r"|redacted|hidden|masked|str|string|bytes|bool|int|x{3,})\.?"
     r"|\[redacted.*|[\W_]*|%\(?\w*\)?s"

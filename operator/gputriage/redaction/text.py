@@ -1,8 +1,8 @@
 """Cleans one line for display, or masks the lines of a log and keeps their layout."""
 
-import re
 from collections.abc import Iterable
 
+from gputriage import lazy_re
 from gputriage.redaction.finding import secret_spans
 from gputriage.redaction.known import without_known
 from gputriage.redaction.shapes import is_generated
@@ -11,24 +11,24 @@ from gputriage.redaction.spans import Span, masked
 # Read this far past the cut, so that a secret that straddles it is still recognised.
 _LOOKAHEAD = 8192
 
-ESCAPE_SEQUENCE = re.compile(
+ESCAPE_SEQUENCE = lazy_re.compile(
     r"\x1b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,2048}\x07?|[()][0B])"
 )
 # Controls, zero-width and direction marks, and lone surrogates, which UTF-8 cannot hold.
-_INVISIBLE = re.compile(
+_INVISIBLE = lazy_re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069"
     "\ufeff\ufffe\uffff\ud800-\udfff]"
 )
 # What a runtime or a launcher puts before each line: a time, a rank or a process.
-_PREFIX = re.compile(
+_PREFIX = lazy_re.compile(
     r"(?:(?:\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}(?:Z|[-+][\d:]{4,5})?|\[[a-z]{0,12}\d{1,6}\]:"
     r"|\([^()]{0,80}pid=[^()]{1,64}\)|\d{1,5}:(?= ))(?: |$)?){0,4}"
 )
 # A line that can be the value for a name on the line before.
-_CONTINUES = re.compile(r"""(?:- )?\S+(?: \\)?$|b?["']|<?(?i:value)\b|(?i:password|login) """)
-_WORD = re.compile(r"[-\w+/]{12,}")
+_CONTINUES = lazy_re.compile(r"""(?:- )?\S+(?: \\)?$|b?["']|<?(?i:value)\b|(?i:password|login) """)
+_WORD = lazy_re.compile(r"[-\w+/]{12,}")
 _CARRIED = 200
-_KEY_BODY = re.compile(r"[A-Za-z0-9+/=]{16,}|(?<![A-Za-z0-9+/])[A-Za-z0-9+/]++=+$")
+_KEY_BODY = lazy_re.compile(r"[A-Za-z0-9+/=]{16,}|(?<![A-Za-z0-9+/])[A-Za-z0-9+/]++=+$")
 
 
 def one_line(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gputriage import lazy_re
 from gputriage.redaction import shapes
 from gputriage.redaction.spans import Span
 
@@ -23,11 +24,11 @@ _PREFIXES = {
     "others": "dop_v1_ pul- pnu_ sha256~ AGE-SECRET-KEY- SG. tskey-",
 }
 _ANY_PREFIX = "|".join(re.escape(each) for row in _PREFIXES.values() for each in row.split())
-_PREFIXED = re.compile(
+_PREFIXED = lazy_re.compile(
     rf"(?<![A-Za-z0-9])(?:{_ANY_PREFIX})(?P<body>[-\w]{{16,}}+(?:\.[-\w]{{16,}}+)*+)"
 )
-_UNBROKEN = re.compile(r"[A-Za-z0-9]{16,}")
-_OF_FIXED_FORM = re.compile(
+_UNBROKEN = lazy_re.compile(r"[A-Za-z0-9]{16,}")
+_OF_FIXED_FORM = lazy_re.compile(
     r"-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----))*+"
     r"(?:-----END [A-Z0-9 ]{1,40}-----)?"
     # A JWT, and then the key ids and session tokens of AWS and Alibaba Cloud.
@@ -38,16 +39,16 @@ _OF_FIXED_FORM = re.compile(
 
 _SHORTEST_RANDOM = 24
 _LONGEST_EXAMINED = 256
-_RUN = re.compile(rf"[-A-Za-z0-9_+/]{{{_SHORTEST_RANDOM},}}+(?:=++(?!\w))?")
-_LONG_PART = re.compile(rf"[A-Za-z0-9]{{{_SHORTEST_RANDOM},}}")
-_ID_LABEL = re.compile(
+_RUN = lazy_re.compile(rf"[-A-Za-z0-9_+/]{{{_SHORTEST_RANDOM},}}+(?:=++(?!\w))?")
+_LONG_PART = lazy_re.compile(rf"[A-Za-z0-9]{{{_SHORTEST_RANDOM},}}")
+_ID_LABEL = lazy_re.compile(
     r"(?:(?i:(?<![a-z])(?:u?u?ids?|sha\d*|md5|hash|digest|checksum|etag|commit|revision|rev|version"
     r"|fingerprint|nonce|trace|symbol|kernel|function|name|job|pod|logs?|exec|node|run|container"
     r"|project|namespace|image|model|bucket|volume|(?:request|host|trace|upload)id)(?:-2)?)"
     r"|[a-z](?:I[dD]|Hash|Name)|\bh1)[\s\"'\\:=>(\[#-]{1,6}$"
 )
 # Mangled C++ and Rust symbols, GPU kernels, digests, public keys and the ids of API calls.
-_KNOWN_ID = re.compile(
+_KNOWN_ID = lazy_re.compile(
     r"_{1,3}Z[A-Z0-9a-z]|_RN|Cijk_|(?:N|St|PK)\d{1,2}[a-z]|sha\d{1,3}-|AAAA[BCE]"
     r"|(?:req|chatcmpl|cmpl|msg|call|file|run|ftjob|batch|org|proj|resp|toolu|raysubmit)[-_]"
 )

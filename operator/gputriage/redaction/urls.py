@@ -1,20 +1,20 @@
 """Finds credentials in URLs and connection strings."""
 
-import re
 from collections.abc import Iterator
 
+from gputriage import lazy_re
 from gputriage.redaction import shapes
 from gputriage.redaction.spans import Span
 
 # A password may hold / and @, so it runs to the last @ that a host follows.
-_USER_AND_PASSWORD = re.compile(
+_USER_AND_PASSWORD = lazy_re.compile(
     r""":\\?/\\?/(?P<secret>(?P<user>[^\s/:"'\[\]]{0,256}+):(?P<password>(?:(?!://)[^\s"]){1,256}))@(?=[\w\[/])"""
 )
 # What follows the colon in registry:5000/image@sha256:... and in host:8080/users/@me.
-_PORT_AND_PATH = re.compile(r"\d{1,5}(?:[/?,].*)?")
-_TOKEN_AS_USER = re.compile(r"://(?P<secret>[^\s/@:]{16,512}+):?@")
+_PORT_AND_PATH = lazy_re.compile(r"\d{1,5}(?:[/?,].*)?")
+_TOKEN_AS_USER = lazy_re.compile(r"://(?P<secret>[^\s/@:]{16,512}+):?@")
 _OTHERS = [
-    re.compile(pattern)
+    lazy_re.compile(pattern)
     for pattern in (
         # Go's MySQL driver, and Oracle's.
         r"(?<![-\w.])[-\w.]{1,64}+:(?P<secret>\S{1,128})@(?:tcp|unix)\(",
@@ -29,10 +29,10 @@ _OTHERS = [
         r"/bot(?P<secret>\d{6,12}:[-\w]{30,})",
     )
 ]
-_WITHOUT_SCHEME = re.compile(
+_WITHOUT_SCHEME = lazy_re.compile(
     r"(?<![-\w.:/])[-\w.]{1,64}+:(?P<secret>[^\s@/:\"']{6,128}+)@(?!sha\d)[-\w]{1,63}[.:/]"
 )
-_SIGN = re.compile(r"@|://|[?&;]\w|hook|/bot")
+_SIGN = lazy_re.compile(r"@|://|[?&;]\w|hook|/bot")
 
 
 def in_urls(line: str) -> Iterator[Span]:

@@ -1,12 +1,11 @@
 """Advice on a failed job, for users who have no login on its nodes."""
 
-import re
-
+from gputriage import lazy_re
 from gputriage.evidence.cluster import Managed
 from gputriage.model.findings import Finding
 from gputriage.model.reasons import FailureCategory
 
-_NEEDS_A_LOGIN = re.compile(r"kernel log|kubelet|dcgmi|on the node")
+_NEEDS_A_LOGIN = lazy_re.compile(r"kernel log|kubelet|dcgmi|on the node")
 
 
 def without_a_login(finding: Finding, category: FailureCategory, managed: Managed) -> Finding:

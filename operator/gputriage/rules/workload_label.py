@@ -1,8 +1,8 @@
 """Workloads' names as they appear in metric labels."""
 
-import re
+from gputriage import lazy_re
 
-_PLAIN = re.compile(r"\w[\w.-]*")
+_PLAIN = lazy_re.compile(r"\w[\w.-]*")
 
 
 def workload_label(job_id: str, name: str, project: str | None) -> str:

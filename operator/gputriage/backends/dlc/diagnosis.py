@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.dlc import amounts, api
 from gputriage.backends.dlc.measurements import OUTCOMES
@@ -23,7 +24,7 @@ _CHECKS = (
 )
 # The reasons for which PAI rejects a node, matched by a part of the reason's name.
 _NODE_REASONS = [
-    (re.compile(pattern, re.IGNORECASE), words, reason)
+    (lazy_re.compile(pattern, re.IGNORECASE), words, reason)
     for pattern, words, reason in (
         ("^NotEnough", "fragmented", Reason.FRAGMENTED),
         ("^OutOf", "full", Reason.POOL_FULL),

@@ -5,19 +5,20 @@ The error code counts for more than the HTTP status, because a bad key comes as 
 
 import re
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.transport.reply import Reply
 
 _LONGEST_QUOTE = 2000
-_BAD_CREDENTIALS = re.compile(
+_BAD_CREDENTIALS = lazy_re.compile(
     r"InvalidAccessKey|AccessKeyDisabled|Signature(?!Nonce)|SecurityToken|AuthenticationFail"
 )
-_NO_PERMISSION = re.compile(r"Forbidden|NoPermission|AccessDenied|Unauthorized|NotAuthorized")
-_ABSENT = re.compile(r"not ?(?:found|exist)|no such", re.IGNORECASE)
+_NO_PERMISSION = lazy_re.compile(r"Forbidden|NoPermission|AccessDenied|Unauthorized|NotAuthorized")
+_ABSENT = lazy_re.compile(r"not ?(?:found|exist)|no such", re.IGNORECASE)
 # The gateway's codes for an unknown API call. They do not mean that the job or quota is absent.
-_NO_SUCH_CALL = re.compile(r"Invalid(?:Api|Action|Version|Url|Product|Region)", re.IGNORECASE)
+_NO_SUCH_CALL = lazy_re.compile(r"Invalid(?:Api|Action|Version|Url|Product|Region)", re.IGNORECASE)
 
 
 class DeclinedError(UnreadableError):

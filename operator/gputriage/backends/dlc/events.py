@@ -5,25 +5,28 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.evidence.messages import Message, Reading
 from gputriage.model.reasons import PendingClass, Reason
 from gputriage.rules.messages.names import without_name
 
-_TIME_PREFIX = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) +")
+_TIME_PREFIX = lazy_re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) +")
 _FIRST_EVENT_WITHIN = timedelta(minutes=2)
 _HOUR = timedelta(hours=1)
-_COMPLAINT = re.compile(
+_COMPLAINT = lazy_re.compile(
     r"fail|error|insufficient|unable|cannot|can't|exceed|not enough|denied|forbidden|back-?off"
     r"|unschedul|unavailable|not (?:found|satisf|available)|stock|sold out|evict|preempt"
     r"|失败|不足|超过|无法|售罄",
     re.IGNORECASE,
 )
 # Every job's service reports this while it starts.
-_HARMLESS = re.compile(r"endpoints? .{0,300}not found", re.IGNORECASE)
+_HARMLESS = lazy_re.compile(r"endpoints? .{0,300}not found", re.IGNORECASE)
 # Once a job has run, any event but these may repeat the error lines that DLC found in its log.
-_FROM_THE_KUBELET = re.compile(r"Failed to pull image|Pulling image|Back-off pulling|MountVolume\.")
-_JOB_ID = re.compile(r"(?<![a-z0-9])dlc(?:[a-z0-9]{12,14}|-\d{14}-[a-z0-9]+)(?![a-z0-9])")
+_FROM_THE_KUBELET = lazy_re.compile(
+    r"Failed to pull image|Pulling image|Back-off pulling|MountVolume\."
+)
+_JOB_ID = lazy_re.compile(r"(?<![a-z0-9])dlc(?:[a-z0-9]{12,14}|-\d{14}-[a-z0-9]+)(?![a-z0-9])")
 _LONGEST_READ = 4000
 
 SPOT_BID = Reading(
@@ -33,7 +36,7 @@ _SOLD_OUT = Reading(
     PendingClass.CAPACITY, Reason.OUT_OF_STOCK, words="its instance type is out of stock"
 )
 _MARKET = [
-    (re.compile(pattern, re.IGNORECASE), reading)
+    (lazy_re.compile(pattern, re.IGNORECASE), reading)
     for pattern, reading in (
         (r"spot.{0,40}(price|bid)|\bbid(ding)?\b|竞价|出价", SPOT_BID),
         (r"(no|of|insufficient|enough) ?(stock|inventory)|sold out|库存|售罄"
@@ -42,7 +45,7 @@ _MARKET = [
          replace(_SOLD_OUT, words="its zone cannot supply it")),
     )
 ]  # fmt: skip
-_QUOTED = re.compile(r'"[^"]{0,500}"')
+_QUOTED = lazy_re.compile(r'"[^"]{0,500}"')
 
 
 def market_reading(text: str, job_name: str) -> Reading | None:

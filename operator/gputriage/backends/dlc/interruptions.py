@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.dlc import pod_rows, restart_rows
 from gputriage.backends.dlc.events import hide_other_job_ids
@@ -36,7 +37,7 @@ _KINDS = {
     "TimeLimitReached": (Ending.STOPPED, "was stopped at its maximum running time"),
 }
 _BEFORE_PLACEMENT = ("Creating", "Queuing", "Bidding")
-_HIGHER_PRIORITY = re.compile(r"higher[- ]priority|高优先级", re.IGNORECASE)
+_HIGHER_PRIORITY = lazy_re.compile(r"higher[- ]priority|高优先级", re.IGNORECASE)
 _LONGEST_TEXT = 2000
 
 

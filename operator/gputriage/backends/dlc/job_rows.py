@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from urllib.parse import urlencode
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.dlc import amounts, idle_resources, pod_rows, restart_rows
 from gputriage.backends.dlc.events import SPOT_BID, hide_other_job_ids, market_reading
@@ -45,18 +46,18 @@ _MILESTONES = {
 _ENDINGS = ("GmtFinishTime", "GmtSuccessedTime", "GmtFailedTime", "GmtStoppedTime")
 # These job types carry on when one of their workers ends.
 _PODS_END_ALONE = ("ElasticBatchJob", "RayJob")
-_RESTART_BUDGET = re.compile(r"--max-num-of-job-restart[= ]+(\d{1,9})")
-_RESTARTS_ON = re.compile(r"--enable-job-restart[= ]+true", re.IGNORECASE)
+_RESTART_BUDGET = lazy_re.compile(r"--max-num-of-job-restart[= ]+(\d{1,9})")
+_RESTARTS_ON = lazy_re.compile(r"--enable-job-restart[= ]+true", re.IGNORECASE)
 _DEFAULT_RESTART_BUDGET = 3
 # PAI does not say how often it looks at a queue, so a job gets this long to leave it.
 _DEQUEUE_SECONDS = 60
 
 _LONGEST_COMMAND = 4000
-_SETUP = re.compile(r"(?:#|(?:cd|export|set|source|conda|pip3?|apt(?:-get)?|mkdir|echo)\b|$)")
-_IDLES = re.compile(
+_SETUP = lazy_re.compile(r"(?:#|(?:cd|export|set|source|conda|pip3?|apt(?:-get)?|mkdir|echo)\b|$)")
+_IDLES = lazy_re.compile(
     r"(?:exec |nohup )?(?:sleep |tail -f /dev/null|jupyter|code-server|tensorboard|\S*sshd)"
 )
-_SERVES = re.compile(
+_SERVES = lazy_re.compile(
     r"(?:exec |nohup )?(?:tritonserver|vllm serve|uvicorn|gunicorn"
     r"|python3? -m (?:vllm\.entrypoints|sglang\.launch_server))"
 )

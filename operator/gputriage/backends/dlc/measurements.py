@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from statistics import fmean
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.dlc.pod_rows import instant
 from gputriage.evidence.jobs import SanityPhase
@@ -15,8 +16,10 @@ OUTCOMES = {"Succeeded": True, "Failed": False}
 _LONGEST_MESSAGE = 500_000
 # A message's format is undocumented. Figures are taken only from "node: name=1.5, ..." and from
 # the same as JSON, and only under the names of benchmarks: a temperature is no score.
-_NODE_ENTRY = re.compile(r'(?:^|[;{,])\s{0,16}"?([\w.-]{1,253})"?: ?\{?([^;{}\n]{1,2000})', re.M)
-_FIGURE = re.compile(
+_NODE_ENTRY = lazy_re.compile(
+    r'(?:^|[;{,])\s{0,16}"?([\w.-]{1,253})"?: ?\{?([^;{}\n]{1,2000})', re.M
+)
+_FIGURE = lazy_re.compile(
     r'\b((?:gemm|all_?reduce|all_?gather|all_?to_?all)\w{0,40})"? ?[=:] ?"?(\d{1,12}(?:\.\d{1,12})?)',
     re.IGNORECASE,
 )

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.wire import Row
 from gputriage.evidence.jobs import JobPod
 
-_ROLE_AND_INDEX = re.compile(r"-([A-Za-z]+)-(\d{1,9})$")
+_ROLE_AND_INDEX = lazy_re.compile(r"-([A-Za-z]+)-(\d{1,9})$")
 # In rank order. Any other role, such as aimaster, launcher or ps, trains nothing.
 _TRAINING_ROLES = ("master", "chief", "worker")
 _LONGEST_REASON = 1_000_000

@@ -1,10 +1,10 @@
 """Translates quotas into pools, with their nodes."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from gputriage import lazy_re
 from gputriage.backends import node_agents, wire
 from gputriage.backends.dlc import amounts
 from gputriage.backends.wire import Row
@@ -22,15 +22,15 @@ MANAGED = Managed(
 )
 _READY = ("Ready", "Running")
 _CHANGING = ("Creating", "Updating", "Scaling", "Deleting")
-_DOWN = re.compile(
+_DOWN = lazy_re.compile(
     r"NotReady|Unknown|SchedulingDisabled|Unschedulable|Cordon|Drain|Expired|Recovering|Stopp"
     r"|Failed|Delet"
 )
 _STARTING = ("Creating", "Starting", "Initializing")
-_ON_PURPOSE = re.compile(r"SchedulingDisabled|Cordon|Drain")
-_NO_SCHEDULING = re.compile(r"SchedulingDisabled|Unschedulable")
+_ON_PURPOSE = lazy_re.compile(r"SchedulingDisabled|Cordon|Drain")
+_NO_SCHEDULING = lazy_re.compile(r"SchedulingDisabled|Unschedulable")
 # PAI recovers a node that its own checks found broken.
-_BROKEN = re.compile(r"Recovering|Failed")
+_BROKEN = lazy_re.compile(r"Recovering|Failed")
 
 
 def pool_names(quotas: Mapping[str, Row]) -> dict[str, str]:

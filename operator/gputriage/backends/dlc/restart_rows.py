@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.dlc import pod_rows
 from gputriage.backends.dlc.events import hide_other_job_ids
@@ -17,7 +18,7 @@ from gputriage.model.reasons import FailureCategory
 _SAME_MOMENT = timedelta(minutes=2)
 
 _LONGEST_ERROR = 2000
-_EXIT_CODE = re.compile(r"\bexit(?:ed with)?(?: exit)? ?code[:= ]+(\d{1,3})\b", re.IGNORECASE)
+_EXIT_CODE = lazy_re.compile(r"\bexit(?:ed with)?(?: exit)? ?code[:= ]+(\d{1,3})\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

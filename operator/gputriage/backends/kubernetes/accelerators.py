@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from gputriage import lazy_re
 from gputriage.evidence.placement import Accelerator, Unit
 
 CARD, SLICE, SHARE = Unit.CARD, Unit.SLICE, Unit.SHARE
@@ -41,7 +42,7 @@ _ROWS = (
 # These measure a part of one card, and do not count devices.
 _AMOUNTS = ("aliyun.com/gpu-mem", "volcano.sh/gpu-memory", "tencent.com/vcuda-core")
 # A scheduler's extender hands these out, and no node lists them.
-PORTION = re.compile(r"[^/]+/.*(?:mem|memory|cores?|mem-percentage|priority)", re.IGNORECASE)
+PORTION = lazy_re.compile(r"[^/]+/.*(?:mem|memory|cores?|mem-percentage|priority)", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)

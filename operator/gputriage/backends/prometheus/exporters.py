@@ -1,10 +1,10 @@
 """What the GPUs' exporters call things, old names and new, with their units."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from gputriage import lazy_re
 from gputriage.backends.prometheus.api import Labels
 from gputriage.evidence.node_health import SignKind
 
@@ -142,13 +142,13 @@ SERVING_COUNTERS = (
 )
 
 # Matches any accelerator's metrics, so that an answer can name those that we cannot read.
-OF_AN_ACCELERATOR = re.compile(
+OF_AN_ACCELERATOR = lazy_re.compile(
     r"(?:DCGM|dcgm|nvidia_smi|nvidia_gpu|habanalabs|neuroncore|neuron_hardware|npu_chip)_"
     r"|kubernetes_io:\w+_accelerator_"
 )
 # Matches an Xid gauge under any name that a later exporter may give it. The DCGM_EXP metrics are
 # left out, because they only count what the gauge shows.
-LIKE_AN_XID_GAUGE = re.compile(r"(?i)DCGM_(?!EXP_)\w*XID\w*")
+LIKE_AN_XID_GAUGE = lazy_re.compile(r"(?i)DCGM_(?!EXP_)\w*XID\w*")
 
 # In each list, the first label that a series has is used.
 HOST_LABELS = ("Hostname", "hostname", "kubernetes_node", "node", "node_name", "nodename")
@@ -164,7 +164,7 @@ DEVICE_LABELS = (*INDEX_LABELS, "GPU_I_ID", "gpu_partition_id")
 
 # Matches the exporter's own pod name. That name appears as `pod` on an unallocated GPU, and as the
 # host name when NODE_NAME is not set.
-_EXPORTER = re.compile(r"(dcgm|metrics)-exporter")
+_EXPORTER = lazy_re.compile(r"(dcgm|metrics)-exporter")
 
 
 def first_of(labels: Labels, names: Iterable[str]) -> str:

@@ -5,12 +5,12 @@ answer alike: each selector names its metric, and there is no subquery.
 """
 
 import json
-import re
 from collections.abc import Collection, Iterable, Mapping
 
+from gputriage import lazy_re
 from gputriage.backends.prometheus.exporters import HIGHEST_PERCENT, Utilization
 
-_RE2_SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
+_RE2_SPECIAL = lazy_re.compile(r"[\\.+*?()|\[\]{}^$]")
 # The end of a UUID or of a pod's name tells it from nearly all others, and keeps the URL short.
 _ENDING = 6
 # This many endings fit in one query.

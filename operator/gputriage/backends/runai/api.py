@@ -1,11 +1,11 @@
 """Authenticated calls, filters and paging."""
 
-import re
 from collections.abc import AsyncGenerator, Collection, Mapping
 from urllib.parse import urlencode
 
 from yarl import URL
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.base import Environment
 from gputriage.backends.runai.errors import refusal
@@ -23,7 +23,7 @@ PAGE_SIZE = 500
 MOST_PAGES = 300
 
 # Filters have no escaping.
-_FILTER_SYNTAX = re.compile(r"[,|=!<>@^$]")
+_FILTER_SYNTAX = lazy_re.compile(r"[,|=!<>@^$]")
 
 
 def filter_by(**terms: str) -> Query:

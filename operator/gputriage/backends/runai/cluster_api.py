@@ -1,12 +1,12 @@
 """Calls to the API that Run:ai serves on each cluster, apart from the control plane."""
 
-import re
 import time
 from dataclasses import replace
 from urllib.parse import urlencode
 
 from yarl import URL
 
+from gputriage import lazy_re
 from gputriage.backends.base import Environment
 from gputriage.backends.runai.api import Query, RunaiApi
 from gputriage.backends.runai.errors import describe_reply
@@ -25,7 +25,7 @@ _MOST_ATTEMPTS = 2
 # These statuses mean that the API as a whole is unusable. 500 is not among them, because it is also
 # the reply for a workload that is not found.
 _OUT_OF_SERVICE = (401, 429, 502, 503, 504)
-_DOMAIN = re.compile(
+_DOMAIN = lazy_re.compile(
     r"(?P<scheme>https?)://(?:(?P<name>[-_.A-Za-z0-9]{1,253})|\[(?P<ip>[:.0-9A-Fa-f]{2,45})\])"
     r"(?::[0-9]{1,5})?(?:/[-_.~/A-Za-z0-9]{0,200})?"
 )

@@ -1,7 +1,6 @@
 """Which of a pod's containers does the work. Run:ai lists their names, but not their GPUs."""
 
-import re
-
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.wire import Row
 
@@ -10,7 +9,7 @@ _MAIN_NAMES = (
     "pytorch", "tensorflow", "mpi", "xgboost", "jax", "ray-head", "ray-worker", "user-container",
     "kserve-container", "main",
 )  # fmt: skip
-_SIDECAR = re.compile(
+_SIDECAR = lazy_re.compile(
     r"(?:^|-)(?:sidecar|proxy|envoy|agent|exporter|collector|autoscaler|init|sync|daemon"
     r"|tensorboard|fluent-?bit|fluentd|filebeat|promtail|vector)(?:-|$)"
 )

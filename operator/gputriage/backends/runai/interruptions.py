@@ -1,10 +1,10 @@
 """Translates the events in a workload's history into what Run:ai and Kubernetes did to it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.events import shortened
 from gputriage.backends.pod_causes import named_preemptor, read_cause
@@ -16,10 +16,10 @@ from gputriage.evidence.messages import Message
 from gputriage.model.attempts import Ending
 
 # The scheduler's event is about the pod group, and names the pod only in its message.
-_VICTIM = re.compile(r"(?:^Pod|evicting remaining pod:) [-\w]{1,63}/([-.\w]{1,253})")
+_VICTIM = lazy_re.compile(r"(?:^Pod|evicting remaining pod:) [-\w]{1,63}/([-.\w]{1,253})")
 # The pod grouper names a group after the workload and the uid of its Kubernetes object.
-_POD_GROUP = re.compile(r"pg-(?P<name>.+)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_PROBE = re.compile(r"failed (liveness|startup) probe")
+_POD_GROUP = lazy_re.compile(r"pg-(?P<name>.+)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_PROBE = lazy_re.compile(r"failed (liveness|startup) probe")
 # A pod tolerates a node that is not ready for 5 minutes, and its deletion can take longer still.
 _NODE_LOSS_ENDS_A_POD_WITHIN = timedelta(minutes=15)
 # An event can be recorded this long after the end of the pod that it is about.

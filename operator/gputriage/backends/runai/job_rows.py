@@ -1,9 +1,9 @@
 """Translates a Run:ai workload and its pods into a job."""
 
-import re
 from dataclasses import replace
 from datetime import datetime
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.job_secrets import Launch, Secrets
 from gputriage.backends.runai import serving
@@ -33,7 +33,7 @@ STATES = {
     "Deleting": JobState.STOPPED,
     "Terminating": JobState.STOPPED,
 }
-_POD_CAUSE = re.compile(
+_POD_CAUSE = lazy_re.compile(
     r"container '(?P<container>[^']{1,253})' "
     r"(?:was (?P<reason>OOMKilled)|exited with exit code (?P<code>\d{1,3})"
     r"|failed to start: [^\"]{1,1000})"

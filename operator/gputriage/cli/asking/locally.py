@@ -16,14 +16,13 @@ from gputriage.cli.exits import CommandError, ExitCode
 from gputriage.cli.manifests import Manifests
 from gputriage.engine import Engine
 from gputriage.engine.core import OpenBackend
+from gputriage.evidence.sources import RecordSource
 from gputriage.model.backend import BackendSpec, DiagnosisBackend
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
 from gputriage.model.request import ANSWERED_BY_ANNOTATION, SETTINGS_ANNOTATION, DiagnosisRequest
 from gputriage.model.validation import describe_error
 from gputriage.questions.words import DEFAULT_BACKEND
-from gputriage.records.archive import Archive
-from gputriage.records.store import RecordStore
 from gputriage.registry import open_backend, platform_named
 from gputriage.transport.kube_secrets import SecretReader
 
@@ -55,9 +54,13 @@ class LocalSetup:
         records = self._records(environment.clock) if spec == self.backend.spec else None
         return open_backend(spec, replace(environment, log_in=self.place.log_in, records=records))
 
-    def _records(self, clock: Clock) -> Archive | None:
+    def _records(self, clock: Clock) -> RecordSource | None:
         if self.records_namespace is None:
             return None
+
+        from gputriage.records.archive import Archive
+        from gputriage.records.store import RecordStore
+
         store = RecordStore(lambda: self.place.kube(self.records_namespace))
         return Archive(store, self.backend.metadata.name, clock, is_writer=False)
 

@@ -1,11 +1,11 @@
 """Decides in which pod the failure began."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import JobPod
 from gputriage.logs.cause.candidate import LEADS, SYMPTOMS, Candidate
 from gputriage.logs.cause.in_pod import PodEvidence
@@ -20,7 +20,7 @@ _CLEAR_LEAD_SECONDS = 60
 # These hit each pod whenever it happens to start, so being first means nothing.
 _SAME_FOR_ALL = (FailureCategory.IMAGE, FailureCategory.CONFIGURATION)
 _VAGUE = (Code.UNCAUGHT_EXCEPTION, Code.OPERATION_FAILED, Code.CHECK_FAILED)
-_HOST = re.compile(
+_HOST = lazy_re.compile(
     r"^(?:\S{1,24}>:)?([-a-z0-9]{1,253})[.:]|with PID \d{1,8} on node ([-a-z0-9]{1,253})"
 )
 

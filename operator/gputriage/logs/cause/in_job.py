@@ -1,11 +1,11 @@
 """Sets what the pods show against what the platform says of the whole job."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import JobPod, PodReport
 from gputriage.evidence.messages import Message
 from gputriage.logs.cause.across_pods import Origin, find_origin
@@ -41,7 +41,7 @@ _NO_CRASH = (
 )
 # A job has hung if it printed no step for this long, and for this many of its usual pauses.
 _LONGEST_PAUSE_SECONDS, _PAUSES_OF_A_HANG = 1800, 10
-_NAME = re.compile(r"[-\w]+")
+_NAME = lazy_re.compile(r"[-\w]+")
 
 
 def is_decisive(reason_code: str) -> bool:

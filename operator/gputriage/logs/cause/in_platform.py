@@ -1,9 +1,9 @@
 """What the platform's own words show: events, statuses and reason codes."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import JobPod
 from gputriage.evidence.messages import Message
 from gputriage.logs.cause.candidate import ROLE_ORDER, Candidate
@@ -22,17 +22,17 @@ from gputriage.rules.messages.names import without_name
 _LONGEST = 4000
 # The runtime's reasons for a container that ran. With any other, the message is the platform's.
 _PLAIN_EXITS = ("Error", "Completed", "OOMKilled")
-_STARTED = re.compile(
+_STARTED = lazy_re.compile(
     r"(?i)started container|container started|^started$|\b(?:job|pod)\b.{0,80} is running"
 )
-_PULLED = re.compile(r"(?i)successfully pulled|already present on machine")
-_PLACED = re.compile(r"(?i)successfully assigned|pulling image")
-_NODE_BACK = re.compile(r"(?i)cancelling deletion of pod|status is now: nodeready")
+_PULLED = lazy_re.compile(r"(?i)successfully pulled|already present on machine")
+_PLACED = lazy_re.compile(r"(?i)successfully assigned|pulling image")
+_NODE_BACK = lazy_re.compile(r"(?i)cancelling deletion of pod|status is now: nodeready")
 # A stored format: pods leave the text of `gputriage logs`, of any release, as termination messages.
-_OWN_REPORT = re.compile(
+_OWN_REPORT = lazy_re.compile(
     r"((?:FAILED|UNRESOLVED) +(?P<reason>\w+) \(\w+, (?P<confidence>High|Low) confidence\))"
 )
-_OWN_EVIDENCE = re.compile(r"Evidence +log \S{1,253}:((?:.|\n +(?! |log \S+:))+)")
+_OWN_EVIDENCE = lazy_re.compile(r"Evidence +log \S{1,253}:((?:.|\n +(?! |log \S+:))+)")
 
 
 @lru_cache(maxsize=512)

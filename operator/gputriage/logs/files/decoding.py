@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
+from gputriage import lazy_re
 from gputriage.logs.files.charsets import FOR_LOGS, encoding_of
 from gputriage.logs.streams import MalformedLogError
 
@@ -25,14 +26,14 @@ _HEAD = 4096
 # No byte below this is part of a longer character in UTF-8 or GBK.
 _FIRST_TRAILING_BYTE = 0x30
 _DECOMPRESSORS: dict[re.Pattern[bytes], Callable[[Any], io.BufferedIOBase]] = {
-    re.compile(rb"\x1f\x8b"): lambda file: gzip.GzipFile(fileobj=file),
-    re.compile(rb"BZh[1-9](?:1AY|\x17rE)"): bz2.BZ2File,
-    re.compile(rb"\xfd7zXZ\x00"): lzma.LZMAFile,
+    lazy_re.compile(rb"\x1f\x8b"): lambda file: gzip.GzipFile(fileobj=file),
+    lazy_re.compile(rb"BZh[1-9](?:1AY|\x17rE)"): bz2.BZ2File,
+    lazy_re.compile(rb"\xfd7zXZ\x00"): lzma.LZMAFile,
     # pzstd begins with a frame that decoders skip.
-    re.compile(rb"\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18"): zstd.ZstdFile,
+    lazy_re.compile(rb"\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18"): zstd.ZstdFile,
 }
 # No terminal program prints these. One in ten random bytes is one.
-_CONTROLS = re.compile("[\x01-\x06\x10-\x1a\x1c-\x1f]")
+_CONTROLS = lazy_re.compile("[\x01-\x06\x10-\x1a\x1c-\x1f]")
 _MOST_CONTROLS = 0.02
 
 

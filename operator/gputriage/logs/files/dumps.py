@@ -14,6 +14,7 @@ from typing import Annotated, Any, BinaryIO, NoReturn
 
 from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, ValidationError
 
+from gputriage import lazy_re
 from gputriage.evidence.dumps import WORLD, Call, FlightRecord, Group
 from gputriage.logs.files.errors import BadInputError
 from gputriage.logs.hang.stack_text import NAMED_RANK
@@ -23,15 +24,15 @@ LARGEST_RECORD_MIB = 64
 _MOST_OBJECTS = 4_000_000
 _MOST_GROUPS = 4096
 
-_JSON_START = re.compile(
+_JSON_START = lazy_re.compile(
     rb'\s*+\{\s*+"(?:version|entries|pg_config|pg_status|(?:comm_lib|nccl)_\w{1,20}|rank)"'
 )
-_JSON_KEY = re.compile(rb'"(?:pg_config|profiling_name|collective_seq_id)"\s*+:')
-_PICKLE_START = re.compile(rb"\x80[\x02-\x05]")
-_PICKLE_KEY = re.compile(rb"pg_config|profiling_name|frames.{1,400}filename", re.DOTALL)
-_LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,7})(?:\.[a-z]{1,8}){0,2}$")
-_OPERATION = re.compile(r"(?:(\w++):)?(\w*+)(?: \d++(?:->|<-)(\d{1,7}))?")
-_NEEDS_EVERY_MEMBER = re.compile(r"all_?reduce|all_?gather|reduce_scatter|barrier")
+_JSON_KEY = lazy_re.compile(rb'"(?:pg_config|profiling_name|collective_seq_id)"\s*+:')
+_PICKLE_START = lazy_re.compile(rb"\x80[\x02-\x05]")
+_PICKLE_KEY = lazy_re.compile(rb"pg_config|profiling_name|frames.{1,400}filename", re.DOTALL)
+_LAST_NUMBER = lazy_re.compile(r"(?<!\d)(\d{1,7})(?:\.[a-z]{1,8}){0,2}$")
+_OPERATION = lazy_re.compile(r"(?:(\w++):)?(\w*+)(?: \d++(?:->|<-)(\d{1,7}))?")
+_NEEDS_EVERY_MEMBER = lazy_re.compile(r"all_?reduce|all_?gather|reduce_scatter|barrier")
 
 
 def is_flight_record(head: bytes) -> bool:

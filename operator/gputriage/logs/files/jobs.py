@@ -5,23 +5,25 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import PurePath
 
+from gputriage import lazy_re
+
 # A job's id in the name of its output file. The first pattern that fits is taken.
 _JOB_FILES = (
     # Slurm's default, where `_3` is a task of an array, and so a job of its own.
-    re.compile(r"slurm[-_.](?P<job>\d{1,10}(?:_\d{1,6}(?=\.(?:out|err)))?)(?!\d)"),
+    lazy_re.compile(r"slurm[-_.](?P<job>\d{1,10}(?:_\d{1,6}(?=\.(?:out|err)))?)(?!\d)"),
     # submitit, which ends the name with the rank.
-    re.compile(r"^(?P<job>\d{1,10}(?:_\d{1,6})?)_\d{1,6}_log\.(?:out|err)"),
+    lazy_re.compile(r"^(?P<job>\d{1,10}(?:_\d{1,6})?)_\d{1,6}_log\.(?:out|err)"),
     # PBS and Grid Engine.
-    re.compile(r"\.[oe](?P<job>\d{3,10})(?:\.gz)?$"),
+    lazy_re.compile(r"\.[oe](?P<job>\d{3,10})(?:\.gz)?$"),
     # sbatch --output=%x-%j.out. A shorter number, or one after these words, can be a rank or a host.
-    re.compile(
+    lazy_re.compile(
         r"^(?!.*(?:rank|node|host|worker|task|pid|gpu)[-_.]?\d{5})(?:(?!\d{5}).)*?(?<![^-_.])"
         r"(?!20\d\d[01]\d[0-3]\d\D)(?P<job>\d{5,9})(?:[-_.](?:(?!\d{5}).)*)?\.(?:out|err)\b"
     ),
 )
-_NAMED_ATTEMPT = re.compile(r"(?:attempt|restart|retry|try)[-_]?(\d{1,4})", re.IGNORECASE)
-_NUMBER = re.compile(r"\d{1,3}")
-_NUMBERED_POD = re.compile(r"(?:master|worker|launcher|head|node|rank)[-_]?\d")
+_NAMED_ATTEMPT = lazy_re.compile(r"(?:attempt|restart|retry|try)[-_]?(\d{1,4})", re.IGNORECASE)
+_NUMBER = lazy_re.compile(r"\d{1,3}")
+_NUMBERED_POD = lazy_re.compile(r"(?:master|worker|launcher|head|node|rank)[-_]?\d")
 
 
 def jobs_of(paths: Collection[str]) -> dict[str, str]:

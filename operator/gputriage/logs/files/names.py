@@ -5,18 +5,19 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from gputriage import lazy_re
 from gputriage.logs.streams import Stream
 
-_SUFFIXES = re.compile(r"(?<=.)(?:\.(?:log|txt|gz|bz2|xz|zst))+$", re.IGNORECASE)
-_TORCHRUN = re.compile(
+_SUFFIXES = lazy_re.compile(r"(?<=.)(?:\.(?:log|txt|gz|bz2|xz|zst))+$", re.IGNORECASE)
+_TORCHRUN = lazy_re.compile(
     r"(?P<run>.*?)/?attempt_(?P<attempt>\d{1,6})/(?P<channel>(?P<local>\d{1,4})/std(?:out|err))\.log"
 )
-_KUBELET = re.compile(
+_KUBELET = lazy_re.compile(
     r"(?P<folder>.*/)?[-a-z0-9]{1,63}_(?P<pod>[-a-z0-9.]{1,253})_[-0-9a-f]{32,36}"
     r"/(?P<container>[-a-z0-9]{1,63})/(?P<attempt>\d{1,6})\.log(?P<rotation>.*)"
 )
-_OUT_OR_ERR = re.compile(r"(?P<pod>.*?)(?:^|[-_./])(?:std)?(?:out|err)(?:put|or)?$")
-_LOG_SUFFIX = re.compile(r"\.(?:log|out|err|std(?:out|err)|[oe]\d{1,10})\b|^-$")
+_OUT_OR_ERR = lazy_re.compile(r"(?P<pod>.*?)(?:^|[-_./])(?:std)?(?:out|err)(?:put|or)?$")
+_LOG_SUFFIX = lazy_re.compile(r"\.(?:log|out|err|std(?:out|err)|[oe]\d{1,10})\b|^-$")
 
 
 def stream_of(file: str) -> Stream:

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, NoReturn, Self
 
+from gputriage import lazy_re
 from gputriage.logs.files.decoding import Rewound, ZstdError, decompressed
 from gputriage.logs.files.errors import BadInputError
 from gputriage.logs.streams import MalformedLogError
@@ -23,15 +24,15 @@ _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _UNSUPPORTED = {b"\x04\x22\x4d\x18": "lz4", b"7z\xbc\xaf": "7z", b"Rar!\x1a": "rar"}
 # Their text is inside markup. An office file is a zip whose first member has one of these names.
 _DOCUMENTS = {
-    re.compile(rb"%PDF-"): "a PDF",
-    re.compile(rb"\{\\rtf"): "rich text",
-    re.compile(
+    lazy_re.compile(rb"%PDF-"): "a PDF",
+    lazy_re.compile(rb"\{\\rtf"): "rich text",
+    lazy_re.compile(
         rb"PK\x03\x04.{26}(?:\[Content_Types\]\.xml|_rels/|docProps/|xl/|word/|mimetypeapplication/)",
         re.DOTALL,
     ): "a spreadsheet or an office document",
 }
 # In a folder, these hold code, settings or data, whose words can look like errors.
-_NO_LOG = re.compile(
+_NO_LOG = lazy_re.compile(
     r"(?:^|/)(?:\.(?!\.?/)|__MACOSX|__pycache__|site-packages|lost\+found)|requirements[^/]*$"
     r"|\.(?:py[ci]?|ipynb|sh|sbatch|slurm|ya?ml|toml|ini|cfg|md|rst|html|js|c|cu|cpp|h|patch|diff|lock"
     r"|pth?|ckpt|safetensors|bin|np[yz]|parquet|arrow|wandb|png|jpe?g|pdf|so)$"

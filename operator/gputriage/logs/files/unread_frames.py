@@ -1,13 +1,13 @@
 """Notices a crash that is hidden by a prefix or by quoting that no wrapper takes off."""
 
-import re
 from itertools import islice
 
+from gputriage import lazy_re
 from gputriage.logs.parse.lines import read_line, unfold
 
 # The first frame of an uncaught exception, however its brackets are escaped.
-_ENTRY_FRAME = re.compile(r", in (?:<|&lt;|\\u003c)module\b")
-_READABLE = re.compile(r'\s*File "[^"]+", line \d+, in <module>\s*$')
+_ENTRY_FRAME = lazy_re.compile(r", in (?:<|&lt;|\\u003c)module\b")
+_READABLE = lazy_re.compile(r'\s*File "[^"]+", line \d+, in <module>\s*$')
 _LONGEST_LINE = 1200
 _MOST_FRAMES = 100
 

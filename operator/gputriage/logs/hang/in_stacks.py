@@ -8,33 +8,36 @@ from enum import Enum, auto
 from itertools import takewhile
 from pathlib import PurePath
 
+from gputriage import lazy_re
 from gputriage.evidence.dumps import Frame, Stack
 from gputriage.logs.hang.lead import Culprit, Lead
 from gputriage.model.findings import OutputQuote
 from gputriage.rules.wording import agree, count
 
 # These patterns are searched for in "/file:function". py-spy shortens a file to its package.
-_LAUNCHER = re.compile(
+_LAUNCHER = lazy_re.compile(
     r"/torch/distributed/(?:elastic/agent/|launcher/|run\.py|launch\.py)"
     r"|/torch/multiprocessing/spawn\.py:(?:\w{1,40}\.)?join|/deepspeed/launcher/|/accelerate/commands/"
 )
-_HELPER = re.compile(
+_HELPER = lazy_re.compile(
     r"/_utils/worker\.py:|/multiprocessing/(?:resource_tracker|forkserver)\.py:main"
     r"|/multiprocessing/pool\.py:worker|/multiprocessing/managers\.py:(?:Server\.)?serve_forever"
     r"|/futures/process\.py:_process_worker|/compile_worker/__main__|/wandb/sdk/service/server"
 )
-_WAIT = re.compile(
+_WAIT = lazy_re.compile(
     r"/torch/distributed/(?!checkpoint/|elastic/)|/torch/autograd/|/torch/nn/parallel/distributed\.py"
     r"|/torch/cuda/.{0,60}synchronize|/deepspeed/comm/"
 )
-_NATIVE_WAIT = re.compile(r"c10d::|gloo::|libnccl|cu(?:da)?(?:Stream|Device|Event|Ctx)Synchronize")
-_DATA_LOADER = re.compile(r"/torch/utils/data/")
-_ON_HOST = re.compile(
+_NATIVE_WAIT = lazy_re.compile(
+    r"c10d::|gloo::|libnccl|cu(?:da)?(?:Stream|Device|Event|Ctx)Synchronize"
+)
+_DATA_LOADER = lazy_re.compile(r"/torch/utils/data/")
+_ON_HOST = lazy_re.compile(
     r"/torch/(?:utils/data/|serialization\.py|distributed/checkpoint/|_inductor/|_dynamo/)"
     r"|/(?:socket|ssl|selectors|subprocess|queue|shutil)\.py|:(?:clock_nanosleep|time_sleep)$"
 )
-_ON_GPU = re.compile(r"/torch/|/libcuda|/(?:triton|transformer_engine|flash_attn|apex)/")
-_LIBRARY = re.compile(
+_ON_GPU = lazy_re.compile(r"/torch/|/libcuda|/(?:triton|transformer_engine|flash_attn|apex)/")
+_LIBRARY = lazy_re.compile(
     r"-packages/|/lib/python\d|^/<|^/(?:torch|multiprocessing|concurrent|asyncio|logging|http|urllib3?"
     r"|numpy|PIL|transformers|datasets|accelerate|deepspeed|(?:pytorch_)?lightning)/"
     r"|^/(?:threading|queue|selectors|socket|ssl|subprocess|shutil|contextlib|runpy)\.py"

@@ -1,20 +1,20 @@
 """Compares how far each rank got, by its last step and its last line."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
+from gputriage import lazy_re
 from gputriage.logs.hang.lead import Lead
 from gputriage.logs.hang.process import JobRanks, RankState
 from gputriage.logs.hang.ranges import is_few, others
 from gputriage.logs.streams.labels import split_prefix
 
 # What differs between ranks that print the same line: times, measurements and their own number.
-_OWN_FIGURES = re.compile(
+_OWN_FIGURES = lazy_re.compile(
     r"(?i)\d{1,20}(?:[-:.,/]\d{1,20}){2,6}|\d{1,20}\.\d{1,20}(?:e[-+]?\d{1,3})?"
     r"|(?:rank|gpu|cuda|pid|worker|node)[-_ =:]{0,2}\d{1,8}"
 )
-_DIGITS = re.compile(r"\d+")
+_DIGITS = lazy_re.compile(r"\d+")
 
 
 def lead_without_errors(job: JobRanks) -> Lead:

@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from gputriage import lazy_re
 from gputriage.evidence.dumps import Frame, Stack
 
-NAMED_RANK = re.compile(r"(?<!local[-_])(?<!node[-_])(?<!local)rank[-_]?(\d{1,7})(?!\d)", re.I)
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
-_PROCESS = re.compile(r"(Parent )?Process (\d{1,10}): ")
-_SPY_THREAD = re.compile(r"Thread (\w{1,20}) \([a-z+]{1,20}\)")
-_FAULT_THREAD = re.compile(
+NAMED_RANK = lazy_re.compile(r"(?<!local[-_])(?<!node[-_])(?<!local)rank[-_]?(\d{1,7})(?!\d)", re.I)
+_COLOUR = lazy_re.compile(r"\x1b\[[\d;]{0,20}m")
+_PROCESS = lazy_re.compile(r"(Parent )?Process (\d{1,10}): ")
+_SPY_THREAD = lazy_re.compile(r"Thread (\w{1,20}) \([a-z+]{1,20}\)")
+_FAULT_THREAD = lazy_re.compile(
     r"(?:(?:Current t|T)hread (0x\w{1,16})(?: \[.{0,64}\])?|Stack) \(most recent call first\):"
 )
 # Removing a log's prefix can remove the frame's indentation too.
-_FAULT_FRAME = re.compile(r' {0,2}File "([^"]*+)", line (?:(\d{1,9})|\?\?\?) in (.+)')
-_FAULT_ASIDE = re.compile(r"Timeout \([\d:.]++\)!|  <[\w ]++>|  Garbage-collecting| *+\.\.\.|")
+_FAULT_FRAME = lazy_re.compile(r' {0,2}File "([^"]*+)", line (?:(\d{1,9})|\?\?\?) in (.+)')
+_FAULT_ASIDE = lazy_re.compile(r"Timeout \([\d:.]++\)!|  <[\w ]++>|  Garbage-collecting| *+\.\.\.|")
 
 
 def is_stack_dump(head: str) -> bool:

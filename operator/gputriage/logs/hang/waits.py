@@ -4,42 +4,46 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
+from gputriage import lazy_re
+
 DEFAULT_GROUP = "0"
 
 # PyTorch 2.3 prints [PG 0 Rank 1], 2.4 adds the name, and 2.5 adds the GUID, which is the
 # same on every rank.
-_GROUP = re.compile(r"\[PG (?:ID \d{1,6} PG GUID )?(\w{1,64}) ?(\([^)]{0,99}\))? Rank \d")
-_BARE_RANK = re.compile(r"\[Rank (\d{1,6})\] Watchdog")
+_GROUP = lazy_re.compile(r"\[PG (?:ID \d{1,6} PG GUID )?(\w{1,64}) ?(\([^)]{0,99}\))? Rank \d")
+_BARE_RANK = lazy_re.compile(r"\[Rank (\d{1,6})\] Watchdog")
 # The NCCL backend of PyTorch 2.15 prints the group's name and the rank within that group.
-_GROUP_MEMBER = re.compile(r"\[TC\]\[rank=(\d{1,6})\]\[name=([^\]]{0,200})\]")
-_WORK = re.compile(
+_GROUP_MEMBER = lazy_re.compile(r"\[TC\]\[rank=(\d{1,6})\]\[name=([^\]]{0,200})\]")
+_WORK = lazy_re.compile(
     r"Work[NH]CCL\((?:SeqNum=(\d{1,18}), )?OpType=([A-Z_]{1,40})(?:, NumelIn=(\d{1,18}))?"
 )
 # The operation's name goes into a status, which must hold no log text, so only these names are kept.
-_OPERATION = re.compile(
+_OPERATION = lazy_re.compile(
     r"_?(?:ALL(?:REDUCE|GATHER|TOALL)|BROADCAST|REDUCE|GATHER|SCATTER|SEND|RECV|BARRIER|COALESCED)"
     r"(?:_SCATTER)?(?:_BASE|_SPARSE|(?:_INTO)?(?:_TENSOR)?_COALESCED|ANYSOURCE)?"
 )
-_STUCK_AT = re.compile(r"(?:at [NH]CCL work|watchdog at work(?: sequence id)?): (\d{1,18})")
-_ENQUEUED = re.compile(r"[Ll]ast enqueued (?:[NH]CCL )?work: (-?\d{1,20})")
-_COMPLETED = re.compile(r"last completed (?:[NH]CCL )?work: (-?\d{1,20})")
+_STUCK_AT = lazy_re.compile(r"(?:at [NH]CCL work|watchdog at work(?: sequence id)?): (\d{1,18})")
+_ENQUEUED = lazy_re.compile(r"[Ll]ast enqueued (?:[NH]CCL )?work: (-?\d{1,20})")
+_COMPLETED = lazy_re.compile(r"last completed (?:[NH]CCL )?work: (-?\d{1,20})")
 _RANKS = r"(\d{1,6}(?:, \d{1,6}){0,255})"
-_NAMED_RANKS = re.compile(
+_NAMED_RANKS = lazy_re.compile(
     rf"Ranks? {_RANKS} failed to pass monitoredBarrier"
     rf"|\[{_RANKS}\] finished collective #\d+, but didn't join"
     rf"|ranks \[{_RANKS}\] are the lagging"
     r"|, but Rank (\d{1,6}) is running collective"
 )
-_SIGNALLED = re.compile(
+_SIGNALLED = lazy_re.compile(
     r"(?:[Rr]eceived|Observed) (?:a )?(?:global timeout|global dump signal|flight recorder dump signal"
     r"|dump signal due to a collective timeout from +rank)"
 )
-_FROZEN = re.compile(r"watchdog got stuck|Heartbeat monitor timed out|no heartbeat|acquire GIL")
-_STORE = re.compile(
+_FROZEN = lazy_re.compile(
+    r"watchdog got stuck|Heartbeat monitor timed out|no heartbeat|acquire GIL"
+)
+_STORE = lazy_re.compile(
     r"(?i)tcpstore|c10d store|rendezvous(?:connection|closed|state)|the rendezvous|should dump"
     r"|failed to recv, got 0|failed on socketimpl|exit barrier|distnetworkerror"
 )
-_UNREACHED = re.compile(r"(?i)client socket has|connect\(\) timed out|connection refused")
+_UNREACHED = lazy_re.compile(r"(?i)client socket has|connect\(\) timed out|connection refused")
 
 
 class WaitKind(IntEnum):

@@ -1,18 +1,17 @@
 """The signs, other than a training step, that a program is at work."""
 
-import re
-
+from gputriage import lazy_re
 from gputriage.logs.parse.keywords import Keywords
 from gputriage.logs.parse.steps import STEP_WORDS
 
-_ACTIVITY = re.compile(
+_ACTIVITY = lazy_re.compile(
     r"\b(?:loading|loaded|resuming|resumed|succeeded|successfully|connected to|init complete"
     r"|(?:running|start|starting|begin) (?:training|epoch)|resolved after)\b"
     r"|(?<!not )(?<!not be )\b(?:saved|uploaded)\b"
     # A download that got through.
     r"|100%\|[^\[]{1,120}\[[^\]]{1,40}b/s\]"
 )
-_COUNTED_WORK = re.compile(
+_COUNTED_WORK = lazy_re.compile(
     r"(?:^|[]:|-] )\[?(?:process(?:ed|ing)|epoch|update|batch|episode)(?: [a-z]{1,12})?:? \[?\d"
     r'|"post /\S{0,200} http/[\d.]{1,3}" 200'
 )

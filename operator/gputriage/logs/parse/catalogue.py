@@ -1,6 +1,5 @@
 """The signatures, which are data in signatures/*.yaml, and the search for the best one."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from gputriage import lazy_re
 from gputriage.logs.parse.phrases import Phrase, PhraseIndex, frame, parse_phrases
 from gputriage.model.reasons import FailureCategory
 
@@ -82,11 +82,11 @@ _ZEROED = str.maketrans("123456789", "0" * 9)
 _PRECEDENCE = {role: index for index, role in enumerate(SignatureRole)}
 _CATEGORIES_OF_NAME_ERRORS = (FailureCategory.RUNTIME, FailureCategory.UNKNOWN)
 # These errors quote a name, such as 'OutOfMemoryError', that must not match another signature.
-_UNKNOWN_NAME = re.compile(
+_UNKNOWN_NAME = lazy_re.compile(
     r"cannot import name '|no module named '|name '\w{1,80}' is not defined|has no attribute '"
 )
 # A sentence that offers several possible causes shows none of them.
-_GUESSES = re.compile(
+_GUESSES = lazy_re.compile(
     r"(?:could|may|might|can) be (?:caused by|due to) [^.]{1,200} or [^.\n]{1,200}"
 )
 

@@ -1,9 +1,9 @@
 """The lines that report the death of a process. A new launcher's report is one more pattern."""
 
-import re
+from gputriage import lazy_re
 
 # A launcher or a batch system gives up on the whole job.
-_BY_A_LAUNCHER = re.compile(
+_BY_A_LAUNCHER = lazy_re.compile(
     "|".join(
         (
             r"failed \(exitcode: -?\d|^exitcode +: -?[1-9]|ChildFailedError",  # torchrun
@@ -20,18 +20,18 @@ _BY_A_LAUNCHER = re.compile(
     )
 )
 # A process prints these as it aborts. C++ ends no unfinished line before it does.
-_NATIVE_DEATH = re.compile(
+_NATIVE_DEATH = lazy_re.compile(
     r"^Fatal Python error: |^LLVM ERROR: |^what\(\): |^Aborted(?:$| +\(core dumped\))"
     r"|^\W*terminate called |^\S+: \S+:\d+: .{1,300}: Assertion `.*' failed\.$"
     r"|^memory allocation of \d+ bytes failed$"  # Rust
     r"|^# A fatal error has been detected by the Java Runtime"
 )
-_USAGE_ERROR = re.compile(
+_USAGE_ERROR = lazy_re.compile(
     r"^([^:]{1,100}): error: (?:unrecognized arguments|the following arguments are|argument )"
 )
-_NO_SCRIPT = re.compile(r": can't open file '([^']+)': \[Errno")
+_NO_SCRIPT = lazy_re.compile(r": can't open file '([^']+)': \[Errno")
 # What the runtimes of other languages print of an error that the program did not catch.
-_UNCAUGHT_ERROR = re.compile(
+_UNCAUGHT_ERROR = lazy_re.compile(
     "|".join(
         (
             r"^panic: |^fatal error: (?:runtime: |all goroutines|concurrent map|stack overflow)",  # Go
@@ -48,7 +48,7 @@ _UNCAUGHT_ERROR = re.compile(
 )
 _HYDRA_FAILED = "Error executing job with overrides"
 # A runtime prints these only as its process goes down.
-_BY_THE_PROCESS = re.compile(
+_BY_THE_PROCESS = lazy_re.compile(
     "|".join(
         (
             _NATIVE_DEATH.pattern,
@@ -73,7 +73,7 @@ _BY_THE_PROCESS = re.compile(
     )
 )
 # What a shell prints of a command that died, and what scripts echo of their own exit code.
-_BY_THE_SHELL = re.compile(
+_BY_THE_SHELL = lazy_re.compile(
     r"^(?:\S+: line \d+: +\d+ )?Aborted\b(?:$| +\(core dumped\)| {2})"
     r"|^(?:\S+: line \d+: +\d+ )?CPU time limit exceeded"
     r"|(?i:^\W{0,8}(?:(?:training|job|script|python|program|run) )?(?:failed|exited|finished|ended)"
@@ -81,24 +81,26 @@ _BY_THE_SHELL = re.compile(
     r"|(?i:^exit[ _]?(?:code|status) ?[:=] ?[1-9])"
 )
 # A script kills its monitors and servers when it is done, and the shell reports each.
-_OF_A_HELPER = re.compile(
+_OF_A_HELPER = lazy_re.compile(
     r"(?:Killed|Terminated|Hangup) +(?:[({] ?|nohup )*"
     r"(?:(?:nvidia-smi|dcgmi|tail|sleep|watch|top|vmstat|iostat|tensorboard|while|until) "
     r"|.*(?:monitor|heartbeat|keepalive|watchdog|exporter))"
 )
 # A library's threads can abort a process that has done its work and is exiting.
-_AT_EXIT = re.compile(r"without an active exception|finalizing|interpreter shutdown|\bAborted\b")
+_AT_EXIT = lazy_re.compile(
+    r"without an active exception|finalizing|interpreter shutdown|\bAborted\b"
+)
 # A parent's notice that a worker is gone, which gives no reason.
-_WORKER_VANISHED = re.compile(
+_WORKER_VANISHED = lazy_re.compile(
     r"(?:died|exited) unexpectedly|unexpectedly terminated|terminated abruptly|abruptly died"
 )
 # Node.js prints its version under an uncaught error. A program can print the same as it starts.
-_CRASH_FOOTER = re.compile(r"Node\.js v\d+\.\d+\.\d+$")
-_GLOG_FATAL = re.compile(r"\[?F(?:\d{4,8} [\d:.]{8,20})? ")
-_BY_A_SCHEDULER = re.compile(
+_CRASH_FOOTER = lazy_re.compile(r"Node\.js v\d+\.\d+\.\d+$")
+_GLOG_FATAL = lazy_re.compile(r"\[?F(?:\d{4,8} [\d:.]{8,20})? ")
+_BY_A_SCHEDULER = lazy_re.compile(
     r"\*\*\* (?:JOB|STEP) \S+ (?:ON \S+ )?CANCELLED AT|^=>> PBS: job killed"
 )
-_WATCHDOG = re.compile(
+_WATCHDOG = lazy_re.compile(
     r"(?i)watchdog|taking the entire process down|heartbeat monitor|aborting process on rank"
 )
 _LONGEST_LINE = 600

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.logs.streams.labels import split_label, split_prefix
 
 # A longer line is read at both ends.
@@ -12,71 +13,71 @@ _END = 4000
 _HEAD = 160
 
 # A progress bar ends in no newline, so the next message is glued to it.
-_BAR = re.compile(r"[^|]{0,120}\|[^|]{0,400}\| ?[^\[]{1,40}\[[^\]]{1,400}\](?=.{8})")
+_BAR = lazy_re.compile(r"[^|]{0,120}\|[^|]{0,400}\| ?[^\[]{1,40}\[[^\]]{1,400}\](?=.{8})")
 # A shell's word on a command that died is glued to any unfinished line, such as a bar of any style.
 _LAST_WORDS = ("Killed", "Terminated", "Aborted", "Segmentation fault", "Bus error", "dumped)")
-_BEFORE_A_LAST_WORD = re.compile(
+_BEFORE_A_LAST_WORD = lazy_re.compile(
     r".*(?:[\d%)]|\]|[%\]] {2,99}|\.\.|/s|/it|/step|\[A)"
     r"(?=(?:Killed|Terminated|Aborted|Segmentation fault|Bus error)(?: +\(core dumped\))?$)"
 )
 # The part of a logger's format that is repeated on each line of a traceback.
-_LOGGER = re.compile(
+_LOGGER = lazy_re.compile(
     r"(?:(?:ERROR|WARNING|INFO|CRITICAL) [-\d]{5,10} [\d:.,]{8,15} \[?[\w./]{1,80}:\d{1,6}\]"
     r"|\[?[IWEF]\d{3,8} [\d:.]{8,20} (?:\d{1,20} ){0,2}[^\s\]]{1,200}\](?: \[\d{1,4}/[\d_]{1,8}\])?"
     r"| {0,8}\|(?= )) ?"
 )
-_LEVEL = re.compile(
+_LEVEL = lazy_re.compile(
     r"(?P<error>\b(?:ERROR|FATAL|CRITICAL|NCCL WARN)\b|^\[?[EF](?:\d{3,8})? |^(?i:error|fatal)\b"
     r"|(?:^|: )(?:Parse|Syntax|Runtime|Read|Write) error\b|^\w{1,60}Exception in rule "
     r"|\[(?i:error)\]|\[NeMo E | at \S+\.p[lm] line \d+\.$)"
     r"|(?<!=)\b(?:WARNING|WARN|INFO|DEBUG)\b|Warning:|^\[?[WI](?:\d{3,8})? |^(?i:warning)\b|: warning:"
     r"|\[(?i:warn|warning|info|debug)\]|\[NeMo [WI] |^\[[-\d :,]{23} [WI] "
 )
-_EXCEPTION = re.compile(
+_EXCEPTION = lazy_re.compile(
     r"(?:[A-Za-z_]\w{0,60}\.){0,10}(?:[A-Z_]\w{0,80})?(?:Error|Exception)(?<!^Error)"
     r"(?:\(\w{1,80}\))?(?:: |:?$)"
 )
 # At the end of a traceback, a class of any name will do.
-_ANY_EXCEPTION = re.compile(
+_ANY_EXCEPTION = lazy_re.compile(
     r"(?:(?:[\w<>]{1,60}\.){1,10}[A-Za-z_]\w{0,80}|[A-Z][a-z]\w{0,80})(?:: |:?$)"
 )
-_JAVA_EXCEPTION = re.compile(
+_JAVA_EXCEPTION = lazy_re.compile(
     r'(?:Exception in thread "([^"]{1,200})"|Caused by:) ((?:[a-z_]\w{0,60}\.){1,12}[A-Z][\w$]+.*)'
 )
-_RUST_PANIC = re.compile(r"thread '([^']{1,200})'(?: \(\d{1,12}\))? panicked at ")
-_SAMPLE_HEADING = re.compile(
+_RUST_PANIC = lazy_re.compile(r"thread '([^']{1,200})'(?: \(\d{1,12}\))? panicked at ")
+_SAMPLE_HEADING = lazy_re.compile(
     r"(?i)[-=*#\[ ]{0,40}(?:(?:generated|decoded|model|sample) )?"
     r"(?:sample|example|prompt|completion|response|generation|question|answer|prediction|output"
     r"|text|user|assistant)(?: #?\d{1,6})?(?::| ?[-=*#\]]{1,40}:?)$"
 )
 # "Output:" and "Response:" are left out, since they also introduce a child's or a server's error.
-_SAMPLE_LABEL = re.compile(
+_SAMPLE_LABEL = lazy_re.compile(
     r"(?i)[-*#\[ ]{0,8}(?:(?:generated|decoded|model|sample|test) )?"
     r"(?:sample|example|prompt|completion|generation|question|answer|prediction|pred|input|query"
     r"|text|sentence|document|user|assistant|source|src|target|tgt|reference|ref|hypothesis|hyp)"
     r"(?: ?#?\d{1,6})?\]?: "
 )
-_CARRIES_ON = re.compile(
+_CARRIES_ON = lazy_re.compile(
     r"retrying|will retry|retry (?:in|loop|\d|#)|trying again|try again in|will try again"
     r"|thrown while requesting|reconnecting|backing off|attempt \d{1,3} ?(?:/|of)"
     r"|skipping|skipped|skip (?:this |the )?(?:batch|sample)|ignoring|ignored"
     r"|fall(?:ing|s)? ?back|continuing|non-fatal|recovered"
     r"|[,.;] (?:trying (?!to)|reducing|lowering|halving|padding to)"
 )
-_GAVE_UP = re.compile(
+_GAVE_UP = lazy_re.compile(
     r"giving up|gave up|no more retr|exhausted|(?:after|not) retrying"
     r"|attempt (\d{1,3}) ?(?:/|of) ?\1\b"
 )
-_ADVICE = re.compile(
+_ADVICE = lazy_re.compile(
     r"\b(?:if (?:you|this|it|the|there)|in case|to (?:avoid|prevent)|(?:may|might|can|could) "
     r"(?:cause|lead|result)|(?:tip|hint|note):)"
 )
 # A Python warning whose message begins on the next line. The line that raised it, indented, ends it.
-_OPEN_WARNING = re.compile(r":\d{1,9}: \w{0,40}Warning: *\n(?:(?!Traceback)\S.*\n){0,4}\Z")
-_JSON_ERROR = re.compile(r'(?i)"(?:level|levelname|severity)": ?"(?:error|critical|fatal)"')
+_OPEN_WARNING = lazy_re.compile(r":\d{1,9}: \w{0,40}Warning: *\n(?:(?!Traceback)\S.*\n){0,4}\Z")
+_JSON_ERROR = lazy_re.compile(r'(?i)"(?:level|levelname|severity)": ?"(?:error|critical|fatal)"')
 # Ranks that write at once: one begins in the middle of another's line, or among its carets.
-_GLUED = re.compile(r"(?<=[^\s:\]m])(?=\[rank\d{1,6}\]:[ \[])")
-_AMONG_CARETS = re.compile(
+_GLUED = lazy_re.compile(r"(?<=[^\s:\]m])(?=\[rank\d{1,6}\]:[ \[])")
+_AMONG_CARETS = lazy_re.compile(
     r"[ ^~]{0,400}((?:\w{1,60}\.){0,10}\w{1,80}(?:Error|Exception))\^{0,400}(:?)"
 )
 

@@ -4,14 +4,15 @@ A phrase is plain text, matched without regard to case. `*` stands for any text,
 word, and `^` and `$` for the ends of the line.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Generic, NamedTuple, TypeVar
 
 from ahocorasick_rs import AhoCorasick
 
-_CHOICE = re.compile(r"\{([^{}]*)\}")
+from gputriage import lazy_re
+
+_CHOICE = lazy_re.compile(r"\{([^{}]*)\}")
 # Text that healthy logs are full of. A phrase's key avoids it, so that few lines need a closer look.
 _COMMON_TEXT = (
     "nccl info, wandb: batch size, batch_size, world size, world_size, num_layers, attention heads,"

@@ -1,13 +1,12 @@
 """The ranks that introduce themselves in a stream, and the size of their job."""
 
-import re
-
+from gputriage import lazy_re
 from gputriage.logs.parse.keywords import Keywords
 
 _SEARCHED = 1 << 18
 _MOST_RANKS = 1 << 17
 # Each starts with a literal, which is what makes the search fast.
-_INTRODUCTION = re.compile(
+_INTRODUCTION = lazy_re.compile(
     rb"rank(?<!local.rank)(?<!node.rank)(?<!lora.rank)(?<!parallel.rank)(?<![dtpec]p.rank)"
     rb"(?:[ =:]{1,3}(\d{1,6})(?: of |/|\]? ?[,;|]? (?:[a-z_]{1,16}[ =:]{1,3}\d{1,6},? ){0,3}"
     rb"world[_ ]?size[ =:]{1,3})(\d{1,6})\b"

@@ -1,35 +1,37 @@
 """Follows the Python tracebacks of one process, line by line."""
 
-import re
 from collections import deque
 from enum import Enum, auto
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.logs.parse.lines import is_exception, opens_a_sample
 
-_FRAME = re.compile(r'File "[^"]{1,1000}", line \d')
+_FRAME = lazy_re.compile(r'File "[^"]{1,1000}", line \d')
 # Rich draws its tracebacks in a box, and IPython names a cell.
-_RICH_FRAME = re.compile(r"│ (\S{1,1000}):(\d{1,9}) in (\S{1,200}) {0,400}│")
-_CELL = re.compile(
+_RICH_FRAME = lazy_re.compile(r"│ (\S{1,1000}):(\d{1,9}) in (\S{1,200}) {0,400}│")
+_CELL = lazy_re.compile(
     r"Cell In ?\[\d{1,9}\], line \d|\S{0,200}(?:ipython-input|ipykernel)\S{1,80} in <"
 )
 # Python 3.9 and later give the main script's whole path.
-_RELATIVE_FRAME = re.compile(r'File "(?!/|[A-Z]:|<frozen)')
-_LIBRARY = re.compile(
+_RELATIVE_FRAME = lazy_re.compile(r'File "(?!/|[A-Z]:|<frozen)')
+_LIBRARY = lazy_re.compile(
     r'File "(?:<|[^"]{0,1000}(?:-packages|[/\\][Ll]ib[/\\]python[\d.]{1,5}|/bin)[/\\])'
 )
-_LAUNCHER = re.compile(r"torch/distributed/(?:run\.py|launch|elastic/(?:agent|rendezvous))")
+_LAUNCHER = lazy_re.compile(r"torch/distributed/(?:run\.py|launch|elastic/(?:agent|rendezvous))")
 # Where the interpreter begins. An exception that gets back there ends the program.
 _MODULE_ENTRY = "in _run_module_as_main"
 _ENTRIES = ("in <module>", _MODULE_ENTRY)
-_SCRIPT = re.compile(r'File "(?:[^"]{0,1000}[/\\])?([^"/\\]{1,200})", line \d+, in <module>$')
-_PACKAGE_TOP = re.compile(r'File "[^"]{0,1000}-packages[/\\][^"]{1,1000}", line \d+, in <module>$')
+_SCRIPT = lazy_re.compile(r'File "(?:[^"]{0,1000}[/\\])?([^"/\\]{1,200})", line \d+, in <module>$')
+_PACKAGE_TOP = lazy_re.compile(
+    r'File "[^"]{0,1000}-packages[/\\][^"]{1,1000}", line \d+, in <module>$'
+)
 # A package's file that is run as a script gets to work with a plain call, such as main().
-_PLAIN_CALL = re.compile(r"(?:raise )?[\w.]{1,200}\(")
+_PLAIN_CALL = lazy_re.compile(r"(?:raise )?[\w.]{1,200}\(")
 # multiprocessing starts a child in an interpreter of its own, and the parent can outlive it.
 _CHILD_ENTRY = "in spawn_main"
 # Ray's workers likewise. If one's death matters, the driver raises an error of its own.
-_RAY_WORKER = re.compile(r'File "[^"]{0,1000}/ray/[^"]{0,40}/default_worker\.py"')
+_RAY_WORKER = lazy_re.compile(r'File "[^"]{0,1000}/ray/[^"]{0,40}/default_worker\.py"')
 # Python prints these without a traceback's heading when the main script does not compile.
 COMPILE_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _HANDLED = (

@@ -5,12 +5,12 @@ launchers, batch systems, trackers and monitors. Any other line was printed by a
 by the job's script. The timeline decides from their amount whether the ending stands.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.logs.facts import ErrorLine, OutputAfterEnding, Position
 from gputriage.logs.parse.catalogue import match_log
 from gputriage.logs.parse.lines import Level, Line, is_exception, level_of, read_line
@@ -21,7 +21,7 @@ from gputriage.logs.scan.opening import Openings
 from gputriage.logs.scan.step_reader import UNBUFFERED
 from gputriage.logs.streams.times import clock_in
 
-_AFTERMATH = re.compile(
+_AFTERMATH = lazy_re.compile(
     "|".join(
         (
             # Stacks, also those that several processes print into each other.
@@ -37,13 +37,15 @@ _AFTERMATH = re.compile(
     )
 )
 # Nothing after the start of LSF's report, or of scontrol's or seff's, is the program's.
-_BATCH_REPORT = re.compile(rb"Sender: LSF System|\nJobId=\d+ |\nJob ID: \d+\n")
-_TRIES_AGAIN = re.compile(r"^(?!.*(?:wandb|nccl)).*(?:retrying|trying again|fall(?:ing)? ?back)")
+_BATCH_REPORT = lazy_re.compile(rb"Sender: LSF System|\nJobId=\d+ |\nJob ID: \d+\n")
+_TRIES_AGAIN = lazy_re.compile(
+    r"^(?!.*(?:wandb|nccl)).*(?:retrying|trying again|fall(?:ing)? ?back)"
+)
 # The most lines that a script's epilogue is taken to have. Real ones seldom reach ten.
 LINES_OF_AN_EPILOGUE = 25
 _DEEP_INDENT = " " * 4
-_FIGURES = re.compile(r"\s*\d[\d.,:]*\s*")
-_WORD_OR_PERCENTAGE = re.compile(r"[^\W\d]{3}|\d%")
+_FIGURES = lazy_re.compile(r"\s*\d[\d.,:]*\s*")
+_WORD_OR_PERCENTAGE = lazy_re.compile(r"[^\W\d]{3}|\d%")
 _LONGEST_LINE = 300
 _KEPT_AFTER_AN_ENDING = 1 << 15
 # Endings that are closer than this, in bytes, belong to one crash.

@@ -4,15 +4,14 @@ A process dies once. So a second death is that of another rank, of a parent, of 
 command, or of a later run that appended to the log. Only the last of these begins an attempt.
 """
 
-import re
-
+from gputriage import lazy_re
 from gputriage.logs.facts import ErrorLine, Exit
 from gputriage.logs.parse.catalogue import CAUSES, GRAVE, Code
 from gputriage.logs.parse.tracebacks import COMPILE_ERRORS, Reach
 from gputriage.logs.scan.aftermath import LINES_OF_AN_EPILOGUE, AfterEnding
 from gputriage.logs.scan.errors import SIGNALS
 
-_FIGURES = re.compile(r"\d+")
+_FIGURES = lazy_re.compile(r"\d+")
 _TOP = "in <module>"
 _NO_INPUT = (Code.FILE_MISSING, Code.MODEL_NOT_FOUND)
 

@@ -1,33 +1,33 @@
 """Tells, by their words, which lines after an ending come from a program that is still at work."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from gputriage import lazy_re
 from gputriage.logs.facts import ErrorLine
 from gputriage.logs.parse.lines import Line, carries_on, opens_a_sample
 
 # What a job's script prints after its command, whether or not that worked.
-_EPILOGUE = re.compile(
+_EPILOGUE = lazy_re.compile(
     r"\b(?:done|end(?:s|ed|ing)?|finish|complet|exit|fail|stop|clos(?:ed|ing)|bye|goodbye|leaving"
     r"|job|took|elapsed|duration|time\b|real\b|user\b|sys\b|usage|summary|status|state|return code|rc\b"
     r"|cop(?:y|ied)|sync|rsync|upload|sent|flush|remov|delet|archiv|total size|logs?\b)"
     r"|\b(?:mon|tue|wed|thu|fri|sat|sun) .{3,12}\d:\d\d"
 )
 # These come from the program itself, whatever else the line says: results, and Python's logging.
-_OF_THE_PROGRAM = re.compile(
+_OF_THE_PROGRAM = lazy_re.compile(
     r"\b(?:loss|acc|accuracy|score|auc|rmse|f1|wrote|succeeded|successfully)\b"
     r"|\d (?:of \d|rows|shards|samples|items|images|batches|records|epochs|steps|trials)"
     r"|:\d\d,\d{3}\b|^info:\S+:"
     r'|"(?:level|levelname|severity)": ?"info"'
 )
 # A bar is drawn once more as its process exits.
-_BAR = re.compile(r"\d%[| ].*\[\d+:\d\d")
-_ONE_LINE_MESSAGE = re.compile(
+_BAR = lazy_re.compile(r"\d%[| ].*\[\d+:\d\d")
+_ONE_LINE_MESSAGE = lazy_re.compile(
     r"(?:Name|Key|Index|Attribute|ModuleNotFound|FileNotFound|ZeroDivision|UnboundLocal)Error"
 )
 # An exception's first line that promises more.
-_UNFINISHED_MESSAGE = re.compile(r"^\S+$|:$|error(?:s|\(s\))? (?:found|for)")
-_SENTENCE = re.compile(r"^\s|[a-z`'\")\]][.:?]\s*$|^[A-Z][a-z]*:?(?: \S+){7}")
+_UNFINISHED_MESSAGE = lazy_re.compile(r"^\S+$|:$|error(?:s|\(s\))? (?:found|for)")
+_SENTENCE = lazy_re.compile(r"^\s|[a-z`'\")\]][.:?]\s*$|^[A-Z][a-z]*:?(?: \S+){7}")
 
 
 def signs_of_life(lines: Sequence[Line], ending: ErrorLine) -> Iterator[Line]:

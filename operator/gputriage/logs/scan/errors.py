@@ -1,9 +1,9 @@
 """Makes an error of a line: its signature, how far it got, and whether it reports an ending."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
+from gputriage import lazy_re
 from gputriage.logs.facts import ErrorLine, Exit, Position, Stop
 from gputriage.logs.hang import waits
 from gputriage.logs.parse import exits, lines
@@ -15,7 +15,7 @@ from gputriage.logs.scan.launcher import is_from_a_launcher
 SIGNALS = (Code.WORKER_KILLED, Code.NATIVE_CRASH, Code.BUS_ERROR)
 # PyTorch's watchdog takes its process down when a collective times out.
 _DEATHS = (*SIGNALS, Code.OOM_KILLED, Code.COLLECTIVE_TIMEOUT)
-_PRINTS = re.compile(r"\bprint\(|\bstdout\b")
+_PRINTS = lazy_re.compile(r"\bprint\(|\bstdout\b")
 _WAIT_IN: dict[str, Callable[[str], waits.Wait | None]] = {
     Code.COLLECTIVE_TIMEOUT: waits.timeout_in,
     Code.PEER_DISCONNECTED: waits.disconnection_in,

@@ -4,21 +4,21 @@ Most programs that give up print one plain sentence and exit. In the middle of a
 means little, so it counts only at the end.
 """
 
-import re
 from itertools import islice
 
+from gputriage import lazy_re
 from gputriage.logs.parse.catalogue import SignatureRole, match_log
 from gputriage.logs.parse.lines import Level, Line, carries_on, level_of
 from gputriage.logs.parse.steps import step_in
 from gputriage.logs.parse.tail import Excerpt
 
-_COMPLAINT = re.compile(
+_COMPLAINT = lazy_re.compile(
     r"\b(?:error:|failed|cannot|can't|could not|couldn't|unable to|aborting|aborted|giving up"
     r"|invalid|unrecognized|not recognized|not found|no such|no \w+(?: \w+)? found|does not exist"
     r"|denied|refused|corrupt|mismatch|not in \w+ format)"
 )
 # A tally, such as "0 failed" or "failed: 2", is printed whether or not the job worked.
-_TALLY = re.compile(
+_TALLY = lazy_re.compile(
     r"\d (?:\w+ )?(?:failed|invalid|aborted)|\b(?:failed|invalid|aborted|error) ?[:=] ?\d+\b(?! [a-z])"
 )
 _LAST_LINES = 4

@@ -1,21 +1,21 @@
 """Reads what torchrun says of its ranks: which it stops, which failed, and whether it gives up."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from gputriage import lazy_re
 from gputriage.logs.facts import Fact, GaveUp, Position, RankExit, RanksStopped, Restart
 from gputriage.logs.parse.lines import Line
 from gputriage.logs.parse.tracebacks import PATIENCE
 
-_RANK = re.compile(r"rank {1,12}: (\d{1,6}) \(local_rank: (\d{1,4})\)")
-_EXIT_CODE = re.compile(r"exitcode {1,12}: (-?\d{1,3}) ")
+_RANK = lazy_re.compile(r"rank {1,12}: (\d{1,6}) \(local_rank: (\d{1,4})\)")
+_EXIT_CODE = lazy_re.compile(r"exitcode {1,12}: (-?\d{1,3}) ")
 _FIELDS = ("[", "time ", "host ", "rank ", "exitcode ", "error_file", "traceback ", "<NO_OTHER")
-_FAILED = re.compile(
+_FAILED = lazy_re.compile(
     r"(?:\d (?P<launcher>\d{1,16}) )?\S{0,200} ?failed \(exitcode: -?\d{1,3}\) local_rank: \d{1,4}"
     r"(?: \(pid: (?P<rank>\d{1,8}))?"
 )
-_GIVES_UP = re.compile(r"ChildFailedError|SignalException|death signal|Root Cause \(")
+_GIVES_UP = lazy_re.compile(r"ChildFailedError|SignalException|death signal|Root Cause \(")
 _RESTARTS = ("restart worker group", "Restarting worker group")
 
 

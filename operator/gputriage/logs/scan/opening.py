@@ -1,13 +1,14 @@
 """The lines with which a run opens. A later run that appends to the same log prints them again."""
 
-import re
 from collections import Counter
+
+from gputriage import lazy_re
 
 _OPENING_BYTES = 4096
 _MOST_LINES = 12
 _DIGITS = b"0123456789"
 # A line that is long enough to tell a program by, and is no part of a stack or a table.
-_TELLING = re.compile(rb"(?![\s|+#])(?=.*[A-Za-z]{3}).{12,}")
+_TELLING = lazy_re.compile(rb"(?![\s|+#])(?=.*[A-Za-z]{3}).{12,}")
 # What follows an ending can also be other ranks' last words, so more of it must come again.
 _LINES_OF_THE_FIRST, _LINES_OF_A_LATER = 2, 3
 

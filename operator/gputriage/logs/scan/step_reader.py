@@ -3,16 +3,18 @@
 Parsing every step would take most of a scan's time.
 """
 
-import re
 from itertools import islice
 
+from gputriage import lazy_re
 from gputriage.logs.facts import STEPS_THAT_SHOW_WORK, LastStep, Position
 from gputriage.logs.parse.steps import StepLine, step_in
 from gputriage.logs.parse.tail import Excerpt
 from gputriage.logs.streams.times import clock_in
 
 # Python never holds back loggers, warnings and bars, so a process that prints one is alive.
-UNBUFFERED = re.compile(rb"(?:WARNING|Warning:)(?!.{0,40}destroy_process_group)|(?<!NCCL )INFO|%\|")
+UNBUFFERED = lazy_re.compile(
+    rb"(?:WARNING|Warning:)(?!.{0,40}destroy_process_group)|(?<!NCCL )INFO|%\|"
+)
 # An attempt's first steps are looked for in this many lines that have a step's words.
 _LINES_AT_A_START = 600
 _BYTES_AT_A_START = 1 << 20

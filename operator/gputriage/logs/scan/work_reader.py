@@ -1,7 +1,6 @@
 """Reads the lines that show a program at work: its steps, resumes, saves and clean end."""
 
-import re
-
+from gputriage import lazy_re
 from gputriage.logs.facts import (
     Checkpoint,
     Finished,
@@ -10,7 +9,9 @@ from gputriage.logs.parse import activity, lines, steps
 from gputriage.logs.parse.lines import Line
 from gputriage.logs.scan.recorder import FactRecorder
 
-_NEW_UNNAMED_BAR = re.compile(rb"(?:[^ ]*[]Z] |\d+: )? *0%\| +\| 0/(\d{1,12}) \[00:00<\?, \?it/s\]")
+_NEW_UNNAMED_BAR = lazy_re.compile(
+    rb"(?:[^ ]*[]Z] |\d+: )? *0%\| +\| 0/(\d{1,12}) \[00:00<\?, \?it/s\]"
+)
 
 
 class WorkReader:

@@ -1,23 +1,23 @@
 """Reads an export or a notebook that is one JSON document."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any
 
+from gputriage import lazy_re
 from gputriage.logs.streams.stream import MalformedLogError
 from gputriage.logs.streams.vendors import DOCUMENTS
 
-_START = re.compile(r'\s{0,99}(?:\[\s{0,99}(?=[{\[]\s{0,99}["{]|"|\]\s*$)|\{\s{0,99}")')
-_ARRAY = re.compile(rf'"({"|".join(DOCUMENTS)})"\s?:\s{{0,9}}\[')
+_START = lazy_re.compile(r'\s{0,99}(?:\[\s{0,99}(?=[{\[]\s{0,99}["{]|"|\]\s*$)|\{\s{0,99}")')
+_ARRAY = lazy_re.compile(rf'"({"|".join(DOCUMENTS)})"\s?:\s{{0,9}}\[')
 # What an export's records hold somewhere, and a saved list of metrics or samples does not.
-_RECORD_KEYS = re.compile(
+_RECORD_KEYS = lazy_re.compile(
     r'"(?:textPayload|jsonPayload|insertId|logStreamName|ingestionTime|@message|pod_name|line'
     r'|resultType|log|@timestamp|_raw|TimeGenerated|__time__|_source)"\s?:'
     r'|"field"\s?:\s?"@message"|"type"\s?:\s?"log"'
 )
-_NOTEBOOK = re.compile(r'\s{0,99}\{\s{0,99}"(?:cells|nbformat)"\s?:')
+_NOTEBOOK = lazy_re.compile(r'\s{0,99}\{\s{0,99}"(?:cells|nbformat)"\s?:')
 # The parser's memory grows with the square of the depth.
 _DEEPEST = 100
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}

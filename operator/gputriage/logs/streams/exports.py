@@ -1,19 +1,19 @@
 """Tells which export a JSON or CSV row is from, and takes its record out."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from gputriage import lazy_re
 from gputriage.logs.streams.stream import Record, Setting
 from gputriage.logs.streams.times import seconds_of
 from gputriage.logs.streams.vendors import ANY_COLUMNS, ENVELOPES, EXPORTS, Export
 
 # Case, spaces, punctuation and a unit such as Azure's [UTC] are no part of a column's name.
-_DECORATION = re.compile(r"\[[^\]]{0,40}\]|\([^)]{0,40}\)|\.keyword$|[\W_]")
+_DECORATION = lazy_re.compile(r"\[[^\]]{0,40}\]|\([^)]{0,40}\)|\.keyword$|[\W_]")
 # Grafana keeps all labels in one cell, and Datadog all tags in one list.
-_POD_AMONG_LABELS = re.compile(r"""\bpod(?:_name)?["']?[=:] ?["']?([\w.-]{1,253})""")
+_POD_AMONG_LABELS = lazy_re.compile(r"""\bpod(?:_name)?["']?[=:] ?["']?([\w.-]{1,253})""")
 _DEEPEST_FIELD = 3
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.logs.streams.stream import Setting
 from gputriage.redaction import ESCAPE_SEQUENCE
 
@@ -30,7 +31,7 @@ class LabelFormat:
 LABEL_FORMATS = (
     LabelFormat(
         "Open MPI 4 and 5, and horovodrun",
-        re.compile(
+        lazy_re.compile(
             rf"(?:{_CTIME}|\[{_CTIME}\](?:<std(?:out|err)>: )?)?"
             r"\[(?:[-\w.@]{1,300},)?(?P<process>(?P<task>\d{1,6}))\]"
             r"(?:\[[-\w.]{1,253}:\d{1,8}\])? ?<std(?:out|err)>:"
@@ -39,7 +40,7 @@ LABEL_FORMATS = (
     ),
     LabelFormat(
         "Ray and vLLM",
-        re.compile(
+        lazy_re.compile(
             r"\((?P<task>(?:(?P<title>[^()]{0,80}) )?(?P<process>pid=\d{1,8})"
             r"(?:, ip=[^()\s]{1,45})?)\)"
         ),
@@ -47,33 +48,33 @@ LABEL_FORMATS = (
     ),
     LabelFormat(
         "srun --label",
-        re.compile(r" {0,4}(?P<task>\d{1,5}):(?= |$)"),
+        lazy_re.compile(r" {0,4}(?P<task>\d{1,5}):(?= |$)"),
         share=0.25,
         setting=Setting.SLURM,
     ),
-    LabelFormat("mpiexec -l", re.compile(r"\[(?P<task>\d{1,5})\](?= |$)"), share=0.5),
+    LabelFormat("mpiexec -l", lazy_re.compile(r"\[(?P<task>\d{1,5})\](?= |$)"), share=0.5),
     LabelFormat(
         "pdsh, which DeepSpeed uses",
-        re.compile(
+        lazy_re.compile(
             r"(?P<host>\d{1,3}(?:\.\d{1,3}){3}"
             rf"|{NOT_A_COUNTER}[a-z][-a-z0-9.]{{1,62}}(?<=\d)):(?= |$)"
         ),
         share=0.25,
     ),
-    LabelFormat("PyTorch", re.compile(r"(?P<process>\[rank ?(?P<rank>\d{1,6})\]):")),
+    LabelFormat("PyTorch", lazy_re.compile(r"(?P<process>\[rank ?(?P<rank>\d{1,6})\]):")),
     LabelFormat(
         "torchrun --tee",
-        re.compile(r"(?P<process>\[(?:default|trainer|worker) ?(?P<local_rank>\d{1,6})\]):"),
+        lazy_re.compile(r"(?P<process>\[(?:default|trainer|worker) ?(?P<local_rank>\d{1,6})\]):"),
     ),
     LabelFormat(
         "SGLang",
-        re.compile(
+        lazy_re.compile(
             rf"\[{_TIME} (?P<process>(?P<title>[A-Z_]{{0,8}}[DTPEC]P\d{{1,5}}"
             r"(?: [A-Z_]{2,10}\d{1,5}){0,6}))\]"
         ),
     ),
-    LabelFormat("TorchX", re.compile(r"[A-Za-z][-\w.]{0,63}/\d{1,5}(?= \[)")),
-    LabelFormat("Ray's daemons", re.compile(r"\((?:raylet|autoscaler)[^()]{0,60}\)")),
+    LabelFormat("TorchX", lazy_re.compile(r"[A-Za-z][-\w.]{0,63}/\d{1,5}(?= \[)")),
+    LabelFormat("Ray's daemons", lazy_re.compile(r"\((?:raylet|autoscaler)[^()]{0,60}\)")),
 )
 # Times and kubectl's prefix can stand before or between labels, and name no process.
 _STAMPS = (
@@ -89,11 +90,11 @@ def without_groups(pattern: re.Pattern[str]) -> str:
 
 _ONE_PREFIX = "|".join([*_STAMPS, *(without_groups(each.pattern) for each in LABEL_FORMATS)])
 # One space belongs to a prefix. Any more is the line's own indentation.
-_NEXT_PREFIX = re.compile(rf"(?:{_ONE_PREFIX}) ?")
-_PREFIXES = re.compile(rf"(?:(?:{_ONE_PREFIX}) ?){{1,6}}")
-_RANK_IN_TITLE = re.compile(r"(?:\brank=|(?<![A-Za-z])TP)(\d{1,6})")
-_LATER_STAGE = re.compile(r"(?<![A-Za-z])PP[1-9]")
-_LATER_REPLICA = re.compile(r"_DP[1-9]")
+_NEXT_PREFIX = lazy_re.compile(rf"(?:{_ONE_PREFIX}) ?")
+_PREFIXES = lazy_re.compile(rf"(?:(?:{_ONE_PREFIX}) ?){{1,6}}")
+_RANK_IN_TITLE = lazy_re.compile(r"(?:\brank=|(?<![A-Za-z])TP)(\d{1,6})")
+_LATER_STAGE = lazy_re.compile(r"(?<![A-Za-z])PP[1-9]")
+_LATER_REPLICA = lazy_re.compile(r"_DP[1-9]")
 
 
 class Label(NamedTuple):

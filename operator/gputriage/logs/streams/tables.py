@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.logs.streams.exports import export_with_columns, record_of
 from gputriage.logs.streams.stream import MalformedLogError, Record
 from gputriage.logs.streams.vendors import Export
@@ -16,11 +17,11 @@ SEPARATORS = ",;\t|"
 LONGEST_ROW = 1 << 22
 _MOST_TITLE_LINES = 20
 _SAMPLE_ROWS = 50
-_TIME_OF_DAY = re.compile(r"\d:\d\d:\d\d")
-_ONE_COLUMN = re.compile(r'"?@?\w{1,40}"?\n')
+_TIME_OF_DAY = lazy_re.compile(r"\d:\d\d:\d\d")
+_ONE_COLUMN = lazy_re.compile(r'"?@?\w{1,40}"?\n')
 # A spreadsheet can save a time as its count of days since 1900. These are the years 2017 to 2064.
 _SERIAL_DAYS, _SERIAL_DAY_OF_THE_EPOCH = (43_000, 60_000), 25_569
-_EXCEL_HINT = re.compile(r'"?sep=.')
+_EXCEL_HINT = lazy_re.compile(r'"?sep=.')
 
 
 class TableHeader(NamedTuple):

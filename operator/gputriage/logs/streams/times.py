@@ -1,10 +1,10 @@
 """The times that wrappers and loggers print."""
 
-import re
 from datetime import UTC, datetime
 from functools import lru_cache
 from math import isfinite, remainder
 
+from gputriage import lazy_re
 from gputriage.logs.streams.stream import WALL_CLOCK, Batch
 
 # Larger values are in milliseconds, microseconds or nanoseconds.
@@ -14,14 +14,14 @@ _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 _ANY_YEAR = 2000
 _DAYS_BEFORE = (0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335)
 _YEAR = 366 * 86_400
-_LOGGED = re.compile(
+_LOGGED = lazy_re.compile(
     r"(?:[IWEF]|\d{4}[-/]| )(\d\d?)[-/]?(\d\d)[ T_](\d\d):(\d\d):(\d\d(?:[.,]\d{1,9})?)"
 )
 # It begins with a literal, so it rules out a line far sooner than the whole pattern does.
-_MINUTES_AND_SECONDS = re.compile(r":\d\d:\d\d")
-_KUBELETS = re.compile(r"(\d{4}-\d\d-\d\dT[\d:]{8}\.\d{9}(?:Z|[-+]\d\d:\d\d))(?: |$)")
+_MINUTES_AND_SECONDS = lazy_re.compile(r":\d\d:\d\d")
+_KUBELETS = lazy_re.compile(r"(\d{4}-\d\d-\d\dT[\d:]{8}\.\d{9}(?:Z|[-+]\d\d:\d\d))(?: |$)")
 _HEAD = 160
-_WORDS = re.compile(r"[%\w]")
+_WORDS = lazy_re.compile(r"[%\w]")
 # Kibana, the Azure portal, and spreadsheets. 01/02/2026 with no AM or PM could be either month.
 # Each format is filed under its punctuation.
 _DISPLAYED = {
@@ -35,9 +35,9 @@ _DISPLAYED = {
     )
     for seconds in ("%S.%f", "%S")
 }
-_BELOW_MICROSECONDS = re.compile(r"(?<=\.\d{6})\d{1,3}")
+_BELOW_MICROSECONDS = lazy_re.compile(r"(?<=\.\d{6})\d{1,3}")
 # Splunk ends a time with the name of its zone, which is the same throughout an export.
-_ZONE_NAME = re.compile(r" [A-Z]{3,5}$")
+_ZONE_NAME = lazy_re.compile(r" [A-Z]{3,5}$")
 
 
 def seconds_of(stamp: object) -> float | None:

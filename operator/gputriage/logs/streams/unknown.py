@@ -4,25 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from gputriage import lazy_re
 from gputriage.logs.streams.documents import is_a_document
 from gputriage.logs.streams.exports import is_a_programs_own, parsed
 from gputriage.logs.streams.tables import SEPARATORS, sample_rows
 
 _ADVICE = "export the lines as plain text, or name their field `message`"
-_TABLE_FILE = re.compile(r"\.[ct]sv(?:\.\w{2,3})?$", re.IGNORECASE)
-_TIME_CELL = re.compile(r"(?=.{0,30}\d:\d\d:\d\d)[-\d/.:+, TZAPM]{16,36}(?<! )|\d{10,19}")
+_TABLE_FILE = lazy_re.compile(r"\.[ct]sv(?:\.\w{2,3})?$", re.IGNORECASE)
+_TIME_CELL = lazy_re.compile(r"(?=.{0,30}\d:\d\d:\d\d)[-\d/.:+, TZAPM]{16,36}(?<! )|\d{10,19}")
 # Python's logging puts a comma before its milliseconds.
-_LOGGER_TIME = re.compile(r"\d\d:\d\d:\d\d,\d{3}\b")
-_JSON_ROW = re.compile(r'\s*(?:\{\s*"|\[[\d.]+, ?")')
-_SENTENCE = re.compile(r'"[^" ]{0,200}+ [^" ]{1,200}+ [^"]{1,2000}+"\s?[,}\]]')
+_LOGGER_TIME = lazy_re.compile(r"\d\d:\d\d:\d\d,\d{3}\b")
+_JSON_ROW = lazy_re.compile(r'\s*(?:\{\s*"|\[[\d.]+, ?")')
+_SENTENCE = lazy_re.compile(r'"[^" ]{0,200}+ [^" ]{1,200}+ [^"]{1,2000}+"\s?[,}\]]')
 _SAMPLE = 8192
 # What logs say, and metrics and settings do not: a level before words, an exception or a step.
-_LOG_TEXT = re.compile(
+_LOG_TEXT = lazy_re.compile(
     r"\b(?:INFO|WARNING|WARN|ERROR)\b[-\]:|,;\t\" ]{1,6}[^\s\"]{1,80} \S"
     r"|Traceback \(most recent call last\)|[a-zA-Z](?:Error|Exception): \S"
     r"|\b(?i:step|iteration|epoch):? {1,9}\d.{0,80}\bloss\b"
 )
-_TIME_OF_DAY = re.compile(r"\d:\d\d:\d\d")
+_TIME_OF_DAY = lazy_re.compile(r"\d:\d\d:\d\d")
 
 
 def unknown_layout(name: str, head: str, lines: Sequence[str]) -> str | None:

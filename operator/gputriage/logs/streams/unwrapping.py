@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 
+from gputriage import lazy_re
 from gputriage.logs.streams.exports import export_of, is_a_programs_own, parsed, record_of
 from gputriage.logs.streams.labels import LABEL_FORMATS, LabelFormat, without_groups
 from gputriage.logs.streams.stream import Record
@@ -20,10 +21,12 @@ _LONGEST_LINE = 1 << 16
 # A numbered list has a new label on each line, and a launcher's labels come again.
 _LINES_A_LABEL = 2
 # Log streams are named after the file that the kubelet links a container's log to.
-_CONTAINER_LOG = re.compile(r"(?:^|containers[./])([-a-z0-9]{1,253})_[-a-z0-9]{1,63}_[-a-z0-9]")
+_CONTAINER_LOG = lazy_re.compile(
+    r"(?:^|containers[./])([-a-z0-9]{1,253})_[-a-z0-9]{1,63}_[-a-z0-9]"
+)
 
 _LAUNCHERS = [each for each in LABEL_FORMATS if each.share is not None]
-_ANY_LABEL = re.compile("|".join(without_groups(each.pattern) for each in _LAUNCHERS))
+_ANY_LABEL = lazy_re.compile("|".join(without_groups(each.pattern) for each in _LAUNCHERS))
 
 Layer = Prefix | Export
 

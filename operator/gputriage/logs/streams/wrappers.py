@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from gputriage import lazy_re
 from gputriage.logs.streams.labels import NOT_A_COUNTER
 from gputriage.logs.streams.stream import Setting
 
@@ -29,7 +30,7 @@ class Prefix:
 
 
 def _prefix(name: str, pattern: str, setting: Setting | None = None, share: float = 0.8) -> Prefix:
-    return Prefix(name, re.compile(pattern), setting, share)
+    return Prefix(name, lazy_re.compile(pattern), setting, share)
 
 
 # A collector marks every line, and can wrap what another has marked. The first that fits is taken.

@@ -1,11 +1,11 @@
 """Each rank's last steps and lines, from the ends of a task's streams."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile, islice
 
+from gputriage import lazy_re
 from gputriage.logs.facts import GaveUp
 from gputriage.logs.parse import steps
 from gputriage.logs.parse.exits import is_schedulers_stop
@@ -17,7 +17,7 @@ from gputriage.logs.timeline.job import Task
 from gputriage.logs.timeline.stream_attempt import StreamAttempt
 
 _LINES_A_RANK, _LINES_OF_A_VICTIM = 12, 3
-_OWN_RANK = re.compile(r"(?i)(?<!local.)(?<!node.)\brank[ =:]{0,2}(\d{1,6})\b")
+_OWN_RANK = lazy_re.compile(r"(?i)(?<!local.)(?<!node.)\brank[ =:]{0,2}(\d{1,6})\b")
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """The words for a history's causes, amounts and times."""
 
-import re
 from datetime import UTC, datetime, timedelta
 
+from gputriage import lazy_re
 from gputriage.rules.wording import span
 
 # The causes whose codes do not read well as words. Each can follow "lost to".
@@ -38,7 +38,7 @@ _TITLES = {
 _ACRONYMS = ("CUDA", "GPU", "HCCL", "KV", "NCCL", "NPU", "RDMA", "TLS")
 _SPELLINGS = {each.lower(): each for each in (*_ACRONYMS, "GPUs", "NaN", "NVLink", "Ray", "Xid")}
 _SPELLINGS["io"] = "I/O"
-_WORD = re.compile(r"NaN|[A-Z][a-z0-9]*")
+_WORD = lazy_re.compile(r"NaN|[A-Z][a-z0-9]*")
 
 
 def cause_title(reason: str) -> str:

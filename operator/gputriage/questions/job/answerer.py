@@ -14,18 +14,13 @@ from gputriage.model.request import PARENT_LABEL, DiagnosisRequest, JobTarget
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.questions.answerer import Answerer, Memories, Need, QuestionRun
 from gputriage.questions.job.gather.failure import investigate_failure
-from gputriage.questions.job.gather.health import gather_health
 from gputriage.questions.job.gather.locate import JobNotFoundError, locate
 from gputriage.questions.job.gather.past import investigate_past
-from gputriage.questions.job.gather.queue import investigate_wait
 from gputriage.questions.job.gather.reader import JobReader
 from gputriage.questions.job.gather.record import record_of, record_of_deleted
-from gputriage.questions.job.gather.server import investigate_server
-from gputriage.questions.job.gather.startup import investigate_startup
 from gputriage.questions.job.judge.analysis import Analysis, by_state_alone
 from gputriage.questions.job.judge.conclusion import conclude
 from gputriage.questions.job.judge.from_record import as_deleted, as_recorded, with_its_hang
-from gputriage.questions.job.judge.health import analyse_health
 from gputriage.questions.job.judge.past import Past
 from gputriage.questions.job.judge.record import is_complete, kept_past
 from gputriage.questions.job.judge.routes import Route, routes
@@ -134,20 +129,34 @@ def _can_stand_alone(kept: KeptJob, target: JobTarget, grant: Grant) -> bool:
 async def _analyse(
     past: Past, route: Route, target: JobTarget, run: QuestionRun[JobResult]
 ) -> Analysis:
+    """A job takes one or two routes, so each route's rules are imported only when it is taken."""
     job = past.job
     reader = JobReader(run.sources, job)
     match route:
         case Route.QUEUE:
-            return await investigate_wait(job, run)
+            return await _analyse_wait(job, run)
         case Route.STARTUP:
+            from gputriage.questions.job.gather.startup import investigate_startup
+
             return await _or_its_wait(await investigate_startup(reader, run.now), job, run)
         case Route.SERVER:
+            from gputriage.questions.job.gather.server import investigate_server
+
             return await _or_its_wait(await investigate_server(reader, past, run), job, run)
         case Route.FAILURE:
             return await investigate_failure(reader, past)
         case Route.HEALTH:
+            from gputriage.questions.job.gather.health import gather_health
+            from gputriage.questions.job.judge.health import analyse_health
+
             return analyse_health(past, await gather_health(reader, target, run))
     return by_state_alone(job)
+
+
+async def _analyse_wait(job: Job, run: QuestionRun[JobResult]) -> Analysis:
+    from gputriage.questions.job.gather.queue import investigate_wait
+
+    return await investigate_wait(job, run)
 
 
 async def _or_its_wait(analysis: Analysis, job: Job, run: QuestionRun[JobResult]) -> Analysis:
@@ -156,5 +165,5 @@ async def _or_its_wait(analysis: Analysis, job: Job, run: QuestionRun[JobResult]
     if is_held and run.sources.waiting:
         (workload, *_) = (await run.sources.waiting.waiting_of(job)).workloads
         if workload.standing:
-            return await investigate_wait(job, run)
+            return await _analyse_wait(job, run)
     return analysis

@@ -1,10 +1,10 @@
 """The body of a job's report."""
 
-import re
 from collections.abc import Sequence
 from datetime import timedelta
 from math import inf
 
+from gputriage import lazy_re
 from gputriage.model.base import format_time
 from gputriage.model.job_result import (
     FailureResult,
@@ -21,10 +21,10 @@ from gputriage.questions.wait_report import check_line, in_the_way_section, plac
 from gputriage.rules.wording import clause, count, listing, shortened, span
 
 _LONGEST_QUOTE = 300
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_UUID = lazy_re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # kube-scheduler adds this to nearly every refusal, and it repeats the counts before it.
-_PREEMPTION_TAIL = re.compile(r" (?:no new claims to deallocate, )?preemption: .*")
-_COUNTS_NODES = re.compile(r"\d/\d+ nodes are|nodes that cannot take it")
+_PREEMPTION_TAIL = lazy_re.compile(r" (?:no new claims to deallocate, )?preemption: .*")
+_COUNTS_NODES = lazy_re.compile(r"\d/\d+ nodes are|nodes that cannot take it")
 _HAVE_ROWS_OF_THEIR_OWN = (Reason.QUEUE_FACTS, Reason.IN_THE_WAY)
 _HELD_BY = {
     Gate.CONTROLLER: "held by its controller",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import timedelta
 
+from gputriage import lazy_re
 from gputriage.model.base import format_time
 from gputriage.model.status import RequestStatus
 from gputriage.model.watch_result import Problem, WatchResult
@@ -11,7 +12,7 @@ from gputriage.questions.blocks import Block, section, table
 from gputriage.rules.wording import span
 
 _MOST_ROWS = 10
-_VARIABLE = re.compile(r"\d[\w.]*")
+_VARIABLE = lazy_re.compile(r"\d[\w.]*")
 _COLUMNS = ("PROJECT", "JOB", "PROBLEM", "REASON", "NODE", "KEPT IN")
 
 

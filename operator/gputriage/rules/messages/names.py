@@ -5,9 +5,11 @@ Users choose names, so a job called bid-model must not match the patterns for a 
 
 import re
 
+from gputriage import lazy_re
+
 _LONGEST_READ = 65_536
 # A name that is an ordinary word is removed only after one of these prefixes.
-_INTRODUCES_A_NAME = re.compile(
+_INTRODUCES_A_NAME = lazy_re.compile(
     r"""(?:[Jj]ob|Set|Cluster|[Pp]od|[Ww]orkload|container|service):? $|["'/]$"""
 )
 

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 
+from gputriage import lazy_re
 from gputriage.evidence.messages import Reading
 from gputriage.model.reasons import PendingClass, Reason
 from gputriage.rules.messages import vocabulary
@@ -12,17 +13,17 @@ from gputriage.rules.messages import vocabulary
 # Enough for a line about each of some hundreds of nodes.
 _LONGEST_READ = 65_536
 
-_POOL_PREFIX = re.compile(r"Node-Pool '([^']{1,253})':")
-_PREEMPTION_TAIL = re.compile(r"[.,]? ?(?:no new claims to deallocate|preemption: )")
-_COUNT = re.compile(r"(?:^|[,.;]\s|\n)\s{0,4}(\d{1,9}) (?=[A-Za-z])")
-_NODE_LINE = re.compile(r"(?:^|\s)<[^<>\s]{1,253}>: ")
+_POOL_PREFIX = lazy_re.compile(r"Node-Pool '([^']{1,253})':")
+_PREEMPTION_TAIL = lazy_re.compile(r"[.,]? ?(?:no new claims to deallocate|preemption: )")
+_COUNT = lazy_re.compile(r"(?:^|[,.;]\s|\n)\s{0,4}(\d{1,9}) (?=[A-Za-z])")
+_NODE_LINE = lazy_re.compile(r"(?:^|\s)<[^<>\s]{1,253}>: ")
 # Names that users choose. They are blanked, so that "affinity-study" is not read as a reason.
-_NAMES = re.compile(
+_NAMES = lazy_re.compile(
     r"(?:(?<=[Pp]od )|(?<=task )|(?<=<))(?!affinity/anti-)[a-z0-9-]{1,63}/[a-z0-9.-]{1,253}"
     r"|(?<=Node-Pool ')[^']{1,253}|(?<=pods \")[^\"]{1,253}|(?<=reason is )[a-z0-9.-]{1,253}(?=: )"
 )
-_DEVICE_TOO_SMALL = re.compile(r"Each gpu on the node has[^,]{1,200}")
-_SHORT_OF = re.compile(
+_DEVICE_TOO_SMALL = lazy_re.compile(r"Each gpu on the node has[^,]{1,200}")
+_SHORT_OF = lazy_re.compile(
     r"(?:insufficient|enough resources?:|enough of) ([\w./-]{1,100})", re.IGNORECASE
 )
 

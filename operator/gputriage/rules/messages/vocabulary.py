@@ -5,13 +5,14 @@ In each table the first match wins.
 
 import re
 
+from gputriage import lazy_re
 from gputriage.model.reasons import Reason
 
 Table = list[tuple[Reason, re.Pattern[str]]]
 
 
 def _table(*rows: tuple[Reason, list[str]]) -> Table:
-    return [(reason, re.compile("|".join(forms), re.IGNORECASE)) for reason, forms in rows]
+    return [(reason, lazy_re.compile("|".join(forms), re.IGNORECASE)) for reason, forms in rows]
 
 
 # A block on the whole workload, whatever else the message says about nodes.
@@ -102,7 +103,7 @@ BLOCKS = _table(
 )
 
 # Outside a counted list, text must at least speak of nodes or resources to be read as a reason.
-ABOUT_NODES = re.compile(
+ABOUT_NODES = lazy_re.compile(
     r"\bnodes?\b|insufficient \S|incompatible with|predicate \w+ failed", re.IGNORECASE
 )
 
@@ -171,28 +172,30 @@ SHORTAGES = _table(
 )
 
 # Headings that are followed by a list of "<count> <reason>".
-COUNTED_HEADING = re.compile(
+COUNTED_HEADING = lazy_re.compile(
     r"(?:/(?P<nodes>\d{1,9}) nodes are (?:un)?available|all nodes are unavailable"
     r"|enough resources were found|didn't trigger scale-up[^:]{0,80}):",
     re.IGNORECASE,
 )
 
 # Volcano counts a gang's pods by state, beside its minAvailable.
-GANG_COUNTS = re.compile(r"(?:pod group|job) is not ready, ([^;.]{1,200})")
+GANG_COUNTS = lazy_re.compile(r"(?:pod group|job) is not ready, ([^;.]{1,200})")
 
-FROM_AN_AUTOSCALER = re.compile(r"trigger scale-up|node ?pool \"|provisioner \"|instance types?\b")
-NODE_POOL_AT_ITS_LIMIT = re.compile(
+FROM_AN_AUTOSCALER = lazy_re.compile(
+    r"trigger scale-up|node ?pool \"|provisioner \"|instance types?\b"
+)
+NODE_POOL_AT_ITS_LIMIT = lazy_re.compile(
     r"(?:exceed limits|limits have been exhausted) for (?:node ?pool|provisioner)"
 )
 # Reasons for skipping a node that can be checked against its labels, taints and resources.
-CHECKABLE = re.compile(
+CHECKABLE = lazy_re.compile(
     r"^insufficient [\w./-]+$|too many pods|pod number exceeded|resource fit failed|untolerated taint"
     r"|had taints?\b|node affinity/selector|match (?:Pod's )?node (?:selector|affinity)|free ports"
     r"|(?:were|is) (?:unschedulable|not ready)|satisfy plugin\(s\) \[NodeAffinity\]"
     r"|didn't have enough resources?: (?:GPUs|CPU cores|memory)|cannot allocate all claims",
     re.IGNORECASE,
 )
-TOPOLOGY = re.compile(r"topolog|hyper ?node|preemption delay", re.IGNORECASE)
+TOPOLOGY = lazy_re.compile(r"topolog|hyper ?node|preemption delay", re.IGNORECASE)
 
 # Reason codes with which a scheduler reports a failed attempt, even in a Normal event.
 SCHEDULER_COMPLAINTS = frozenset(
@@ -200,7 +203,7 @@ SCHEDULER_COMPLAINTS = frozenset(
 )
 
 # Progress, or the end of an earlier attempt. Neither says why a workload waits now.
-ROUTINE = re.compile(
+ROUTINE = lazy_re.compile(
     r"^(?:Scheduled|Bound|Pulling|Pulled|Created|Started|Killing|Successful\w*|Evict(?:ed)?"
     r"|Preempted|FailedToRetrieveImagePullSecret|DNSConfigForming|\w*Deprecat\w*)$"
 )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from math import exp, lgamma, log
 
+from gputriage import lazy_re
 from gputriage.evidence.node_health import JobRun
 from gputriage.model.reasons import FailureCategory, Reason
 from gputriage.rules.nodes.fault import JOBS, DetectedFault
@@ -25,7 +26,7 @@ _MIN_UNRELATED_JOBS, _MIN_RATIO_TO_BASELINE = 3, 3
 # The accepted number of healthy nodes in a cluster that chance alone would flag.
 _MAX_FALSE_POSITIVES = 0.1
 # What a sweep, a retry or a CronJob adds to a name.
-_VARIANT = re.compile(r"\d|^[bcdfghjklmnpqrstvwxz]{5}$")
+_VARIANT = lazy_re.compile(r"\d|^[bcdfghjklmnpqrstvwxz]{5}$")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,15 @@
 """May this pod run on this node? None where what decides it is not visible."""
 
-import re
 from collections.abc import Iterable
 
+from gputriage import lazy_re
 from gputriage.evidence.cluster import Node
 from gputriage.evidence.placement import Affinity, LabelRule, PodRequest, Taint, Toleration
 
 _BLOCKING_EFFECTS = ("NoSchedule", "NoExecute")
 # These taints say that a node is down or leaving. They do not reserve it for some workloads.
 _LIFECYCLE_TAINTS = ("node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "ToBeDeleted")
-_INTEGER = re.compile(r"[-+]?[0-9]{1,63}")
+_INTEGER = lazy_re.compile(r"[-+]?[0-9]{1,63}")
 
 
 def admits(node: Node, pod: PodRequest, *, once_healthy: bool = False) -> bool | None:

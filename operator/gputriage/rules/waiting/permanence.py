@@ -4,8 +4,7 @@ The proofs are those of a dry run's Never, but for objects that are missing. A c
 a queue may be applied a moment after the workload, which then starts.
 """
 
-import re
-
+from gputriage import lazy_re
 from gputriage.model.reasons import PendingClass, Reason
 from gputriage.rules.waiting import inferred, reported
 from gputriage.rules.waiting.case import Case
@@ -14,7 +13,7 @@ from gputriage.rules.waiting.obstacles import Obstacle
 
 _BEYOND_ITS_LIMITS = (Reason.OVER_QUOTA, Reason.REQUEST_TOO_LARGE, Reason.PLACEMENT_MISMATCH)
 # Admission also fails on timeouts, and while a new ResourceQuota is being counted.
-_A_POLICYS_REFUSAL = re.compile(r"forbidden: (?!status unknown)|denied the request|is invalid")
+_A_POLICYS_REFUSAL = lazy_re.compile(r"forbidden: (?!status unknown)|denied the request|is invalid")
 
 
 def is_permanent(case: Case) -> bool:

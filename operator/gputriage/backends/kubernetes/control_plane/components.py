@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.cache.views import View
@@ -21,13 +22,13 @@ from gputriage.evidence.cluster import Component
 KAI, KUEUE, VOLCANO = "kai-scheduler", "kueue", "volcano"
 
 # Outside these, a tenant could run a pod or write a Lease under a scheduler's name.
-_KNOWN_NAMESPACE = re.compile(
+_KNOWN_NAMESPACE = lazy_re.compile(
     r"(?:kube|openshift)-.+|scheduler-plugins"
     r"|(?:volcano|kueue|kai|runai|hami|yunikorn|kubeflow|kuberay|karpenter|jobset|lws|mpi)"
     r"(?:-system|-operator|-scheduler)?"
 )
 # Add-ons are often given such names, but so is a team's "recommender-system".
-_LIKELY_NAMESPACE = re.compile(r".+-(?:system|operator|scheduler)")
+_LIKELY_NAMESPACE = lazy_re.compile(r".+-(?:system|operator|scheduler)")
 _CONTROL_PLANE = r"(?:kube-system|openshift-[-\w]+)/(?:openshift-)?"
 
 
@@ -73,8 +74,8 @@ _PROGRAMS = (
     _anywhere("lws-controller", "-", "lws-controller"),
 )
 _CONTROLLERS = frozenset(each.name for each in _PROGRAMS if not each.places_pods)
-_ANY_LEASE = re.compile("|".join(each.lease for each in _PROGRAMS))
-_AUTOSCALERS = re.compile(r".+/(?:[-\w]+-)?(?:cluster-autoscaler|karpenter)(?:-.+)?")
+_ANY_LEASE = lazy_re.compile("|".join(each.lease for each in _PROGRAMS))
+_AUTOSCALERS = lazy_re.compile(r".+/(?:[-\w]+-)?(?:cluster-autoscaler|karpenter)(?:-.+)?")
 
 
 class Lease(NamedTuple):

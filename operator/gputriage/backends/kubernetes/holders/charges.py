@@ -11,13 +11,14 @@ from gputriage.backends.kubernetes.waiting.gates.admission import QUOTAS
 from gputriage.backends.kubernetes.waiting.queues import gangs, kai, volcano
 from gputriage.backends.kubernetes.workloads import kueue_workloads
 from gputriage.backends.kubernetes.workloads.families import Family
+from gputriage.backends.kubernetes.workloads.pod_groups import KAI_GROUPS, VOLCANO_GROUPS
 from gputriage.backends.wire import Row
 from gputriage.rules.waiting.quota_tree import added
 
 # By the API group of a PodGroup: its views, and the field in which a queue names its parent.
 _GANG_SYSTEMS = {
-    kai.GROUPS.group: (kai.GROUPS, kai.QUEUES, "parentQueue"),
-    volcano.GROUPS.group: (volcano.GROUPS, volcano.QUEUES, "parent"),
+    KAI_GROUPS.group: (KAI_GROUPS, kai.QUEUES, "parentQueue"),
+    VOLCANO_GROUPS.group: (VOLCANO_GROUPS, volcano.QUEUES, "parent"),
 }
 # KAI preempts work below this priority, unless its PodGroup says otherwise.
 _KAI_KEEPS_FROM = 100
@@ -54,7 +55,7 @@ async def charges_of(family: Family[Pod], survey: Survey) -> Charges:
         quotas += map(
             gangs.title, gangs.queue_chain(await survey.named(queues) or {}, name, parent)
         )
-        if groups is kai.GROUPS:
+        if groups is KAI_GROUPS:
             stated, priority = wire.text(spec, "preemptibility"), family.pods[0].priority or 0
             preemptible = stated == "preemptible" if stated else priority < _KAI_KEEPS_FROM
     reserved = (item for amounts in charged.values() for item in amounts.items())

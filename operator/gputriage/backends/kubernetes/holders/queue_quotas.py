@@ -17,6 +17,7 @@ from gputriage.backends.kubernetes.waiting.queues.kueue.objects import (
     LOCAL_QUEUES,
     cohort_of,
 )
+from gputriage.backends.kubernetes.workloads.pod_groups import KAI_GROUPS, VOLCANO_GROUPS
 from gputriage.backends.wire import Row
 from gputriage.evidence.quotas import Quantities, Quota
 
@@ -102,8 +103,8 @@ class _System:
 
 _SYSTEMS = (
     _System("ClusterQueue", CLUSTER_QUEUES, _of_kueue, LOCAL_QUEUES, "clusterQueue"),
-    _System("Queue", kai.QUEUES, _of_kai, kai.GROUPS, "queue", "parentQueue"),
-    _System("Queue", volcano.QUEUES, _of_volcano, volcano.GROUPS, "queue", "parent"),
+    _System("Queue", kai.QUEUES, _of_kai, KAI_GROUPS, "queue", "parentQueue"),
+    _System("Queue", volcano.QUEUES, _of_volcano, VOLCANO_GROUPS, "queue", "parent"),
 )
 
 

@@ -14,12 +14,11 @@ from gputriage.backends.kubernetes.jobs.runtime_class import with_plugins_runtim
 from gputriage.backends.kubernetes.kinds import JOB, KINDS, POD, Name, is_valid_name
 from gputriage.backends.kubernetes.kinds.base import PodOwner
 from gputriage.backends.kubernetes.nodes.node import bare_node
-from gputriage.backends.kubernetes.waiting.queues.kueue.gate import workload_of
 from gputriage.backends.kubernetes.waiting.queues.kueue.objects import QUEUE_LABEL
-from gputriage.backends.kubernetes.waiting.queues.volcano import groups_in_a_queue
 from gputriage.backends.kubernetes.workloads.families import Family, Graph
-from gputriage.backends.kubernetes.workloads.kueue_workloads import partial_admission
+from gputriage.backends.kubernetes.workloads.kueue_workloads import partial_admission, workload_of
 from gputriage.backends.kubernetes.workloads.lookup import by_references, read_graph, unread_link
+from gputriage.backends.kubernetes.workloads.pod_groups import groups_in_a_queue
 from gputriage.backends.kubernetes.workloads.refusals import refusal_of
 from gputriage.evidence.jobs import Job, JobList, JobPod, JobState
 from gputriage.evidence.node_health import JobRuns

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from gputriage import lazy_re
 from gputriage.backends.kubernetes.kinds.apps import DEPLOYMENT, REPLICA_SET, STATEFUL_SET
 from gputriage.backends.kubernetes.kinds.base import Kind
 from gputriage.backends.kubernetes.kinds.batch import JOB, POD
@@ -52,7 +53,7 @@ KINDS = (
     NOTEBOOK,
 )
 
-_NAME = re.compile(r"[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?")
+_NAME = lazy_re.compile(r"[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?")
 
 
 def is_valid_name(name: str) -> bool:

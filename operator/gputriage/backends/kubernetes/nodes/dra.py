@@ -1,9 +1,9 @@
 """Devices that Dynamic Resource Allocation offers, counted like any other resource."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.cache.views import View, trimmed
@@ -17,10 +17,10 @@ from gputriage.backends.wire import Row
 from gputriage.evidence.placement import Accelerator, Unit
 
 _GROUP = "resource.k8s.io"
-_GPU_DRIVER = re.compile(r"(?:gpu|tpu|npu|gaudi|neuron|ascend)\b")
+_GPU_DRIVER = lazy_re.compile(r"(?:gpu|tpu|npu|gaudi|neuron|ascend)\b")
 _VENDORS = ("nvidia", "amd", "google", "aws", "huawei", "intel", "habana")
 # The two forms of CEL that drivers' own classes use. Any other is not evaluated.
-_TEST = re.compile(
+_TEST = lazy_re.compile(
     r"""\s*device\.(?:driver|attributes\[['"][^'"]+['"]\]\.(\w+))\s*==\s*['"]([^'"]*)['"]\s*"""
 )
 _DRIVER = ""

@@ -1,16 +1,16 @@
 """The pods that make a node's GPUs usable: its driver, its device plugin and those between."""
 
-import re
 from collections.abc import Sequence
 
+from gputriage import lazy_re
 from gputriage.backends.kubernetes.accelerators import Catalogue
 from gputriage.backends.kubernetes.pods.pod import Pod
 
 _VENDORS = r"nvidia|nvdp|amd-?gpu|rocm|neuron|habana|gaudi|ascend|\bnpu|\btpu|hami"
-_OF_A_VENDOR, _OF_GPUS = re.compile(_VENDORS), re.compile(f"gpu|{_VENDORS}")
+_OF_A_VENDOR, _OF_GPUS = lazy_re.compile(_VENDORS), lazy_re.compile(f"gpu|{_VENDORS}")
 # In order of dependency: each agent needs those before it.
 _STACK = ("driver", "installer", "toolkit", "mig-manager", "plugin", "-dp-", "validator")
-_ADMINS_NAMESPACE = re.compile(
+_ADMINS_NAMESPACE = lazy_re.compile(
     r"(?:kube|openshift|nvidia)-.+|.+-(?:system|operator(?:-resources)?|device-plugin)"
 )
 

@@ -1,8 +1,8 @@
 """What shows that a node has GPUs, whether or not it offers them."""
 
-import re
 from collections.abc import Iterable, Mapping
 
+from gputriage import lazy_re
 from gputriage.evidence.cluster import AbsentGpus
 from gputriage.evidence.placement import Taint
 
@@ -51,8 +51,8 @@ _TAINTS = {
     "habana.ai/gaudi": "habana",
 }
 _LABELS = [
-    *((vendor, re.compile("|".join(forms)), True) for vendor, forms in _CERTAIN.items()),
-    *((vendor, re.compile(_PCI.format(pci)), False) for vendor, pci in _POSSIBLE.items()),
+    *((vendor, lazy_re.compile("|".join(forms)), True) for vendor, forms in _CERTAIN.items()),
+    *((vendor, lazy_re.compile(_PCI.format(pci)), False) for vendor, pci in _POSSIBLE.items()),
 ]
 _COUNT_LABELS = (
     "nvidia.com/gpu.count",

@@ -1,15 +1,15 @@
 """Nodes that offer shares of their cards: time-slicing, MPS, HAMi and gpushare."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.accelerators import NVIDIA_GPU, WELL_KNOWN
 from gputriage.backends.wire import Row
 
-_HAMI_REGISTER = re.compile(r"(?:hami\.io|4pd\.io|volcano\.sh)/node-(?:\w+-)?register(?:-.+)?")
+_HAMI_REGISTER = lazy_re.compile(r"(?:hami\.io|4pd\.io|volcano\.sh)/node-(?:\w+-)?register(?:-.+)?")
 _HAMI_PORTIONS = ("gpumem", "gpumem-percentage", "gpucores", "priority")
 # A label, its words, and the value that is not worth a mention.
 _SETUPS = (

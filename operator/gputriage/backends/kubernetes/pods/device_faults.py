@@ -2,21 +2,22 @@
 
 import re
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.pods.pod import Pod
 from gputriage.evidence.messages import Message
 
 # Only these prove a fault of the node. A tenant can provoke most other refusals.
-_BROKEN = re.compile(
+_BROKEN = lazy_re.compile(
     r"GPU is lost|fallen off|\bnvml\b|NVML_|no healthy devices|unregistered device|unknown device"
     r"|code = (?:Unavailable|DeadlineExceeded)|connection refused|is not registered"
     r"|not found in the list of registered|driver/library version",
     re.IGNORECASE,
 )
 # A DRA driver may quote a claim's own settings, which the tenant controls.
-_OWN_SETTINGS = re.compile(r"config|parameters|decod|too large", re.IGNORECASE)
+_OWN_SETTINGS = lazy_re.compile(r"config|parameters|decod|too large", re.IGNORECASE)
 # A runtime quotes whatever it has from the pod's spec, so nothing after a quotation mark counts.
-_BROKEN_DRIVER = re.compile(
+_BROKEN_DRIVER = lazy_re.compile(
     r'(?>[^"]*?hook)[^"]*?nvidia-container-cli[.\w]*: (?:initialization|detection) error'
 )
 NOT_PREPARED, _NOT_STARTED = "FailedPrepareDynamicResources", "StartError"

@@ -1,6 +1,5 @@
 """The fields of a pod that capacity and waiting need."""
 
-import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.events import LONG_AGO
 from gputriage.backends.kubernetes.cache.items import Item
@@ -46,10 +46,12 @@ _GANG_LABELS = {
 _OF_A_NODE = ("DaemonSet", "Node")
 _APP_LABELS = ("app", "component", "k8s-app", "app.kubernetes.io/name", "name")
 # The kubelet's reasons for refusing a pod that was placed on it.
-REJECTED = re.compile(r"UnexpectedAdmissionError|TopologyAffinityError|SMTAlignmentError|OutOf.+")
+REJECTED = lazy_re.compile(
+    r"UnexpectedAdmissionError|TopologyAffinityError|SMTAlignmentError|OutOf.+"
+)
 # With these reasons, the message comes from the container runtime and not from the program.
 _NEVER_RAN = ("StartError", "ContainerCannotRun", "RunContainerError", "CreateContainerError")
-_ABOUT_DEVICES = re.compile(r"nvidia-container|CDI device|could not select device driver")
+_ABOUT_DEVICES = lazy_re.compile(r"nvidia-container|CDI device|could not select device driver")
 
 
 class Reference(NamedTuple):

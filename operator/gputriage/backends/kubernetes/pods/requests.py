@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
+from gputriage import lazy_re
 from gputriage.backends import placement, wire
 from gputriage.backends.kubernetes.accelerators import NVIDIA_GPU, PORTION, Catalogue, is_an_amount
 from gputriage.backends.kubernetes.pods.shape import ContainerSpec, PodShape, PodSpec, as_pod
@@ -26,10 +27,10 @@ NAME_FIELD = ".metadata.name"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 
 _CORDON = Taint("node.kubernetes.io/unschedulable", "NoSchedule")
-_LABEL_VALUE = re.compile(r"(?:[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?)?", re.ASCII)
+_LABEL_VALUE = lazy_re.compile(r"(?:[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?)?", re.ASCII)
 # The API server accepts any number, but a quantity is only defined up to this value.
 _LARGEST = float(2**63 - 1)
-_ENORMOUS = re.compile(r"[0-9]{21}|[1-9][0-9.]*[eE]\+?[1-9][0-9]{2}")
+_ENORMOUS = lazy_re.compile(r"[0-9]{21}|[1-9][0-9.]*[eE]\+?[1-9][0-9]{2}")
 
 
 @lru_cache(maxsize=4096)

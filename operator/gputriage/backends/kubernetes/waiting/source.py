@@ -23,11 +23,11 @@ from gputriage.backends.kubernetes.waiting.gates import (
 )
 from gputriage.backends.kubernetes.waiting.order import GATES
 from gputriage.backends.kubernetes.waiting.pending import as_pending
-from gputriage.backends.kubernetes.waiting.queues.kueue.gate import workload_of
 from gputriage.backends.kubernetes.waiting.queues.kueue.objects import QUEUE_LABEL
 from gputriage.backends.kubernetes.waiting.work import MOST_PODS, Ask, Work, asks_for
 from gputriage.backends.kubernetes.workloads import kueue_workloads
 from gputriage.backends.kubernetes.workloads.families import Family, Graph
+from gputriage.backends.kubernetes.workloads.kueue_workloads import workload_of
 from gputriage.backends.kubernetes.workloads.lookup import (
     by_references,
     read_graph,

@@ -1,9 +1,10 @@
 """Kueue's Workloads: whose they are, and their order in a queue."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.cache.views import View, trimmed
@@ -17,7 +18,7 @@ from gputriage.backends.wire import Row
 
 GROUP = "kueue.x-k8s.io"
 # With UnadmittedWorkloadsObservability, Kueue writes these on a Workload that it has not judged.
-_NOT_JUDGED = re.compile(r"Bypassed scheduling evaluation|pending evaluation")
+_NOT_JUDGED = lazy_re.compile(r"Bypassed scheduling evaluation|pending evaluation")
 # Our own keys in a Workload, since the pod sets of one that has quota are not kept.
 _REQUESTED, _PODS = "requestedResources", "requestedPods"
 
@@ -76,6 +77,11 @@ async def by_owner(survey: Survey) -> dict[str, Row]:
         )
         if uid
     }
+
+
+async def workload_of(uids: Sequence[str], survey: Survey) -> Row | None:
+    workloads = await survey.derived(by_owner)
+    return next(filter(None, map(workloads.get, uids)), None)
 
 
 def pod_sets(workload: Row) -> tuple[PodSet, ...]:

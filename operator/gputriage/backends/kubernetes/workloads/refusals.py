@@ -3,20 +3,21 @@
 import re
 from dataclasses import replace
 
+from gputriage import lazy_re
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.conditions import from_condition
 from gputriage.backends.kubernetes.workloads.families import Family, P
 from gputriage.evidence.messages import Message
 
 # The reasons of controllers' Events. These quote the API server, and never a job's output.
-_COULD_NOT_CREATE = re.compile(
+_COULD_NOT_CREATE = lazy_re.compile(
     r"Failed(?:To)?Create(?!PodSandBox|PodContainer)\w*|\w*Creat\w*Failed|Invalid\w+Spec|\w*Validation\w*"
 )
 # A denial quotes what the tenant wrote, which may be anything.
-_DENIAL = re.compile(
+_DENIAL = lazy_re.compile(
     r"denied the request|is invalid|is forbidden: (?!Internal error)|denied request"
 )
-_WEBHOOK = re.compile(r'failed calling (?:admission )?webhook "([^"]{1,253})": (.*)')
+_WEBHOOK = lazy_re.compile(r'failed calling (?:admission )?webhook "([^"]{1,253})": (.*)')
 
 
 async def refusal_of(family: Family[P], survey: Survey) -> Message | None:

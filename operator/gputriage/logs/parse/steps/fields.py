@@ -8,6 +8,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from gputriage import lazy_re
+
 INTEGER = r"(?:\d{1,3}(?:[,_]\d{3}){1,3}(?!\d)|\d{1,12})"
 _NUMBER = (
     rf"[-+]?(?:(?:{INTEGER}\d{{0,28}}(?:\.\d{{0,30}})?|\.\d{{1,30}})(?:e[-+]?\d{{1,3}})?"
@@ -17,7 +19,7 @@ _IS = r"""(?=[ \t:='"])['"]?[ \t]{0,12}(?:[:=]|is )?[ \t]{0,12}['"\[]?(?:tensor\
 
 
 def _field(name: str, after: str = "") -> re.Pattern[str]:
-    return re.compile(rf"(?:{name}){_IS}({_NUMBER}){after}")
+    return lazy_re.compile(rf"(?:{name}){_IS}({_NUMBER}){after}")
 
 
 def _word(word: str) -> str:
@@ -32,7 +34,7 @@ _COUNT = (
 _OUT_OF = rf"(?: {{0,12}}(?:/|of ) {{0,12}}({INTEGER}))?"
 # The first to match wins. A slash before the word makes it a unit or a timer, as in timing_s/step.
 _STEPS = tuple(
-    re.compile(pattern)
+    lazy_re.compile(pattern)
     for pattern in (
         rf"global[_ ]?steps?(?:/max_steps)?{_COUNT}{_OUT_OF}",
         rf"step(?<![a-z_/]step)(?<!per step){_COUNT}{_OUT_OF}",
@@ -42,7 +44,7 @@ _STEPS = tuple(
         rf"[\[(] {{0,12}}({INTEGER}) {{0,4}}/ {{0,12}}({INTEGER})(?:\](?!\[ {{0,8}}\d)|\)| \()",
     )
 )
-EPOCH = re.compile(
+EPOCH = lazy_re.compile(
     rf"""{_word("epoch")}(?:\(train\))?['"]? {{0,8}}[:=]? {{0,8}}['"\[]? {{0,4}}"""
     rf"(\d{{1,9}}(?:\.\d{{1,20}})?(?:e-\d\d?)?)(?:/ ?(?P<epochs>\d{{1,9}})\]?)?"
 )
@@ -59,8 +61,8 @@ _THROUGHPUT = _field(
     r"t(?:ps(?<![a-z]tps)|ok(?:en)?s?(?:/|_per_)s(?:ec(?:ond)?)?(?:(?:/|_per_)gpu)?|hroughput)"
     r"|currsamplespersec|samples(?:/|_per_)s(?:ec(?:ond)?)?"
 )
-_RATE_UNIT = re.compile(r" ?(?:tok(?:en)?s?|samples|images|img)/s")
-_NUMBER_AT_END = re.compile(rf"(?<![\d.,])({_NUMBER})$")
+_RATE_UNIT = lazy_re.compile(r" ?(?:tok(?:en)?s?|samples|images|img)/s")
+_NUMBER_AT_END = lazy_re.compile(rf"(?<![\d.,])({_NUMBER})$")
 _UNIT = " ?(?P<unit>ms|s)?"
 _BARE_TIME = _field(r"time(?<![a-z_/]time)(?<![a-z] time)", rf"(?![:\d./-]){_UNIT}")
 _STEP_TIMES = (
@@ -74,19 +76,19 @@ _STEP_TIMES = (
 )
 # A figure before its unit, as in 30.00s/step or 2.5 it/s.
 _STEP = r"(?:step|it(?:er(?:ation)?)?|batch)"
-_PACE_UNIT = re.compile(
+_PACE_UNIT = lazy_re.compile(
     rf"(?<=\d) ?(?:(?P<unit>ms|s)(?:ec(?:s|onds)?)?/{_STEP}|{_STEP}(?:e?s)?/s(?:ec)?)\b"
     # With a figure after it, the unit is that figure's name.
     r"(?! {0,8}[:=]| {1,8}\d)"
 )
 
-_LOSS = re.compile(
+_LOSS = lazy_re.compile(
     r"loss((?:[_/.]?[a-z][\w/.@]{0,30}|_\d{1,3})?)(?: ?\([a-z ]{1,12}\)| train)?"
     rf"{_IS}({_NUMBER})(?![\d%]|(?<=\d)\.\d|[a-z]{{2}})"
 )
 # Matched against the reversed text: the rest of the name, then the word before it.
-_BEFORE = re.compile(r"([\w/.-]{0,40})(?: ([a-z0-9_]{1,24}))?")
-_SEPARATORS = re.compile(r"[_/.\s-]+")
+_BEFORE = lazy_re.compile(r"([\w/.-]{0,40})(?: ([a-z0-9_]{1,24}))?")
+_SEPARATORS = lazy_re.compile(r"[_/.\s-]+")
 
 
 def _words(text: str) -> frozenset[str]:

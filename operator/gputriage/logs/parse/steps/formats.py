@@ -3,81 +3,86 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from gputriage import lazy_re
 from gputriage.logs.parse.steps import fields
 from gputriage.logs.parse.steps.fields import INTEGER
 from gputriage.logs.parse.steps.readout import Layout, Readout
 from gputriage.logs.streams.labels import clean_line
 
 _ELAPSED = r"((?:\d{1,4}:)?\d\d:\d\d)"
-_TQDM = re.compile(rf"[|%] {{0,8}}(\d{{1,12}})/(\d{{1,12}}) \[{_ELAPSED}")
-_TQDM_ENDLESS = re.compile(rf"(?<![\d.])(\d{{1,12}})(?:it|/\?)() \[{_ELAPSED}")
-_RICH = re.compile(rf" (\d{{1,12}})/(?:(\d{{1,12}})|--) {{1,12}}{_ELAPSED} •")
+_TQDM = lazy_re.compile(rf"[|%] {{0,8}}(\d{{1,12}})/(\d{{1,12}}) \[{_ELAPSED}")
+_TQDM_ENDLESS = lazy_re.compile(rf"(?<![\d.])(\d{{1,12}})(?:it|/\?)() \[{_ELAPSED}")
+_RICH = lazy_re.compile(rf" (\d{{1,12}})/(?:(\d{{1,12}})|--) {{1,12}}{_ELAPSED} •")
 _WRAP_INDENT, _MOST_WRAPS = " " * 20, 20
-_RATE = re.compile(r"(?<![\d.])(\d{1,9}\.\d\d) ?(?:(s/)[a-z]{2,8}|(?:it|batch|steps?|iter)/s)")
-_BAR_BODY = re.compile(r"\d{1,3}%[| ]|\||[━╸╺]")
-_LOGGER_PREFIX = re.compile(r".*(?:\]| - )")
-_TRAINING_LABEL = re.compile(r"(?<![a-z])(?:train|epoch|steps?\b|iter|fine-?tun|pretrain)")
-_OTHER_LABEL = re.compile(
+_RATE = lazy_re.compile(r"(?<![\d.])(\d{1,9}\.\d\d) ?(?:(s/)[a-z]{2,8}|(?:it|batch|steps?|iter)/s)")
+_BAR_BODY = lazy_re.compile(r"\d{1,3}%[| ]|\||[━╸╺]")
+_LOGGER_PREFIX = lazy_re.compile(r".*(?:\]| - )")
+_TRAINING_LABEL = lazy_re.compile(r"(?<![a-z])(?:train|epoch|steps?\b|iter|fine-?tun|pretrain)")
+_OTHER_LABEL = lazy_re.compile(
     r"(?<![a-z])(?:val(?:id|\b)|eval|test|sanity|predict|infer|sampl|generat|rollout|(?:down|up)?load"
     r"|fetch|map\b|filter|tokeniz|pack|extract|convert|process|preprocess|pars|apply|adding|truncat"
     r"|format|sav|writ|cach|captur|scan|resolv|build|comput|finding|skip|dataset|split)"
 )
-_KERAS = re.compile(r" {0,12}(\d{1,9})/(\d{1,9}|unknown) (?:\[[=>.]{5,60}\] |━{5,60} |- )")
-_KERAS_STEP_TIME = re.compile(r" (\d{1,9})(s|ms|us)/step")
-_HEADING = re.compile(r"[-=* ]{0,40}epoch:? (\d{1,9})(?: ?/ ?(\d{1,9}))?[-=*: ]{0,40}")
-_AFTER_EPOCH = re.compile(rf"\]?[ :,]{{0,4}}\[? {{0,12}}({INTEGER}) ?/ {{0,12}}({INTEGER})")
-_HELD_OUT = re.compile(
+_KERAS = lazy_re.compile(r" {0,12}(\d{1,9})/(\d{1,9}|unknown) (?:\[[=>.]{5,60}\] |━{5,60} |- )")
+_KERAS_STEP_TIME = lazy_re.compile(r" (\d{1,9})(s|ms|us)/step")
+_HEADING = lazy_re.compile(r"[-=* ]{0,40}epoch:? (\d{1,9})(?: ?/ ?(\d{1,9}))?[-=*: ]{0,40}")
+_AFTER_EPOCH = lazy_re.compile(rf"\]?[ :,]{{0,4}}\[? {{0,12}}({INTEGER}) ?/ {{0,12}}({INTEGER})")
+_HELD_OUT = lazy_re.compile(
     rf"(?<![\w/.-])(?:{'|'.join(sorted(fields.HELD_OUT))})"
     r"(?![\w/-]|\.\w|[ :=]{1,2}\d+\.| (?:acc|loss)\w{0,8}[ :=]{1,4}\d)"
 )
-_HELD_OUT_FIELD = re.compile(r"""(?:split|mode|phase|stage)['"]?[:=] ?['"]?(?:val|eval|test|dev)""")
+_HELD_OUT_FIELD = lazy_re.compile(
+    r"""(?:split|mode|phase|stage)['"]?[:=] ?['"]?(?:val|eval|test|dev)"""
+)
 # Summaries of a whole run, settings, and checkpoints that are named after their loss.
 _NOT_PROGRESS = ("namespace(", "......", "arguments(", ".ckpt")
 # Experiment trackers repeat the last figures as the process exits, even after a crash.
-_TRACKER = re.compile(r"wandb:|swanlab:|comet info:|\[neptune\]|clearml ")
+_TRACKER = lazy_re.compile(r"wandb:|swanlab:|comet info:|\[neptune\]|clearml ")
 _LONGEST_LABEL = 200
 # A model's input or output can hold any text.
 _SAMPLE_LABELS = (
     *("sample", "prompt", "completion", "response", "generated", "generation", "output", "text"),
     *("answer", "question", "prediction", "user", "assistant"),
 )
-_SAMPLE_LABEL = re.compile(
+_SAMPLE_LABEL = lazy_re.compile(
     rf"""(?:^|[-\]:|>] |[{{\[])['"]?(?:(?:generated|decoded|model|sample) )?"""
     rf"""(?:{"|".join(_SAMPLE_LABELS)})(?: #?\d{{1,6}})?['"]?$"""
 )
 # The end of a label that text follows, where a figure's name is followed by a number.
-_LABEL_END = re.compile(r"[:\]] (?! {0,20}[-\d.e+]{1,20}(?:[ ,|]|$))")
+_LABEL_END = lazy_re.compile(r"[:\]] (?! {0,20}[-\d.e+]{1,20}(?:[ ,|]|$))")
 _NOISY = ("reward", "actor/", "policy", "ppo", "'kl'", "episode", "d_loss", "loss_d", "disc")
 _PREFERENCE = "rewards/chosen"
-_TIMESTAMP = re.compile(r"\d\d[-/]?(\d\d)[T _](\d\d):(\d\d):(\d\d)")
-_SWIFT_ELAPSED = re.compile(r"elapsed_time': '(?:(\d{1,4})d )?(?:(\d\d?)h )?(?:(\d\d?)m )?(\d\d?)s")
-_STEP_LINE = re.compile(
+_TIMESTAMP = lazy_re.compile(r"\d\d[-/]?(\d\d)[T _](\d\d):(\d\d):(\d\d)")
+_SWIFT_ELAPSED = lazy_re.compile(
+    r"elapsed_time': '(?:(\d{1,4})d )?(?:(\d\d?)h )?(?:(\d\d?)m )?(\d\d?)s"
+)
+_STEP_LINE = lazy_re.compile(
     r"(?:^|[-\]:|] )\[?(?:global |train(?:ing)? )?(?:step|iter(?:ation)?)[ :=]{1,12}\d"
 )
 # A step with no figures: Lightning's line at a checkpoint, or a script's "running step 1/10".
-_ANNOUNCED_STEP = re.compile(
+_ANNOUNCED_STEP = lazy_re.compile(
     r"epoch (?P<epoch>\d{1,9}), global step \d{1,12}: "
     r"|(?:running|training|starting|finished|completed) (?:train(?:ing)? )?step \d{1,12} ?/ ?\d{1,12}\.{0,3}$"
 )
-_PLAN = re.compile(
+_PLAN = lazy_re.compile(
     rf"total[ _](?:(?:optimization|training|train|number of)[ _])?steps[ :=]{{1,4}}({INTEGER})(?![\d.]?\d)"
 )
 # Lines in a trainer's own shorthand: a sign of it, and how to put it in the usual words.
 _SHORTHANDS = (
     # MLPerf puts a figure's name under "key".
-    (":::mllog", re.compile(r'"key": ("\w{1,60}"), "value":'), r"\1:"),
+    (":::mllog", lazy_re.compile(r'"key": ("\w{1,60}"), "value":'), r"\1:"),
     # llm.c's log file.
-    (" trl:", re.compile(r"^s:(\d{1,12}) trl:"), r"step \1 loss "),
+    (" trl:", lazy_re.compile(r"^s:(\d{1,12}) trl:"), r"step \1 loss "),
     # MaxText.
-    ("completed step", re.compile(r", seconds: "), ", step_time: "),
+    ("completed step", lazy_re.compile(r", seconds: "), ", step_time: "),
 )
 # Ultralytics labels its bar with the epoch and the GPU memory in use.
-_ULTRALYTICS_LABEL = re.compile(r"(\d{1,9})/(\d{1,9}) {1,12}[\d.]{1,8}g ")
+_ULTRALYTICS_LABEL = lazy_re.compile(r"(\d{1,9})/(\d{1,9}) {1,12}[\d.]{1,8}g ")
 # MMEngine's estimate is for the whole run. Other trainers' "eta" is for the epoch.
-_MMENGINE_ETA = re.compile(
+_MMENGINE_ETA = lazy_re.compile(
     r"eta: (?:(\d{1,4}) days?, )?(\d{1,2}):(\d\d):(\d\d),? +time: \S+ +data_time"
 )
-_BUILD_STEP = re.compile(r"step \d{1,3}/\d{1,3} ?: ")
+_BUILD_STEP = lazy_re.compile(r"step \d{1,3}/\d{1,3} ?: ")
 
 
 def with_wrapped_bars_joined(lines: Iterable[str]) -> list[str]:

@@ -4,21 +4,22 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gputriage import lazy_re
 from gputriage.logs.parse.steps.trainers import TRAINERS
 
 _LONGEST_LINE = 600
-_PLACEHOLDER = re.compile(r"(\*|\{done\}|\{next\})")
+_PLACEHOLDER = lazy_re.compile(r"(\*|\{done\}|\{next\})")
 _PATTERN_OF = {
     "*": ".{0,300}?",
     "{done}": r"[ :=]{0,12}(?P<done>\d{1,12})",
     "{next}": r"[ :=]{0,12}(?P<next>\d{1,12})",
 }
 # Advice, a plan, an error, or a command that the shell echoes.
-_DID_NOT_HAPPEN = re.compile(
+_DID_NOT_HAPPEN = lazy_re.compile(
     r"\b(?:not|no|before|until|when|once|if|error|fail\w*|code:? [1-9]|you're)\b|^\+"
 )
-_END_OF_A_PART = re.compile(r"""[^'"`]{0,20}(?:epoch|step \d)""")
-_PATH = re.compile(r"\S{0,200}/\S*")
+_END_OF_A_PART = lazy_re.compile(r"""[^'"`]{0,20}(?:epoch|step \d)""")
+_PATH = lazy_re.compile(r"\S{0,200}/\S*")
 
 
 class Milestone(NamedTuple):
@@ -30,7 +31,7 @@ class _Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._patterns = [(_PLACEHOLDER.split(each)[0], _compiled(each)) for each in phrases]
         self.keywords = tuple(dict.fromkeys(keyword for keyword, _ in self._patterns))
-        self._any_keyword = re.compile("|".join(map(re.escape, self.keywords)))
+        self._any_keyword = lazy_re.compile("|".join(map(re.escape, self.keywords)))
 
     def search(self, text: str) -> re.Match[str] | None:
         line = text[:_LONGEST_LINE].lower()
@@ -46,7 +47,7 @@ class _Phrases:
 
 def _compiled(phrase: str) -> re.Pattern[str]:
     parts = _PLACEHOLDER.split(phrase)
-    return re.compile("".join(_PATTERN_OF.get(part) or re.escape(part) for part in parts))
+    return lazy_re.compile("".join(_PATTERN_OF.get(part) or re.escape(part) for part in parts))
 
 
 _RESUMES = _Phrases(phrase for trainer in TRAINERS for phrase in trainer.resumes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from gputriage.evidence.jobs import Job, JobState
 from gputriage.logs.hang.outcome import Hang
@@ -13,7 +14,9 @@ from gputriage.model.job_result import (
     QueueResult,
 )
 from gputriage.model.reasons import Reason, Verdict
-from gputriage.rules.waiting.classifier import Classification
+
+if TYPE_CHECKING:
+    from gputriage.rules.waiting.classifier import Classification
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Analysis:
     health: list[HealthRow] = field(default_factory=list)
     pods_read: int | None = None
     # What holds up its pods that wait.
-    obstacle: Classification | None = None
+    obstacle: "Classification | None" = None
 
 
 def subject(job: Job) -> str:

@@ -4,14 +4,14 @@ A bar is redrawn after a carriage return. Container runtimes pass output on at a
 they hold 16 KiB.
 """
 
-import re
 from collections.abc import Sequence
 from datetime import timedelta
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import PodReport
 
 _BUFFER_BYTES = 16 * 1024
-_BAR = re.compile(
+_BAR = lazy_re.compile(
     r"(\d{1,12})(?:/(\d{1,12})|it) \[[^\]]{0,40}?(\d{1,9}\.\d\d) ?(s/[a-z]|[a-z]{1,9}/s)"
 )
 _LAST_DRAWS = 4

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gputriage.evidence.jobs import JobState
+from gputriage.evidence.jobs import NEVER_RAN, JobState
 from gputriage.model.findings import Finding, one_gap_per_source
 from gputriage.model.job_result import (
     FailureResult,
@@ -20,7 +20,6 @@ from gputriage.questions.job.judge.cost import gpu_hours
 from gputriage.questions.job.judge.failure import cause_finding, failure_result
 from gputriage.questions.job.judge.past import Past
 from gputriage.questions.job.judge.routes import BY_STATE, Route, is_a_live_server
-from gputriage.questions.job.judge.startup.analysis import NEVER_RAN
 from gputriage.rules.attempts.loops import restart_findings
 from gputriage.rules.attempts.lost_work import attempt_results
 from gputriage.rules.wording import clause, sentence

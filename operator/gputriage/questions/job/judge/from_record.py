@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 
+from gputriage import lazy_re
 from gputriage.evidence.records import KeptJob
 from gputriage.model.attempts import AttemptResult, Ending
 from gputriage.model.base import format_time
@@ -15,7 +16,7 @@ from gputriage.questions.job.judge.record import diagnosis_for, step_without_pod
 from gputriage.rules.wording import clause
 
 # The first alternative skips the job's own words.
-_AGO = re.compile(r"“.*”|\b((?:\d+[dhms])+|moments) ago\b")
+_AGO = lazy_re.compile(r"“.*”|\b((?:\d+[dhms])+|moments) ago\b")
 _NOW_UNHEALTHY = "is now unhealthy"
 
 

@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+from gputriage import lazy_re
 from gputriage.evidence.gpu_use import IDLE_PERCENT
 from gputriage.evidence.jobs import Job, JobState, Purpose
 from gputriage.logs.advice import stacks_step
@@ -21,7 +22,7 @@ from gputriage.questions.job.judge.ratings import Rated, not_checked
 from gputriage.rules.wording import span
 
 _WAITS = [
-    (re.compile(pattern, re.IGNORECASE), words)
+    (lazy_re.compile(pattern, re.IGNORECASE), words)
     for pattern, words in (
         (r"watchdog caught|collective operation timeout|timeout at NCCL work|ran for \d+ milliseconds",
          "its log ends in a collective timeout"),

@@ -1,12 +1,11 @@
 """How a pod's log ends."""
 
-import re
-
+from gputriage import lazy_re
 from gputriage.evidence.jobs import PodReport
 from gputriage.logs.streams.times import without_time
 
 _LAST_LINES = 5
-_NCCL_STARTUP = re.compile(r"NCCL (?:INFO|version)|using nccl==")
+_NCCL_STARTUP = lazy_re.compile(r"NCCL (?:INFO|version)|using nccl==")
 
 
 def last_lines(report: PodReport) -> list[str]:

@@ -1,16 +1,16 @@
 """What a job is for. Its log can show a notebook or a server that its platform does not."""
 
-import re
 from collections.abc import Sequence
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import Job, PodReport, Purpose
 from gputriage.questions.job.judge.log_endings import ends_in_nccl_startup
 
-_NOTEBOOK = re.compile(
+_NOTEBOOK = lazy_re.compile(
     r"Jupyter (?:Server|Notebook).{0,30} is running|\[\w \S+ \S+ (?:Server|Lab|Notebook)App\]"
     r"|TensorBoard \S+ at http"
 )
-_SERVER = re.compile(
+_SERVER = lazy_re.compile(
     r"Uvicorn running on|Application startup complete|Serving Flask app"
     r"|Started (?:HTTPService|GRPCInferenceService)|Running on local URL"
 )

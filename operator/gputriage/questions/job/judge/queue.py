@@ -1,11 +1,11 @@
 """A waiting job's result, around what the classifier found."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import Job, JobState
 from gputriage.evidence.quotas import QuotaReading
 from gputriage.evidence.waiting import Inspection, PendingWorkload
@@ -19,7 +19,7 @@ from gputriage.rules.waiting.classifier import Classification
 from gputriage.rules.waiting.obstacles import Obstacle
 from gputriage.rules.wording import count, span
 
-_ABOUT_OTHER_PODS = re.compile(r"pods? (?:anti-)?affinity rules|topology spread constraints")
+_ABOUT_OTHER_PODS = lazy_re.compile(r"pods? (?:anti-)?affinity rules|topology spread constraints")
 _NEXT = {
     Reason.OVER_QUOTA: "Wait for running jobs to end, ask for less, or have the quota raised",
     Reason.FRAGMENTED: "Ask for smaller pods, or wait for whole nodes to come free",

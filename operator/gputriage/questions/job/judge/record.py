@@ -1,9 +1,9 @@
 """Turns a job's record back into evidence: its attempts, each with its cause."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from gputriage import lazy_re
 from gputriage.evidence.attempts import Attempt
 from gputriage.evidence.interruptions import PreemptingWorkload
 from gputriage.evidence.jobs import JobPod
@@ -21,7 +21,7 @@ from gputriage.model.status import Diagnosis
 # A stored gap does not say whether it was essential. A cause can depend on these sources.
 _SOURCES_OF_A_CAUSE = ("logs", "logs of earlier attempts", "pod events", "job events")
 _BY_THE_PLATFORM = (Ending.KILLED, Ending.PREEMPTED, Ending.EVICTED, Ending.NODE_LOST)
-_PRINTED = re.compile("“(.*)”")
+_PRINTED = lazy_re.compile("“(.*)”")
 # The advice on these causes is to read more of a pod's log.
 _SEND_TO_A_LOG = (
     "CauseNotFound",
@@ -32,7 +32,7 @@ _SEND_TO_A_LOG = (
     "RayWorkerDied",
     "WaitFailed",
 )
-_COMMAND_ON_A_POD = re.compile(r"\bkubectl (?:logs|exec)\b|^In (?:each )?pod\b")
+_COMMAND_ON_A_POD = lazy_re.compile(r"\bkubectl (?:logs|exec)\b|^In (?:each )?pod\b")
 _WITHOUT_THE_PODS = "If the logs were shipped elsewhere, give them to gputriage logs."
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from gputriage import lazy_re
 from gputriage.backends.events import shortened
 from gputriage.backends.kubernetes.jobs.interruptions.pod_events import PodEvents
 from gputriage.backends.kubernetes.jobs.interruptions.records import EventRecord
@@ -21,7 +22,9 @@ POLICY = "FailurePolicyApplied"
 
 _NAME = r"[-\w.]{1,253}"
 # Kubeflow gives its deadline no reason of its own.
-_DEADLINE = re.compile(r"active longer than specified deadline|passed the activeDeadlineSeconds")
+_DEADLINE = lazy_re.compile(
+    r"active longer than specified deadline|passed the activeDeadlineSeconds"
+)
 _POD_FAILURE_POLICY = (
     (
         rf"for pod {_NAME}/(?P<pod>{_NAME}) failed with exit code (?P<code>\d+) matching FailJob",

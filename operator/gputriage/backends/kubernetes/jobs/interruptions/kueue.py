@@ -1,10 +1,10 @@
 """Kueue's evictions of a job, from its Workload and from the Events of both."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.events import shortened
 from gputriage.backends.kubernetes.cache.events import LONG_AGO
@@ -13,7 +13,6 @@ from gputriage.backends.kubernetes.conditions import changed, condition, from_co
 from gputriage.backends.kubernetes.jobs.interruptions.preemptors import Preemptors
 from gputriage.backends.kubernetes.jobs.interruptions.records import EventRecord, is_near
 from gputriage.backends.kubernetes.jobs.job_pods import PodFacts
-from gputriage.backends.kubernetes.waiting.queues.kueue.gate import workload_of
 from gputriage.backends.kubernetes.waiting.queues.kueue.objects import QUEUE_LABEL
 from gputriage.backends.kubernetes.workloads.families import Family
 from gputriage.backends.kubernetes.workloads.kueue_evictions import (
@@ -21,6 +20,7 @@ from gputriage.backends.kubernetes.workloads.kueue_evictions import (
     backoff_end,
     eviction_in,
 )
+from gputriage.backends.kubernetes.workloads.kueue_workloads import workload_of
 from gputriage.backends.wire import Row
 from gputriage.evidence.interruptions import Interruption
 from gputriage.evidence.messages import Message
@@ -29,7 +29,7 @@ from gputriage.rules.waiting.phrases import quoted
 
 _PREVIOUSLY = "Previously: "
 # These parts of a message identify the preemptor and its queue, which may be another tenant's.
-_PREEMPTOR = re.compile(r" \(UID: [^)]*\)|; preemptor path.*")
+_PREEMPTOR = lazy_re.compile(r" \(UID: [^)]*\)|; preemptor path.*")
 
 
 async def evictions(

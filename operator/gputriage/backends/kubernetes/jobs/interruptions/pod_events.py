@@ -6,17 +6,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from gputriage import lazy_re
 from gputriage.backends.kubernetes.jobs.interruptions.records import EventRecord
 from gputriage.backends.kubernetes.jobs.job_pods import PodFacts
 from gputriage.backends.kubernetes.kinds.base import PodOwner
 from gputriage.backends.kubernetes.workloads.families import Family
 
 # Controllers write "Created pod: P", "create Pod P in StatefulSet S" or "Created head Pod NS/P".
-_CREATED = re.compile(r"(?i)(?:^|: )created? (?:head |worker )?pod:? (?:[-\w]+/)?([-\w.]+)")
-_DELETED = re.compile(r"(?i)(?:^|: )deleted? (?:head |worker )?pod:? (?:[-\w]+/)?([-\w.]+)")
-_NODE = re.compile(r"^Successfully assigned \S+ to (\S+)|^Preempted by .* on node (\S+)")
+_CREATED = lazy_re.compile(r"(?i)(?:^|: )created? (?:head |worker )?pod:? (?:[-\w]+/)?([-\w.]+)")
+_DELETED = lazy_re.compile(r"(?i)(?:^|: )deleted? (?:head |worker )?pod:? (?:[-\w]+/)?([-\w.]+)")
+_NODE = lazy_re.compile(r"^Successfully assigned \S+ to (\S+)|^Preempted by .* on node (\S+)")
 # KAI records an eviction on the PodGroup, and names the pod in the text.
-_POD_OF_A_GROUP = re.compile(r"(?:^Pod|remaining pod:) [-\w]+/([-\w.]+)")
+_POD_OF_A_GROUP = lazy_re.compile(r"(?:^Pod|remaining pod:) [-\w]+/([-\w.]+)")
 
 _RANDOM = "[a-z0-9]{5}"
 _ROLES = r"(?:master|worker|chief|ps|evaluator)-\d+"

@@ -1,10 +1,10 @@
 """Follows a scheduler's record of a preemptor up to the workload that people know it by."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.store import BY_NAME
 from gputriage.backends.kubernetes.cache.survey import Survey
@@ -13,9 +13,9 @@ from gputriage.backends.kubernetes.jobs.interruptions.records import EventRecord
 from gputriage.backends.kubernetes.jobs.job_pods import JOB_PODS
 from gputriage.backends.kubernetes.kinds import JOB, KINDS, POD, is_valid_name
 from gputriage.backends.kubernetes.pods.pod import PODS, Reference, owner_of
-from gputriage.backends.kubernetes.waiting.queues import kai
 from gputriage.backends.kubernetes.workloads.families import kind_of
 from gputriage.backends.kubernetes.workloads.kueue_workloads import WORKLOADS
+from gputriage.backends.kubernetes.workloads.pod_groups import KAI_GROUPS
 from gputriage.backends.pod_causes import named_preemptor
 from gputriage.evidence.interruptions import PreemptingWorkload
 from gputriage.model.findings import Gap, UnreadableError, minor_gap
@@ -25,8 +25,8 @@ T = TypeVar("T")
 # Each costs a few calls, so only the newest are looked up.
 _MOST_PREEMPTORS = 3
 _DEEPEST = 5
-_POD_UID = re.compile(r"^Preempted by (?:pod )?([^\s/]+) on node")
-_KUEUE_UIDS = re.compile(r"\(UID: ([^\s,)]+)(?:, JobUID: ([^\s)]+))?\)")
+_POD_UID = lazy_re.compile(r"^Preempted by (?:pod )?([^\s/]+) on node")
+_KUEUE_UIDS = lazy_re.compile(r"\(UID: ([^\s,)]+)(?:, JobUID: ([^\s)]+))?\)")
 
 
 class Preemptors:
@@ -65,7 +65,7 @@ class Preemptors:
         return None
 
     async def _owner_of_group(self, namespace: str, name: str) -> PreemptingWorkload:
-        for group in await self._named(kai.GROUPS, namespace, name):
+        for group in await self._named(KAI_GROUPS, namespace, name):
             if owner := owner_of(group):
                 return await self._top(namespace, owner)
         return PreemptingWorkload(f"{namespace}/podgroup/{name}", name, namespace)

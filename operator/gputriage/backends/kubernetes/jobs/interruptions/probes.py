@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from gputriage import lazy_re
 from gputriage.backends.kubernetes.jobs.interruptions.pod_events import PodEvents
 from gputriage.backends.kubernetes.jobs.interruptions.records import SAME_ENDING, EventRecord
 from gputriage.backends.kubernetes.pods.past import EndedRun, ProbeTiming
@@ -12,7 +13,7 @@ from gputriage.evidence.interruptions import Interruption
 from gputriage.model.attempts import Ending
 from gputriage.rules.wording import count, listing, span
 
-_KILL = re.compile(r"Container ([-\w]+) failed (liveness|startup) probe")
+_KILL = lazy_re.compile(r"Container ([-\w]+) failed (liveness|startup) probe")
 _MISSING_COMMAND = "ran a command that the image does not have"
 # A probe's text may hold the program's output, so a summary gets only our own reading of it.
 _FAILURES = (

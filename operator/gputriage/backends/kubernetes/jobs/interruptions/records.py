@@ -3,10 +3,10 @@
 This view is never mirrored. It is listed for one namespace, and only for a job that has a past.
 """
 
-import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.events import LONG_AGO, message_of
 from gputriage.backends.kubernetes.cache.survey import Survey
@@ -19,7 +19,7 @@ from gputriage.model.findings import Gap
 # Records of one ending lie this close together: a default grace period, and the controller's turn.
 SAME_ENDING = timedelta(minutes=2)
 
-_CONTAINER = re.compile(r"spec\.\w+\{(.+)\}")
+_CONTAINER = lazy_re.compile(r"spec\.\w+\{(.+)\}")
 
 
 @dataclass(frozen=True, slots=True)

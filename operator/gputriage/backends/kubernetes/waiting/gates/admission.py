@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.cache.views import View, trimmed
@@ -19,10 +20,10 @@ from gputriage.rules.waiting.phrases import quoted
 
 QUOTAS: View[Row] = View("", "resourcequotas", trimmed)
 
-_PREAMBLE = re.compile(
+_PREAMBLE = lazy_re.compile(
     r'^.{0,600}?(?:" is forbidden: |Error creating: (?!pods )|failed error: (?!pods ))'
 )
-_OVER_QUOTA = re.compile(
+_OVER_QUOTA = lazy_re.compile(
     r"exceeded quota: (\S{1,253}), requested: (\S{1,999}), used: (\S{1,999}), limited: ([^\s;\]]{1,999})"
 )
 

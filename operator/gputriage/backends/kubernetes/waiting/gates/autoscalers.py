@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import timedelta
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.events import EVENTS, Event
 from gputriage.backends.kubernetes.cache.survey import Survey
@@ -19,13 +20,13 @@ NODE_CLAIMS: View[Row] = View("karpenter.sh", "nodeclaims", trimmed, is_namespac
 
 _CODES = ("TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp", "Nominated")
 _FAILURE_COUNTS_FOR = timedelta(minutes=30)
-_GROUP = re.compile(r"\[\{(?:\S{0,400}/)?(\S{1,253}) \d+->")
-_NOMINATED = re.compile(r"\b(nodeclaim|node)/([-.\w]{1,253})")
-_AT_LIMIT = re.compile(
+_GROUP = lazy_re.compile(r"\[\{(?:\S{0,400}/)?(\S{1,253}) \d+->")
+_NOMINATED = lazy_re.compile(r"\b(nodeclaim|node)/([-.\w]{1,253})")
+_AT_LIMIT = lazy_re.compile(
     r"(?:exceed limits|limits have been exhausted) for (?:nodepool|provisioner)"
     r'(?:\W{1,3}(?:NodePool=)?"?([-.\w]+))?'
 )
-_BULK = re.compile(
+_BULK = lazy_re.compile(
     r"Failed to schedule pod, |daemonset overhead=\{[^}]{0,999}\}, "
     r"|,? requirements=.{0,2000}?(?=, resources=|;|$)"
 )

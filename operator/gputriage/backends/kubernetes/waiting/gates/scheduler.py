@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.events import EVENTS
 from gputriage.backends.kubernetes.cache.survey import Survey
@@ -29,7 +30,7 @@ from gputriage.rules.wording import count, listing
 
 _ERRORS = ("SchedulerError", "BindingError")
 # An error that the pod's own spec can cause.
-_OWN_FAULT = re.compile(
+_OWN_FAULT = lazy_re.compile(
     r"volume|claim|\bpvc?\b|affinity|selector|spread|toleration|label|annotation|denied|invalid"
     r"|pars(?:e|ing)|\bCEL\b|pod ?group|priority|exceeds?\b|quota|runtime ?class|being deleted"
     # A pod or namespace named "claim" takes that word out of this plugin's errors.
@@ -38,7 +39,7 @@ _OWN_FAULT = re.compile(
 )
 # A call that the scheduler made has failed, whatever words are in the address or the reply.
 # It is matched from the start, where no pod's text can be.
-_FAILED_CALL = re.compile(
+_FAILED_CALL = lazy_re.compile(
     r'(?:binding rejected: |running Bind plugin "\w+": |internal error occurred: )*'
     r'(?:failed \w+ with extender|failed calling webhook|post "https?://'
     r"|invalid character '.+?' (?:looking for|in literal|after))",

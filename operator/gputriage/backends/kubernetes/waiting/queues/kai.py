@@ -13,12 +13,12 @@ from gputriage.backends.kubernetes.control_plane.components import KAI, schedule
 from gputriage.backends.kubernetes.pods.pod import KAI_POOL_LABEL
 from gputriage.backends.kubernetes.waiting.queues import gangs
 from gputriage.backends.kubernetes.waiting.work import GateReader, Work
+from gputriage.backends.kubernetes.workloads.pod_groups import KAI_GROUPS
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message
 from gputriage.evidence.placement import LabelRule, Pin
 from gputriage.model.reasons import Gate, Reason
 
-GROUPS: View[Row] = View("scheduling.run.ai", "podgroups", trimmed)
 QUEUES: View[Row] = View("scheduling.run.ai", "queues", trimmed, is_namespaced=False)
 
 _QUEUE_LABEL = "kai.scheduler/queue"
@@ -27,7 +27,7 @@ _RESOURCES = {NVIDIA_GPU: ("gpu", 1), "cpu": ("cpu", 1e-3), "memory": ("memory",
 
 
 async def hold(work: Work, survey: Survey) -> None:
-    group = await gangs.group_of(work, GROUPS, survey)
+    group = await gangs.group_of(work, KAI_GROUPS, survey)
     # A PodGroup takes its top owner's labels, and its pods do not.
     labelled = (group, *(ask.row for ask in work.asks[:1]))
     shard = next(
@@ -164,4 +164,4 @@ async def _what_it_says(work: Work, group: Row, survey: Survey) -> None:
         work.tried_at(event.time)
 
 
-GATE = GateReader(hold, reads=(GROUPS, QUEUES), foresee=foresee)
+GATE = GateReader(hold, reads=(KAI_GROUPS, QUEUES), foresee=foresee)

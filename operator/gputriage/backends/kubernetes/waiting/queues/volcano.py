@@ -9,35 +9,28 @@ from gputriage.backends.kubernetes.cache.views import View, trimmed
 from gputriage.backends.kubernetes.conditions import changed, condition, from_condition
 from gputriage.backends.kubernetes.control_plane.components import VOLCANO
 from gputriage.backends.kubernetes.kinds.volcano import VOLCANO_JOB
-from gputriage.backends.kubernetes.pods.pod import owner_of
 from gputriage.backends.kubernetes.pods.requests import amounts
 from gputriage.backends.kubernetes.waiting.queues import gangs
 from gputriage.backends.kubernetes.waiting.work import GateReader, Work
+from gputriage.backends.kubernetes.workloads.pod_groups import (
+    VOLCANO_GROUPS,
+    groups_in_a_queue,
+    is_pending,
+)
 from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Reading
 from gputriage.model.reasons import Gate, PendingClass, Reason
 
-GROUPS: View[Row] = View("scheduling.volcano.sh", "podgroups", trimmed)
 QUEUES: View[Row] = View("scheduling.volcano.sh", "queues", trimmed, is_namespaced=False)
 
 _QUEUE_ANNOTATION = "scheduling.volcano.sh/queue-name"
-
-
-async def groups_in_a_queue(survey: Survey) -> dict[str, Row]:
-    """The queued PodGroups by owner. Controllers create no pods while a PodGroup is Pending."""
-    groups = (each for each in await survey.read(GROUPS) or () if _is_pending(each))
-    return {owner.uid: group for group in groups if (owner := owner_of(group))}
-
-
-def _is_pending(group: Row) -> bool:
-    return wire.text(group, "status", "phase") in ("", "Pending")
 
 
 async def hold(work: Work, survey: Survey) -> None:
     if work.gate:
         return
     if work.pods:
-        group = await gangs.group_of(work, GROUPS, survey)
+        group = await gangs.group_of(work, VOLCANO_GROUPS, survey)
     else:
         queued = await survey.derived(groups_in_a_queue)
         group = next(filter(None, map(queued.get, work.family.uids)), None)
@@ -74,7 +67,7 @@ async def foresee(work: Work, manifest: Row, survey: Survey) -> None:
 
 async def _queue(work: Work, group: Row, survey: Survey) -> None:
     name = wire.text(group, "spec", "queue")
-    least = wire.dig(group, "spec", "minResources") if _is_pending(group) else None
+    least = wire.dig(group, "spec", "minResources") if is_pending(group) else None
     queues = await survey.named(QUEUES)
     if queues is None:
         work.could_not_read(survey.gaps[QUEUES])
@@ -103,7 +96,7 @@ async def _what_it_says(work: Work, group: Row, survey: Survey) -> None:
     refusals = [
         e.message for e in events if e.message.code == "Unschedulable" and not e.message.warning
     ]
-    for refusal in refusals[:1] if _is_pending(group) else ():
+    for refusal in refusals[:1] if is_pending(group) else ():
         work.hold(Gate.QUEUE, VOLCANO)
         if "quota" in refusal.text:
             work.state(Reading(PendingClass.SPEC, Reason.OVER_QUOTA, passes=True), refusal)
@@ -122,4 +115,4 @@ async def _what_it_says(work: Work, group: Row, survey: Survey) -> None:
         work.tried_at(changed(refused))
 
 
-GATE = GateReader(hold, reads=(GROUPS, QUEUES), foresee=foresee)
+GATE = GateReader(hold, reads=(VOLCANO_GROUPS, QUEUES), foresee=foresee)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from gputriage.evidence.jobs import ContainerRole, Job, JobPod, PodReport
+from gputriage.evidence.jobs import NEVER_RAN, ContainerRole, Job, JobPod, PodReport
 from gputriage.evidence.messages import Message
 from gputriage.model.findings import Gap
 from gputriage.model.job_result import QueueResult
@@ -21,8 +21,6 @@ from gputriage.questions.job.judge.startup.stage import Stage, for_how_long, its
 from gputriage.rules.wording import count
 
 _NOTHING_SAID = Stage(Reason.STARTING, "it is being prepared")
-# How the runtimes report a container that they could not start.
-NEVER_RAN = ("StartError", "ContainerCannotRun")
 _RETRIES_TAKE = timedelta(minutes=2)
 
 

@@ -9,6 +9,7 @@ from importlib.resources import files
 
 import yaml
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import Job, JobPod
 from gputriage.evidence.messages import Message
 from gputriage.model.base import Model
@@ -70,12 +71,12 @@ _KNOWN_ELSEWHERE = (
     Reason.DEVICE_ERROR,
 )
 # An image or host may be called anything, such as rate-limiter or forbidden-city.
-_NAMES_AND_ADDRESSES = re.compile(r'"[^" ]*"|\S*\w[./]\S*/\S+')
-_NAMED_IMAGE = re.compile(r'image "([\w./:@-]{1,300})"')
-_NAMED_VOLUME = re.compile(r'for volume "([\w.-]{1,253})"')
-_MISSING_PULL_SECRETS = re.compile(r"retrieve some image pull secrets \(([\w., -]{1,300})\)")
+_NAMES_AND_ADDRESSES = lazy_re.compile(r'"[^" ]*"|\S*\w[./]\S*/\S+')
+_NAMED_IMAGE = lazy_re.compile(r'image "([\w./:@-]{1,300})"')
+_NAMED_VOLUME = lazy_re.compile(r'for volume "([\w.-]{1,253})"')
+_MISSING_PULL_SECRETS = lazy_re.compile(r"retrieve some image pull secrets \(([\w., -]{1,300})\)")
 # The kubelet repeats the container's state in an Event, which adds nothing.
-_ONLY_A_STATE = re.compile(r'Error: \w+|Back-off pulling image "[^"]*"|')
+_ONLY_A_STATE = lazy_re.compile(r'Error: \w+|Back-off pulling image "[^"]*"|')
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import ContainerRole, PodReport
 from gputriage.evidence.messages import Message
 from gputriage.evidence.serving import USUAL_START_BUDGET
@@ -24,17 +25,19 @@ LOADING = {
     ServerPhase.LOADING_WEIGHTS: "loading its model",
     ServerPhase.WARMING_UP: "warming up",
 }
-_LISTENS = re.compile(
+_LISTENS = lazy_re.compile(
     r"(?:listening|running|serving|started|starting)\b[^\n]{0,60}?"
     r"(?:\bport\(?s?\)?[ :=]+|(?:(?P<local>127\.0\.0\.1|localhost)|0\.0\.0\.0|\[::\]|\*| ):)"
     r"(?P<port>\d{2,5})\b",
     re.IGNORECASE,
 )
-_SIDE_PORT = re.compile(r"metrics|prometheus|pprof|profiler|debugger", re.IGNORECASE)
-_STATUS_CODE = re.compile(r"HTTP probe failed with statuscode: (\d{3})")
-_MISSING_COMMAND = re.compile(r"executable file not found|: command not found|exec: .*no such file")
-_HUNG_UP = re.compile(r": EOF$|connection reset by peer")
-_TIMED_OUT = re.compile(r"deadline exceeded|Client\.Timeout|i/o timeout|timed out|^timeout: ")
+_SIDE_PORT = lazy_re.compile(r"metrics|prometheus|pprof|profiler|debugger", re.IGNORECASE)
+_STATUS_CODE = lazy_re.compile(r"HTTP probe failed with statuscode: (\d{3})")
+_MISSING_COMMAND = lazy_re.compile(
+    r"executable file not found|: command not found|exec: .*no such file"
+)
+_HUNG_UP = lazy_re.compile(r": EOF$|connection reset by peer")
+_TIMED_OUT = lazy_re.compile(r"deadline exceeded|Client\.Timeout|i/o timeout|timed out|^timeout: ")
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
+from gputriage import lazy_re
 from gputriage.evidence.jobs import Job, JobPod, PodReport
 from gputriage.evidence.messages import Message
 from gputriage.logs.parse.server_phases import ServerPhase, server_phase_in
@@ -21,7 +22,7 @@ STEP_IN_WORDS = {
 }
 # The first match wins.
 _STEPS = [
-    (re.compile(pattern, re.IGNORECASE), reason)
+    (lazy_re.compile(pattern, re.IGNORECASE), reason)
     for pattern, reason in (
         (r"^pulling image", Reason.PULLING_IMAGE),
         (r"(started|created) container|container (started|created)|WaitingForRun|\bpulled\b"
@@ -34,11 +35,11 @@ _STEPS = [
     )
 ]  # fmt: skip
 # These events only name a pod, a node or a service, and describe no start-up step.
-_ONLY_NAMES = re.compile(r"successfully assigned|created (?:pod|service|job)", re.IGNORECASE)
-_NAMED_FOR_A_DOWNLOAD = re.compile(
+_ONLY_NAMES = lazy_re.compile(r"successfully assigned|created (?:pod|service|job)", re.IGNORECASE)
+_NAMED_FOR_A_DOWNLOAD = lazy_re.compile(
     r"storage-initializer|(?:model|dataset)-(?:initializer|puller|loader)|download|fetch"
 )
-_PERCENT = re.compile(r"(?<![\d.])(100|\d{1,2})(?:\.\d+)?%")
+_PERCENT = lazy_re.compile(r"(?<![\d.])(100|\d{1,2})(?:\.\d+)?%")
 _LINES_WITH_A_BAR = 3
 
 

@@ -1,9 +1,9 @@
 """The waits that follow one of Kueue's evictions: a deactivation, a backoff, or a slow victim."""
 
-import re
 from collections import defaultdict
 from datetime import datetime
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.conditions import condition, from_condition
@@ -22,7 +22,7 @@ from gputriage.model.reasons import PendingClass, Reason
 from gputriage.rules.waiting.phrases import quoted
 from gputriage.rules.wording import count, listing, span
 
-_PREEMPTING_JOB = re.compile(r"JobUID: ([^\s)]+)\)")
+_PREEMPTING_JOB = lazy_re.compile(r"JobUID: ([^\s)]+)\)")
 
 
 def deactivation(work: Work, workload: Row) -> None:

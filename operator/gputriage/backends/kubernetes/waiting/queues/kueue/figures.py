@@ -1,8 +1,8 @@
 """The quota figures that explain whether a demand fits, held against Kueue's own words."""
 
-import re
 from collections.abc import Sequence
 
+from gputriage import lazy_re
 from gputriage.backends.kubernetes.waiting.queues.kueue.demand import DemandPart, QueueDemand
 from gputriage.backends.kubernetes.waiting.queues.kueue.requests import SetRequest
 from gputriage.backends.kubernetes.waiting.work import Work
@@ -15,8 +15,8 @@ from gputriage.rules.waiting.phrases import figure
 from gputriage.rules.waiting.quota_tree import TOLERANCE, QuotaTree, added
 from gputriage.rules.wording import listing
 
-_IN_USE = re.compile(r"unused quota for (\S+) in flavor ([-.\w]+),")
-_TOO_LARGE = re.compile(
+_IN_USE = lazy_re.compile(r"unused quota for (\S+) in flavor ([-.\w]+),")
+_TOO_LARGE = lazy_re.compile(
     r"insufficient quota for (\S+) in flavor ([-.\w]+), [^,>]*> maximum capacity \(([^)]+)\)"
 )
 

@@ -64,18 +64,16 @@ from gputriage.rules.waiting.phrases import quoted
 from gputriage.rules.waiting.quota import shortages
 
 
-async def workload_of(uids: Sequence[str], survey: Survey) -> Row | None:
-    workloads = await survey.derived(kueue_workloads.by_owner)
-    return next(filter(None, map(workloads.get, uids)), None)
-
-
 async def hold(work: Work, survey: Survey) -> None:
     is_gated = any(name.startswith(GROUP) for name in work.scheduling_gates())
     if not (is_gated or work.is_suspended):
         if work.pods and QUEUE_LABEL in work.family.top.labels:
             await aftermath.slow_victims(work, survey)
         return
-    workload, label = await workload_of(work.uids, survey), work.family.top.labels.get(QUEUE_LABEL)
+    workload, label = (
+        await kueue_workloads.workload_of(work.uids, survey),
+        work.family.top.labels.get(QUEUE_LABEL),
+    )
     if workload is None:
         if (label or is_gated) and await survey.store.api.has_group(GROUP):
             await _without_a_workload(work, label or "", survey)

@@ -1,13 +1,13 @@
 """The Workloads that wait in each ClusterQueue, in the order in which Kueue tries them."""
 
 import math
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Named, Survey
 from gputriage.backends.kubernetes.conditions import condition, from_condition
@@ -48,7 +48,7 @@ from gputriage.backends.wire import Row
 from gputriage.evidence.messages import Message
 
 # Kueue sets these aside even under StrictFIFO.
-_SET_ASIDE = re.compile(r"ClusterQueue selector")
+_SET_ASIDE = lazy_re.compile(r"ClusterQueue selector")
 
 Rank = tuple[float, float, datetime, bool, str]
 

@@ -2,6 +2,7 @@
 
 import re
 
+from gputriage import lazy_re
 from gputriage.backends.kubernetes.waiting.work import WILL_NOT_HELP
 from gputriage.evidence.messages import Message, Reading
 from gputriage.model.reasons import PendingClass, Reason
@@ -10,7 +11,7 @@ from gputriage.rules.waiting.phrases import quoted
 SPEC, CAPACITY, OTHER = PendingClass.SPEC, PendingClass.CAPACITY, PendingClass.UNCLASSIFIED
 
 AWAITS_READY_PODS = "PodsReady condition"
-_PASSED_OVER = re.compile(
+_PASSED_OVER = lazy_re.compile(
     r'[Ff]lavor "?([-.\w]+)"? (?:does|supports|not|information)|taint [^,]* in flavor ([-.\w]+)'
 )
 

@@ -6,11 +6,11 @@ slices tie the pods to each other.
 """
 
 import json
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.survey import Named, Survey
 from gputriage.backends.kubernetes.pods.requests import equal_to
@@ -24,8 +24,8 @@ from gputriage.evidence.placement import LabelRule, Pin, Together
 from gputriage.model.reasons import Reason
 from gputriage.rules.wording import listing
 
-_REFUSAL = re.compile(r"allows to fit only|doesn't allow to fit")
-_PODS_THAT_FIT = re.compile(r"allows to fit only (\d{1,9}) out of \d+ pod")
+_REFUSAL = lazy_re.compile(r"allows to fit only|doesn't allow to fit")
+_PODS_THAT_FIT = lazy_re.compile(r"allows to fit only (\d{1,9}) out of \d+ pod")
 # Each slice is tried as a kind of pod of its own, which costs a pass over the nodes.
 _MOST_SLICES = 32
 

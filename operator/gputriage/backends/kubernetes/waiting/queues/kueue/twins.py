@@ -1,8 +1,8 @@
 """Kueue judges one of several identical Workloads in a ClusterQueue, and passes over the rest."""
 
 import json
-import re
 
+from gputriage import lazy_re
 from gputriage.backends import wire
 from gputriage.backends.kubernetes.cache.events import LONG_AGO
 from gputriage.backends.kubernetes.conditions import from_condition
@@ -24,7 +24,9 @@ _OF_A_POD = (
     "resourceClaims",
 )
 # Only a failure to fit is carried over. Other reasons are about one Workload or its namespace.
-_DOES_NOT_FIT = re.compile(r"couldn't assign flavors(?!.*Pending the (?:preemption|migration))")
+_DOES_NOT_FIT = lazy_re.compile(
+    r"couldn't assign flavors(?!.*Pending the (?:preemption|migration))"
+)
 
 
 def _shape(workload: Row) -> str:
