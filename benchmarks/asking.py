@@ -1,5 +1,6 @@
-"""`kubectl triage` with no operator, against the kubectl commands that it stands in for."""
+"""`kubectl triage`, against the kubectl commands that it stands in for."""
 
+import contextlib
 import re
 import statistics
 import subprocess
@@ -10,14 +11,16 @@ from functools import partial
 
 from benchmarks.rig import Row
 from hack.cluster import ROOT, LoopbackCluster
-from tests.support.kubernetes import Objects
+from hack.operator_process import OperatorProcess
+from tests.support.kubernetes import BACKEND, Objects
 from tests.support.scheduler import start_as_a_kubelet
 from tests.support.showcase import showcase, typed
 
-_ROUNDS = 7
+_ROUNDS = 15
 _HELP_SECONDS = 0.5
 _NODES, _PODS = 250, 5000
 _FAILED = "kubectl triage job/bert-tune -n nlp"
+_BY_HAND = ("kubectl describe pod bert-tune-1 -n nlp", "kubectl logs bert-tune-1 -n nlp")
 _QUEUED = "kubectl triage job/llama-sft -n nlp"
 # What a distributed training pod has, beside its request.
 _VARIABLES = ("MASTER_ADDR", "MASTER_PORT", "WORLD_SIZE", "RANK", "NCCL_DEBUG", "PYTHONUNBUFFERED")
@@ -42,9 +45,14 @@ def run() -> Iterator[Row]:
         def typing(*lines: str) -> Callable[[], None]:
             return partial(_type, cluster, lines)
 
-        by_hand = ("kubectl describe pod bert-tune-1 -n nlp", "kubectl logs bert-tune-1 -n nlp")
-        work = "A failed job, against `kubectl describe pod` and `kubectl logs`"
-        yield _ratio(work, typing(_FAILED), typing(*by_hand), 7)
+        against = "against `kubectl describe pod` and `kubectl logs`"
+        yield _ratio(
+            f"A failed job with no operator, {against}", typing(_FAILED), typing(*_BY_HAND), 6
+        )
+        with _operator(cluster):
+            assert "Answered by the operator" in typed(_FAILED, cluster.kubeconfig).stdout
+            work = f"A failed job through the operator, {against}"
+            yield _ratio(work, typing(_FAILED), typing(*_BY_HAND), 4)
 
         few = _reads(cluster, typing(_FAILED))
         _fill(cluster)
@@ -54,6 +62,16 @@ def run() -> Iterator[Row]:
 
         work = f"A queued job among {_PODS:,} pods, against `kubectl get pods -A -o json`"
         yield _ratio(work, typing(_QUEUED), typing("kubectl get pods -A -o json"), 0.5)
+
+
+@contextlib.contextmanager
+def _operator(cluster: LoopbackCluster) -> Iterator[None]:
+    cluster.install_crds()
+    cluster.kubectl("create", "namespace", "gputriage")
+    cluster.apply(BACKEND | {"spec": {"kubernetes": {}}})
+    with OperatorProcess(cluster.kubeconfig, "gputriage").wait_ready():
+        yield
+    cluster.kubectl("delete", "-f", ROOT / "crds")
 
 
 def _type(cluster: LoopbackCluster, lines: tuple[str, ...]) -> None:

@@ -9,6 +9,7 @@ from gputriage import registry
 from gputriage.engine.status import fingerprint, next_status, subjects_of
 from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.grant import Grant
+from gputriage.model.on_use import OnUse
 from gputriage.model.request import DiagnosisRequest, RequestSpec, question_keys
 from gputriage.model.status import Answer, Diagnosis, RequestStatus
 from gputriage.questions.blocks import Block, Figure
@@ -75,7 +76,7 @@ def outputs(question, request):
         sheet = question.sheet(status, result)
         assert all(len(row) == len(sheet.columns) for row in sheet.rows)
     samples = {}
-    for gauge in question.series([request], datetime.now(UTC)):
+    for gauge in question.answerer.series([request], datetime.now(UTC)):
         assert len({tuple(labels) for labels, _ in gauge.samples}) == len(gauge.samples)
         for labels, value in gauge.samples:
             assert len(labels) == len(gauge.labels)
@@ -97,7 +98,7 @@ def test_a_question_is_typed_as_its_fields_are(question):
     target, result = get_args(type(question).__orig_bases__[0])
     assert target is question.target_type
     assert RequestSpec.model_fields[question.key].annotation == target | None
-    assert Answer.model_fields[question.key].annotation == result | None
+    assert Answer.model_fields[question.key].annotation == OnUse[result] | None
     lists = {f"{question.key}.{field.alias}" for field in result.model_fields.values()}
     assert {
         ".".join(path.split(".")[:2]) for path in (*question.caps, *question.truncated_last)
@@ -128,7 +129,7 @@ async def test_a_namespace_with_no_rule_is_refused_before_any_read(question, ben
 async def test_the_access_that_a_question_states_is_enough_and_another_projects_is_not(
     question, platform, bench, asked
 ):
-    need = question.needs(question.target(asked.spec))
+    need = question.answerer.needs(question.target(asked.spec))
     rule = {"namespaces": ["tenant"], "cluster": need.cluster, "projects": [platform.project]}
     allowed = await ask(bench, asked, rule)
     assert allowed.status.has_answer

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import re
 import sys
 from typing import Annotated
@@ -69,6 +70,8 @@ def collect_garbage_less_often() -> None:
 
 def _start(program: typer.Typer, name: str) -> None:
     collect_garbage_less_often()
+    # Pydantic would search every installed package for plugins, which could see any secret.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Platforms' text can be in any script, whatever the locale.
         sys.stdout.reconfigure(errors="replace")

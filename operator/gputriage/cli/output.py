@@ -1,38 +1,41 @@
-"""Prints answers in the format that was asked for."""
+"""Prints answers in the format that was asked for.
+
+Rich and Jinja take a while to import, so each is imported only for the format that needs it.
+"""
 
 import contextlib
+import importlib
 import json
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
 import yaml
-from rich.console import Console
 
 from gputriage.cli.options import Format
 from gputriage.cli.report.compose import compose, compose_with_children
 from gputriage.cli.report.markdown import as_markdown
 from gputriage.cli.report.pasting import Flags
 from gputriage.cli.report.spreadsheet import as_csv, what_csv_cannot_say
-from gputriage.cli.report.terminal import print_report
 from gputriage.model.request import DiagnosisRequest
 from gputriage.questions.blocks import Block, Footnote
 
-_WIDTH_WITHOUT_TERMINAL = 100
+
+def prepare_to_print(output: Format) -> None:
+    """Does the slow part of printing early, for a caller that has to wait anyway."""
+    if output is Format.TEXT:
+        importlib.import_module("gputriage.cli.report.terminal")
+    elif output is Format.HTML:
+        importlib.import_module("gputriage.cli.report.page")
 
 
 def print_as(output: Format, reports: Sequence[Sequence[Block]], document: object) -> None:
     if output is Format.TEXT:
-        console = Console(highlight=False)
-        if not console.is_terminal and "COLUMNS" not in os.environ:
-            console.width = _WIDTH_WITHOUT_TERMINAL
-        for index, report in enumerate(reports):
-            console.line(2 if index else 0)
-            print_report(report, console)
+        from gputriage.cli.report.terminal import print_reports
+
+        print_reports(reports)
     elif output is Format.MARKDOWN:
         sys.stdout.write("\n".join(map(as_markdown, reports)))
     elif output is Format.HTML:
-        # Jinja takes a while to import, and no other format needs it.
         from gputriage.cli.report.page import as_html
 
         _write_utf8(as_html(reports))
@@ -85,6 +88,12 @@ class _LiveText:
 @contextlib.contextmanager
 def spinner(text: Callable[[], str]) -> Iterator[None]:
     """On a terminal only. `text` is called for each frame."""
+    if not sys.stderr.isatty():
+        yield
+        return
+
+    from rich.console import Console
+
     console = Console(stderr=True, markup=False)
-    with console.status(_LiveText(text)) if console.is_terminal else contextlib.nullcontext():
+    with console.status(_LiveText(text)):
         yield

@@ -9,6 +9,7 @@ from gputriage.model.fit_result import FitResult
 from gputriage.model.history_result import HistoryResult
 from gputriage.model.job_result import JobResult
 from gputriage.model.nodes_result import NodesResult
+from gputriage.model.on_use import OnUse
 from gputriage.model.reasons import FINAL_VERDICTS, ReasonCode, Verdict
 from gputriage.model.usage_result import UsageResult
 from gputriage.model.watch_result import WatchResult
@@ -25,19 +26,19 @@ class Answer(Model):
     """The answer in a sentence."""
     as_of: Timestamp | None = None
     """When the evidence was read."""
-    cluster: ClusterResult | None = None
+    cluster: OnUse[ClusterResult] | None = None
     """The cluster and its pools."""
-    job: JobResult | None = None
+    job: OnUse[JobResult] | None = None
     """The job."""
-    watch: WatchResult | None = None
+    watch: OnUse[WatchResult] | None = None
     """The watched jobs and their problems."""
-    nodes: NodesResult | None = None
+    nodes: OnUse[NodesResult] | None = None
     """The health of the nodes."""
-    usage: UsageResult | None = None
+    usage: OnUse[UsageResult] | None = None
     """Who holds GPUs, and whether they use them."""
-    history: HistoryResult | None = None
+    history: OnUse[HistoryResult] | None = None
     """What happened over some days, and what it cost."""
-    fit: FitResult | None = None
+    fit: OnUse[FitResult] | None = None
     """Whether a workload would start."""
     findings: list[Finding] = []
     """Blockers, worst first, and then notes."""

@@ -22,6 +22,7 @@ from gputriage.transport.guard import GuardedResolver, is_loopback, refuse_metad
 from gputriage.transport.kube_login import KubeLogin
 from gputriage.transport.lanes import Lanes, Passage
 from gputriage.transport.reply import Reply
+from gputriage.transport.system_trust import system_trust
 from gputriage.transport.turns import Rate, Turns
 
 # A function, so that each attempt can be signed anew.
@@ -95,7 +96,7 @@ class Transport:
         else:
             self._session = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(
-                    ssl=tls or True, resolver=GuardedResolver(), limit=0
+                    ssl=tls or system_trust(), resolver=GuardedResolver(), limit=0
                 ),
                 headers=headers,
                 cookie_jar=aiohttp.DummyCookieJar(),

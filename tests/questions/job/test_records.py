@@ -13,10 +13,10 @@ from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import EVERYTHING, Grant
 from gputriage.model.reasons import Reason
 from gputriage.model.status import RequestStatus
-from gputriage.questions.job.question import JobQuestion
+from gputriage.questions.job.answerer import JobAnswerer
 from gputriage.questions.job.report import job_report
-from gputriage.questions.nodes.question import NodesQuestion
-from gputriage.questions.watch.question import WatchQuestion
+from gputriage.questions.nodes.answerer import NodesAnswerer
+from gputriage.questions.watch.answerer import WatchAnswerer
 from tests.backends.kubernetes.test_preemptions import rival, victims
 from tests.questions.job.test_attempts import ECC, OOM, alive, dead, ended, gave_up, raised, steps
 from tests.support.cluster import bench
@@ -84,12 +84,12 @@ class Memory:
 @pytest.fixture
 def memory(monkeypatch):
     made = Memory()
-    for question in (JobQuestion, WatchQuestion, NodesQuestion):
+    for answerer in (JobAnswerer, WatchAnswerer, NodesAnswerer):
 
-        def answer(self, target, run, real=question.answer):
+        def answer(self, target, run, real=answerer.answer):
             return real(self, target, made.around(run))
 
-        monkeypatch.setattr(question, "answer", answer)
+        monkeypatch.setattr(answerer, "answer", answer)
     return made
 
 

@@ -12,6 +12,7 @@ from gputriage.cli.asking.stored import read_stored
 from gputriage.cli.asking.through_operator import (
     NO_OPERATOR,
     OperatorDeclinedError,
+    Wait,
     ask_the_operator,
 )
 from gputriage.cli.certainty import qualify_stored
@@ -33,8 +34,7 @@ class Asker:
     """Answers one inquiry after another, and keeps its connections open between them."""
 
     place: Place
-    # How long to wait for the operator.
-    wait: float
+    wait: Wait
     local: bool = False
     save: str | None = None
     gave_a_stored_answer: bool = field(default=False, init=False)
@@ -109,7 +109,7 @@ class Asker:
         if name is None:
             return None
         try:
-            stored = await read_stored(kube, kube.namespace, name, self.wait)
+            stored = await read_stored(kube, kube.namespace, name, self.wait.seconds)
         except KubeError as error:
             if is_a_question:
                 return None
@@ -119,7 +119,7 @@ class Asker:
         if self.place.namespace is None:
             # The chart's checks, such as cluster-health, live beside the operator.
             with contextlib.suppress(KubeError):
-                stored = await read_stored(kube, installation.namespace, name, self.wait)
+                stored = await read_stored(kube, installation.namespace, name, self.wait.seconds)
         if stored is None:
             missing = f"the namespace {kube.namespace} has no DiagnosisRequest named {name}"
             raise CommandError(missing + _hint(inquiry))

@@ -10,7 +10,7 @@ from gputriage.model.request import DiagnosisRequest
 from gputriage.model.validation import describe_error
 from gputriage.transport.kube_client import REQUESTS, Kube
 
-_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.05, 0.3
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.015, 0.3
 
 
 async def read_stored(
@@ -30,5 +30,5 @@ async def read_stored(
         if (is_current and not request.awaits_a_rerun) or time.monotonic() >= deadline:
             return request
         await asyncio.sleep(pause)
-        pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
+        pause = min(pause * 1.2, _LONGEST_PAUSE_SECONDS)
     return None

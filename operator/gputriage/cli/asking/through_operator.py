@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import secrets
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
 
 from gputriage.cli.asking.inquiry import Inquiry
 from gputriage.cli.asking.installation import Installation
@@ -28,6 +29,13 @@ _WORTH_A_LOCAL_TRY = (Reason.ACCESS_DENIED, Reason.BACKEND_NOT_FOUND, Reason.JOB
 _VENDOR_PLATFORMS = [each.key for each in PLATFORMS if not each.is_native]
 
 
+class Wait(NamedTuple):
+    """How long to wait for the operator, and what to do while it works."""
+
+    seconds: float
+    meanwhile: Callable[[], None] = lambda: None
+
+
 class OperatorDeclinedError(Exception):
     def __init__(self, why: str, answer: DiagnosisRequest | None = None) -> None:
         super().__init__(why)
@@ -39,7 +47,7 @@ class _UnansweredError(OperatorDeclinedError):
 
 
 async def ask_the_operator(
-    kube: Kube, inquiry: Inquiry, installation: Installation, wait: float
+    kube: Kube, inquiry: Inquiry, installation: Installation, wait: Wait
 ) -> DiagnosisRequest:
     """Asks from the operator's own namespace if the user may, since requests there see everything."""
     namespaces = [installation.namespace, kube.namespace]
@@ -64,7 +72,7 @@ async def ask_the_operator(
 
 
 async def _ask_from(
-    namespace: str, kube: Kube, inquiry: Inquiry, installation: Installation, wait: float
+    namespace: str, kube: Kube, inquiry: Inquiry, installation: Installation, wait: Wait
 ) -> DiagnosisRequest:
     backend, checks = installation.backend_name, installation.checks
     guesses, answer = [], None
@@ -85,7 +93,7 @@ async def _ask_from(
 
 
 async def _first_found(
-    kube: Kube, namespace: str, requests: Sequence[DiagnosisRequest], wait: float
+    kube: Kube, namespace: str, requests: Sequence[DiagnosisRequest], wait: Wait
 ) -> DiagnosisRequest:
     answers = []
     for request in requests:
@@ -96,7 +104,7 @@ async def _first_found(
 
 
 async def _ask(
-    kube: Kube, namespace: str, request: DiagnosisRequest, wait: float
+    kube: Kube, namespace: str, request: DiagnosisRequest, wait: Wait
 ) -> DiagnosisRequest:
     # Named here, so that it can be deleted even if the reply to its creation is lost.
     name = f"ask-{request.metadata.name}-{secrets.token_hex(4)}"
@@ -110,7 +118,8 @@ async def _ask(
     creation = asyncio.create_task(kube.create(REQUESTS, namespace, body))
     try:
         await asyncio.shield(creation)
-        answered = await read_stored(kube, namespace, name, wait)
+        wait.meanwhile()
+        answered = await read_stored(kube, namespace, name, wait.seconds)
     except KubeError as error:
         if error.status in (None, 401):
             raise
@@ -118,7 +127,7 @@ async def _ask(
     finally:
         await _delete(kube, namespace, name, creation)
     if not (answered and answered.status.verdict):
-        raise _UnansweredError(f"it gave no answer in {wait:g}s")
+        raise _UnansweredError(f"it gave no answer in {wait.seconds:g}s")
     return answered.annotated({ANSWERED_BY_ANNOTATION: "operator"})
 
 

@@ -87,12 +87,18 @@ def ask(
     show that --fail-on is not met. With --until, 1 means that the job failed or will never start,
     and 3 that the time ran out.
     """
+    from gputriage.transport.system_trust import import_aiohttp_without_them
+
+    import_aiohttp_without_them()
+
     from gputriage.cli.asking.conversation import answer_and_print, follow_and_print
     from gputriage.cli.asking.inquiry import Inquiry, may_be_a_dry_run, words_of
     from gputriage.cli.asking.place import Place
     from gputriage.cli.asking.routes import Asker
     from gputriage.cli.asking.settings import duration_of
+    from gputriage.cli.asking.through_operator import Wait
     from gputriage.cli.given_files import read_given
+    from gputriage.cli.output import prepare_to_print
 
     if timeout is not None and until is None:
         raise CommandError("--timeout is for --until; to wait longer for the operator, use --wait")
@@ -118,7 +124,7 @@ def ask(
         as_groups=as_groups or (),
         as_uid=as_uid,
     )
-    asker = Asker(place, wait, local, save)
+    asker = Asker(place, Wait(wait, lambda: prepare_to_print(output)), local, save)
     if until:
         limit = None if timeout is None else duration_of("--timeout", timeout)
         raise typer.Exit(follow_and_print(asker, inquiry, output, until, limit))

@@ -1,5 +1,6 @@
 """Prints a report. Rich adds colour on a terminal only."""
 
+import os
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -19,7 +20,7 @@ from gputriage.questions.blocks import (
 )
 from gputriage.redaction import clean
 
-_NARROWEST_TEXT = 20
+_WIDTH_WITHOUT_TERMINAL, _NARROWEST_TEXT = 100, 20
 _STYLES = {
     **dict.fromkeys(("STUCK", "HUNG", "FAILED", "Critical"), "bold red"),
     **dict.fromkeys(("DEGRADED", "QUEUED", "Warning"), "yellow"),
@@ -31,6 +32,15 @@ _STYLES = {
 def _text(words: str, style: str = "") -> Text:
     # A stored status can hold any text, so it is cleaned again here.
     return Text(clean(words, 2048), style=style or _STYLES.get(words, ""))
+
+
+def print_reports(reports: Sequence[Sequence[Block]]) -> None:
+    console = Console(highlight=False)
+    if not console.is_terminal and "COLUMNS" not in os.environ:
+        console.width = _WIDTH_WITHOUT_TERMINAL
+    for index, report in enumerate(reports):
+        console.line(2 if index else 0)
+        print_report(report, console)
 
 
 def print_report(blocks: Sequence[Block], console: Console) -> None:

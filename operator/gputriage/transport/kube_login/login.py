@@ -16,6 +16,7 @@ from gputriage.transport.kube_login.identity import Identity, identity_for
 from gputriage.transport.kube_login.proxies import proxy_for
 from gputriage.transport.kube_login.target import Impersonation, LoginTarget, choose, files_named
 from gputriage.transport.reply import Reply
+from gputriage.transport.system_trust import system_trust
 
 # A failed login is remembered this long, so that queued calls do not each open a browser.
 _RETRY_SECONDS = 5
@@ -119,6 +120,8 @@ class KubeLogin:
         if self._identity.tls:
             settings["ssl"] = self._identity.tls
             settings["server_hostname"] = cluster.tls_server_name or None
+        elif self.proxy and self.proxy.scheme == "https":
+            settings["ssl"] = system_trust()
         if self.proxy and not self.proxy.scheme.startswith("socks"):
             # The password goes in a header, because aiohttp's errors quote the proxy's address.
             settings["proxy"] = self.proxy.with_user(None)
