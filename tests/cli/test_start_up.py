@@ -75,6 +75,8 @@ def test_every_pattern_that_is_compiled_on_use_compiles():
     for module in pkgutil.walk_packages(gputriage.__path__, "gputriage."):
         if not module.name.endswith("__main__"):
             importlib.import_module(module.name)
+    # A command that ran in this process has frozen them, which hides them from the list.
+    gc.unfreeze()
     patterns = [each for each in gc.get_objects() if type(each) is lazy_re.LazyPattern]
     assert len(patterns) > 300
     assert all(each.compiled.pattern == each.pattern for each in patterns)

@@ -12,7 +12,7 @@ from gputriage.cli.asking.stored import read_stored
 from gputriage.cli.asking.through_operator import (
     NO_OPERATOR,
     OperatorDeclinedError,
-    Wait,
+    OperatorWait,
     ask_the_operator,
 )
 from gputriage.cli.certainty import qualify_stored
@@ -34,7 +34,7 @@ class Asker:
     """Answers one inquiry after another, and keeps its connections open between them."""
 
     place: Place
-    wait: Wait
+    wait: OperatorWait
     local: bool = False
     save: str | None = None
     gave_a_stored_answer: bool = field(default=False, init=False)

@@ -29,7 +29,7 @@ _WORTH_A_LOCAL_TRY = (Reason.ACCESS_DENIED, Reason.BACKEND_NOT_FOUND, Reason.JOB
 _VENDOR_PLATFORMS = [each.key for each in PLATFORMS if not each.is_native]
 
 
-class Wait(NamedTuple):
+class OperatorWait(NamedTuple):
     """How long to wait for the operator, and what to do while it works."""
 
     seconds: float
@@ -47,7 +47,7 @@ class _UnansweredError(OperatorDeclinedError):
 
 
 async def ask_the_operator(
-    kube: Kube, inquiry: Inquiry, installation: Installation, wait: Wait
+    kube: Kube, inquiry: Inquiry, installation: Installation, wait: OperatorWait
 ) -> DiagnosisRequest:
     """Asks from the operator's own namespace if the user may, since requests there see everything."""
     namespaces = [installation.namespace, kube.namespace]
@@ -72,7 +72,7 @@ async def ask_the_operator(
 
 
 async def _ask_from(
-    namespace: str, kube: Kube, inquiry: Inquiry, installation: Installation, wait: Wait
+    namespace: str, kube: Kube, inquiry: Inquiry, installation: Installation, wait: OperatorWait
 ) -> DiagnosisRequest:
     backend, checks = installation.backend_name, installation.checks
     guesses, answer = [], None
@@ -93,7 +93,7 @@ async def _ask_from(
 
 
 async def _first_found(
-    kube: Kube, namespace: str, requests: Sequence[DiagnosisRequest], wait: Wait
+    kube: Kube, namespace: str, requests: Sequence[DiagnosisRequest], wait: OperatorWait
 ) -> DiagnosisRequest:
     answers = []
     for request in requests:
@@ -104,7 +104,7 @@ async def _first_found(
 
 
 async def _ask(
-    kube: Kube, namespace: str, request: DiagnosisRequest, wait: Wait
+    kube: Kube, namespace: str, request: DiagnosisRequest, wait: OperatorWait
 ) -> DiagnosisRequest:
     # Named here, so that it can be deleted even if the reply to its creation is lost.
     name = f"ask-{request.metadata.name}-{secrets.token_hex(4)}"

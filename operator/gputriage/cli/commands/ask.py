@@ -96,7 +96,7 @@ def ask(
     from gputriage.cli.asking.place import Place
     from gputriage.cli.asking.routes import Asker
     from gputriage.cli.asking.settings import duration_of
-    from gputriage.cli.asking.through_operator import Wait
+    from gputriage.cli.asking.through_operator import OperatorWait
     from gputriage.cli.given_files import read_given
     from gputriage.cli.output import prepare_to_print
 
@@ -124,7 +124,7 @@ def ask(
         as_groups=as_groups or (),
         as_uid=as_uid,
     )
-    asker = Asker(place, Wait(wait, lambda: prepare_to_print(output)), local, save)
+    asker = Asker(place, OperatorWait(wait, lambda: prepare_to_print(output)), local, save)
     if until:
         limit = None if timeout is None else duration_of("--timeout", timeout)
         raise typer.Exit(follow_and_print(asker, inquiry, output, until, limit))

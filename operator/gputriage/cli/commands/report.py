@@ -37,7 +37,7 @@ def report(
     from gputriage.cli.asking.inquiry import Inquiry
     from gputriage.cli.asking.place import Place
     from gputriage.cli.asking.routes import Asker
-    from gputriage.cli.asking.through_operator import Wait
+    from gputriage.cli.asking.through_operator import OperatorWait
     from gputriage.model.reasons import Reason
     from gputriage.questions.words import Words
 
@@ -45,6 +45,6 @@ def report(
     place = Place(
         kubeconfig, context, namespace, as_user=as_user, as_groups=as_groups or (), as_uid=as_uid
     )
-    status = answer_and_print(Asker(place, Wait(wait)), [inquiry], output)[0].status
+    status = answer_and_print(Asker(place, OperatorWait(wait)), [inquiry], output)[0].status
     if status.verdict is None or status.reason == Reason.ANSWER_STALE:
         raise typer.Exit(ExitCode.NO_ANSWER)
