@@ -242,3 +242,10 @@ def test_an_exception_group_passes_on_the_exception_in_it():
     result = read(group)
     assert result.outcome == "Failed"
     assert result.findings[0].evidence[0].text.endswith("ValueError: bad shard")
+
+
+@pytest.mark.parametrize("count", ["{}/900", "{} of 900"])
+def test_a_count_towards_a_total_is_progress_and_no_heartbeat(count):
+    crash = crashed("MemoryError: Unable to allocate 3.91 GiB for an array")
+    assert is_in_doubt(read(crash, steps(1, 9, f"matched {count} queries")))
+    assert read(crash, steps(1, 9, "still alive at {}")).outcome == "Failed"

@@ -45,6 +45,7 @@ _TRIES_AGAIN = lazy_re.compile(
 LINES_OF_AN_EPILOGUE = 25
 _DEEP_INDENT = " " * 4
 _FIGURES = lazy_re.compile(r"\s*\d[\d.,:]*\s*")
+_COUNT_OF_A_TOTAL = lazy_re.compile(r"(?<![\d/.])(\d{1,12}) ?(?:/|of) ?(\d{1,12})(?![\d/.])")
 _WORD_OR_PERCENTAGE = lazy_re.compile(r"[^\W\d]{3}|\d%")
 _LONGEST_LINE = 300
 _KEPT_AFTER_AN_ENDING = 1 << 15
@@ -163,7 +164,13 @@ def _messages_by_kind(own: Iterable[_OwnLine]) -> dict[str, set[str]]:
 
 
 def _is_a_heartbeat(lines: Collection[str]) -> bool:
-    """Lines of one kind in which only one figure changes. A loop prints a count and a result."""
+    """Lines of one kind in which only one figure changes. A loop prints a count and a result.
+
+    A count towards a total is progress, even where no other figure changes.
+    """
+    counts = [found.groups() for each in lines if (found := _COUNT_OF_A_TOTAL.search(each))]
+    if len({done for done, _ in counts}) > 1 and len({total for _, total in counts}) == 1:
+        return False
     columns = zip(*map(_FIGURES.findall, lines), strict=False)
     return sum(len(set(column)) > 1 for column in columns) <= 1
 
