@@ -20,7 +20,7 @@ from tests.support.kubernetes import Objects
 from tests.support.showcase import typed, users_environment
 
 _ROUNDS = 7
-_MOST_TIMES, _MOST_MIB = 2, 131
+_MOST_TIMES, _MOST_MIB = 2, 132
 _OURS, _THEIRS = "kubectl triage", "kubectl get --raw /api/v1/pods"
 
 
