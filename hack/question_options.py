@@ -11,7 +11,7 @@ from gputriage.model.flags import flag_name, flagged_fields
 from gputriage.questions.base import Question
 from gputriage.registry import QUESTIONS
 
-_METAVARS = {Duration: "DURATION", int: "N"}
+_METAVARS = {Duration: "DURATION", int: "N", float: "N"}
 
 
 def question_options(questions: Sequence[Question[Any, Any]] = QUESTIONS) -> str:
@@ -34,14 +34,14 @@ def _flag(name: str, takers: Sequence[Question[Any, Any]]) -> dict[str, str]:
         meanings.add((_METAVARS.get(value_type(field), "NAME"), flag.help))
         default = flag.when_absent if field.default is None else str(field.default)
         if name in question.thresholds:
-            default = f"as the alerts or {default}"
+            default = f"{default} unless a periodic check sets another"
         word = question.words[0]
         words_by_default[default].append(f"{word}NAME" if word.endswith("/") else word)
     if len(meanings) > 1:
         raise ValueError(f"the questions that take {flag_name(name)} differ in its type or help")
     ((metavar, meaning),) = meanings
     uses = [
-        f"For {' and '.join(words)}" + (f", default {default}." if default else ".")
+        f"For {' and '.join(words)}" + (f", the default is {default}." if default else " only.")
         for default, words in words_by_default.items()
     ]
     return {"metavar": metavar, "help": " ".join([meaning, *uses])}

@@ -50,7 +50,7 @@ def test_a_bad_file_gets_one_line(lab):
 def test_the_report_fits_a_screen_and_has_no_colour_in_a_pipe(lab):
     report = diagnose(lab, request("a")).stdout
     assert report.startswith("STUCK")
-    assert "7 pending, 6 of them" in report
+    assert "7 are pending (6 were diagnosed)" in report
     assert len(report.splitlines()) <= 30
     assert "\x1b" not in report
 

@@ -38,9 +38,9 @@ def test_plain_numbers_and_strings_become_flags():
     assert json.loads(question_options([Sized])) == {
         "questions": {"size": "Whether it would run."},
         "flags": {
-            "gpus": {"metavar": "N", "help": "GPUs for each pod. For size."},
-            "pods": {"metavar": "N", "help": "How many pods. For size, default 1."},
-            "pool": {"metavar": "NAME", "help": "Only this pool. For size."},
+            "gpus": {"metavar": "N", "help": "GPUs for each pod. For size only."},
+            "pods": {"metavar": "N", "help": "How many pods. For size, the default is 1."},
+            "pool": {"metavar": "NAME", "help": "Only this pool. For size only."},
         },
     }
     fields = SizedTarget.model_fields

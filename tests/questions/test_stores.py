@@ -194,7 +194,7 @@ async def test_the_answers_say_what_is_not_known(prometheus):
         "publishes DCGM_FI_DEV_LAST_XID, a name that gputriage does not know"
         in messages["unknown-gauge"]
     )
-    assert "cleared only as its exporter restarted" in messages["exporter-replaced"]
+    assert "cleared only when its exporter restarted" in messages["exporter-replaced"]
     assert "idle for at least 3h to 24h" in usage.summary
 
 

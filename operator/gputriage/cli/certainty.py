@@ -75,7 +75,7 @@ def _without_a_source(request: DiagnosisRequest, gap: Gap) -> DiagnosisRequest:
     if status.verdict is not Verdict.HEALTHY:
         return request.annotated({UNPROVED_ANNOTATION: why})
     assert status.last_run_time
-    summary = f"{why}, and may show a fault. By the rest, {status.summary}"
+    summary = f"{why}, and may show a fault. Going by what was read, {status.summary}"
     return _withdrawn(request, Reason.EVIDENCE_MISSING, summary, status.last_run_time)
 
 

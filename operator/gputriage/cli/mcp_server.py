@@ -88,7 +88,7 @@ async def _about_a_log(arguments: dict[str, Any]) -> types.CallToolResult:
     log = _Log.model_validate(arguments)
     text = log.text
     if not text.replace("\0", "").strip():
-        return _refusal("text: is blank, and no log")
+        return _refusal("text: is blank; give the text of a log")
     result = await asyncio.to_thread(
         analyse, {"text": [text.removesuffix("\n") + "\n"]}, log.exit_code
     )

@@ -97,6 +97,8 @@ class Node:
     # Set by the rules for a node that is schedulable but proved faulty: the fault, as a clause.
     fault: str = ""
     fault_source: str = ""
+    # With a fault, `spare` has no GPUs. This is what the scheduler still takes to be spare.
+    spare_despite_fault: Mapping[str, float | None] | None = None
     managed: Managed | None = None
 
     # The remaining fields are set only on platforms that expose the whole Node object.

@@ -160,6 +160,15 @@ class UnfinishedJobs:
 
 
 @dataclass(frozen=True, slots=True)
+class FirstIdlenessReading:
+    """It finds only the jobs that are still idle, so earlier idle time is counted in part."""
+
+    taken: datetime
+    # No idle time before this is counted.
+    counts_from: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Totals:
     """The days that were asked for, of every project. A question must keep to the asker's own."""
 
@@ -173,3 +182,5 @@ class Totals:
     unfinished: tuple[UnfinishedJobs, ...] = ()
     open_incidents: tuple[Incident, ...] = ()
     gaps: Gaps = ()
+    # None if utilisation was never read, or was first read by a release that did not note it.
+    first_idleness_reading: FirstIdlenessReading | None = None

@@ -78,7 +78,8 @@ def _advice(cause: Cause, setting: Setting, may_quote: bool) -> str | None:
     if cause.hang and cause.reason in (Code.PEER_STALLED, Code.COLLECTIVE_TIMEOUT):
         if cause.pod:
             step = stacks_step(JobPod(cause.pod.name), setting)
-            return f"Find what it did after its last line. If it hangs again: {step[0].lower()}{step[1:]}"
+            look = "Check what that rank does after its last log line"
+            return f"{look}. If it hangs again: {step[0].lower()}{step[1:]}"
         return (
             "Run again with TORCH_NCCL_TRACE_BUFFER_SIZE=2000, TORCH_NCCL_DUMP_ON_TIMEOUT=1 and "
             "NCCL_DEBUG=INFO, and give every rank's dump and log to gputriage logs."

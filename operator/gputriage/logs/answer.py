@@ -113,7 +113,7 @@ def _of_a_hang(hang: Hang | None, dumps: Sequence[Lead], setting: Setting) -> li
     opening = "The dumps show a wait, and" if has_dumps else "No error was found. If the job hangs,"
     is_proved = any(lead.culprits for lead in dumps)
     pod = next((JobPod(each.pod) for each in hang.lead.culprits if each.pod), None)
-    step = "Find what that rank was doing at its last frame or line, and check its node."
+    step = "Check what that rank was doing at its last stack frame or log line, and check its node."
     return [
         Finding(
             reason=Reason.HUNG if is_proved else Reason.HANG_SUSPECTED,

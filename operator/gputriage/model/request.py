@@ -50,10 +50,10 @@ _PODS_HELP = "pods needs gpus too"
 _JOB_HELP = "set either id or name"
 _WORSE_THAN_DEGRADED = {Verdict.STUCK, Verdict.HUNG, Verdict.FAILED}
 
-PendingThreshold = Annotated[Duration, Flag("A wait counts after this long.")]
-HangThreshold = Annotated[Duration, Flag("Silence counts after this long.")]
+PendingThreshold = Annotated[Duration, Flag("Judge a workload once it has waited this long.")]
+HangThreshold = Annotated[Duration, Flag("Suspect a hang after this long with no output.")]
 Since = Annotated[Duration, Flag("How far back to look.")]
-_IDLE_FOR_HELP = "GPUs are idle after this long."
+_IDLE_FOR_HELP = "Call GPUs idle once they have gone unused for this long."
 
 
 class Target(SpecModel):
@@ -91,7 +91,7 @@ class JobTarget(Target):
     """Where to look for the name: a Run:ai project, a DLC workspace id or a namespace."""
     scenario: Annotated[
         Literal["Auto", "Queuing", "Failure", "Health"],
-        Flag("Also judge a job's Queuing, Failure or Health."),
+        Flag("Add an analysis, whatever the job's state: Queuing, Failure or Health."),
     ] = "Auto"
     """Which analysis to run. Auto follows the job's state, as the verdict always does."""
     hang_threshold: HangThreshold = Duration("30m")
@@ -175,16 +175,14 @@ class FitTarget(Target):
     project: str = Field(default="", max_length=253)
     """A Run:ai project, a DLC workspace id or a namespace. If empty, the manifest's namespace, or the
     one project that the asker may see."""
-    pool: Annotated[str, Flag("Try a dry run in this pool alone.")] = Field(
-        default="", max_length=253
-    )
+    pool: Annotated[str, Flag("Try only this pool.")] = Field(default="", max_length=253)
     """Try only this pool. If empty, every pool."""
-    gpus: Annotated[float | None, Flag("The GPUs of each pod of a dry run.")] = Field(
+    gpus: Annotated[float | None, Flag("How many GPUs each pod would ask for.")] = Field(
         default=None, ge=0.01, le=1024
     )
     """The GPUs of each pod. With neither this nor workload, the answer says what would start now in
     each pool."""
-    pods: Annotated[int | None, Flag("The pods of a dry run.", when_absent="1")] = Field(
+    pods: Annotated[int | None, Flag("How many pods would run together.", when_absent="1")] = Field(
         default=None, ge=1, le=4096
     )
     """How many such pods must run together. If absent, 1."""

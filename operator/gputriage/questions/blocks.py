@@ -32,6 +32,7 @@ class ReportSection:
 class Link:
     """A URL, printed unbroken on a line of its own so that it can be clicked."""
 
+    label: str
     url: str
 
 

@@ -21,16 +21,16 @@ def place_lines(queue: QueueResult) -> list[str]:
     if not (queue.position and queue.line_length):
         return []
     if queue.line_length == 1:
-        return ["nothing else waits"]
+        return ["nothing is ahead of it"]
     guess = ", going by priority and age" if queue.position_is_a_guess else ""
     return [f"number {queue.position} of {queue.line_length}{guess}"]
 
 
 def check_line(check: QuotaCheck) -> str:
-    line = f"{check.name} {'passed' if check.passed else 'FAILED'}"
+    line = f"{check.name} {'allows it' if check.passed else 'does not allow it'}"
     if check.used and check.limit:
-        line += f": {check.used} of {check.limit} {check.resource} used"
-    return line + (f", {check.gap} short" if check.gap else "")
+        line += f": {check.used} of {check.limit} {check.resource} in use"
+    return line + (f", and it needs {check.gap} more than is left" if check.gap else "")
 
 
 def in_the_way_section(
@@ -44,7 +44,7 @@ def in_the_way_section(
 
 
 def running_line(workload: RunningWorkload, now: datetime | None) -> str:
-    name = f"{workload.project}/{workload.name}" if workload.name else "another project's"
+    name = f"{workload.project}/{workload.name}" if workload.name else "another project's workload"
     if workload.is_ahead:
         return f"{name}: waits ahead of it in line"
     facts = []
@@ -60,7 +60,8 @@ def running_line(workload: RunningWorkload, now: datetime | None) -> str:
     if now and workload.since:
         facts.append(f"running for {span(now - workload.since)}")
     if now and workload.idle_since:
-        facts.append(f"idle for {span(now - workload.idle_since)}")
+        # The samples reach back only so far.
+        facts.append(f"idle for at least {span(now - workload.idle_since)}")
     if now and workload.ends_by and workload.ends_by > now:
         facts.append(f"ends within {span(workload.ends_by - now)}")
     return f"{name}: {', '.join(facts)}"

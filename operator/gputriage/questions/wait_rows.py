@@ -62,7 +62,7 @@ class LineAhead:
         message = _outcome(workloads, makes_room=found.makes_room)
         ahead = self.place.position - 1 - len(found.ahead) if self.place else 0
         if ahead > 0 and found.makes_room and not (found.allows_for_the_line or self.would_preempt):
-            rivals = f"{count(ahead, 'workload')} ahead of it"
+            rivals = f"{agree(ahead, 'workload', f'{ahead} workloads')} ahead of it"
             message += f", unless the {rivals} {agree(ahead, 'takes', 'take')} that room first"
         message += _why_chosen([each for each in workloads if each.project == self.project])
         return [

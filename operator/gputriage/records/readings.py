@@ -10,7 +10,7 @@ from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Verdict
 from gputriage.model.request import DiagnosisRequest, UsageTarget
 from gputriage.registry import question_of
-from gputriage.rules.history.idle_time import LONGEST_IDLENESS_WINDOW
+from gputriage.rules.history.idle_time import FIRST_IDLENESS_WINDOW, LONGEST_IDLENESS_WINDOW
 from gputriage.rules.history.incidents import Alerts
 from gputriage.rules.usage.idleness import busyness_of
 
@@ -22,9 +22,10 @@ async def read_idle_jobs(
     if not (sources.holders and sources.gpu_use):
         return None
     idle_for = UsageTarget().idle_for.delta
-    # The window holds the start of any spell that was too young to show at the last reading.
-    unread = max(idle_for, now - (last_read or now))
-    window = min(idle_for + unread, LONGEST_IDLENESS_WINDOW)
+    window = FIRST_IDLENESS_WINDOW
+    if last_read:
+        # The window holds the start of any spell that was too young to show at the last reading.
+        window = min(idle_for + max(idle_for, now - last_read), LONGEST_IDLENESS_WINDOW)
     try:
         listed, uses = await asyncio.gather(
             sources.holders.list_holders("", ""),

@@ -134,8 +134,8 @@ async def test_echoed_credentials_are_masked(rrsa):
 @pytest.mark.parametrize(
     ("fault", "reason", "words"),
     [
-        (failing("NotFound", 404), "JobNotFound", "no job"),
-        (failing("EntityNotExist.Job", 400), "JobNotFound", "no job"),
+        (failing("NotFound", 404), "JobNotFound", "was not found"),
+        (failing("EntityNotExist.Job", 400), "JobNotFound", "was not found"),
         (failing("InvalidAccessKeyId.NotFound", 404), "AuthenticationFailed", "InvalidAccessKeyId"),
         (failing("InvalidAction.NotFound", 404), "EvidenceMissing", "HTTP 404"),
         (failing("NoPermission", 400), "PermissionDenied", "paidlc:GetJob"),

@@ -72,7 +72,7 @@ async def test_room_that_others_would_get_first_is_not_promised():
         pod("earlier", None, FULL, gpus=8, minutes=90),
         pod("waits", None, FULL, gpus=8),
     )
-    assert outcome(answer).endswith("unless the 1 workload ahead of it takes that room first")
+    assert outcome(answer).endswith("unless the workload ahead of it takes that room first")
 
 
 def two_full_nodes():

@@ -88,7 +88,7 @@ def test_what_is_no_hang(loads, pod):
 def test_one_hung_replica_of_several_is_named_with_its_figures(loads):
     (finding,) = judged(loads, "busy", "vllm", "idle")
     assert finding.message == (
-        "vLLM in vllm has made no token and finished no request for 19m, with 4 requests running "
+        "vLLM in vllm has produced no token and finished no request for 19m, with 4 requests running "
         "and 17 waiting, although the pod is Ready. The engine is not hung in 2 other pods"
     )
 

@@ -127,7 +127,7 @@ def test_timeouts_alone_are_a_symptom():
     cause = cause_of(pod("a", TIMEOUT, blamed=True), pod("b", TIMEOUT, at=20))
     assert (cause.category, cause.confidence, cause.pod) == ("Network", "Low", None)
     assert cause.only_fallout
-    assert "symptom" in cause.message
+    assert "the cause of that was not found" in cause.message
 
 
 def test_the_platforms_blame_yields_to_a_cause():

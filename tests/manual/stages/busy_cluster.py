@@ -64,7 +64,7 @@ _NO_KV_CACHE = (
 _GROWING = (
     r"(?<=Cost )[\d.]+",
     r"(?<=% )[\d.]+|[\d.]+(?= GPU-hours, GPU memory)",
-    r"(?<= of )[\d.]+(?= GPU-hours lost)|\d+(?= idle;)",
+    r"(?<= of )[\d.]+(?= GPU-hours lost)|\d+(?= GPU-hours idle;)",
     # The held and idle hours in the table of `history`.
     r"(?<=[a-z] \d \d \d )[\d.]+(?: 0 \d\d)?",
     r"\d+%(?= Merely full| over the last hour)",
@@ -195,6 +195,8 @@ def _delete_once_recorded(staged, nlp):
         history = staged.rerun("last-week")["history"]
         assert history["incidents"]
         assert "nightly-eval" in json.dumps(history["jobs"])
+        # The notebook's 8 GPUs have been idle for 9 hours, as `usage` says.
+        assert 70 < history["gpuHours"]["idle"] < 75
         return len(history["jobs"]) == 3 and len(history["causes"]) == 4
 
     eventually(is_recorded, 120, "the operator to record the failures")

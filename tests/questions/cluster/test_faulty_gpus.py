@@ -5,7 +5,7 @@ from gputriage.questions.cluster.question import ClusterQuestion
 from gputriage.simulator.dcgm import XID, ExporterNode, Fleet, GpuMetric
 from hack.prometheus import prometheus_with
 from tests.support import cluster, gpu_cluster
-from tests.support.objects import node
+from tests.support.objects import node, pod
 
 
 def report_of(answer):
@@ -25,4 +25,11 @@ async def test_a_faulty_nodes_gpus_are_not_usable_and_need_no_caveat():
 
 async def test_with_no_metrics_the_report_says_what_it_cannot_see():
     async with cluster.bench(node("n")) as made:
-        assert "Bad GPUs" in report_of(await made.diagnose(cluster={})).caveat
+        assert "A bad GPU" in report_of(await made.diagnose(cluster={})).caveat
+
+
+async def test_one_pools_report_says_which_figures_are_the_whole_clusters():
+    waiting = pod("w", gpus=16, nodeSelector={"pool": "b"})
+    async with cluster.bench(node("n"), node("m", pool="b"), waiting) as made:
+        report = report_of(await made.diagnose(cluster={"pools": ["a"]}))
+    assert report.body[-1].lines == ["in the whole cluster, 1 is pending"]

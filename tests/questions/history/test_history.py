@@ -17,6 +17,7 @@ from gputriage.evidence.jobs import JobState
 from gputriage.evidence.records import (
     CauseTotals,
     Day,
+    FirstIdlenessReading,
     Incident,
     JobCost,
     Outage,
@@ -34,7 +35,6 @@ from gputriage.model.request import DiagnosisRequest, RequestSpec
 from gputriage.questions.history import from_platform
 from gputriage.questions.history.wording import cause_title
 from tests.support import cluster
-from tests.support.cases import ROOT
 from tests.support.kubernetes import ago, failed, running
 from tests.support.objects import node, pod
 from tests.support.platforms import BENCHES
@@ -165,7 +165,7 @@ async def test_a_week_is_added_up_and_ranked_by_what_was_lost():
     answer = await history(WEEK)
     assert (answer.verdict, answer.reason, answer.gaps) == ("HEALTHY", "Reported", [])
     assert answer.summary == (
-        "last 7 days: 1,240 of 9,800 GPU-hours lost, most to CUDA out of memory in nlp; 1 incident"
+        "last 7 days: 1,240 of 9,800 GPU-hours lost, most to CUDA out of memory in nlp; 1 incident, on pool/a100"
     )
     result = answer.history.to_json()
     assert (result["from"], result["to"]) == ("2026-03-05T00:00:00Z", "2026-03-12T09:29:00Z")
@@ -185,7 +185,7 @@ async def test_a_week_is_added_up_and_ranked_by_what_was_lost():
 
 REPORT = """\
 REPORT  history
-last 7 days: 1,240 of 9,800 GPU-hours lost, most to CUDA out of memory in nlp; 1 incident
+last 7 days: 1,240 of 9,800 GPU-hours lost, most to CUDA out of memory in nlp; 1 incident, on pool/a100
 
 PROJECT  JOBS  FAILED  INTERRUPTED  GPU-HOURS HELD  LOST  IDLE
 nlp      43    2       0            6,000           800   100
@@ -199,8 +199,8 @@ Incidents  pool/a100 STUCK from 11 Mar 02:10 UTC to 11 Mar 03:25 UTC (1h15m): Sc
 Covers     5 Mar 00:00 UTC to 12 Mar 09:29 UTC
 Next       kubectl triage job/llama-sft -n nlp
            kubectl triage job/segmenter -n vision
-A snapshot as of 2026-03-12T09:30:00Z. Lost and idle hours are parts of those held. More may be lost where a job prints
-no steps.
+Answered as of 2026-03-12T09:30:00Z. The hours held include those lost and idle. Lost hours are an estimate: they can be
+too low if a job prints no steps, and too high if a failed job's log was not read or shows no checkpoint.
 """
 
 
@@ -266,6 +266,25 @@ async def test_the_uids_of_many_projects_take_one_listing(platform):
     assert fates == ([None] * 41 if platform == "dlc" else ["Replaced", *["Deleted"] * 40])
 
 
+@pytest.mark.parametrize(
+    ("first", "words"),
+    [
+        (FirstIdlenessReading(at(11, 8), at(10, 8)), "from 10 Mar 08:00 UTC. Until 11 Mar 08:00"),
+        (FirstIdlenessReading(at(5, 8), at(4, 8)), "from 5 Mar 00:00 UTC. Until 5 Mar 08:00"),
+        pytest.param(None, "only from about 5 Mar 08:00", id="an earlier release's ledger"),
+    ],
+)
+async def test_the_answer_says_from_when_idle_hours_count(first, words):
+    answer = await history(replace(WEEK, followed_since=at(5, 8), first_idleness_reading=first))
+    assert words in gaps(answer)["earlier idle time"]
+
+
+async def test_a_cause_has_most_of_the_loss_only_if_it_has_over_half():
+    causes = cause("DiskFull", 4), cause("Hung", 3), cause("GpuLost", 3)
+    answer = await history(week({6: [project("nlp", 100, *causes)]}))
+    assert "lost, the largest part to a full disk" in answer.summary
+
+
 async def test_idleness_that_was_never_read_is_absent():
     answer = await history(week({6: [project("nlp", 10)]}, has_idleness=False))
     assert "idle" not in str(answer.history.to_json())
@@ -282,7 +301,7 @@ async def test_idleness_that_was_never_read_is_absent():
             week({}, first=10, followed_since=at(10, 14)),
             "168h",
             "since 10 Mar 00:00 UTC (recorded only since 10 Mar 14:00 UTC)",
-            ["earlier records"],
+            ["earlier records", "earlier idle time"],
         ),
         (
             week({}, until=at(12, 2)),
@@ -394,7 +413,11 @@ async def test_with_no_operator_a_failed_job_loses_only_the_work_after_its_check
     assert hours["moe-ablation"].held == pytest.approx(8 * 980 / 60, abs=0.5)
     assert hours["moe-ablation"].lost == pytest.approx(8 * 312 / 60, abs=0.5)
     assert hours["long-context"].lost == pytest.approx(hours["long-context"].held, abs=0.5)
-    # The manual shows the same week as the operator recorded it.
-    causes = re.search(r"(?ms)^Causes +(.*?)^Jobs", printed(answer))[1]
-    manual = (ROOT / "docs/history.md").read_text("utf-8")
-    assert " ".join(causes.split()) in " ".join(manual.split())
+    # These are the figures that the operator records for the same week.
+    assert re.split(r"\n +", re.search(r"(?ms)^Causes +(.*?)^Jobs", printed(answer))[1])[:5] == [
+        "CUDA out of memory: 338 GPU-hours, 2 jobs",
+        "a lost node: 53 GPU-hours, 2 jobs",
+        "GPU memory fault: 42 GPU-hours, 1 job",
+        "an uncaught exception: 27 GPU-hours, 1 job",
+        "a full disk: 22 GPU-hours, 1 job",
+    ]

@@ -87,7 +87,8 @@ def test_idle_gpus_are_a_fault_in_a_notebook_only(purpose, line, percents, verdi
     samples = Usage(gpu=tuple(zip(map(ago, (25, 15, 5)), percents, strict=True)))
     analysis = health((line,), spoke=False, job=replace(JOB, purpose=purpose), usage=samples)
     assert (analysis.verdict, rating(analysis, "Utilization")) == (verdict, row)
-    assert ("idle for the last 30m" in analysis.health[-1].message) is (row[1] == "GpusIdle")
+    assert ("idle for at least 30m" in analysis.health[-1].message) is (row[1] == "GpusIdle")
+    assert analysis.summary.endswith("been idle for at least 30m") is (verdict == "DEGRADED")
 
 
 @pytest.mark.parametrize("purpose", Purpose)

@@ -167,8 +167,8 @@ CASES = {
         lambda: deployment("unready", minutes=40, probes=LONG_START), "QUEUED", 0, 1, "allows it 1h"),
     "late readiness probe": (
         lambda: deployment("unready", minutes=18, probes=LATE_PROBE), "QUEUED", 0, 1, "not ready yet"),
-    "old replica obeys SIGTERM": (lambda: shut_down_by_a_rollout(143), "HEALTHY", 1, 1, "1 of 1"),
-    "old replica exits with 1": (lambda: shut_down_by_a_rollout(1), "HEALTHY", 1, 1, "1 of 1"),
+    "old replica obeys SIGTERM": (lambda: shut_down_by_a_rollout(143), "HEALTHY", 1, 1, "its one replica ready"),
+    "old replica exits with 1": (lambda: shut_down_by_a_rollout(1), "HEALTHY", 1, 1, "its one replica ready"),
     "volume is being moved": (lambda: moved_with_its_volume(0.5), "QUEUED", 0, 1, "A retry usually"),
     "volume stays elsewhere": (lambda: moved_with_its_volume(10), "FAILED", 0, 1, "still attached"),
     "young, and no longer ready": (
@@ -201,7 +201,7 @@ CASES = {
         "HEALTHY", 2, 2, "2 of 2"),
     "Serve application failed": (
         lambda: ray_service(SERVE_FAILED, "ready", "unready"), "FAILED", 0, 1, "no module vllm"),
-    "Knative serves": (lambda: on_knative("ready"), "HEALTHY", 1, 1, "1 of 1"),
+    "Knative serves": (lambda: on_knative("ready"), "HEALTHY", 1, 1, "its one replica ready"),
     "Knative rests": (lambda: on_knative(status=conditions(status="True")), "STOPPED", 0, 0, "zero"),
     "Knative gave up": (
         lambda: on_knative(status=conditions(reason="RevisionFailed")), "FAILED", 0, 1, "RevisionFailed"),
@@ -317,7 +317,7 @@ async def test_an_old_deployment_has_waited_only_since_it_lacked_pods():
 async def test_a_server_is_not_down_since_the_birth_of_a_replica_that_is_leaving():
     objects = rollout("no image", 4)
     objects[-2]["metadata"]["deletionTimestamp"] = ago(0)
-    assert "ready, for 4m" in (await ask(objects)).summary
+    assert "no ready replica for 4m" in (await ask(objects)).summary
 
 
 async def test_a_pod_with_no_gpu_that_the_scheduler_ignores_is_not_told_of_gpus():

@@ -79,7 +79,9 @@ async def test_who_waits_while_who_idles(prometheus):
     async with bench(prometheus, *cluster(), WAITS) as made:
         answer = await made.diagnose(usage={})
     assert (answer.verdict, answer.reason) == ("DEGRADED", "IdleWhileWorkWaits")
-    assert answer.summary.startswith("nlp waits for 2 GPUs while vision has held 2 idle for 9h")
+    assert answer.summary.startswith(
+        "nlp waits for 2 GPUs in a, where vision has held 2 idle for 9h"
+    )
     (idle,) = answer.usage.idle
     assert (idle.name, idle.gpu_hours) == ("forgotten", pytest.approx(18, abs=0.6))
     assert any("no-samples" in gap.message for gap in answer.gaps)
@@ -122,7 +124,9 @@ async def test_a_tenant_learns_no_other_tenants_names(prometheus):
     async with bench(prometheus, *cluster(), WAITS, *quotas) as made:
         answer = await made.diagnose(NLP, usage={})
         refused = await made.diagnose(NLP, usage={"project": "vision"})
-    assert answer.summary.startswith("nlp waits for 2 GPUs while another project has held 2 idle")
+    assert answer.summary.startswith(
+        "nlp waits for 2 GPUs in a, where another project has held 2 idle"
+    )
     assert [each.name for each in answer.usage.projects] == ["nlp"]
     text = json.dumps(answer.to_json())
     assert [word for word in (*HOLDERS, "vision", "speech") if f"{word}" in text] == []

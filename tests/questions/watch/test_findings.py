@@ -1,10 +1,13 @@
 from datetime import UTC, datetime, timedelta
 
 from gputriage.evidence.jobs import Job, JobState
+from gputriage.model.base import Duration
 from gputriage.model.request import WatchTarget
+from gputriage.model.status import RequestStatus
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
 from gputriage.questions.watch.judge import WatchEvidence, judge_watch
 from gputriage.questions.watch.problems import Symptom, find_symptoms, select_to_report
+from gputriage.questions.watch.report import watch_blocks
 from gputriage.questions.words import Commands
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -71,3 +74,17 @@ def test_a_lasting_wait_is_one_problem_and_a_second_hang_is_another():
     assert keys(job(JobState.QUEUED, 2), NOW, first) == first
     running, later = job(JobState.RUNNING, 3), NOW + timedelta(hours=1)
     assert keys(running, later, keys(running, NOW)) == keys(running, NOW) != keys(running, later)
+
+
+def test_every_row_has_its_reason_and_only_a_hangs_command_has_the_hang_threshold():
+    kinds = (ProblemKind.SERVER_DOWN, ProblemKind.HUNG, ProblemKind.FAILED)
+    symptoms = [Symptom(Job(k, k, "p", "Running", JobState.RUNNING), k, NOW) for k in kinds]
+    problems = [
+        Problem(id=k, name=k, kind=k, verdict="FAILED", since=NOW, message="m", reason=k)
+        for k in kinds
+    ]
+    evidence = WatchEvidence(NOW, [each.job for each in symptoms], symptoms, problems, ())
+    answer = judge_watch(evidence, Commands().with_hang_threshold(Duration("10m")))
+    assert ["--hang-threshold 10m" in each.next for each in answer.findings] == [False, True, False]
+    table = watch_blocks(RequestStatus(), answer.watch)[0]
+    assert [row[table.columns.index("REASON")] for row in table.rows] == list(kinds)

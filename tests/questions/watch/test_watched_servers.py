@@ -77,7 +77,7 @@ async def test_unrelated_servers_have_a_row_and_a_cause_each():
     assert "image" in messages["birch"]
     assert "memory" in messages["cedar"]
     table, _, causes = watch_blocks(RequestStatus(findings=answer.findings), answer.watch)
-    assert (table.columns, len(table.rows)) == (["JOB", "PROBLEM", "NODE"], 3)
+    assert (table.columns, len(table.rows)) == (["JOB", "PROBLEM", "REASON", "NODE"], 3)
     assert sorted(causes.lines) == sorted(messages.values())
 
 
@@ -101,7 +101,7 @@ async def test_a_hung_engine_is_found_by_the_watch_and_by_the_job_question():
             watch = await made.diagnose(watch={})
             job = await made.diagnose(job={"name": "deploy/alder", "project": "team"})
     assert (job.verdict, job.reason) == ("HUNG", "EngineHung")
-    assert "vLLM in alder-1 has made no token" in job.summary
+    assert "vLLM in alder-1 has produced no token" in job.summary
     assert (watch.verdict, kinds(watch)) == ("DEGRADED", {"alder": "Hung"})
     assert watch.watch.problems[0].reason == "EngineHung"
 

@@ -145,7 +145,9 @@ async def _under_another_name(kube: Kube) -> Installation:
     native = [each for each in found if each.is_native]
     if len(native) > 1:
         names = ", ".join(each.backend_name for each in native)
-        return Installation(unreadable=f"there is none of that name; give --backend one of {names}")
+        return Installation(
+            unreadable=f"there is no backend of that name; give --backend one of {names}"
+        )
     return native[0] if native else Installation()
 
 

@@ -79,7 +79,9 @@ class LocalSetup:
         name, project = self.backend.metadata.name, await self.usual_project()
         if requests := inquiry.requests(name, project, self.checks, is_native=self.is_native):
             return [each.annotated(self.annotations) for each in requests]
-        raise CommandError(f"the backend {name} has jobs alone; type job/{inquiry.words.name}")
+        raise CommandError(
+            f"the backend {name} calls every workload a job; type job/{inquiry.words.name}"
+        )
 
 
 async def first_found(
@@ -106,7 +108,7 @@ async def local_at(place: Place, installation: Installation) -> LocalSetup:
         backend = await _with_credentials(installation, place, manifests)
         annotations[SETTINGS_ANNOTATION] = BACKENDS_SETTINGS
     elif place.backend:
-        why = installation.unreadable or "the cluster has none of that name"
+        why = installation.unreadable or "the cluster has no backend of that name"
         raise CommandError(
             f"cannot read the backend {place.backend}: {why}; "
             "to ask it with your own credentials, give it with -f"

@@ -83,7 +83,7 @@ async def _ask_from(
         requests = inquiry.requests(backend, None, checks, is_native=False)
         if not requests:
             raise OperatorDeclinedError(
-                f"its backend {backend} has jobs alone; type job/NAME for one"
+                f"its backend {backend} calls every workload a job; type job/NAME for one"
             )
         if answer is None or requests[0].spec != guesses[0].spec:
             answer = await _first_found(kube, namespace, requests, wait)

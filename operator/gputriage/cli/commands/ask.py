@@ -83,9 +83,10 @@ def ask(
 
     The operator answers where you may ask it, and otherwise your own rights are used. Either way
     the settings are those of the backend and of the periodic checks that feed the alerts.
-    Exits with 0, or 1 if --fail-on is met, 2 on bad input, 3 if the verdict is UNKNOWN or cannot
-    show that --fail-on is not met. With --until, 1 means that the job failed or will never start,
-    and 3 that the time ran out.
+
+    It exits with 1 if --fail-on is met, and with 2 on bad input. It exits with 3 if the verdict is
+    UNKNOWN, or if too little could be read to decide --fail-on. With --until, 1 means that the job
+    failed or will never start, and 3 that the time ran out.
     """
     from gputriage.transport.system_trust import import_aiohttp_without_them
 

@@ -22,7 +22,7 @@ def diagnose(
 ) -> None:
     """Answer the requests in files, with no operator.
 
-    Exits with 0, or 1 if a failOn is met, 2 on bad input, 3 if any verdict is UNKNOWN.
+    It exits with 1 if a failOn is met, with 2 on bad input, and with 3 if any verdict is UNKNOWN.
     """
     import asyncio
 

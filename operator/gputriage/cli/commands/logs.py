@@ -37,8 +37,9 @@ def logs(
 ) -> None:
     """Say how a job ended and why, or which rank a hang waits for, from local logs.
 
-    It also reads the training's progress and its attempts. Exits with 0, or 1 if --fail-on is
-    met, 2 if a file is refused, 3 if --fail-on is not met but part of the input could not be read.
+    It also reads the training's progress and its attempts. It exits with 1 if --fail-on is met, and
+    with 2 if a file is refused. It exits with 3 if --fail-on is not met, but part of the input
+    could not be read.
     """
     from gputriage.cli.exits import CommandError, ExitCode
     from gputriage.cli.output import print_as, spinner

@@ -31,7 +31,7 @@ def report(
 ) -> None:
     """Show the answer in a stored DiagnosisRequest.
 
-    Exits with 0, or 2 if the request cannot be read, 3 if it has no current answer.
+    It exits with 2 if the request cannot be read, and with 3 if it has no current answer.
     """
     from gputriage.cli.asking.conversation import answer_and_print
     from gputriage.cli.asking.inquiry import Inquiry

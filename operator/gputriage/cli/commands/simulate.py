@@ -26,7 +26,7 @@ def simulate(
     """Serve the simulated platforms until interrupted.
 
     The backends and Secrets that reach them are printed as YAML, for -f or kubectl apply.
-    Run:ai is served on the given port, and PAI-DLC on the next one, always on loopback.
+    Run:ai is served at the --listen address. PAI-DLC is served on the next port, always on loopback.
     """
     import asyncio
 

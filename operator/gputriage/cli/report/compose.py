@@ -105,7 +105,8 @@ def _footnote(request: DiagnosisRequest, caveat: str, now: datetime) -> str:
     sentences = []
     if as_of := request.status.as_of:
         age = f", {span(now - as_of)} ago" if request.is_stored else ""
-        sentences.append(f"{source or 'A snapshot'} as of {format_time(as_of)}{age}.")
+        source = source or ("This is the stored answer" if request.is_stored else "Answered")
+        sentences.append(f"{source} as of {format_time(as_of)}{age}.")
     elif source:
         sentences.append(f"{source}.")
     if declined := request.annotation(DECLINED_ANNOTATION):

@@ -59,7 +59,7 @@ def _headline(result: LogsResult) -> tuple[Headline, Finding | None]:
         verdict = _VERDICTS.get(first.reason, Verdict.DEGRADED)
         return Headline(verdict, first.reason, first.message), first
     read = ((result.log_count, "log"), (result.dump_count, "dump"))
-    title = "in " + " and ".join(count(amount, noun) for amount, noun in read if amount)
+    title = "going by " + " and ".join(count(amount, noun) for amount, noun in read if amount)
     if result.outcome is Outcome.FINISHED:
         summary = "The job ran to its end."
     elif result.gaps:
@@ -100,10 +100,10 @@ def _jobs(worst: Outcome, jobs: Sequence[LogsResult]) -> list[Block]:
     leads = ((job, _headline(job)[1]) for job in jobs)
     causes = [f"{job.name}: {lead.message}" for job, lead in leads if lead]
     return [
-        Headline(worst.upper(), f"in {count(len(jobs), 'job')}", f"{summary}."),
+        Headline(worst.upper(), f"{counts[worst]} of {count(len(jobs), 'job')}", f"{summary}."),
         *table(("JOB", "OUTCOME", "REASON", "STEP", "ATTEMPTS"), [row(job) for job in jobs]),
         *section("Why", causes, at_most=_MOST_SHOWN_CAUSES),
-        *section("Next", ["Give one job's files alone for its evidence and advice."]),
+        *section("Next", ["For a job's evidence and advice, run this on that job's files alone."]),
     ]
 
 

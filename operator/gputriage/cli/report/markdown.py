@@ -38,7 +38,7 @@ def _block(block: TextBlock) -> str:
                 [f"**{block.label}**\n", *(f"- {_text(line)}" for line in block.lines)]
             )
         case Link():
-            return f"<{quote(clean(block.url), safe=':/?#&=%')}>"
+            return f"**{block.label}** <{quote(clean(block.url), safe=':/?#&=%')}>"
         case Footnote():
             return _text(block.text)
 

@@ -45,12 +45,12 @@ def print_reports(reports: Sequence[Sequence[Block]]) -> None:
 
 def print_report(blocks: Sequence[Block], console: Console) -> None:
     printable = [block for block in blocks if isinstance(block, TextBlock)]
-    for index, (kind, group) in enumerate(groupby(printable, key=type)):
-        if index and kind not in (Link, Footnote):
+    for index, (kind, group) in enumerate(groupby(printable, key=_layout)):
+        if index and kind is not Footnote:
             console.print()
         run = list(group)
         if kind is ReportSection:
-            _print_sections([block for block in run if isinstance(block, ReportSection)], console)
+            _print_sections([b for b in run if isinstance(b, ReportSection | Link)], console)
             continue
         for block in run:
             if isinstance(block, Headline):
@@ -58,10 +58,13 @@ def print_report(blocks: Sequence[Block], console: Console) -> None:
                 _print(_text(block.summary), console)
             elif isinstance(block, Table):
                 _print(_table(block), console)
-            elif isinstance(block, Link):
-                console.print(_text(block.url), soft_wrap=True)
             elif isinstance(block, Footnote):
                 _print(_text(block.text, "dim"), console)
+
+
+def _layout(block: TextBlock) -> type:
+    """A link lines up with the sections before it."""
+    return ReportSection if isinstance(block, Link) else type(block)
 
 
 def _print(renderable: RenderableType, console: Console) -> None:
@@ -81,15 +84,16 @@ def _table(block: Table) -> table.Table:
     return rendered
 
 
-def _print_sections(sections: Sequence[ReportSection], console: Console) -> None:
+def _print_sections(sections: Sequence[ReportSection | Link], console: Console) -> None:
     margin = max(len(section.label) for section in sections) + 2
     for section in sections:
         label = section.label
-        for line in section.lines:
+        for line in [section.url] if isinstance(section, Link) else section.lines:
             text = _text(line)
-            # A command stays on one line, so that it can be pasted.
+            # A command or a URL stays on one line, so that it can be pasted.
+            is_unbroken = isinstance(section, Link) or is_a_command(line)
             width = max(console.width - margin, _NARROWEST_TEXT)
-            for part in [text] if is_a_command(line) else text.wrap(console, width):
+            for part in [text] if is_unbroken else text.wrap(console, width):
                 part.rstrip()
                 console.print(Text.assemble((label.ljust(margin), "bold"), part), soft_wrap=True)
                 label = ""

@@ -64,7 +64,7 @@ def describe(
         clause = "the program raised an exception"
     if origin.why:
         clause = f"{_who(rank, hang)} {origin.why}"
-        clause += ". That is a symptom, and no cause was seen behind it"
+        clause += ". The cause of that was not found"
     if (
         has_ended
         and not is_proved
@@ -75,7 +75,7 @@ def describe(
             SignatureRole.SUSPECT,
         )
     ):
-        clause += ", but nothing read shows that this ended the job"
+        clause += ", but it is not known whether that ended the job"
     elif origin.before:
         clause = origin.before
     elif hang and not origin.why and not pods and (suspects := hang.sentence()):

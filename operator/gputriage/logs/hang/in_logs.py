@@ -42,7 +42,7 @@ def suspects_in_logs(job: JobRanks) -> Lead:
         # Before the rendezvous, ranks wait only on the TCPStore, so losing it counts as a wait.
         waiting += [each for each in everyone if each.kind is WaitKind.LOST_STORE]
     if not waiting or any(each.kind is WaitKind.MISMATCH for each in waiting):
-        return Lead(doubt="no rank's own wait was seen")
+        return Lead(doubt="no rank's log shows what it waits for")
     waiting_ids = set(map(id, waiting))
     absent = [each for each in everyone if id(each) not in waiting_ids]
     if proved := _proved_absent(absent, waiting):

@@ -19,7 +19,7 @@ _LATE_SECONDS = 3
 
 def odd_among_waiting(waiting: Sequence[RankState]) -> Lead:
     if len(waiting) < 2:
-        return Lead(doubt="only one rank's or pod's wait was read")
+        return Lead(doubt="only one rank or pod shows what it waits for")
     for rule in (_unreached, _in_another_collective, _came_late, _in_other_code):
         if lead := rule(waiting):
             return lead

@@ -15,8 +15,8 @@ from gputriage.rules.wording import agree, listing
 
 _MOST_GROUPS = 12
 _STATES = {
-    WaitKind.LOST_STORE: "lost the store",
-    WaitKind.SIGNALLED: "heard of a timeout",
+    WaitKind.LOST_STORE: "lost the rendezvous store",
+    WaitKind.SIGNALLED: "was told that a peer timed out",
     WaitKind.FROZEN: "watchdog stopped",
     WaitKind.UNREACHED: "could not connect",
     WaitKind.RENDEZVOUS: "timed out at the rendezvous",
@@ -90,7 +90,7 @@ def _state(process: RankState) -> str:
         return "got a SIGTERM" if process.was_terminated_first else "no error"
     if wait.sequence is not None:
         return f"{_STATES[wait.kind]} in {wait.operation or 'collective'} {wait.sequence}"
-    started = f", last started {wait.enqueued}" if wait.enqueued is not None else ""
+    started = f", after starting collective {wait.enqueued}" if wait.enqueued is not None else ""
     return _STATES[wait.kind] + started
 
 

@@ -190,13 +190,13 @@ class PoolRules:
 
     def _unknown(self) -> Iterator[Blocker]:
         for facts in self._unread():
-            step = "Read the gaps in this result. The check is repeated by itself"
+            step = "See what could not be read, and then ask again"
             yield self._blocker(Verdict.UNKNOWN, Reason.EVIDENCE_MISSING, facts, step)
 
     def _unread(self) -> Iterator[str]:
         nodes = self._free.nodes
         if self._pool.state is PoolState.UNRECOGNIZED:
-            yield f"is in the phase {self._pool.phase}, which has no rule"
+            yield f"is in the phase {self._pool.phase}, which gputriage does not know"
         if self._pool.has_nodes and not nodes:
             yield "has nodes, but the node list shows none of them"
         unclear = [node for node in nodes if node.gpus and node.schedulable is None]
@@ -263,7 +263,7 @@ class PoolRules:
             yield self._blocker(degraded, Reason.POOL_CHANGING, facts, step, self._phase_quotes)
         elif state is PoolState.MISSING_PREREQUISITES:
             reason = Reason.MISSING_PREREQUISITES
-            yield self._blocker(degraded, reason, "misses prerequisites", step, self._phase_quotes)
+            yield self._blocker(degraded, reason, "lacks prerequisites", step, self._phase_quotes)
 
     def _idle_behind_a_queue(self) -> Iterator[Blocker]:
         fitting = [c for c in self._inspected if c.waiting.fits[self._name] is Fit.YES]

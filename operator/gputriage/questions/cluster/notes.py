@@ -37,7 +37,7 @@ def _about_pools(backlog: Backlog) -> Iterator[Finding]:
         if changing := [f"{n.name} is {n.transit}" for n in nodes if n.transit]:
             yield _note(Reason.NODES_CHANGING, subject, f"in {name}, {listing(changing)}")
         if odd := [f"{n.name} ({n.status})" for n in nodes if n.schedulable is None]:
-            message = f"{name} has nodes in a state that has no rule: {listing(odd)}"
+            message = f"{name} has nodes in a state that gputriage does not know: {listing(odd)}"
             yield _note(Reason.EVIDENCE_MISSING, subject, message)
 
 
@@ -57,7 +57,7 @@ def _about_cluster(backlog: Backlog, activity: Activity) -> Iterator[Finding]:
             for workload in activity.failed
             if (nodes := down.intersection(workload.nodes))
         )
-        message = f"{count(activity.failed_count, 'workload')} failed"
+        message = f"{count(activity.failed_count, 'workload')} failed in the whole cluster"
         message += (
             f"; these ran on a node that is now unhealthy: {listing(victims)}" if victims else ""
         )

@@ -47,7 +47,7 @@ class ClusterQuestion(Question[ClusterTarget, ClusterResult]):
     def report(self, status: RequestStatus, result: ClusterResult) -> Report:
         has_a_report = any(node.fault_source for node in result.unhealthy_nodes)
         sees_bad_gpus = result.has_gpu_metrics or has_a_report
-        caveat = "" if sees_bad_gpus else "Bad GPUs show only to agents or metrics."
+        caveat = "" if sees_bad_gpus else "A bad GPU on a Ready node may go unseen here."
         return Report(cluster_blocks(status, result), caveat=caveat)
 
     def figures(self, status: RequestStatus, result: ClusterResult) -> Sequence[Figure]:

@@ -1,11 +1,11 @@
 """The body of a cluster's report."""
 
-from gputriage.model.cluster_result import ClusterResult, PoolResult
+from gputriage.model.cluster_result import ClusterResult, PoolResult, UnhealthyNode
 from gputriage.model.findings import Finding
 from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import RequestStatus
 from gputriage.questions.blocks import Block, figure, section, table
-from gputriage.rules.wording import listing
+from gputriage.rules.wording import agree, listing
 
 MOST_SHOWN_POOLS = 12
 _NOTED_IN_THE_TABLE = (Reason.POOL_EMPTY, Reason.NODE_UNHEALTHY)
@@ -14,7 +14,7 @@ _MERELY_FULL = (Reason.POOL_FULL, Reason.FRAGMENTED)
 
 def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]:
     omitted = status.omitted or {}
-    stuck = [pool for pool in cluster.pools if pool.verdict is Verdict.STUCK]
+    stuck = [pool.message for pool in cluster.pools if pool.verdict is Verdict.STUCK]
     not_stuck = {f"pool/{p.name}" for p in cluster.pools if p.verdict is not Verdict.STUCK}
     warnings = [f for f in status.findings if f.severity is Severity.WARNING]
     full = [f for f in warnings if f.reason in _MERELY_FULL and f.subject in not_stuck]
@@ -24,21 +24,17 @@ def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]
     failures = [f for f in notes if f.reason is Reason.WORKLOADS_FAILED]
     return [
         *_pool_table(cluster.pools, pool_notes, omitted.get("cluster.pools", 0)),
-        *section("Stuck", [_unless_said(pool, status.summary) for pool in stuck]),
+        *section("Stuck", [] if stuck == [status.summary] else stuck),
         *section("Merely full", _not_said(full, status.summary), 2),
         *section("Impaired", _not_said(impaired, status.summary), 2),
         *section("Offers", [_offers(pool) for pool in cluster.pools if pool.offers], 4),
-        *section("Nodes", _unhealthy_nodes(cluster)),
+        *section("Nodes", _unhealthy_nodes(cluster, status.findings)),
         *section("Failures", [f.message for f in failures]),
         *section("Workloads", _workload_figures(cluster)),
         *section(
             "Notes", [f.message for f in notes if f not in (*failures, *pool_notes.values())], 3
         ),
     ]
-
-
-def _unless_said(pool: PoolResult, summary: str | None) -> str:
-    return f"{pool.name}, as above" if pool.message == summary else pool.message
 
 
 def _not_said(findings: list[Finding], summary: str | None) -> list[str]:
@@ -78,23 +74,35 @@ def _offers(pool: PoolResult) -> str:
     return f"{pool.name}: {listing(each)}"
 
 
-def _unhealthy_nodes(cluster: ClusterResult) -> list[str]:
-    nodes = [
-        f"{node.name} ({'maintenance' if node.maintenance else node.reason or node.status})"
-        for node in cluster.unhealthy_nodes
+def _unhealthy_nodes(cluster: ClusterResult, findings: list[Finding]) -> list[str]:
+    shown = cluster.unhealthy_nodes[:5]
+    nodes = listing([f"{node.name} ({_state(node)})" for node in shown])
+    # A fault is a whole clause, so it gets a line of its own unless a finding has told it.
+    told = [f.message for f in findings if f.reason is Reason.FAULTY_NODES]
+    faults = [
+        f"{node.name}: {node.reason}"
+        for node in shown
+        if node.fault_source and not any(f"{node.name}: {node.reason}" in each for each in told)
     ]
     total = sum(pool.unhealthy_nodes or 0 for pool in cluster.pools)
     more = f" and {total - 5} more" if total > 5 else ""
-    return [f"{total} unhealthy: {listing(nodes[:5])}{more}"] if nodes else []
+    return [f"{total} unhealthy: {nodes}{more}", *faults] if shown else []
+
+
+def _state(node: UnhealthyNode) -> str:
+    if node.maintenance:
+        return "maintenance"
+    return "faulty" if node.fault_source else node.reason or node.status
 
 
 def _workload_figures(cluster: ClusterResult) -> list[str]:
+    """These figures cover every pool, even if only one was asked about."""
     figures = []
     if (pending := cluster.pending) and pending.total:
-        some = f", {pending.inspected} of them looked at closely"
-        figures.append(
-            f"{pending.total} pending{some if 0 < pending.inspected < pending.total else ''}"
-        )
+        waits = f"{pending.total} {agree(pending.total, 'is', 'are')} pending"
+        if 0 < pending.inspected < pending.total:
+            waits += f" ({pending.inspected} {agree(pending.inspected, 'was', 'were')} diagnosed)"
+        figures.append(waits)
     if cluster.utilization_percent is not None:
-        figures.append(f"GPU utilisation {cluster.utilization_percent}% over the last hour")
-    return ["; ".join(figures)] if figures else []
+        figures.append(f"GPU utilisation was {cluster.utilization_percent}% over the last hour")
+    return [f"in the whole cluster, {', and '.join(figures)}"] if figures else []

@@ -18,6 +18,7 @@ from gputriage.questions.wait_rows import (
     running_workload,
     with_line,
 )
+from gputriage.rules.waiting import faulty_nodes
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.never_fits import WILL_NOT_HELP
 from gputriage.rules.waiting.obstacles import Obstacle
@@ -69,13 +70,15 @@ def judge_fit(
     unread = waiting.workload.standing.gaps if waiting.workload.standing else ()
     if outcome is FitOutcome.NOW and unread:
         outcome = None
-    pools, subject = _pools_of(trial), str(name)
+    pools, subject, outlook = _pools_of(trial), str(name), waiting.outlook
     findings = [_finding(obstacle, subject, outcome)] if obstacle else []
     if obstacle:
         reason = obstacle.reason
         verb = "would never start" if outcome is FitOutcome.NEVER else "would wait"
         if trial.forecast.is_left_to_chance:
             verb = "may have to wait"
+        elif trial.forecast.lacks_only_room and outlook and faulty_nodes.would_be_used_now(outlook):
+            verb = "could start now only by using a faulty node"
         elif trial is trials.whole and trials.least:
             verb = "would start only some of its pods"
         summary = f"{name} {verb}: {obstacle.message}"
@@ -90,6 +93,8 @@ def judge_fit(
             maybe = "perhaps " if trials.whole.forecast.is_left_to_chance else ""
             summary += f", but {maybe}not with all of its {whole.pod_count} pods: {rest.message}"
             findings.append(_finding(rest, subject, FitOutcome.WAIT))
+        elif outlook and (faulty := faulty_nodes.with_room(outlook)):
+            summary += f", but the scheduler may place it on {faulty_nodes.named(faulty)}"
     queue = QueueResult.model_validate(
         {
             "class": obstacle and obstacle.pending_class,

@@ -1,7 +1,7 @@
 """The body of a dry run's report, and its table for a spreadsheet."""
 
 from gputriage.model.fit_result import FitResult, PoolOffer
-from gputriage.model.job_result import QueueResult
+from gputriage.model.job_result import Demand, QueueResult
 from gputriage.model.status import RequestStatus
 from gputriage.questions.blocks import Cell, Report, Sheet, section, table
 from gputriage.questions.wait_report import (
@@ -23,11 +23,10 @@ def fit_report(status: RequestStatus, result: FitResult) -> Report:
         notes = [_note(each) for each in result.pools if each.note]
         return Report([*table(_COLUMNS, rows), *section("Note", notes, at_most=8)], caveat=_CAVEAT)
     queue, demand = result.queue or QueueResult(), result.demand
-    size = demand and f"{count(demand.pods or 0, 'pod')} with {count(demand.gpus or 0, 'GPU')}"
     victims = [running_line(each, status.as_of) for each in result.preempts or ()]
     return Report(
         [
-            *section("Asks for", [size] if size else []),
+            *section("Asks for", [_size(demand)] if demand else []),
             *section("Pool", [room_line(each) for each in queue.pools or ()]),
             *section("Quota", [check_line(each) for each in queue.checks]),
             *section("Line", place_lines(queue)),
@@ -45,6 +44,11 @@ def fit_sheet(status: RequestStatus, result: FitResult) -> Sheet:
         return Sheet(columns, [[*_cells(each), each.note] for each in result.pools])
     row = [result.workload, result.project, result.outcome, result.pool, status.summary]
     return Sheet(("workload", "project", "outcome", "pool", "summary"), [row])
+
+
+def _size(demand: Demand) -> str:
+    size = f"{count(demand.pods or 0, 'pod')} with {count(demand.gpus or 0, 'GPU')}"
+    return size if demand.pods == 1 else f"{size} in all"
 
 
 def _note(pool: PoolOffer) -> str:

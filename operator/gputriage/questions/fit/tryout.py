@@ -17,6 +17,7 @@ from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.fit.other_work import OtherWork
 from gputriage.questions.fit.trials import Trial, Trials
 from gputriage.questions.wait_reads import read_holders
+from gputriage.rules.waiting import faulty_nodes
 from gputriage.rules.waiting.constraints import reserving_taints
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.forecast import Forecast, forecast
@@ -135,6 +136,8 @@ def _as_pods_apart(whole: Trial) -> Trial:
     when = "even when empty" if found.is_never else "now"
     message = f"they need {count(workload.total_gpus or 0, 'GPU')} in all, "
     message += f"and the nodes that they may use have no room for them all {when}"
+    if found.waiting.outlook and not found.is_never:
+        message += faulty_nodes.explain(found.waiting.outlook)[0]
     return replace(
         whole, forecast=replace(found, obstacle=replace(found.obstacle, message=message))
     )

@@ -166,6 +166,19 @@ def _pauses(outages: Sequence[Outage]) -> str:
     return f"recording stopped {len(outages)} times for {length} in all, longest {when}"
 
 
+def _earlier_idleness(totals: Totals) -> Iterator[Gap]:
+    start, first = start_of(totals.days[0].date), totals.first_idleness_reading
+    if first and first.taken > start:
+        yield minor_gap(
+            "earlier idle time",
+            f"idle hours count from {moment(max(start, first.counts_from))}. Until "
+            f"{moment(first.taken)}, they cover only the jobs that were still idle at that time",
+        )
+    elif first is None and totals.followed_since > start:
+        message = f"idle hours count only from about {moment(totals.followed_since)}"
+        yield minor_gap("earlier idle time", message)
+
+
 def _idleness(totals: Totals, sources: Sources) -> Iterator[Gap]:
     read = sum(day.has_idleness for day in totals.days)
     if 0 < read < len(totals.days):
@@ -176,3 +189,5 @@ def _idleness(totals: Totals, sources: Sources) -> Iterator[Gap]:
         if sources.gpu_use is None:
             how = sources.missing("gpu_use").message
         yield minor_gap("utilization", f"idle GPU-hours are unknown: {how}")
+    if read:
+        yield from _earlier_idleness(totals)

@@ -186,9 +186,10 @@ def _what_matters(result: HistoryResult) -> str:
         if failed := sum(each.failed for each in result.projects):
             words += f", though {count(failed, 'job')} failed"
     if total.idle and total.idle > total.lost:
-        words += f"; {hours(total.idle)} idle"
+        words += f"; {hours(total.idle)} GPU-hours idle"
     if result.incidents:
-        words += f"; {count(len(result.incidents), 'incident')}"
+        subjects = list(dict.fromkeys(each.subject for each in result.incidents))
+        words += f"; {count(len(result.incidents), 'incident')}, on {listing(subjects, 2)}"
     return words
 
 
@@ -201,4 +202,5 @@ def _main_loss(result: HistoryResult) -> str:
         for loss in project.lost_to
         if loss.reason == cause.reason and loss.gpu_hours > cause.gpu_hours / 2
     )
-    return f"most to {cause.title}{next(where, '')}"
+    share = "most" if cause.gpu_hours > result.gpu_hours.lost / 2 else "the largest part"
+    return f"{share} to {cause.title}{next(where, '')}"

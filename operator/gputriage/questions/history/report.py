@@ -21,6 +21,11 @@ _FATES: dict[str | None, str] = {
     ProjectFate.DELETED: " (deleted)",
     ProjectFate.REPLACED: " (earlier project)",
 }
+_CAVEAT = (
+    "The hours held include those lost and idle. Lost hours are an estimate: they can be too low "
+    "if a job prints no steps, and too high if a failed job's log was not read or shows no "
+    "checkpoint."
+)
 
 
 def history_report(status: RequestStatus, result: HistoryResult) -> Report:
@@ -41,8 +46,7 @@ def history_report(status: RequestStatus, result: HistoryResult) -> Report:
             *listed("Incidents", "incidents", incidents),
             *section("Covers", [f"{moment(result.from_)} to {moment(result.to)}"]),
         ],
-        caveat="Lost and idle hours are parts of those held. More may be lost where a job prints "
-        "no steps.",
+        caveat=_CAVEAT,
         commands=list(commands)[:_MOST_COMMANDS],
         judges=False,
     )
@@ -74,7 +78,11 @@ def _job(job: JobHistory) -> str:
     lost = f"{hours(job.gpu_hours.lost)} of {hours(job.gpu_hours.held)} GPU-hours lost"
     if not job.gpu_hours.lost:
         lost = "no known loss"
-    state = f"{job.verdict.lower()} {moment(job.ended)}" if job.ended else "had not ended"
+    state = (
+        f"{job.verdict.lower()} {moment(job.ended)}"
+        if job.ended
+        else "not ended when last diagnosed"
+    )
     return f"{job.project}/{job.name}: {lost} to {cause_title(job.reason)}; {state}"
 
 

@@ -68,7 +68,9 @@ def _waits(job: JobResult, status: RequestStatus) -> bool:
 
 
 def _closing(job: JobResult) -> list[Block]:
-    links: list[Block] = [Link(job.links.overview), Link(job.links.monitor)] if job.links else []
+    links: list[Block] = []
+    if job.links:
+        links = [Link("Console", job.links.overview), Link("Monitor", job.links.monitor)]
     rows = [
         [
             row.dimension,
@@ -104,13 +106,13 @@ def _identity(job: JobResult) -> str:
 def _record(job: JobResult) -> list[str]:
     if job.recorded_at is None:
         return []
-    record = f"the operator's record of {format_time(job.recorded_at)}"
+    record = f"what the operator recorded at {format_time(job.recorded_at)}"
     if job.deleted:
         return [
-            f"the job no longer exists, and all of this is from {record}. A later job of this "
-            "name that had no trouble would have left no record"
+            f"the job no longer exists, so this answer is {record}. If a later job had the same "
+            "name and no trouble, it left no record"
         ]
-    return [f"this draws on {record}"]
+    return [f"this answer includes {record}"]
 
 
 def _queue(queue: QueueResult, status: RequestStatus, said: list[str]) -> list[Block]:

@@ -238,7 +238,7 @@ def _gaps(evidence: NodesEvidence, health: NodeHealth) -> Iterator[Gap]:
     yield from evidence.capacity.gaps
     yield from evidence.events.gaps if evidence.events else ()
     if unclear := [node.name for node in evidence.nodes if node.schedulable is None]:
-        yield minor_gap("node states", f"the state of {listing(unclear)} has no rule")
+        yield minor_gap("node states", f"gputriage does not know the state of {listing(unclear)}")
     if evidence.readings and evidence.readings.nodes:
         up = (node for node in evidence.nodes if node.gpus and not node.is_down)
         if unsampled := [node.name for node in up if node.name not in health.sampled]:

@@ -47,7 +47,7 @@ def _row(project: ProjectUsage, is_at_least: bool) -> list[str]:
 
 
 def _idle(workload: IdleWorkload, now: datetime | None) -> str:
-    name = f"{workload.project}/{workload.name}" if workload.name else "another project's"
+    name = f"{workload.project}/{workload.name}" if workload.name else "another project's workload"
     bound = "at least " if workload.at_least else ""
     length = f" for {bound}{span(now - workload.since)}" if now else ""
     facts = [count(workload.gpus, "GPU") + length, f"{bound}{workload.gpu_hours:g} GPU-hours"]

@@ -24,7 +24,7 @@ def waits_while_idle(
     if len({each.project for each in wants} | {each.holder.project for each in idle}) == 1:
         own = count(sum(each.pools[pool] for each in idle), "GPU")
         return f"{waits} in {pool}, where its own workloads have left {own} {_idle_for(idle, now)}"
-    return f"{waits} while {held_idle(idle, now, pool=pool)}, in {pool}"
+    return f"{waits} in {pool}, where {held_idle(idle, now, pool=pool)}"
 
 
 def may_still_be_idle(pool: str, idle: Sequence[Holding]) -> str:

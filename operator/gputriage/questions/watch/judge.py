@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from gputriage.evidence.jobs import Job, JobState
@@ -71,7 +71,7 @@ def judge_watch(evidence: WatchEvidence, commands: Commands) -> Diagnosis:
         summary += f"{agree(deleted, 'was', 'were')} deleted"
     gaps = list(evidence.gaps)
     if odd := sorted({job.phase for job in evidence.jobs if job.state is JobState.UNRECOGNIZED}):
-        message = f"some jobs are in a state that has no rule: {listing(odd)}"
+        message = f"some jobs are in a state that gputriage does not know: {listing(odd)}"
         gaps.append(Gap(source="job states", reason=Reason.UNRECOGNIZED_STATE, message=message))
     left_out = totals.total() - len(problems)
     return Diagnosis(
@@ -133,7 +133,7 @@ def _headline(
         return (
             Verdict.UNKNOWN,
             Reason.UNRECOGNIZED_STATE,
-            f"{under_way}, in states that have no rule",
+            f"{under_way}, in states that gputriage does not know",
         )
     if evidence.log_outage:
         return Verdict.UNKNOWN, Reason.EVIDENCE_MISSING, under_way
@@ -147,6 +147,9 @@ def _findings(
     kind: ProblemKind, listed: Sequence[Problem], total: int, commands: Commands
 ) -> Iterator[Finding]:
     """Many jobs with one cause, or that one node's hardware killed, are one finding."""
+    if kind is not ProblemKind.HUNG:
+        # The watch's hang threshold changes no other verdict.
+        commands = replace(commands, job_flags=())
     failures = filter(None, map(as_failure, listed))
     killed = {each.id: each.node for each in failures if each.is_hardware and each.node}
     on_node = Counter(killed.values())
@@ -177,7 +180,7 @@ def _findings(
             next=commands.about_job(group[0].id, group[0].name, group[0].project),
         )
     if unlisted and len(groups) != 1:
-        message = f"{_jobs_that(unlisted, kind)} besides, undiagnosed"
+        message = f"besides those, {_jobs_that(unlisted, kind)}, with no diagnosis"
         yield Finding(
             reason=Reason.JOBS_HAVE_PROBLEMS,
             severity=severity,

@@ -13,7 +13,7 @@ from gputriage.rules.wording import span
 
 _MOST_ROWS = 10
 _VARIABLE = lazy_re.compile(r"\d[\w.]*")
-_COLUMNS = ("PROJECT", "JOB", "PROBLEM", "REASON", "NODE", "KEPT IN")
+_COLUMNS = ("PROJECT", "JOB", "PROBLEM", "REASON", "NODE", "DIAGNOSIS")
 
 
 def watch_blocks(status: RequestStatus, watch: WatchResult) -> list[Block]:
@@ -70,7 +70,7 @@ def _rows(watch: WatchResult, shown: Sequence[Sequence[Problem]]) -> list[list[s
             (first.project or "") if spans_projects else "",
             first.name + (f" and {len(others)} more" if others else ""),
             first.kind,
-            "" if first.reason == first.kind else first.reason,
+            first.reason,
             first.node or "",
             f"dr/{first.request}" if first.request else "",
         ]

@@ -4,13 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from gputriage.evidence.records import ProjectTotals
+from gputriage.evidence.records import FirstIdlenessReading, ProjectTotals
 from gputriage.evidence.trails import Trail
-from gputriage.rules.history.entries import Entries, seconds_by_day
+from gputriage.model.request import UsageTarget
+from gputriage.rules.history.entries import Entries, seconds_by_day, start_of
 from gputriage.rules.history.state import IdleJob, Ledger
 
 READ_IDLENESS_EVERY = timedelta(minutes=10)
-# No reading of utilisation looks further back than this.
+# The first reading looks as far back as the usage question does, so that the two agree.
+FIRST_IDLENESS_WINDOW = UsageTarget().window.delta
+# No later reading looks further back than this.
 LONGEST_IDLENESS_WINDOW = timedelta(hours=12)
 
 
@@ -23,6 +26,11 @@ def count_idle_time(
 ) -> Ledger:
     """`idle` has, by job id, since when each idle job has been so, and its GPUs."""
     last_read, idle_now = ledger.idleness_read, dict[str, IdleJob]()
+    first = ledger.first_idleness_reading
+    if last_read is None:
+        # Days that have closed may have been counted by an earlier ledger.
+        counts_from = max(now - FIRST_IDLENESS_WINDOW, start_of(ledger.first_open_day))
+        first = FirstIdlenessReading(now, counts_from)
 
     def add(job: IdleJob, start: datetime, end: datetime) -> None:
         for day, length in seconds_by_day(start, end):
@@ -34,7 +42,7 @@ def count_idle_time(
             since, gpus = idle[trail.id]
             job = idle_now[trail.id] = IdleJob(trail.project, trail.project_uid, gpus)
             known = ledger.idle.get(trail.id)
-            counted_until = (known.ended or last_read) if known else None
+            counted_until = (known.ended or last_read) if known else first and first.counts_from
             add(job, max(since, counted_until or since), now)
     if last_read:
         # A spell that is over ended with its job, or else on average halfway between two readings.
@@ -48,4 +56,4 @@ def count_idle_time(
             # If a reading only lacked the job's samples, a later one shows the same spell again.
             if job_id not in job_ends and now - ended <= LONGEST_IDLENESS_WINDOW:
                 idle_now[job_id] = replace(job, ended=ended)
-    return replace(ledger, idleness_read=now, idle=idle_now)
+    return replace(ledger, idleness_read=now, idle=idle_now, first_idleness_reading=first)

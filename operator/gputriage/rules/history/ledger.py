@@ -68,7 +68,12 @@ def advance(ledger: Ledger, reading: PlatformReading) -> tuple[Ledger, tuple[Pro
 
 def totals_of(ledger: Ledger, days: Sequence[Day]) -> Totals:
     return Totals(
-        tuple(days), ledger.followed_since, ledger.until, ledger.unfinished, ledger.open_incidents
+        tuple(days),
+        ledger.followed_since,
+        ledger.until,
+        ledger.unfinished,
+        ledger.open_incidents,
+        first_idleness_reading=ledger.first_idleness_reading,
     )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
-from gputriage.evidence.records import Day, Incident, UnfinishedJobs
+from gputriage.evidence.records import Day, FirstIdlenessReading, Incident, UnfinishedJobs
 from gputriage.evidence.trails import Trail
 
 # A platform shows a job's start or end within this time, or never.
@@ -76,3 +76,4 @@ class Ledger:
     open_incidents: tuple[Incident, ...] = ()
     # When each of `days` expires, by the longest `keep` under which it was written.
     expiries: Mapping[date, datetime] = field(default_factory=dict)
+    first_idleness_reading: FirstIdlenessReading | None = None

@@ -33,7 +33,7 @@ _RULES = {
     SignKind.REMAP_PENDING: _SignRule(
         Reason.ROW_REMAP_PENDING,
         False,
-        "has bad memory that is retired only by a reset",
+        "has bad memory that stays in use until the GPU is reset",
         Action.RESET,
     ),
     SignKind.UNCORRECTABLE_ERRORS: _SignRule(

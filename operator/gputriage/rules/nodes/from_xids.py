@@ -51,8 +51,8 @@ def xid_notes(signs: Sequence[GpuSign], node: Node) -> Iterator[str]:
             yield f"{gpu_named(sign)} reported Xid {sign.xid}, which gputriage has no rule for"
         elif XIDS[sign.xid].follows_another and not XIDS[sign.xid].is_a_warning:
             yield (
-                f"{gpu_named(sign)} reported Xid {sign.xid} ({XIDS[sign.xid].meaning}); that follows "
-                "a killed process too, and only the kernel log shows which it was"
+                f"{gpu_named(sign)} reported Xid {sign.xid} ({XIDS[sign.xid].meaning}); a killed "
+                "process also causes that, so check the kernel log for an earlier fault"
             )
 
 
@@ -86,9 +86,9 @@ def _doubt(sign: GpuSign, now: datetime) -> str:
     if after is None:
         return "" if sign.is_dated and is_current(sign, now) else "it may have been repaired since"
     if after.clearing is Clearing.EXPORTER_RESTARTED:
-        return "the gauge has cleared only as its exporter restarted, which shows no repair"
+        return "the metric cleared only when its exporter restarted, which does not prove a repair"
     if not after.is_whole:
-        return "a repair may lie in the time since that could not be read"
+        return "some later samples could not be read, so it may have been repaired"
     if after.was_busy and not sign.is_dated:
-        return "the GPU has read busy since, so it may have been repaired before that"
+        return "the GPU has been busy since, so it may have been repaired"
     return ""

@@ -77,7 +77,14 @@ class NodeHealth:
 def with_a_fault(node: Node, message: str, source: str) -> Node:
     taken = dict.fromkeys((each.resource for each in node.accelerators), 0)
     spare = None if node.spare is None else {**node.spare, **taken}
-    return replace(node, fault=message, fault_source=source, free_gpus=0, spare=spare)
+    return replace(
+        node,
+        fault=message,
+        fault_source=source,
+        free_gpus=0,
+        spare=spare,
+        spare_despite_fault=node.spare,
+    )
 
 
 def _was_repaired(failure: DiagnosedFailure, node: Node, signs: Sequence[GpuSign]) -> bool:

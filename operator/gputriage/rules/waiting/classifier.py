@@ -159,7 +159,7 @@ def _turn_unknown(case: Case) -> Obstacle | None:
     turns = [each for each in case.workload.quota_checks if each.kind is CheckKind.TURN]
     if case.passed_every_check or all(turn.ahead == 0 for turn in turns):
         return None
-    message = "it is not known to head its queue"
+    message = "it may not be first in its queue"
     return Obstacle(PendingClass.UNCLASSIFIED, Reason.BEHIND_IN_QUEUE, message)
 
 

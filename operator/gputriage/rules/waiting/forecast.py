@@ -9,7 +9,7 @@ from gputriage.evidence.cluster import PoolState
 from gputriage.evidence.waiting import Inspection
 from gputriage.model.job_result import QuotaCheck
 from gputriage.model.reasons import Gate, PendingClass, Reason
-from gputriage.rules.waiting import inferred, never_fits
+from gputriage.rules.waiting import faulty_nodes, inferred, never_fits
 from gputriage.rules.waiting.case import Case
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.obstacles import Obstacle
@@ -136,7 +136,8 @@ def _no_room_in_its_pool(case: Case) -> Obstacle | None:
     (pool,) = case.waiting.fits
     free = index.free[pool]
     room = f"{pool} has {free.surely_free} of {count(free.gpus, 'GPU')} free"
+    faulty = faulty_nodes.left_out([node for node in free.counted if node.fault])
     if Fit.SPLIT in case.fits:
-        message = f"{room}, but at most {free.most_on_one_node} on one node"
+        message = f"{room}, but at most {free.most_on_one_node} on one node{faulty}"
         return Obstacle(PendingClass.CAPACITY, Reason.FRAGMENTED, message, passes=True)
-    return Obstacle(PendingClass.CAPACITY, Reason.POOL_FULL, room, passes=True)
+    return Obstacle(PendingClass.CAPACITY, Reason.POOL_FULL, room + faulty, passes=True)

@@ -129,7 +129,8 @@ class Outlook:
 
         def nodes_of(kind: Prospects) -> list[Node]:
             full = (*kind.by_hindrance[Hindrance.NO_ROOM], *kind.by_hindrance[Hindrance.HOST_PORT])
-            return [*kind.with_room, *(node for node in full if node.name in freed)]
+            opened = (node for node in full if node.name in freed and not kind.is_faulty(node))
+            return [*kind.with_room, *opened]
 
         census = self.neighbours.without({holder.id for holder in ended})
         return packs(pods or self.needed, nodes_of, room, census)

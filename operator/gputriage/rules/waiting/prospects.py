@@ -58,6 +58,18 @@ class Prospects:
     def nearest(self) -> Hindrance:
         return max(each for each, nodes in self.by_hindrance.items() if nodes)
 
+    def is_faulty(self, node: Node) -> bool:
+        """A node's fault is in its GPUs, so it matters only to a pod that asks for some."""
+        return bool(node.fault and self.pod.accelerators)
+
+    @property
+    def faulty(self) -> list[Node]:
+        return [node for node in self.usable if self.is_faulty(node)]
+
+    @property
+    def sound(self) -> list[Node]:
+        return [node for node in self.usable if not self.is_faulty(node)]
+
     @property
     def unavailable(self) -> list[Node]:
         usable = {node.name for node in self.usable}

@@ -115,7 +115,7 @@ def describe(failed: QuotaCheck, reading: QuotaReading, demand: Mapping[str, str
         return f"it asks for {wanted}, but {name} allows at most {failed.limit} in all{detail}"
     facts = f"{name} has {failed.used} of {failed.limit} {failed.resource} in use{detail}"
     if failed.gap:
-        facts += f", so its request for {demand[failed.resource]} is {failed.gap} short"
+        facts += f", and the job asks for {demand[failed.resource]}, so {failed.gap} must come free"
     return facts
 
 

@@ -13,7 +13,7 @@ from gputriage.rules.waiting.obstacles import IN_WORDS, Obstacle
 from gputriage.rules.wording import listing
 
 SPLIT = "enough GPUs are free in all, but they are split across nodes"
-_NO_RULE = "it reports a reason that has no rule"
+_NO_RULE = "it reports a reason that gputriage does not know"
 _OVER_THE_LIMIT = "Waiting will not help. Ask for less, or have the quota raised"
 _STUCK_HOLDUPS = {
     HoldupKind.HEAD_NEVER_FITS: "Have the job at the head deleted or changed. Until then none starts",

@@ -10,7 +10,7 @@ from cachetools import cached
 from gputriage.evidence.cluster import Node, Transit
 from gputriage.evidence.placement import PodRequest
 from gputriage.model.reasons import PendingClass, Reason
-from gputriage.rules.waiting import domain_words, never_fits, phrases, placement
+from gputriage.rules.waiting import domain_words, faulty_nodes, never_fits, phrases, placement
 from gputriage.rules.waiting.arrangement import (
     Arrangement,
     affinity_bonds,
@@ -24,12 +24,23 @@ from gputriage.rules.waiting.placement import Hindrance, Room
 from gputriage.rules.waiting.prospects import Prospects
 from gputriage.rules.wording import agree, clause, count, listing
 
-_WAIT = "It starts when running work ends. To start sooner, ask for less"
+_IT_STARTS = "It starts when running work ends"
+_WAIT = f"{_IT_STARTS}. To start sooner, ask for less"
 
 
 # Cached, since this visits every node and workloads of the same shape share an outlook.
 @cached(WeakKeyDictionary(), key=lambda outlook: outlook)
 def why_not_now(outlook: Outlook) -> Obstacle | None:
+    found = _what_is_short(outlook)
+    if found is None:
+        return None
+    words, step = faulty_nodes.explain(outlook)
+    is_told_to_wait = found.step.startswith(_IT_STARTS)
+    step = step if step and is_told_to_wait else found.step
+    return replace(found, message=found.message + words, step=step)
+
+
+def _what_is_short(outlook: Outlook) -> Obstacle | None:
     kinds = [each for each in outlook.kinds if each.eligible]
     if not kinds or any(node.spare is None for each in kinds for node in each.usable):
         return None
@@ -112,7 +123,7 @@ def _by_a_rule(outlook: Outlook, blocked: Prospects) -> Obstacle | None:
     if allowed:
         reason, short = _for_one_pod(Prospects(allowed, blocked.pod))
         message += f"; on {phrases.names_of(allowed)}, where it may go, {short}"
-        step = f"It starts when running work ends. To start sooner: {clause(step)}"
+        step = f"{_IT_STARTS}. To start sooner: {clause(step)}"
         return Obstacle(PendingClass.CAPACITY, reason, message, step=step, passes=True)
     if down := [node for node in blocked.unavailable if not view.objection(node)]:
         found = _unavailable(down)
@@ -215,7 +226,12 @@ def _free(node: Node, resource: str) -> float:
 
 
 def _for_one_pod(prospects: Prospects) -> tuple[Reason, str]:
-    pod, nodes = prospects.pod, prospects.usable
+    pod, nodes = prospects.pod, prospects.sound
+    if not nodes:
+        return (
+            Reason.POOL_FULL,
+            f"it needs {phrases.main_request(pod)}, and no working node suits it",
+        )
     if with_room := prospects.by_hindrance[Hindrance.HOST_PORT]:
         port = placement.taken_ports(with_room[0].ports, pod)[0]
         where = f"every node that has room for it ({phrases.names_of(with_room)})"
@@ -241,16 +257,17 @@ def _for_one_pod(prospects: Prospects) -> tuple[Reason, str]:
     wanted = amount(pod, resource, needs[resource])
     if not sum(free):
         in_use = (
-            "the only one there is in use"
+            "the only one that it may use is in use"
             if total == 1
             else f"all {total:g} that it may use are in use"
         )
         pools_are = pools_that(nodes, "is", "are")
         return Reason.POOL_FULL, f"it needs {wanted}, and {pools_are} full: {in_use}"
     pools_have = pools_that(nodes, "has", "have")
+    usable, rest = (" usable GPUs", "") if prospects.faulty else ("", "; the rest are in use")
     return Reason.POOL_FULL, (
-        f"it needs {wanted} on one node, and {pools_have} {sum(free):g} of {total:g} free, "
-        f"at most {max(free):g} on one node; the rest are in use"
+        f"it needs {wanted} on one node, and {pools_have} {sum(free):g} of {total:g}{usable} free, "
+        f"at most {max(free):g} on one node{rest}"
     )
 
 

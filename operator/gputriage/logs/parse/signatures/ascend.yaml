@@ -4,7 +4,7 @@ defaults: {category: Runtime, role: cause}
 rows:
   - reason: NpuCallFailed
     role: clue
-    meaning: a call to an Ascend NPU failed, and nothing read says why
+    meaning: a call to an Ascend NPU failed, but the cause of that was not found
     next: Look up the quoted error code, and read the first ERROR in the process's log under ~/ascend/log.
     match: |
       npu function error
@@ -65,7 +65,7 @@ rows:
   - reason: HcclError
     category: Network
     role: fallout
-    meaning: HCCL reported an error, which is a symptom, and no cause was seen behind it
+    meaning: HCCL reported an error, but the cause of that was not found
     next: Read the first HCCL ERROR under ~/ascend/log on each node, and look for a rank that failed earlier.
     match: |
       {hccl function error|hccl error in:|function error: hccl}

@@ -2,7 +2,7 @@
 defaults: {category: Network, role: fallout}
 rows:
   - reason: CollectiveTimeout
-    meaning: a collective operation timed out, which is a symptom, and no cause was seen behind it
+    meaning: a collective operation timed out, but the cause of that was not found
     next: Look for a rank that stopped earlier or took another code path. TORCH_NCCL_TRACE_BUFFER_SIZE records which one.
     any_level: true
     match: |
@@ -34,7 +34,7 @@ rows:
     counterexample: "nccl_timeout: 1800"
   - reason: PeerDisconnected
     any_level: true
-    meaning: a connection to a peer was lost, which is a symptom, and no cause was seen behind it
+    meaning: a connection to a peer was lost, but the cause of that was not found
     next: Read the log and events of the pod that ended first.
     next_on_slurm: Read the log of the task that srun reports first.
     next_in_a_terminal: Read the log of the rank that ended first.
@@ -81,7 +81,7 @@ rows:
     example: "RuntimeError: [gloo/transport/tcp/pair.cc:534] Connection closed by peer [10.0.0.2]:4187"
     counterexample: "retry_on: [ConnectionResetError]"
   - reason: RendezvousTimeout
-    meaning: the ranks did not all meet at start-up, which is a symptom, and no cause was seen behind it
+    meaning: the ranks did not all meet at start-up, but the cause of that was not found
     next: Check that every pod started, and that the master's address, port and the node count are right.
     next_on_slurm: Check that srun started a task on every node, and that the master's address, port and the node count are right.
     next_in_a_terminal: Check that the launcher started on every node, and that the master's address, port and the node count are right.
@@ -107,7 +107,7 @@ rows:
     example: "torch.distributed.DistStoreError: Timed out after 901 seconds waiting for clients. 1/2 clients joined."
     counterexample: "rdzv_configs : {'timeout': 900}"
   - reason: NcclError
-    meaning: NCCL reported a system or internal error, which is a symptom, and no cause was seen behind it
+    meaning: NCCL reported a system or internal error, but the cause of that was not found
     next: Run again with NCCL_DEBUG=INFO, and read the first NCCL WARN line.
     match: |
       nccl{system|internal}error
@@ -126,7 +126,7 @@ rows:
     next_in_a_terminal: Find what this rank was doing at its last line, and check its node.
   - reason: PodEndedFirst
     category: Unknown
-    meaning: the program ended before its peers, and nothing read says why
+    meaning: the program ended before its peers, but the cause of that was not found
     next: Check this pod's exit code, and its node's kernel log at that time.
     next_on_slurm: Run sacct -j JOB --format=JobID,State,ExitCode,MaxRSS, and read that node's kernel log.
     next_in_a_terminal: Look for a call to exit in the program, and for a kill in dmesg -T.
@@ -136,7 +136,7 @@ rows:
     next: Give every rank the same number of batches, with drop_last or DistributedDataParallel's join.
   - reason: Terminated
     category: Unknown
-    meaning: the program was told to stop, which is a symptom, and nothing read says by whom
+    meaning: the program was told to stop, but who stopped it is not known
     next: Check the events of the job and its nodes for a failed probe, a deletion, a preemption or a time limit.
     next_on_slurm: Run sacct -j JOB --format=JobID,State%30,Elapsed,Timelimit to see who cancelled it.
     next_in_a_terminal: Look for a Ctrl-C, a kill or a closed terminal. tmux keeps torchrun alive, and nohup does not.
@@ -166,7 +166,7 @@ rows:
   - reason: WaitFailed
     tentative: true
     category: Unknown
-    meaning: a wait on another process or service failed, which is a symptom, and no cause was seen behind it
+    meaning: a wait on another process or service failed, but the cause of that was not found
     next: Read further back in the log for the process that went away.
     raised: |
       ^{brokenpipeerror|connectionreseterror|connectionrefusederror|connectionabortederror}
@@ -184,7 +184,7 @@ rows:
   - reason: ChildFailed
     category: Unknown
     role: wrapper
-    meaning: a launcher reported that a process failed, which is a symptom, and no cause was seen behind it
+    meaning: a launcher reported that a process failed, but the cause of that was not found
     next: Read further back in the log, or the failed rank's own log file.
     exit_codes: [134, 250, -6]
     match: |
@@ -255,7 +255,7 @@ rows:
     category: Unknown
     role: wrapper
     whole_job: true
-    meaning: a Ray worker died, which is a symptom, and no cause was seen behind it
+    meaning: a Ray worker died, but the cause of that was not found
     next: Read the dead worker's own log, and its node's kernel log.
     match: |
       the actor is dead because its worker process has died
@@ -269,12 +269,12 @@ rows:
   - reason: CauseNotFound
     category: Unknown
     role: wrapper
-    meaning: nothing that was read shows a cause
+    meaning: no cause was found in what could be read
     next: Read the full logs, and the nodes' kernel logs at the time of the failure.
   - reason: ContainerKilled
     category: Unknown
     role: clue
-    meaning: the program was killed with SIGKILL, and nothing read says by whom
+    meaning: the program was killed with SIGKILL, but who killed it is not known
     next: Check the node's kernel log for the OOM killer, and the events for an eviction or a deletion.
     next_on_slurm: Run sacct -j JOB --format=JobID,State,MaxRSS,ReqMem to see whether it ran out of memory or was cancelled.
     next_in_a_terminal: Run dmesg -T | grep -i "killed process" to see whether the kernel's OOM killer sent it.
@@ -344,7 +344,7 @@ rows:
     counterexample: "Checking for ECC errors: found an uncorrectable ECC error"
   - reason: NcclWarning
     role: wrapper
-    meaning: NCCL's network transport reported an error, and no cause was seen behind it
+    meaning: NCCL's network transport reported an error, but the cause of that was not found
     next: Read the quoted line, and test the fabric between the nodes.
     match: |
       nccl warn {net|socket|call to|bootstrap}

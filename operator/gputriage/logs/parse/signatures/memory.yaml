@@ -162,7 +162,7 @@ rows:
     counterexample: "Channel 00 : 0[0] -> 1[1] via SHM/direct/direct"
   - reason: WorkerKilled
     role: clue
-    meaning: a process was killed with SIGKILL while its parent lived, as the OOM killer does, and nothing read names the sender
+    meaning: a process was killed with SIGKILL while its parent lived, as the OOM killer does, but who killed it is not known
     next: Check the node's kernel log for the OOM killer, and the pod's memory use against its limit.
     next_on_slurm: Run sacct -j JOB --format=JobID,State,MaxRSS,ReqMem, and raise --mem if it was used up.
     next_in_a_terminal: Run dmesg -T | grep -i "killed process" to see whether the kernel's OOM killer sent it.

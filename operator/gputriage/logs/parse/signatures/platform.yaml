@@ -209,7 +209,7 @@ rows:
     category: System
     role: clue
     any_level: true
-    meaning: Ray lost one of its nodes, and nothing read says why
+    meaning: Ray lost one of its nodes, but the cause of that was not found
     next: Read the events and the raylet's log of the pod that went away.
     next_on_slurm: Read the raylet's log and the kernel log on the node that went away.
     next_in_a_terminal: Read the raylet's log and the kernel log on the node that went away.

@@ -100,7 +100,7 @@ rows:
     counterexample: "Scheduler watchdog timeout (self.watchdog_timeout=60, self.soft=True)"
   - reason: EngineStartTimeout
     role: fallout
-    meaning: vLLM stopped waiting for its engine to start, which is a symptom, and no cause was seen behind it
+    meaning: vLLM stopped waiting for its engine to start, but the cause of that was not found
     next: Read the engine's last lines. If it was still downloading or loading the model, raise VLLM_ENGINE_READY_TIMEOUT_S.
     match: |
       timed out waiting for engine core processes to start
@@ -110,7 +110,7 @@ rows:
   - reason: EngineTimeout
     category: Runtime
     role: fallout
-    meaning: a worker of the inference engine did not answer in time, which is a symptom, and no cause was seen behind it
+    meaning: a worker of the inference engine did not answer in time, but the cause of that was not found
     next: Read the workers' last lines before the timeout, and the node's kernel log for an Xid.
     match: |
       rpc call to*timed out

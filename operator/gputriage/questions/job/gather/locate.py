@@ -47,13 +47,19 @@ async def locate(sources: Sources, target: JobTarget, grant: Grant) -> Job:
             raise
         job, was_refused = None, True
     if job is None or not grant.sees(job.project):
-        wanted = f"the name {target.name}" if target.name else f"the id {target.id}"
         near = await _near_matches(sources, target.name, project, grant)
         hint = f"; did you mean {listing(near)}?" if near else ""
         where = f" in {project}" if project and target.name else ""
-        message = f"no job with {wanted} was found{where}{hint}"
+        message = f"{_as_asked(target)} was not found{where}{hint}"
         raise JobNotFoundError(message, may_exist=was_refused)
     return job
+
+
+def _as_asked(target: JobTarget) -> str:
+    if not target.name:
+        return f"the job with the id {target.id}"
+    has_its_kind = "/" in target.name
+    return target.name if has_its_kind else f"the job {target.name}"
 
 
 async def _near_matches(sources: Sources, name: str, project: str, grant: Grant) -> list[str]:

@@ -57,5 +57,5 @@ def by_state_alone(job: Job) -> Analysis:
     if job.state is JobState.STOPPED:
         code = f" ({job.reason_code})" if job.reason_code else ""
         return Analysis(Reason.JOB_STOPPED, f"{job.name} was stopped{code}, which is no failure")
-    summary = f"{job.name} is in the state {job.phase or '(none)'}, which has no rule"
+    summary = f"{job.name} is in the state {job.phase or '(none)'}, which gputriage does not know"
     return Analysis(Reason.UNRECOGNIZED_STATE, summary)

@@ -107,7 +107,7 @@ def with_the_pods_facts(cause: Cause, pods: Sequence[JobPod]) -> Cause:
 
 def _unexplained(cause: Cause, pod: JobPod | None, *, has_pods: bool) -> Cause:
     not_found = named(Code.CAUSE_NOT_FOUND)
-    message, step = "Nothing that was read shows a cause", not_found.next
+    message, step = "No cause was found in what could be read", not_found.next
     if not has_pods:
         message = "The pods are gone, with their logs, and nothing that is left shows the cause"
         step = "If the logs were shipped elsewhere, give them to gputriage logs."

@@ -62,7 +62,7 @@ def _figures(stall: _Stall) -> str:
     length = span(timedelta(minutes=stall.length // timedelta(minutes=1)))
     at_least = "at least " if load.is_stall_older else ""
     return (
-        f"{load.engine} in {stall.pod.name} has made no token and finished no request for "
+        f"{load.engine} in {stall.pod.name} has produced no token and finished no request for "
         f"{at_least}{length}, with {count(load.running, 'request')} running and {load.waiting} waiting"
     )
 

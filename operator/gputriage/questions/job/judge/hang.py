@@ -89,7 +89,7 @@ def _silent(job: Job, evidence: HealthEvidence, *, printed_progress: bool) -> Ra
     if signs:
         message = f"{silence}, and {' and '.join(signs)}"
         return _with_suspects(Rating.CRITICAL, Reason.HUNG, message, evidence)
-    message = f"suspected hang: {silence}, with no second sign"
+    message = f"suspected hang: {silence}, but nothing else points to one"
     step = "Check whether the job logs to a file, and whether that file grows"
     return Rated(Rating.WARNING, Reason.HANG_SUSPECTED, message, _quotes(evidence), step)
 

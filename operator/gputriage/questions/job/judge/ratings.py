@@ -13,7 +13,7 @@ from gputriage.model.reasons import Rating, Reason
 from gputriage.questions.job.judge.health_evidence import HealthEvidence
 from gputriage.questions.job.judge.past import Past
 from gputriage.rules.attempts.series import restart_count
-from gputriage.rules.wording import count, listing, sentence, span
+from gputriage.rules.wording import agree, count, listing, sentence, span
 
 _SLOW_NODE_WARNING, _SLOW_NODE_CRITICAL = 0.05, 0.10
 _BUDGET_CRITICAL = 0.8
@@ -116,10 +116,13 @@ def rate_utilization(job: Job, evidence: HealthEvidence, purpose: Purpose) -> Ra
     is_idle = len(lately) > 1 and level(lately) < IDLE_PERCENT
     if not (job.state is JobState.RUNNING and is_warm and is_idle):
         return Rated(Rating.OK, Reason.NO_BLOCKER, message)
-    message += f"; idle for the last {span(evidence.idle_for)}"
+    # Only recent samples are read, so the idleness may have begun long before.
+    idle = f"idle for at least {span(evidence.idle_for)}"
+    message += f"; {idle}"
     if purpose is Purpose.SERVER:
         return Rated(Rating.OK, Reason.GPUS_IDLE, f"{message}, which is no fault in a server")
     step = "Check that the job uses its GPUs, and that data loading keeps up"
     if purpose is Purpose.NOTEBOOK:
         step = "Ask its owner to stop it, if nobody is working in it"
-    return Rated(Rating.WARNING, Reason.GPUS_IDLE, message, next=step)
+    headline = f"its {agree(job.demand.gpus or 0, 'GPU has', 'GPUs have')} been {idle}"
+    return Rated(Rating.WARNING, Reason.GPUS_IDLE, message, next=step, headline=headline)

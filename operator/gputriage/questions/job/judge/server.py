@@ -48,15 +48,15 @@ def analyse_server(past: Past, serving: Serving, evidence: ServerEvidence) -> An
     findings = [finding for each in shortfalls for finding in each.findings]
     findings += [each for each in engines if each.severity is Severity.INFO]
     reason = shortfalls[0].reason if shortfalls else Reason.NO_BLOCKER
-    summary = f"{job.name} has {min(serving.ready, serving.wanted)} of "
-    summary += f"{count(serving.wanted, 'replica')} ready"
+    summary = f"{job.name} has {_ready_replicas(serving)}"
     causes = _in_sentences(shortfalls)
     if not serving.ready:
         has_failed = bool(placed) and all(each.is_fault for each in placed)
         verdict = Verdict.FAILED if has_failed else Verdict.QUEUED
         reason = reason if shortfalls else Reason.NO_REASON_REPORTED
         duration = for_how_long(serving.down_since, past.now)
-        summary += "" if duration in causes else f",{duration}"
+        if duration not in causes:
+            summary = f"{job.name} has had {_ready_replicas(serving)}{duration}"
         summary += f": {causes or 'no cause is recorded'}"
     elif shortfalls and shortfalls[0].reason is Reason.ENGINE_HUNG:
         verdict = Verdict.HUNG
@@ -89,6 +89,12 @@ def analyse_server(past: Past, serving: Serving, evidence: ServerEvidence) -> An
         failure=failure_result(job, cause) if cause and is_about_its_past else None,
         health=_health_rows(past, evidence) if serving.ready else [],
     )
+
+
+def _ready_replicas(serving: Serving) -> str:
+    if serving.wanted == 1:
+        return "its one replica ready" if serving.ready else "no ready replica"
+    return f"{min(serving.ready, serving.wanted)} of {count(serving.wanted, 'replica')} ready"
 
 
 def _shortfalls(

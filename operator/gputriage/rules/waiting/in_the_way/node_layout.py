@@ -239,7 +239,7 @@ def node_layouts(
     if outlook:
         pods = outlook.needed
         if pods and all(node.spare is not None for each in pods for node in each.usable):
-            yield None, NodeLayout(pods, {each: each.usable for each in pods}, holdings, outlook)
+            yield None, NodeLayout(pods, {each: each.sound for each in pods}, holdings, outlook)
     elif waiting.index and workload.pods and all(pod.gpus is not None for pod in workload.pods):
         asking = sorted((pod for pod in workload.pods if pod.gpus), key=lambda pod: pod.gpus or 0)
         counts = Counter(asking if workload.gang else asking[:1])
@@ -248,7 +248,7 @@ def node_layouts(
             for pod, count in counts.items()
         }
         for pool in waiting.fits if kinds else ():
-            working = [node for node in waiting.index.free[pool].counted if node.schedulable]
+            working = [n for n in waiting.index.free[pool].counted if n.schedulable and not n.fault]
             nodes = {k: [n for n in working if admits(n, k.pod) is not False] for k in kinds}
             if all(node.free_gpus is not None for node in working):
                 yield pool, NodeLayout(kinds, nodes, holdings)
