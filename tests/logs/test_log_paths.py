@@ -63,7 +63,7 @@ def test_what_else_lies_in_a_folder_changes_nothing(tmp_path):
     (folder / "events.out.tfevents.1").write_bytes(random.Random(0).randbytes(9000))
     done = gputriage("logs", folder, "-o", "json")
     assert json.loads(done.stdout)["failure"].items() >= {"pod": "master-0", "rank": 0}.items()
-    assert done.stderr.endswith("events.out.tfevents.1: is binary, and no log\n")
+    assert done.stderr.endswith("events.out.tfevents.1: is binary, so it is not a log\n")
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,9 @@ class LogFiles:
         text = DecodedFile(file)
         if is_binary(text.head):
             is_a_log = lognames.is_named_as_a_log(name) and "tfevents" not in name
-            self._leave_out(found, "is binary, and no log", self.gaps if is_a_log else self.skipped)
+            self._leave_out(
+                found, "is binary, so it is not a log", self.gaps if is_a_log else self.skipped
+            )
         elif is_stack_dump(text.head):
             self.stacks += read_stacks(name, "".join(islice(text.pieces(), _STACK_PIECES)))
         elif found.is_named or not name.lower().endswith(_DATA) or is_an_export(text.head):
