@@ -882,7 +882,8 @@ spec:
                                 that are on no node.
                             neverStarts:
                               type: boolean
-                              description: True if it waits too, and waiting will not help it.
+                              description: True if it waits too, and is proved never to start as it is
+                                written.
                             isAhead:
                               type: boolean
                               description: True if it holds nothing, and waits ahead in the same line.
@@ -1930,7 +1931,8 @@ spec:
                                 that are on no node.
                             neverStarts:
                               type: boolean
-                              description: True if it waits too, and waiting will not help it.
+                              description: True if it waits too, and is proved never to start as it is
+                                written.
                             isAhead:
                               type: boolean
                               description: True if it holds nothing, and waits ahead in the same line.
@@ -1983,7 +1985,7 @@ spec:
                             are on no node.
                         neverStarts:
                           type: boolean
-                          description: True if it waits too, and waiting will not help it.
+                          description: True if it waits too, and is proved never to start as it is written.
                         isAhead:
                           type: boolean
                           description: True if it holds nothing, and waits ahead in the same line.

@@ -1221,7 +1221,8 @@ spec:
                                 that are on no node.
                             neverStarts:
                               type: boolean
-                              description: True if it waits too, and waiting will not help it.
+                              description: True if it waits too, and is proved never to start as it is
+                                written.
                             isAhead:
                               type: boolean
                               description: True if it holds nothing, and waits ahead in the same line.
@@ -2279,7 +2280,8 @@ spec:
                                 that are on no node.
                             neverStarts:
                               type: boolean
-                              description: True if it waits too, and waiting will not help it.
+                              description: True if it waits too, and is proved never to start as it is
+                                written.
                             isAhead:
                               type: boolean
                               description: True if it holds nothing, and waits ahead in the same line.
@@ -2332,7 +2334,7 @@ spec:
                             are on no node.
                         neverStarts:
                           type: boolean
-                          description: True if it waits too, and waiting will not help it.
+                          description: True if it waits too, and is proved never to start as it is written.
                         isAhead:
                           type: boolean
                           description: True if it holds nothing, and waits ahead in the same line.

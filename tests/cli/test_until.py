@@ -11,8 +11,8 @@ from gputriage.cli.exits import CommandError
 from gputriage.cli.main import app
 from gputriage.simulator.runai import RunaiScenario, RunaiSimulator
 from gputriage.simulator.server import in_thread
-from tests.support.kubernetes import container, failed, running
-from tests.support.objects import event, job, node, pod, unschedulable
+from tests.support.kubernetes import ago, container, failed, running
+from tests.support.objects import event, job, node, pod, stored, unschedulable
 
 FULL = unschedulable("0/1 nodes are available: 1 Insufficient nvidia.com/gpu.", minutes=1)
 NODE = [node("gpu-1"), pod("holder", None, running(), gpus=8, nodeName="gpu-1")]
@@ -179,3 +179,40 @@ def test_a_tenant_gets_their_jobs_in_place_of_the_pools_but_a_script_does_not(cl
     for words in (["--fail-on", "STUCK"], ["-o", "json"], ["-o", "csv"], ["pools"]):
         done = ask(*words)
         assert (done.exit_code, "train" in done.stdout) == (3, False)
+
+
+def lease(name):
+    spec = {"renewTime": ago(0), "leaseDurationSeconds": 15}
+    return stored("coordination.k8s.io/v1", "Lease", name, namespace="kube-system", spec=spec)
+
+
+GKE = "cloud.google.com/gke-nodepool"
+ITS_POD = pod("aws-cluster-autoscaler-x", None, running(), namespace="ops", gpus=0, nodeName="n")
+NODE_POOL = stored("karpenter.sh/v1", "NodePool", "gpus", namespace=None)
+GROWTH = {
+    "a label alone": (GKE, [lease("other")], (), False),
+    "a Lease": (GKE, [lease("cluster-autoscaler")], (), True),
+    "unread Leases": (GKE, [lease("other")], ("leases",), True),
+    "a pod in any namespace": ("eks.amazonaws.com/nodegroup", [ITS_POD], (), True),
+    "Karpenter's API": ("eks.amazonaws.com/nodegroup", [NODE_POOL], (), True),
+    "Karpenter's label": ("karpenter.sh/nodepool", [], (), True),
+    "a cloud that may hide it": ("kubernetes.azure.com/agentpool", [], (), True),
+}
+
+
+@pytest.mark.parametrize(("label", "signs", "unread", "may_grow"), GROWTH.values(), ids=GROWTH)
+def test_every_answer_agrees_on_never(cluster, label, signs, unread, may_grow):
+    team = stored("v1", "Namespace", "team", namespace=None)
+    cluster(team, node("n", labels={label: "a"}), TOO_LARGE, *signs).forbidden.update(unread)
+    followed = ask("pod/train", "--until", "started", "--timeout", "0s", "-o", "json")
+    assert followed.exit_code == (3 if may_grow else 1)
+    assert ("Still waiting, because a node may yet be added" in followed.stderr) == may_grow
+    tried = json.loads(ask("fit", "--gpus", "9", "-o", "json").stdout)["status"]
+    assert tried["fit"]["outcome"] == ("Wait" if may_grow else "Never")
+    for status in (json.loads(followed.stdout)["status"], tried):
+        assert ("the present nodes could never take it" in status["summary"]) == may_grow
+        step = status["findings"][0]["next"]
+        assert "Ask for less in each pod" in step
+        assert not (may_grow and "will not help" in step)
+    listed = json.loads(ask("jobs", "-o", "json").stdout)["status"]["watch"]["problems"]
+    assert [each["kind"] for each in listed] == ([] if may_grow else ["NeverStarted"])

@@ -196,7 +196,7 @@ class Capacity:
     name: str | None = None
     # Empty where the platform does not show them.
     components: Annotated[tuple[Component, ...], formerly("keepers", now="components")] = ()
-    # The cluster has an autoscaler, so it may gain nodes that are not listed here.
+    # An autoscaler cannot be ruled out, so the cluster may gain nodes that are not listed here.
     can_grow: bool = False
     # When the newest GPU pod got through admission.
     last_admitted: datetime | None = None

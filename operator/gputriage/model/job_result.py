@@ -79,7 +79,7 @@ class RunningWorkload(Model):
     reserved_gpus: Amount | None = None
     """The GPUs that it asks for or has been granted in a quota, and that are on no node."""
     never_starts: bool | None = None
-    """True if it waits too, and waiting will not help it."""
+    """True if it waits too, and is proved never to start as it is written."""
     is_ahead: bool | None = None
     """True if it holds nothing, and waits ahead in the same line."""
     is_stopping: bool | None = None

@@ -16,7 +16,7 @@ from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.node_history import with_faulty_nodes
 from gputriage.questions.wait_rows import LineAhead
 from gputriage.rules.usage.idleness import Busyness, busyness_of
-from gputriage.rules.waiting.classifier import classify
+from gputriage.rules.waiting.classifier import Classification, classify
 from gputriage.rules.waiting.in_the_way import queue_position
 from gputriage.rules.waiting.in_the_way.holders import InTheWay, in_the_way
 from gputriage.rules.waiting.pools import PoolIndex, Waiting
@@ -50,17 +50,18 @@ async def read_line(
     if preempted := _about_to_be_preempted(waiting, holders):
         return LineAhead(place, InTheWay(preempted, makes_room=True), {}, would_preempt=True)
     busyness, stuck = await asyncio.gather(
-        _busyness(run, holders), _never_starting(run, waiting, holders)
+        _busyness(run, holders), _blocked_holders(run, waiting, holders)
     )
     # The asker can end their own project's idle and stuck work, and loses nothing by it.
-    unused = stuck | {key for key, each in busyness.items() if each.idle_since}
+    unused = stuck.keys() | {key for key, each in busyness.items() if each.idle_since}
     expendable = {
         each.id
         for each in holders
         if each.is_ending or (each.id in unused and each.project == workload.project)
     }
     found = in_the_way(waiting, checks, quotas, holders, now, expendable)
-    return LineAhead(place, found, busyness, stuck, workload.project)
+    never_starting = {key for key, each in stuck.items() if each.is_permanent}
+    return LineAhead(place, found, busyness, never_starting, workload.project)
 
 
 def _about_to_be_preempted(waiting: Waiting, holders: Sequence[Holder]) -> Sequence[Holder]:
@@ -72,10 +73,10 @@ def _about_to_be_preempted(waiting: Waiting, holders: Sequence[Holder]) -> Seque
     return victims(waiting, holders) or ()
 
 
-async def _never_starting(
+async def _blocked_holders(
     run: QuestionRun[Any], waiting: Waiting, holders: Sequence[Holder]
-) -> set[str]:
-    """The ids of the holders of quota that have no pod on a node, and never will."""
+) -> dict[str, Classification]:
+    """By id, the holders of quota that have no pod on a node, and that room would not start."""
     workload, index = waiting.workload, waiting.index
     unplaced = {
         each.id
@@ -85,12 +86,12 @@ async def _never_starting(
     }
     lacks_quota = workload.standing and workload.standing.held_by in (Gate.ADMISSION, Gate.QUEUE)
     if not (index and unplaced and lacks_quota):
-        return set()
+        return {}
     # This only chooses among sets that would all do, so a failed read is no gap.
     others = [each for each in await _others_waiting(run.sources, []) or () if each.id in unplaced]
     found = (classify(index.place(each), Inspection(), run.now) for each in others[:_MOST_JUDGED])
     return {
-        each.workload.id
+        each.workload.id: each
         for each in found
         if each.pending_class is PendingClass.SPEC and not each.passes
         if each.reason is not Reason.WAITING_ON_PURPOSE

@@ -34,7 +34,7 @@ class LineAhead:
     place: QueuePosition | None
     in_the_way: InTheWay | None
     busyness: Mapping[str, Busyness]
-    # The ids of the holders that wait too, and that waiting will not help.
+    # The ids of the holders that wait too, and are proved never to start.
     never_starting: Set[str] = frozenset()
     # The waiting workload's own project.
     project: str | None = None

@@ -15,7 +15,7 @@ from typing import TextIO
 from gputriage.cli.exits import CommandError, ExitCode
 from gputriage.cli.options import Until
 from gputriage.model.base import Duration, format_time
-from gputriage.model.reasons import Reason, Verdict
+from gputriage.model.reasons import PendingClass, Reason, Verdict
 from gputriage.model.request import DiagnosisRequest, RequestSpec
 from gputriage.model.status import RequestStatus
 from gputriage.redaction import clean
@@ -76,16 +76,21 @@ class JobFollower:
         position = queue.position if queue and status.verdict is Verdict.QUEUED else None
         place = f" (number {position} in line)" if position else ""
         line = f"{status.verdict}  {status.reason}{place}: {status.summary}"
-        self._tell((status.verdict, status.reason, position), line)
-        if status.job and not status.job.deleted:
-            self._seen = status
-            return self._of_a_job(status)
-        return self._of_no_job(status)
+        is_news = self._tell((status.verdict, status.reason, position), line)
+        if not status.job or status.job.deleted:
+            return self._of_no_job(status)
+        self._seen, ending = status, self._of_a_job(status)
+        # A wait for room speaks for itself. One for a fault in the job's own spec does not.
+        if is_news and not ending and queue and queue.class_ is PendingClass.SPEC:
+            print(_why_it_waits_on(status), file=self._log, flush=True)
+        return ending
 
-    def _tell(self, state: Hashable, line: str) -> None:
-        if state != self._told:
-            self._told, self._changed = state, time.monotonic()
-            print(f"{format_time(datetime.now(UTC))}  {clean(line)}", file=self._log, flush=True)
+    def _tell(self, state: Hashable, line: str) -> bool:
+        if state == self._told:
+            return False
+        self._told, self._changed = state, time.monotonic()
+        print(f"{format_time(datetime.now(UTC))}  {clean(line)}", file=self._log, flush=True)
+        return True
 
     def _of_a_job(self, status: RequestStatus) -> FollowEnd | None:
         assert status.job
@@ -127,6 +132,13 @@ class JobFollower:
         if status.verdict is Verdict.SUCCEEDED:
             return FollowEnd(ExitCode.OK, "has finished, and was deleted")
         return FollowEnd(ExitCode.FAILED, "was deleted")
+
+
+def _why_it_waits_on(status: RequestStatus) -> str:
+    why = "this can clear with no change to the job"
+    if status.reason in (Reason.REQUEST_TOO_LARGE, Reason.PLACEMENT_MISMATCH):
+        why = "a node may yet be added, or come to suit it"
+    return f"Still waiting, because {why}. --timeout limits the wait."
 
 
 def _is_a_record(status: RequestStatus) -> bool:

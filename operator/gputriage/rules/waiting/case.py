@@ -43,6 +43,13 @@ class Case:
         )
 
     @property
+    def may_get_a_node(self) -> bool:
+        """An autoscaler may add a suitable node, unless it has said that it has none."""
+        if said := next((each for each in self.statements if each.reading.hypothetical), None):
+            return said.reading.pending_class is not PendingClass.SPEC
+        return bool(self.waiting.index and self.waiting.index.capacity.can_grow)
+
+    @property
     def passed_every_check(self) -> bool:
         """Whether the platform itself says that every quota check passed."""
         checks = self.inspection.quota_checks

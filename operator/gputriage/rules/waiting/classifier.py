@@ -12,7 +12,7 @@ from gputriage.rules.waiting import gangs, inferred, reported
 from gputriage.rules.waiting.case import Case
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.obstacles import IN_WORDS, Obstacle
-from gputriage.rules.waiting.permanence import is_permanent
+from gputriage.rules.waiting.permanence import proof_of_never
 from gputriage.rules.waiting.pools import Waiting
 from gputriage.rules.wording import count, listing
 
@@ -74,7 +74,7 @@ def classify(
     first = next(filter(None, (rule(case) for rule in rules)), None) or _no_reason_given(case)
     behind = [*reported.failed_checks(case), reported.nodes_passed_over(case)]
     message, standing = first.message, case.standing
-    if is_shown_in_full and (never := inferred.impossible(case)) and never != first:
+    if is_shown_in_full and (never := inferred.beyond_the_nodes(case)) and never != first:
         behind.append(never)
         message += f"; and then {never.message}"
     if standing and standing.is_partly_placed:
@@ -94,7 +94,7 @@ def classify(
         also=tuple(each for each in behind if each and each != first),
         checks=tuple(check for check, _ in case.checks),
         passed_every_check=case.passed_every_check,
-        is_permanent=is_permanent(case),
+        is_permanent=proof_of_never(case) is not None,
     )
 
 

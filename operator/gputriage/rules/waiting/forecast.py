@@ -13,6 +13,7 @@ from gputriage.rules.waiting import faulty_nodes, inferred, never_fits
 from gputriage.rules.waiting.case import Case
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.obstacles import Obstacle
+from gputriage.rules.waiting.permanence import proof_of_never, suits_no_node
 from gputriage.rules.waiting.pools import Waiting
 from gputriage.rules.wording import count
 
@@ -69,14 +70,12 @@ def _waiting_for(component: str, waiting: Waiting) -> Case:
 
 
 def _never(case: Case, of_components: Sequence[Case]) -> Obstacle | None:
+    # A dry run is given all that is applied with the workload, so here a missing object is final.
     block = inferred.permanent_block(case)
     if block and block.reason not in _ON_PURPOSE:
         return block
-    if too_large := _suits_no_node(case):
-        index = case.waiting.index
-        return None if index and index.capacity.can_grow else too_large
-    uninstalled = (inferred.component_uninstalled(each) for each in of_components)
-    return next(filter(None, uninstalled), None) or inferred.no_such_scheduler(case)
+    uninstalled = filter(None, map(inferred.component_uninstalled, of_components))
+    return proof_of_never(case, is_a_gang=True) or next(uninstalled, None)
 
 
 def _held(case: Case, of_components: Sequence[Case]) -> Obstacle | None:
@@ -84,38 +83,15 @@ def _held(case: Case, of_components: Sequence[Case]) -> Obstacle | None:
         return down
     if stated := inferred.shared_fault(case) or inferred.temporary_block(case):
         return stated
-    if too_large := _suits_no_node(case):
-        message = (
-            f"it needs a node that an autoscaler may add; as the nodes are now, {too_large.message}"
-        )
-        return Obstacle(
-            PendingClass.CAPACITY, too_large.reason, message, passes=True, held_by=Gate.AUTOSCALER
+    if no_place := suits_no_node(case, is_a_gang=True):
+        found = never_fits.unless_nodes_are_added(no_place)
+        return replace(
+            found, pending_class=PendingClass.CAPACITY, passes=True, held_by=Gate.AUTOSCALER
         )
     if case.standing and case.standing.held_by is not Gate.SCHEDULER:
         message = case.standing.excuse or "its queue would not admit it now"
         return Obstacle(PendingClass.UNCLASSIFIED, Reason.BEHIND_IN_QUEUE, message, passes=True)
     return _pool_is_closed(case)
-
-
-def _suits_no_node(case: Case) -> Obstacle | None:
-    index, pods = case.waiting.index, case.workload.pods or ()
-    if index and case.outlook:
-        return never_fits.why_never(case.outlook, index.nodes, 0)
-    if not (index and pods and (size := pods[0].gpus)):
-        return None
-    for pool in case.waiting.fits:
-        nodes = index.free[pool].counted
-        places = sum(int(node.gpus / size + 1e-9) for node in nodes)
-        if nodes and places < len(pods):
-            largest = max(node.gpus for node in nodes)
-            facts = f"{count(size, 'GPU')} in one pod; the largest node in {pool} has {largest}"
-            if places:
-                facts = f"{len(pods)} pods of {count(size, 'GPU')} at once; even when empty, "
-                facts += f"the nodes in {pool} hold {places}"
-            step = f"{never_fits.WILL_NOT_HELP}Ask for fewer or smaller pods"
-            message = f"it needs {facts}"
-            return Obstacle(PendingClass.SPEC, Reason.REQUEST_TOO_LARGE, message, step=step)
-    return None
 
 
 def _pool_is_closed(case: Case) -> Obstacle | None:

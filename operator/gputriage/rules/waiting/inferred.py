@@ -20,6 +20,7 @@ from gputriage.rules.wording import agree, count, listing, span
 
 # Pods' times are in whole seconds and come from other clocks, so a shorter silence means nothing.
 _SHORTEST_SILENCE = timedelta(seconds=15)
+_BEFORE_SCHEDULING = (Gate.CONTROLLER, Gate.ADMISSION, Gate.QUEUE)
 
 
 def component_down(case: Case) -> Obstacle | None:
@@ -88,15 +89,21 @@ def _from_the_scheduler(case: Case) -> list[Statement]:
 
 
 def impossible(case: Case) -> Obstacle | None:
+    is_before_scheduling = case.standing and case.standing.held_by in _BEFORE_SCHEDULING
+    # No autoscaler has seen its pods yet, so the gate that holds them comes first.
+    return None if is_before_scheduling and case.may_get_a_node else beyond_the_nodes(case)
+
+
+def beyond_the_nodes(case: Case) -> Obstacle | None:
+    """Why the present nodes could never take it, and what an autoscaler may do about that."""
     outlook, index, standing = case.outlook, case.waiting.index, case.standing
     assert outlook
     assert index
     assert standing
     found = never_fits.why_never(outlook, index.nodes, standing.placed_pods)
-    is_before_scheduling = standing.held_by in (Gate.CONTROLLER, Gate.ADMISSION, Gate.QUEUE)
-    if found and is_before_scheduling and index.capacity.can_grow:
-        # No autoscaler has seen its pods yet.
-        return None
+    has_spoken = any(each.reading.hypothetical for each in case.statements)
+    if found and case.may_get_a_node and not has_spoken:
+        return never_fits.unless_nodes_are_added(found)
     return found and _with_autoscaler(case, found)
 
 

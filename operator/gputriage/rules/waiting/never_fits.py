@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gputriage.evidence.cluster import Node
 from gputriage.evidence.placement import LabelRule, Pin, PodRequest, Relation
@@ -29,6 +30,14 @@ def why_never(outlook: Outlook, nodes: Sequence[Node], placed_pods: int) -> Obst
         reason = Reason.REQUEST_TOO_LARGE if is_too_large else Reason.PLACEMENT_MISMATCH
         return _spec(reason, *domain_words.limit_in_words(limit, placed_pods))
     return None
+
+
+def unless_nodes_are_added(never: Obstacle) -> Obstacle:
+    """The same obstacle, where an autoscaler keeps it from being a proof."""
+    lead = "the present nodes could never take it, though an autoscaler may add others"
+    change = never.step.removeprefix(WILL_NOT_HELP)
+    step = f"{change}. Waiting helps only if an autoscaler has nodes that suit it"
+    return replace(never, message=f"{lead}: {never.message}", step=step)
 
 
 def _spec(reason: Reason, message: str, step: str) -> Obstacle:

@@ -1,32 +1,34 @@
-"""Whether a waiting workload is proved never to start as it is written.
+"""Whether a workload is proved never to start as it is written. Every question asks here.
 
-The proofs are those of a dry run's Never, but for objects that are missing. A claim, a ConfigMap or
-a queue may be applied a moment after the workload, which then starts.
+An object that is missing is no proof. A claim, a ConfigMap or a queue may be applied a moment after
+the workload, which then starts.
 """
 
 from gputriage import lazy_re
 from gputriage.model.reasons import PendingClass, Reason
-from gputriage.rules.waiting import inferred, reported
+from gputriage.rules.waiting import inferred, never_fits, reported
 from gputriage.rules.waiting.case import Case
 from gputriage.rules.waiting.fit import Fit
 from gputriage.rules.waiting.obstacles import Obstacle
+from gputriage.rules.wording import count
 
 _BEYOND_ITS_LIMITS = (Reason.OVER_QUOTA, Reason.REQUEST_TOO_LARGE, Reason.PLACEMENT_MISMATCH)
 # Admission also fails on timeouts, and while a new ResourceQuota is being counted.
 _A_POLICYS_REFUSAL = lazy_re.compile(r"forbidden: (?!status unknown)|denied the request|is invalid")
 
 
-def is_permanent(case: Case) -> bool:
-    if any(not each.passes for each in reported.failed_checks(case)):
-        return True
+def proof_of_never(case: Case, *, is_a_gang: bool = False) -> Obstacle | None:
+    """`is_a_gang` is for a platform that does not show whether the pods must start together."""
+    if beyond_a_quota := next((o for o in reported.failed_checks(case) if not o.passes), None):
+        return beyond_a_quota
     if case.standing and (block := inferred.permanent_block(case)) and _is_final(block):
-        return True
-    if inferred.component_uninstalled(case):
-        return True
-    if case.outlook and Fit.UNKNOWN not in case.fits:
-        has_no_place = inferred.impossible(case) is not None and not _may_get_a_node(case)
-        return has_no_place or inferred.no_such_scheduler(case) is not None
-    return _is_larger_than_every_node(case) and not _may_get_a_node(case)
+        return block
+    if not case.may_get_a_node and (no_place := suits_no_node(case, is_a_gang=is_a_gang)):
+        return no_place
+    is_shown_in_full = case.outlook and Fit.UNKNOWN not in case.fits
+    return inferred.component_uninstalled(case) or (
+        inferred.no_such_scheduler(case) if is_shown_in_full else None
+    )
 
 
 def _is_final(block: Obstacle) -> bool:
@@ -35,20 +37,39 @@ def _is_final(block: Obstacle) -> bool:
     return block.reason in _BEYOND_ITS_LIMITS
 
 
-def _may_get_a_node(case: Case) -> bool:
-    """An autoscaler may add a suitable node, unless it has said that it has none."""
-    assert case.waiting.index
-    if said := next((each for each in case.statements if each.reading.hypothetical), None):
-        return said.reading.pending_class is not PendingClass.SPEC
-    return case.waiting.index.capacity.can_grow
+def suits_no_node(case: Case, *, is_a_gang: bool) -> Obstacle | None:
+    """Why the present nodes could not take it even if they were empty."""
+    index, standing = case.waiting.index, case.standing
+    if index is None:
+        return None
+    if case.outlook:
+        return never_fits.why_never(
+            case.outlook, index.nodes, standing.placed_pods if standing else 0
+        )
+    if standing:
+        return None
+    # The platform shows only the GPUs of its pods and nodes.
+    pods = case.workload.pods or ()
+    size = max((pod.gpus or 0 for pod in pods), default=0)
+    found = [
+        _too_large(
+            pool, [n.gpus for n in index.free[pool].counted], size, len(pods) if is_a_gang else 1
+        )
+        for pool in case.waiting.fits
+    ]
+    return found[0] if found and all(found) else None
 
 
-def _is_larger_than_every_node(case: Case) -> bool:
-    """For a platform that shows only the GPUs of its pods and nodes."""
-    index = case.waiting.index
-    if index is None or case.standing or not case.waiting.fits:
-        return False
-    largest_pod = max((pod.gpus or 0 for pod in case.workload.pods or ()), default=0)
-    pools = [index.free[name].nodes for name in case.waiting.fits]
+def _too_large(pool: str, node_sizes: list[int], size: float, pods: int) -> Obstacle | None:
     # A pool with no GPUs may be scaled to zero, and nothing shows the size of its nodes.
-    return all(0 < max((node.gpus for node in nodes), default=0) < largest_pod for nodes in pools)
+    if not (size and any(node_sizes)):
+        return None
+    places = sum(int(each / size + 1e-9) for each in node_sizes)
+    if places >= pods:
+        return None
+    facts = f"{count(size, 'GPU')} in one pod; the largest node in {pool} has {max(node_sizes)}"
+    if places:
+        facts = f"{pods} pods of {count(size, 'GPU')} at once; even when empty, "
+        facts += f"the nodes in {pool} hold {places}"
+    step = f"{never_fits.WILL_NOT_HELP}Ask for fewer or smaller pods"
+    return Obstacle(PendingClass.SPEC, Reason.REQUEST_TOO_LARGE, f"it needs {facts}", step=step)

@@ -9,8 +9,8 @@ from gputriage.backends.kubernetes.cache.survey import Survey
 from gputriage.backends.kubernetes.control_plane.components import KUEUE, LEASES, Components
 from gputriage.backends.kubernetes.control_plane.leases import confirm_lapses
 from gputriage.backends.kubernetes.kinds.apps import DEPLOYMENT
-from gputriage.backends.kubernetes.nodes import pool_labels
 from gputriage.backends.kubernetes.nodes.dra import devices_by_node
+from gputriage.backends.kubernetes.nodes.growth import can_grow
 from gputriage.backends.kubernetes.nodes.known_nodes import KnownNodes
 from gputriage.backends.kubernetes.nodes.node import NODES
 from gputriage.backends.kubernetes.nodes.pool_labels import DEFAULT_POOL
@@ -48,7 +48,6 @@ class KubernetesCapacity:
         known = None if needs_recent_work or shards else components.if_untroubled(survey.now)
         if known is None:
             known = components.all(shards, await _last_acts(pods or (), components, survey))
-        is_in_a_cloud = any(pool_labels.pool_in(n.labels, pool_labels.OF_CLOUDS) for n in nodes)
         admitted = (pod.created for pod in _with_gpus(pods or (), survey.catalogue))
         return Capacity(
             id=await survey.store.api.host(),
@@ -59,7 +58,7 @@ class KubernetesCapacity:
             ),
             nodes=tuple(nodes),
             components=() if pods is None else known,
-            can_grow=components.has_autoscaler or is_in_a_cloud,
+            can_grow=await can_grow(nodes, pods, components, survey),
             last_admitted=max(admitted, default=None),
             gaps=(*gaps, *survey.gaps.values()),
         )
