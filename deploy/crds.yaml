@@ -605,7 +605,8 @@ spec:
                   since:
                     default: 168h
                     description: How far back to look. Records are kept by the day in UTC, so the first
-                      day counts whole.
+                      day counts whole. For under two days, the answer also lists what happened in just
+                      that time.
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -785,6 +786,11 @@ spec:
                           format: date-time
                           type: string
                           description: When this request first saw this verdict.
+                        began:
+                          format: date-time
+                          type: string
+                          description: When its worst blocker began, if the evidence shows that, as a
+                            Lease that ran out does.
                         phase:
                           type: string
                           description: The platform's own word for the pool's state.
@@ -889,6 +895,12 @@ spec:
                           type: array
                           description: Up to three causes of the pool's verdict. If the status would be
                             too large, only the worst pools have them.
+                        waiting:
+                          items:
+                            type: string
+                          type: array
+                          description: If it is STUCK, the three workloads that have waited longest, as
+                            PROJECT/TYPE/NAME. They are left out when blockers are.
                       required:
                       - name
                       - verdict
@@ -1931,6 +1943,76 @@ spec:
                     - lost
                     type: object
                     description: The sum over all projects, including any that the list leaves out.
+                  partialIdleness:
+                    properties:
+                      from:
+                        description: No idle time before this is counted. The gaps say what is missing
+                          after it.
+                        format: date-time
+                        type: string
+                      next:
+                        description: The command that reads the whole period from the metrics, for the
+                          jobs that hold GPUs now.
+                        type: string
+                    required:
+                    - from
+                    - next
+                    type: object
+                    description: Set if idle hours cover less of the time than held hours do. Each is
+                      then a lower bound.
+                  recent:
+                    properties:
+                      from:
+                        description: The start of the time that was asked about.
+                        format: date-time
+                        type: string
+                      endings:
+                        description: The attempts that have ended badly since then, newest first.
+                        items:
+                          properties:
+                            time:
+                              description: When the attempt ended.
+                              format: date-time
+                              type: string
+                            id:
+                              description: The platform's id for the job.
+                              type: string
+                            name:
+                              description: Its name.
+                              type: string
+                            project:
+                              description: Its project, workspace or namespace.
+                              type: string
+                            ending:
+                              type: string
+                              description: Failed, Killed (by a probe), Preempted, Evicted, NodeLost,
+                                Stopped or Unknown.
+                            reason:
+                              type: string
+                              description: The code of what ended it.
+                            node:
+                              type: string
+                              description: The node that it ran on. Absent if there were several.
+                            failedTheJob:
+                              type: boolean
+                              description: True if the job failed for good with it.
+                            next:
+                              type: string
+                              description: The command that shows the job's diagnosis.
+                          required:
+                          - time
+                          - id
+                          - name
+                          - project
+                          - ending
+                          - reason
+                          type: object
+                        type: array
+                    required:
+                    - from
+                    type: object
+                    description: What happened in just the time that was asked about. Set if that is under
+                      two days.
                   projects:
                     description: The projects that ran GPU jobs, most GPU-hours lost first.
                     items:
@@ -1976,7 +2058,7 @@ spec:
                                 type: string
                                 description: The code of what ended the attempts.
                               gpuHours:
-                                description: The GPU-hours that the project lost to it.
+                                description: The GPU-hours that were lost to it.
                                 type: number
                             required:
                             - reason
@@ -2035,9 +2117,14 @@ spec:
                           type: string
                           description: A reason code.
                         started:
-                          description: When it began.
+                          description: When it began, if the evidence showed that. Otherwise, when a check
+                            first saw it.
                           format: date-time
                           type: string
+                        found:
+                          format: date-time
+                          type: string
+                          description: When a check first saw it. Absent if that is `started`.
                         ended:
                           format: date-time
                           type: string
@@ -2045,6 +2132,11 @@ spec:
                         waiting:
                           type: integer
                           description: The most workloads that waited in the pool at one time.
+                        workloads:
+                          items:
+                            type: string
+                          type: array
+                          description: Up to five of those that waited longest, as PROJECT/TYPE/NAME.
                       required:
                       - subject
                       - verdict
@@ -2068,6 +2160,10 @@ spec:
                         project:
                           description: Its project, workspace or namespace.
                           type: string
+                        created:
+                          format: date-time
+                          type: string
+                          description: When it was created.
                         ended:
                           format: date-time
                           type: string
@@ -2096,6 +2192,21 @@ spec:
                           type: object
                           description: What it held and lost in its whole life, which may have begun before
                             `from`.
+                        lostTo:
+                          items:
+                            properties:
+                              reason:
+                                type: string
+                                description: The code of what ended the attempts.
+                              gpuHours:
+                                description: The GPU-hours that were lost to it.
+                                type: number
+                            required:
+                            - reason
+                            - gpuHours
+                            type: object
+                          type: array
+                          description: Its five costliest causes, most GPU-hours first.
                         next:
                           type: string
                           description: The command that shows its diagnosis.

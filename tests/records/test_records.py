@@ -286,6 +286,52 @@ def test_an_incident_lasts_through_unknown(unknown):
     assert ledger.open_incidents == ()
 
 
+def test_an_incident_names_those_that_waited_at_any_time_in_it():
+    stuck = Incident("pool/a", "STUCK", "SchedulerDown", START, waiting=1)
+    alerts = (Alerts([replace(stuck, workloads=(name,))]) for name in "aab")
+    ledger = advanced(*(PlatformReading(START, Trails(()), alerts=each) for each in alerts))
+    assert ledger.open_incidents[0].workloads == ("a", "b")
+
+
+def told_of(job, now, *endings):
+    """A reading whose diagnosis has an attempt for each minute, reason and loss in `endings`."""
+    attempts = [
+        AttemptResult(
+            number=1,
+            started=START + (minute - 1) * MINUTE,
+            ended=START + minute * MINUTE,
+            ending="Failed",
+            reason=reason,
+            nodes=["n1"],
+            lost_gpu_hours=lost,
+        )
+        for minute, reason, lost in endings
+    ]
+    result = JobResult(id=job.name, attempts=attempts)
+    diagnosis = Diagnosis(verdict=Verdict.DEGRADED, reason=OOM, summary="", job=result)
+    trail = job.trail_at(now)
+    return PlatformReading(now, Trails((trail,)), [JobOutcome(trail, now, diagnosis)])
+
+
+def test_an_ending_is_listed_once_with_its_latest_cause_and_its_share_of_the_loss():
+    job = long_job()
+    first = told_of(job, START + 20 * MINUTE, (10, "ChildFailed", 1))
+    later = told_of(job, START + 40 * MINUTE, (10.5, OOM, 1), (30, "DiskFull", 3))
+    totals = totals_in(advanced(first, later, later))
+    assert [((each.time - START) / MINUTE, each.reason, each.node) for each in totals.endings] == [
+        (30, "DiskFull", "n1"),
+        (10.5, OOM, "n1"),
+    ]
+    assert totals.costliest[0].lost_to == (("DiskFull", 3 * 3600), (OOM, 3600))
+
+
+def test_a_crash_loop_does_not_push_out_another_jobs_ending():
+    quiet = plan_job(random.Random(1), "quiet", "nlp", START, [None], JobState.STOPPED, (100, 100))
+    loop = told_of(long_job(), START + HOUR, *((minute, OOM, 0) for minute in range(10, 50, 2)))
+    endings = totals_in(advanced(told_of(quiet, START + HOUR, (5, OOM, 0)), loop)).endings
+    assert (len(endings), endings[-1].name) == (20, "quiet")
+
+
 def test_a_new_series_reads_zero_first_so_that_its_increase_shows():
     made = counters.Counters()
     made.add("default", [ProjectTotals("nlp", held_gpu_seconds=60)], has_idleness=False)

@@ -96,6 +96,25 @@ class JobCost:
     lost_gpu_seconds: float
     # None if the job had not ended.
     ended: datetime | None = None
+    # By reason, costliest first. Both are absent from the records of earlier releases.
+    lost_to: tuple[tuple[str, float], ...] = ()
+    created: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class BadEnding:
+    """When and how one attempt of a job ended."""
+
+    # A later entry with the same key corrects this one.
+    key: str
+    id: str
+    name: str
+    time: datetime
+    ending: str
+    reason: str
+    # Set if the attempt ran on one node.
+    node: str | None = None
+    failed_the_job: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +131,7 @@ class ProjectTotals:
     causes: tuple[CauseTotals, ...] = ()
     # Capped, unlike the figures above.
     costliest: tuple[JobCost, ...] = ()
+    endings: tuple[BadEnding, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +147,10 @@ class Incident:
     ended: datetime | None = None
     # The most workloads that waited at one time. None for a node.
     waiting: int | None = None
+    # When a check first saw it, if the evidence showed that it had begun earlier.
+    found: datetime | None = None
+    # Some of those that waited, as PROJECT/TYPE/NAME.
+    workloads: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

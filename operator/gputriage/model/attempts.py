@@ -19,6 +19,9 @@ class Ending(StrEnum):
     UNKNOWN = "Unknown"
 
 
+INTERRUPTIONS = (Ending.PREEMPTED, Ending.EVICTED, Ending.NODE_LOST)
+
+
 class Preemptor(Model):
     id: str | None = None
     """The workload's id. The id, name and project are absent if the asker may not see that project.

@@ -65,6 +65,8 @@ class PoolResult(Model):
     """The worst blocker in a sentence, with its numbers."""
     since: Timestamp | None = None
     """When this request first saw this verdict."""
+    began: Timestamp | None = None
+    """When its worst blocker began, if the evidence shows that, as a Lease that ran out does."""
     phase: str | None = None
     """The platform's own word for the pool's state."""
     unhealthy_nodes: int | None = None
@@ -82,6 +84,10 @@ class PoolResult(Model):
     blockers: list[PoolBlocker] | None = None
     """Up to three causes of the pool's verdict. If the status would be too large, only the worst
     pools have them.
+    """
+    waiting: list[str] | None = None
+    """If it is STUCK, the three workloads that have waited longest, as PROJECT/TYPE/NAME. They are
+    left out when blockers are.
     """
 
 

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from pydantic import Field
 
+from gputriage.model.attempts import Ending
 from gputriage.model.base import Amount, Model, Timestamp
 from gputriage.model.reasons import FailureCategory, OrNewer, ReasonCode, Verdict
 
@@ -26,7 +27,7 @@ class ProjectLoss(Model):
     reason: ReasonCode
     """The code of what ended the attempts."""
     gpu_hours: Amount
-    """The GPU-hours that the project lost to it."""
+    """The GPU-hours that were lost to it."""
 
 
 class ProjectHistory(Model):
@@ -69,11 +70,50 @@ class IncidentHistory(Model):
     reason: ReasonCode
     """A reason code."""
     started: Timestamp
-    """When it began."""
+    """When it began, if the evidence showed that. Otherwise, when a check first saw it."""
+    found: Timestamp | None = None
+    """When a check first saw it. Absent if that is `started`."""
     ended: Timestamp | None = None
     """When it ended. Absent while it lasts."""
     waiting: int | None = None
     """The most workloads that waited in the pool at one time."""
+    workloads: list[str] | None = None
+    """Up to five of those that waited longest, as PROJECT/TYPE/NAME."""
+
+
+class EndingHistory(Model):
+    time: Timestamp
+    """When the attempt ended."""
+    id: str
+    """The platform's id for the job."""
+    name: str
+    """Its name."""
+    project: str
+    """Its project, workspace or namespace."""
+    ending: OrNewer[Ending]
+    """Failed, Killed (by a probe), Preempted, Evicted, NodeLost, Stopped or Unknown."""
+    reason: ReasonCode
+    """The code of what ended it."""
+    node: str | None = None
+    """The node that it ran on. Absent if there were several."""
+    failed_the_job: bool | None = None
+    """True if the job failed for good with it."""
+    next: str | None = None
+    """The command that shows the job's diagnosis."""
+
+
+class RecentHistory(Model):
+    from_: Timestamp = Field(alias="from")
+    """The start of the time that was asked about."""
+    endings: list[EndingHistory] = []
+    """The attempts that have ended badly since then, newest first."""
+
+
+class PartialIdleness(Model):
+    from_: Timestamp = Field(alias="from")
+    """No idle time before this is counted. The gaps say what is missing after it."""
+    next: str
+    """The command that reads the whole period from the metrics, for the jobs that hold GPUs now."""
 
 
 class JobHistory(Model):
@@ -83,6 +123,8 @@ class JobHistory(Model):
     """Its name."""
     project: str
     """Its project, workspace or namespace."""
+    created: Timestamp | None = None
+    """When it was created."""
     ended: Timestamp | None = None
     """When it ended. Absent if it had not when it was last diagnosed."""
     verdict: OrNewer[Verdict]
@@ -91,6 +133,8 @@ class JobHistory(Model):
     """The code of what ended its costliest attempt."""
     gpu_hours: HistoryHours
     """What it held and lost in its whole life, which may have begun before `from`."""
+    lost_to: list[ProjectLoss] | None = None
+    """Its five costliest causes, most GPU-hours first."""
     next: str | None = None
     """The command that shows its diagnosis."""
 
@@ -102,6 +146,10 @@ class HistoryResult(Model):
     """The end of that time."""
     gpu_hours: HistoryHours
     """The sum over all projects, including any that the list leaves out."""
+    partial_idleness: PartialIdleness | None = None
+    """Set if idle hours cover less of the time than held hours do. Each is then a lower bound."""
+    recent: RecentHistory | None = None
+    """What happened in just the time that was asked about. Set if that is under two days."""
     projects: list[ProjectHistory] = []
     """The projects that ran GPU jobs, most GPU-hours lost first."""
     causes: list[CauseHistory] = []

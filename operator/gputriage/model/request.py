@@ -161,7 +161,8 @@ class HistoryTarget(Target):
     project: str = Field(default="", max_length=253)
     """A Run:ai project, a DLC workspace id or a namespace. If empty, all that the asker may see."""
     since: Since = Duration("168h")
-    """How far back to look. Records are kept by the day in UTC, so the first day counts whole."""
+    """How far back to look. Records are kept by the day in UTC, so the first day counts whole.
+    For under two days, the answer also lists what happened in just that time."""
 
 
 class FitTarget(Target):

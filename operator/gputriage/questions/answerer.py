@@ -81,6 +81,10 @@ class Subject:
     recurs: bool = True
     # How many workloads wait for it.
     waiting: int | None = None
+    # Some of them, as PROJECT/TYPE/NAME.
+    workloads: tuple[str, ...] = ()
+    # When its fault began, if the evidence shows that. `since` is only when it was first seen.
+    began: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,11 @@ class Commands:
     def about_node(self, name: str) -> str:
         return self._typed([f"node/{name}"])
 
+    def about_usage(self, project: str, window: Duration) -> str:
+        """With no project, it is about all that the asker may see."""
+        scope = ["-n" if self.is_native else "--project", project] if project else ["-A"]
+        return self._typed(["usage", *scope, "--window", str(window)])
+
     def _typed(self, arguments: list[str]) -> str:
         if self.backend != DEFAULT_BACKEND:
             arguments += ["--backend", self.backend]

@@ -9,6 +9,7 @@ from gputriage.evidence.sources import Sources
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Verdict
 from gputriage.model.request import DiagnosisRequest, UsageTarget
+from gputriage.questions.answerer import Subject
 from gputriage.registry import question_of
 from gputriage.rules.history.idle_time import FIRST_IDLENESS_WINDOW, LONGEST_IDLENESS_WINDOW
 from gputriage.rules.history.incidents import Alerts
@@ -57,9 +58,22 @@ def alerts_of(checks: Iterable[DiagnosisRequest], now: datetime) -> Alerts:
         for each in question.answerer.subjects(result):
             since = each.since or now
             if each.verdict is verdict:
-                firing.append(Incident(each.name, verdict, each.reason, since, None, each.waiting))
+                firing.append(_incident(each, since))
             elif each.verdict is Verdict.UNKNOWN:
                 unknown.add(each.name)
             else:
                 clear_since[each.name] = max(since, clear_since.get(each.name, since))
     return Alerts(firing, clear_since, frozenset(unknown))
+
+
+def _incident(subject: Subject, found: datetime) -> Incident:
+    started = min(subject.began or found, found)
+    return Incident(
+        subject.name,
+        subject.verdict,
+        subject.reason,
+        started,
+        waiting=subject.waiting,
+        found=found if started < found else None,
+        workloads=subject.workloads,
+    )

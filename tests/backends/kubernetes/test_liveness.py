@@ -1,10 +1,13 @@
 """Which schedulers and controllers count as down, and what that does to a pool."""
 
 import json
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from gputriage.engine.status import next_status
+from gputriage.model.request import DiagnosisRequest
+from gputriage.records.readings import alerts_of
 from tests.support.cluster import bench
 from tests.support.kubernetes import ago, as_of_now, running
 from tests.support.objects import job, node, pod, stored, unschedulable
@@ -89,6 +92,17 @@ async def test_a_schedulers_state_and_the_pools_verdict(objects, expected):
     async with bench(node("n"), *as_of_now(objects, COLLECTED)) as made:
         answer = await made.diagnose()
     assert (answer.verdict, answer.reason) == expected, answer.summary
+
+
+async def test_an_incident_is_dated_from_the_leases_end_and_names_what_waits():
+    async with bench(node("n"), lease("kube-scheduler", 5), waits()) as made:
+        answer = await made.diagnose()
+    now = answer.as_of
+    check = DiagnosisRequest.model_validate({"metadata": {"name": "c"}, "spec": {"cluster": {}}})
+    check = check.model_copy(update={"status": next_status(check, answer, now)})
+    (incident,) = alerts_of([check], now).firing
+    assert abs(incident.found - incident.started - timedelta(seconds=285)) < timedelta(seconds=10)
+    assert incident.workloads == ("team/pod/waits",)
 
 
 async def test_leases_that_may_not_be_read_are_a_gap_and_accuse_nobody():

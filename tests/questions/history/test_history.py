@@ -15,6 +15,7 @@ from gputriage.engine.status import next_status
 from gputriage.evidence.base import from_json, to_json
 from gputriage.evidence.jobs import JobState
 from gputriage.evidence.records import (
+    BadEnding,
     CauseTotals,
     Day,
     FirstIdlenessReading,
@@ -61,7 +62,8 @@ def project(name, held, *causes, uid=None, idle=0, **counts):
 
 def cost(job_id, reason, held, lost, ended):
     name = job_id.rpartition("/")[2]
-    return JobCost(job_id, name, name, "FAILED", reason, ended, held * HOUR, lost * HOUR, ended)
+    amounts = (held * HOUR, lost * HOUR, ended, ((reason, lost * HOUR),))
+    return JobCost(job_id, name, name, "FAILED", reason, ended, *amounts)
 
 
 def week(days, first=5, has_idleness=True, **changes):
@@ -295,7 +297,12 @@ async def test_idleness_that_was_never_read_is_absent():
 @pytest.mark.parametrize(
     ("totals", "since", "period", "sources"),
     [
-        (week({}, first=11), "24h", "since 11 Mar 00:00 UTC", []),
+        (
+            week({}, first=11),
+            "24h",
+            "last 24h: no incident, interruption or failure is on record. Totals, since 11 Mar 00:00 UTC",
+            [],
+        ),
         (week({}), "720h", "since 5 Mar 00:00 UTC (no older records)", []),
         (
             week({}, first=10, followed_since=at(10, 14)),
@@ -421,3 +428,104 @@ async def test_with_no_operator_a_failed_job_loses_only_the_work_after_its_check
         "an uncaught exception: 27 GPU-hours, 1 job",
         "a full disk: 22 GPU-hours, 1 job",
     ]
+
+
+def ending(name, time, how, reason=None, **facts):
+    return BadEnding(f"{name}{time}", f"x/job/{name}", name, time, how, reason or how, **facts)
+
+
+_OUTAGE = Incident("pool/l40", "STUCK", "SchedulerDown", at(12, 8, 15), at(12, 8, 18), 2)
+_NLP_ENDINGS = (
+    ending("night", at(12, 1), "Failed", "DiskFull"),
+    ending("low", at(12, 8, 1), "Preempted", node="h100-4"),
+    ending("drained", at(12, 8, 40), "Evicted", node="a100-4", failed_the_job=True),
+)
+_LOOP = tuple(ending("vit", at(12, 9, minute), "Failed", "CudaOutOfMemory") for minute in (5, 9))
+MORNING = week(
+    {
+        12: Day(
+            date(2026, 3, 12),
+            (
+                project("nlp", 90, cause("DiskFull", 9, attempts=3), endings=_NLP_ENDINGS),
+                project("vision", 9, cause("CudaOutOfMemory", 0, attempts=2), endings=_LOOP),
+            ),
+            (
+                Incident("node/old", "FAILED", "FatalXid", at(12, 2), at(12, 3)),
+                replace(_OUTAGE, found=at(12, 8, 17), workloads=("nlp/job/a", "vision/job/b")),
+            ),
+        )
+    },
+    first=12,
+)
+
+
+async def test_a_short_time_is_told_first_in_time_order_and_with_names():
+    answer = await history(MORNING, since="2h")
+    assert answer.summary.startswith(
+        "last 2h: 1 incident, on pool/l40; 2 jobs interrupted (nlp/drained, nlp/low); 1 job ended "
+        "badly or restarted (vision/vit). Totals, since 12 Mar 00:00 UTC: 9 of 99 GPU-hours lost"
+    )
+    _, happened, totals, rest = printed(answer).split("\n\n")
+    assert " ".join(happened.split()) == (
+        "TIME (UTC) WHAT HAPPENED "
+        "12 Mar 08:01 nlp/low was preempted on h100-4 "
+        "12 Mar 08:15 pool/l40 STUCK until 08:18 (3m): SchedulerDown, found at 08:17; "
+        "up to 2 workloads waited: nlp/job/a, vision/job/b "
+        "12 Mar 08:40 nlp/drained failed when it was evicted from a100-4 "
+        "12 Mar 09:09 vision/vit crashed: CUDA out of memory (2 times since 09:05)"
+    )
+    assert totals.startswith("PROJECT")
+    assert "Before that  node/old FAILED" in rest
+    assert answer.gaps == []
+
+
+async def test_a_tenant_is_told_only_of_its_own_endings():
+    answer = await history(MORNING, NLP, since="2h")
+    assert [each.name for each in answer.history.recent.endings] == ["drained", "low"]
+    assert not any(word in answer.model_dump_json() for word in ("vision", "vit", "l40"))
+
+
+async def test_endings_whose_times_were_not_kept_are_a_gap():
+    totals = week({12: [project("nlp", 9, cause("DiskFull", 1, attempts=2))]}, first=12)
+    assert gaps(await history(totals, since="2h"))["endings"].startswith("2 more attempts ended")
+
+
+async def test_a_fault_that_comes_back_is_not_dated_into_its_earlier_spell():
+    again = replace(_OUTAGE, found=at(12, 9), ended=None)
+    totals = week({12: Day(date(2026, 3, 12), (), (_OUTAGE,))}, open_incidents=(again,))
+    incidents = (await history(totals)).history.incidents
+    assert [each.started for each in incidents] == [_OUTAGE.ended, _OUTAGE.started]
+
+
+@pytest.mark.parametrize(
+    ("changes", "counts_from"),
+    [
+        ({"first_idleness_reading": FirstIdlenessReading(at(11, 8), at(10, 8))}, "10 Mar 08:00"),
+        ({"followed_since": at(5, 8)}, "5 Mar 08:00"),
+        ({"days": (replace(WEEK.days[0], has_idleness=False), *WEEK.days[1:])}, "6 Mar 00:00"),
+    ],
+)
+async def test_idle_hours_that_cover_less_time_are_a_lower_bound(changes, counts_from):
+    report = " ".join(printed(await history(replace(WEEK, **changes))).split())
+    assert "at least 620 GPU-hours idle" in report
+    assert "IDLE, AT LEAST" in report
+    assert f"counted only in part, from {counts_from} UTC" in report
+    assert "kubectl triage usage -A --window 168h" in report
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        (
+            {"lost_to": (("DiskFull", 3 * HOUR), ("Hung", 2 * HOUR))},
+            "lost (3 to a full disk, 2 to a hang, 1 in other attempts);",
+        ),
+        ({"lost_to": ()}, "lost (costliest attempt: a full disk);"),
+        ({"created": at(4, 0)}, "lost to a full disk, in its whole life and not only"),
+        ({"held_gpu_seconds": 99 * HOUR}, "lost to a full disk, in its whole life and not only"),
+    ],
+)
+async def test_a_jobs_loss_is_shared_among_its_causes_and_says_what_it_covers(changes, words):
+    job = replace(cost("nlp/job/flaky", "DiskFull", 35, 6, at(6, 4)), **changes)
+    totals = week({6: [project("nlp", 40, cause("DiskFull", 6), costliest=(job,))]})
+    assert words in " ".join(printed(await history(totals)).split())

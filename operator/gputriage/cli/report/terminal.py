@@ -52,11 +52,12 @@ def print_report(blocks: Sequence[Block], console: Console) -> None:
         if kind is ReportSection:
             _print_sections([b for b in run if isinstance(b, ReportSection | Link)], console)
             continue
-        for block in run:
+        for place, block in enumerate(run):
             if isinstance(block, Headline):
                 _print(Text("  ").join([_text(block.verdict), _text(block.title, "bold")]), console)
                 _print(_text(block.summary), console)
             elif isinstance(block, Table):
+                console.line(1 if place else 0)
                 _print(_table(block), console)
             elif isinstance(block, Footnote):
                 _print(_text(block.text, "dim"), console)

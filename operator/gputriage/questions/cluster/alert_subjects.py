@@ -45,7 +45,7 @@ def within_size_limit(pools: Sequence[PoolResult]) -> list[PoolResult]:
 
     Otherwise a whole pool could be cut from the status, and its alert with it.
     """
-    bare = [pool.model_copy(update={"blockers": None}) for pool in pools]
+    bare = [pool.model_copy(update={"blockers": None, "waiting": None}) for pool in pools]
     room = max(_MIN_NAMES_BYTES, _MAX_POOLS_BYTES - sum(map(_size, bare)))
     kept = []
     for pool, without in zip(pools, bare, strict=True):

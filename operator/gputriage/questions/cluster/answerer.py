@@ -68,8 +68,16 @@ class ClusterAnswerer(Answerer[ClusterTarget, ClusterResult]):
     def subjects(self, result: ClusterResult) -> Iterable[Subject]:
         for pool in result.pools:
             note = f"Pool {pool.verdict}: {pool.message}"
-            name, waiting = f"pool/{pool.name}", pool.pending.total if pool.pending else None
-            yield Subject(name, pool.verdict, pool.reason, note, pool.since, waiting=waiting)
+            yield Subject(
+                f"pool/{pool.name}",
+                pool.verdict,
+                pool.reason,
+                note,
+                pool.since,
+                waiting=pool.pending.total if pool.pending else None,
+                workloads=tuple(pool.waiting or ()),
+                began=pool.began,
+            )
 
     def dated(self, result: ClusterResult, since: Mapping[str, datetime]) -> ClusterResult:
         pools = [p.model_copy(update={"since": since[f"pool/{p.name}"]}) for p in result.pools]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from gputriage.evidence.cluster import Component, Node, PoolState
 from gputriage.evidence.waiting import PendingWorkload
@@ -31,6 +32,7 @@ class Blocker:
     verdict: Verdict
     finding: Finding
     named: Sequence[PoolBlocker]
+    began: datetime | None = None
 
 
 def _count_waiting(workloads: int) -> str:
@@ -168,7 +170,12 @@ class PoolRules:
             facts += f"; {_count_waiting(len(waiting))}: {listing([w.name for w in waiting], 3)}"
         step = liveness.where_to_look(scheduler)
         about = [f"scheduler/{scheduler.name}", *of_workloads(waiting)]
-        return self._blocker(Verdict.STUCK, Reason.SCHEDULER_DOWN, facts, step, about=about)
+        began = self._index.liveness[scheduler.name].stopped
+        if began and not scheduler.is_default:
+            # Until something waited for it, it did not block the pool.
+            began = max(began, self._waiting_for(scheduler)[0].since)
+        blocker = self._blocker(Verdict.STUCK, Reason.SCHEDULER_DOWN, facts, step, about=about)
+        return replace(blocker, began=began)
 
     @property
     def _has_free(self) -> str:

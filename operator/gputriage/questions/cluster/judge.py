@@ -19,7 +19,11 @@ from gputriage.model.findings import Finding, Gap, one_gap_per_source
 from gputriage.model.reasons import POOL_VERDICTS_WORST_FIRST, PendingClass, Reason, Verdict
 from gputriage.model.request import ClusterTarget
 from gputriage.model.status import Diagnosis
-from gputriage.questions.cluster.alert_subjects import subjects_to_name, within_size_limit
+from gputriage.questions.cluster.alert_subjects import (
+    of_workloads,
+    subjects_to_name,
+    within_size_limit,
+)
 from gputriage.questions.cluster.backlog import Backlog, PoolBacklog
 from gputriage.questions.cluster.blockers import PoolRules
 from gputriage.questions.cluster.node_groups import node_groups
@@ -131,11 +135,13 @@ def _judge_pool(
     table = PoolRules(backlog, inspected, utilization, whole, pending_known=pending_known)
     blockers = table.blockers()
     healthy = f"{name} has no blocker{_why_still_healthy(backlog, inspected, whole.target)}"
+    is_stuck = bool(blockers) and blockers[0].verdict is Verdict.STUCK
     result = PoolResult(
         name=name,
         verdict=blockers[0].verdict if blockers else Verdict.HEALTHY,
         reason=blockers[0].finding.reason if blockers else Reason.NO_BLOCKER,
         message=blockers[0].finding.message if blockers else healthy,
+        began=blockers[0].began if blockers else None,
         phase=backlog.pool.phase,
         unhealthy_nodes=sum(node.is_unhealthy or bool(node.fault) for node in free.nodes),
         utilization_percent=_percent(utilization),
@@ -144,6 +150,7 @@ def _judge_pool(
         pending=_pending_counts(backlog, inspected) if pending_known else None,
         blockers=subjects_to_name([b.named for b in blockers if b.verdict is blockers[0].verdict])
         or None,
+        waiting=(of_workloads(backlog.pending) or None) if is_stuck else None,
     )
     return result, [blocker.finding for blocker in blockers]
 

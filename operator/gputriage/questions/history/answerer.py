@@ -23,4 +23,4 @@ class HistoryAnswerer(Answerer[HistoryTarget, HistoryResult]):
         except UnreadableError as error:
             no_records = error.as_gap("records", essential=False)
             evidence = await from_platform(run, scope, target.since.delta, no_records)
-        return judge_history(evidence, run.commands, run.now)
+        return judge_history(evidence, scope.project, target.since, run.commands, run.now)

@@ -38,6 +38,8 @@ class HistoryEvidence:
     projects: Sequence[ProjectPast]
     gaps: Sequence[Gap]
     has_idleness: bool = False
+    # From when idle hours count, if they cover less time than held hours do.
+    partly_idle_from: datetime | None = None
     # None if they are unknown, or not for this asker.
     incidents: Sequence[Incident] | None = None
     incidents_left_out: int = 0

@@ -40,10 +40,12 @@ _COLUMNS: dict[str, Callable[[ProjectHistory], Cell]] = {
 
 
 def history_sheet(status: RequestStatus, history: HistoryResult) -> Sheet:
+    partial = history.partial_idleness
     # The records may cover less time than was asked for, and the sums mean nothing without it.
     period: dict[str, Callable[[ProjectHistory], Cell]] = {
         "from_utc": lambda _: history.from_,
         "to_utc": lambda _: history.to,
+        "idle_partly_from_utc": lambda _: partial.from_ if partial else None,
     }
     return sheet(_COLUMNS | period, history.projects, _omitted(status, "projects"))
 
@@ -73,7 +75,8 @@ def _by_project(history: HistoryResult, omitted: int) -> list[Figure]:
 
     bars = [bar(project) for project in history.projects[:_MOST_BARS]]
     # Losses come first, so that they start from one line and can be compared.
-    legend = {Tone.LOSS: "Lost", Tone.IDLE: "Idle", Tone.WORK: "Useful"}
+    idle = "Idle, at least" if history.partial_idleness else "Idle"
+    legend = {Tone.LOSS: "Lost", Tone.IDLE: idle, Tone.WORK: "Useful"}
     more = _not_drawn(len(history.projects) - len(bars) + omitted, "project")
     caption = f"Useful hours are those that are not known to be lost or idle. {more}"
     return [BarChart("GPU-hours by project", legend, bars, caption)] if bars else []

@@ -13,14 +13,12 @@ from gputriage.model.history_result import HistoryResult, ProjectFate
 from gputriage.model.reasons import Reason
 from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.history.evidence import HistoryEvidence, HistoryScope, ProjectPast
-from gputriage.questions.history.wording import last, moment
+from gputriage.questions.history.wording import SHORTEST_NAMED_PERIOD, last, moment
 from gputriage.rules.history.entries import start_of
 from gputriage.rules.history.ledger import LONGEST_PAUSE
 from gputriage.rules.history.totals import by_project
 from gputriage.rules.wording import count, span
 
-# The first day counts whole, which would swamp a shorter time than this.
-_SHORTEST_NAMED_PERIOD = timedelta(days=2)
 _MOST_LOOKED_UP = 5
 
 
@@ -40,6 +38,7 @@ async def from_records(
         projects,
         [*totals.gaps, *gaps, *_gaps_in_time(totals, run.now), *_idleness(totals, run.sources)],
         has_idleness=any(day.has_idleness for day in totals.days),
+        partly_idle_from=_partly_idle_from(totals),
         incidents=[*ended, *totals.open_incidents] if sees_incidents else None,
         incidents_left_out=sum(day.incidents_left_out for day in totals.days if sees_incidents),
     )
@@ -124,7 +123,7 @@ def _period(totals: Totals, since: timedelta, now: datetime) -> str:
     period = f"since {moment(start)}"
     if _has_stopped(totals, now):
         period = f"{moment(start)} to {moment(totals.until)}"
-    elif start <= asked_start and since >= _SHORTEST_NAMED_PERIOD:
+    elif start <= asked_start and since >= SHORTEST_NAMED_PERIOD:
         period = last(since)
     if totals.followed_since > start:
         return f"{period} (recorded only since {moment(totals.followed_since)})"
@@ -164,6 +163,18 @@ def _pauses(outages: Sequence[Outage]) -> str:
         return f"nothing was recorded {when}"
     length = span(sum((each.ended - each.started for each in outages), timedelta()))
     return f"recording stopped {len(outages)} times for {length} in all, longest {when}"
+
+
+def _partly_idle_from(totals: Totals) -> datetime | None:
+    read = [day for day in totals.days if day.has_idleness]
+    if not read:
+        return None
+    start, first = start_of(totals.days[0].date), totals.first_idleness_reading
+    if first and first.taken > start:
+        return max(start, first.counts_from)
+    counts_from = max(start_of(read[0].date), start if first else totals.followed_since)
+    has_holes = any(day.outages or not day.has_idleness for day in totals.days)
+    return counts_from if has_holes or counts_from > start else None
 
 
 def _earlier_idleness(totals: Totals) -> Iterator[Gap]:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from gputriage.evidence.records import CauseTotals, Incident
 from gputriage.model.attempts import Ending
+from gputriage.model.base import Duration
 from gputriage.model.findings import Gap, minor_gap
 from gputriage.model.history_result import (
     CauseHistory,
@@ -14,6 +15,7 @@ from gputriage.model.history_result import (
     HistoryResult,
     IncidentHistory,
     JobHistory,
+    PartialIdleness,
     ProjectFate,
     ProjectHistory,
     ProjectLoss,
@@ -21,36 +23,61 @@ from gputriage.model.history_result import (
 from gputriage.model.reasons import FailureCategory, Reason, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.questions.history.evidence import HistoryEvidence, ProjectPast
-from gputriage.questions.history.wording import cause_title, hours, moment
+from gputriage.questions.history.recent import (
+    incidents_in_words,
+    recent_history,
+    unlisted_endings,
+    what_happened,
+)
+from gputriage.questions.history.wording import (
+    SHORTEST_NAMED_PERIOD,
+    cause_title,
+    hours,
+    last,
+    moment,
+)
 from gputriage.questions.words import Commands
 from gputriage.rules.history.totals import costliest_first
 from gputriage.rules.wording import count, listing
 
-_MOST_JOBS, _MOST_CAUSES_A_PROJECT = 20, 5
+_MOST_JOBS, _MOST_CAUSES = 20, 5
 _SECONDS_PER_HOUR = 3600
 
 
-def judge_history(evidence: HistoryEvidence, commands: Commands, now: datetime) -> Diagnosis:
+def judge_history(
+    evidence: HistoryEvidence, project: str, since: Duration, commands: Commands, now: datetime
+) -> Diagnosis:
     pasts = [_within_held_time(each) for each in evidence.projects]
     projects = [_project(each, evidence.has_idleness) for each in pasts]
     projects.sort(key=lambda each: (-each.gpu_hours.lost, -each.gpu_hours.held, each.name))
+    is_short, idle_from = since.delta < SHORTEST_NAMED_PERIOD, evidence.partly_idle_from
     result = HistoryResult(
         from_=evidence.start,
         to=evidence.end,
         gpu_hours=_sum([each.gpu_hours for each in projects], evidence.has_idleness),
+        partial_idleness=PartialIdleness(from_=idle_from, next=commands.about_usage(project, since))
+        if idle_from
+        else None,
+        recent=recent_history(pasts, now - since.delta, commands) if is_short else None,
         projects=projects,
         causes=_causes(cause for each in pasts for cause in each.totals.causes),
         incidents=None if evidence.incidents is None else _incidents(evidence.incidents),
         jobs=_costliest_jobs(pasts, commands),
     )
-    left_out = evidence.incidents_left_out
+    left_out, gaps = evidence.incidents_left_out, [*evidence.gaps, *_older_losses(evidence)]
+    totals = f"{evidence.period}: {_what_matters(result)}"
+    if result.recent:
+        summary = f"{last(since.delta)}: {what_happened(result, result.recent)}. Totals, {totals}"
+        gaps += unlisted_endings(evidence)
+    else:
+        summary = "; ".join([totals, *incidents_in_words(result.incidents or [])])
     return Diagnosis(
         verdict=Verdict.HEALTHY,
         reason=Reason.REPORTED,
-        summary=f"{evidence.period}: {_what_matters(result)}",
+        summary=summary,
         as_of=now,
         history=result,
-        gaps=[*evidence.gaps, *_older_losses(evidence)],
+        gaps=gaps,
         omitted={"history.incidents": left_out} if left_out else None,
     )
 
@@ -106,7 +133,7 @@ def _project(past: ProjectPast, has_idleness: bool) -> ProjectHistory:
         ),
         lost_to=[
             ProjectLoss(reason=each.reason, gpu_hours=each.gpu_hours)
-            for each in costly[:_MOST_CAUSES_A_PROJECT]
+            for each in costly[:_MOST_CAUSES]
         ],
     )
 
@@ -147,8 +174,18 @@ def _commonest_category(group: Sequence[CauseTotals]) -> str:
 
 def _incidents(incidents: Sequence[Incident]) -> list[IncidentHistory]:
     """Those that still last come first, so that no cap leaves them out."""
-    ordered = sorted(incidents, key=lambda each: (each.ended is None, each.started), reverse=True)
-    return [IncidentHistory.model_validate(each, from_attributes=True) for each in ordered]
+    rows, last_ended = [], dict[str, datetime]()
+    for each in sorted(incidents, key=lambda each: each.found or each.started):
+        row = IncidentHistory.model_validate(each, from_attributes=True)
+        # A fault that comes back may still carry the time of its first spell.
+        started = max(
+            each.started,
+            min(last_ended.get(each.subject, each.started), each.found or each.started),
+        )
+        rows.append(row.model_copy(update={"started": started, "workloads": row.workloads or None}))
+        if each.ended:
+            last_ended[each.subject] = each.ended
+    return sorted(rows, key=lambda each: (each.ended is None, each.started), reverse=True)
 
 
 def _costliest_jobs(pasts: Sequence[ProjectPast], commands: Commands) -> list[JobHistory]:
@@ -164,10 +201,16 @@ def _costliest_jobs(pasts: Sequence[ProjectPast], commands: Commands) -> list[Jo
                 id=job.id,
                 name=job.name,
                 project=owner.totals.project,
+                created=job.created,
                 ended=job.ended,
                 verdict=job.verdict,
                 reason=job.reason,
                 gpu_hours=HistoryHours(held=_in_hours(held), lost=_in_hours(job.lost_gpu_seconds)),
+                lost_to=[
+                    ProjectLoss(reason=reason, gpu_hours=_in_hours(seconds))
+                    for reason, seconds in job.lost_to[:_MOST_CAUSES]
+                ]
+                or None,
                 # The name now leads to the later project.
                 next=None if owner.fate is ProjectFate.REPLACED else command,
             )
@@ -185,11 +228,11 @@ def _what_matters(result: HistoryResult) -> str:
         words = f"{hours(total.held)} GPU-hours held, and none known to be lost"
         if failed := sum(each.failed for each in result.projects):
             words += f", though {count(failed, 'job')} failed"
-    if total.idle and total.idle > total.lost:
+    if total.idle and result.partial_idleness:
+        # However small the known part is, the whole may be what matters most.
+        words += f"; at least {hours(total.idle)} GPU-hours idle"
+    elif total.idle and total.idle > total.lost:
         words += f"; {hours(total.idle)} GPU-hours idle"
-    if result.incidents:
-        subjects = list(dict.fromkeys(each.subject for each in result.incidents))
-        words += f"; {count(len(result.incidents), 'incident')}, on {listing(subjects, 2)}"
     return words
 
 

@@ -24,7 +24,7 @@ class HistoryQuestion(Question[HistoryTarget, HistoryResult]):
     usage = "history"
     description = "What happened in the last days, and how many GPU-hours each cause and job lost."
     words = ("history",)
-    caps = {"history.projects": 400, "history.incidents": 200}
+    caps = {"history.projects": 400, "history.incidents": 200, "history.recent.endings": 100}
     truncated_last = ("history.projects",)
     spans_projects = True
     # A brief diagnosis reads no steps, so a failed job would lose even its checkpointed work.

@@ -12,11 +12,14 @@ from gputriage.model.history_result import (
 )
 from gputriage.model.status import RequestStatus
 from gputriage.questions.blocks import Block, Report, section, table
-from gputriage.questions.history.wording import cause_title, hours, moment
+from gputriage.questions.history.timeline import recent_incidents, timeline
+from gputriage.questions.history.wording import cause_title, hours, moment, waited
 from gputriage.rules.wording import count, span
 
 _MOST_PROJECTS, _MOST_LINES, _MOST_COMMANDS = 15, 5, 3
-_COLUMNS = ("PROJECT", "JOBS", "FAILED", "INTERRUPTED", "GPU-HOURS HELD", "LOST", "IDLE")
+_COLUMNS = ("PROJECT", "JOBS", "FAILED", "INTERRUPTED", "GPU-HOURS HELD", "LOST")
+# Figures are rounded, so a smaller difference between two means nothing.
+_ROUNDING_HOURS = 0.05
 _FATES: dict[str | None, str] = {
     ProjectFate.DELETED: " (deleted)",
     ProjectFate.REPLACED: " (earlier project)",
@@ -35,19 +38,27 @@ def history_report(status: RequestStatus, result: HistoryResult) -> Report:
         return section(label, lines, _MOST_LINES, omitted.get(f"history.{path}", 0))
 
     more = max(0, len(result.projects) - _MOST_PROJECTS) + omitted.get("history.projects", 0)
-    incidents = [_incident(each, result) for each in result.incidents or ()]
-    commands = dict.fromkeys(each.next for each in result.jobs if each.next)
+    recent, partial = result.recent, result.partial_idleness
+    in_timeline = recent_incidents(result, recent) if recent else []
+    incidents = [_incident(e, result) for e in result.incidents or () if e not in in_timeline]
+    steps = [each.next for each in (recent.endings if recent else ())]
+    steps += [each.next for each in result.jobs]
+    commands = list(dict.fromkeys(filter(None, steps)))[:_MOST_COMMANDS]
+    columns = (*_COLUMNS, "IDLE, AT LEAST" if partial else "IDLE")
+    unlisted = omitted.get("history.recent.endings", 0)
     return Report(
         [
-            *table(_COLUMNS, [_row(each) for each in result.projects[:_MOST_PROJECTS]]),
+            *(timeline(result, recent, unlisted) if recent else []),
+            *table(columns, [_row(each) for each in result.projects[:_MOST_PROJECTS]]),
             *section("Projects", [f"and {more} more; see -o yaml"] if more else []),
             *listed("Causes", "causes", [_cause(each) for each in result.causes]),
-            *listed("Jobs", "jobs", [_job(each) for each in result.jobs]),
-            *listed("Incidents", "incidents", incidents),
+            *listed("Jobs", "jobs", [_job(each, result) for each in result.jobs]),
+            *listed("Before that" if recent else "Incidents", "incidents", incidents),
+            *section("Idle", _partial_idleness(result)),
             *section("Covers", [f"{moment(result.from_)} to {moment(result.to)}"]),
         ],
         caveat=_CAVEAT,
-        commands=list(commands)[:_MOST_COMMANDS],
+        commands=[*commands, partial.next] if partial else commands,
         judges=False,
     )
 
@@ -74,16 +85,51 @@ def _cause(cause: CauseHistory) -> str:
     return f"{cause.title}: {', '.join(facts)}"
 
 
-def _job(job: JobHistory) -> str:
-    lost = f"{hours(job.gpu_hours.lost)} of {hours(job.gpu_hours.held)} GPU-hours lost"
-    if not job.gpu_hours.lost:
-        lost = "no known loss"
+def _partial_idleness(result: HistoryResult) -> list[str]:
+    if result.partial_idleness is None:
+        return []
+    return [
+        f"counted only in part, from {moment(result.partial_idleness.from_)}. usage --window "
+        "reads the whole period, for the jobs that hold GPUs now"
+    ]
+
+
+def _loss(job: JobHistory) -> str:
+    used, causes = job.gpu_hours, job.lost_to or []
+    if not used.lost:
+        return f"no known loss to {cause_title(job.reason)}"
+    lost = f"{hours(used.lost)} of {hours(used.held)} GPU-hours lost"
+    if not causes:
+        return f"{lost} (costliest attempt: {cause_title(job.reason)})"
+    parts = [f"{hours(each.gpu_hours)} to {cause_title(each.reason)}" for each in causes]
+    if (rest := used.lost - sum(each.gpu_hours for each in causes)) > _ROUNDING_HOURS:
+        parts.append(f"{hours(rest)} in other attempts")
+    if len(parts) == 1:
+        return f"{lost} to {cause_title(causes[0].reason)}"
+    return f"{lost} ({', '.join(parts)})"
+
+
+def _reaches_outside(job: JobHistory, result: HistoryResult) -> bool:
+    """Whether its figures hold time that the period's totals do not."""
+    own = [each.gpu_hours for each in result.projects if each.name == job.project]
+    exceeds_its_project = bool(own) and (
+        job.gpu_hours.held > sum(each.held for each in own) + _ROUNDING_HOURS
+        or job.gpu_hours.lost > sum(each.lost for each in own) + _ROUNDING_HOURS
+    )
+    is_older = job.created is not None and job.created < result.from_
+    return bool(job.gpu_hours.lost) and (is_older or exceeds_its_project)
+
+
+def _job(job: JobHistory, result: HistoryResult) -> str:
+    lost = _loss(job)
+    if _reaches_outside(job, result):
+        lost += ", in its whole life and not only in this period"
     state = (
         f"{job.verdict.lower()} {moment(job.ended)}"
         if job.ended
         else "not ended when last diagnosed"
     )
-    return f"{job.project}/{job.name}: {lost} to {cause_title(job.reason)}; {state}"
+    return f"{job.project}/{job.name}: {lost}; {state}"
 
 
 def _incident(incident: IncidentHistory, result: HistoryResult) -> str:
@@ -91,5 +137,4 @@ def _incident(incident: IncidentHistory, result: HistoryResult) -> str:
     when = f"since {moment(incident.started)} ({length} so far)"
     if incident.ended:
         when = f"from {moment(incident.started)} to {moment(incident.ended)} ({length})"
-    waited = f"; up to {count(incident.waiting, 'workload')} waited" if incident.waiting else ""
-    return f"{incident.subject} {incident.verdict} {when}: {incident.reason}{waited}"
+    return f"{incident.subject} {incident.verdict} {when}: {incident.reason}{waited(incident)}"

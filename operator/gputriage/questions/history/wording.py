@@ -3,7 +3,11 @@
 from datetime import UTC, datetime, timedelta
 
 from gputriage import lazy_re
-from gputriage.rules.wording import span
+from gputriage.model.history_result import IncidentHistory
+from gputriage.rules.wording import count, span
+
+# The first day counts whole, which would swamp a shorter time than this.
+SHORTEST_NAMED_PERIOD = timedelta(days=2)
 
 # The causes whose codes do not read well as words. Each can follow "lost to".
 _TITLES = {
@@ -61,3 +65,14 @@ def moment(time: datetime) -> str:
 def last(length: timedelta) -> str:
     days, rest = divmod(length, timedelta(days=1))
     return f"last {days} days" if days > 1 and not rest else f"last {span(length)}"
+
+
+def waited(incident: IncidentHistory) -> str:
+    """A clause to append, or nothing."""
+    if not incident.waiting:
+        return ""
+    names = incident.workloads or []
+    lead = ": " if len(names) == incident.waiting else ", among them "
+    named = lead + ", ".join(names) if names else ""
+    at_once = " at a time" if len(names) > incident.waiting else ""
+    return f"; up to {count(incident.waiting, 'workload')} waited{at_once}{named}"

@@ -58,7 +58,8 @@ class NodesAnswerer(Answerer[NodesTarget, NodesResult]):
     def subjects(self, result: NodesResult) -> Iterable[Subject]:
         for node in result.items:
             note = f"Node {node.name} is {node.verdict}: {node.message}"
-            yield Subject(f"node/{node.name}", node.verdict, node.reason, note, node.since)
+            name, began = f"node/{node.name}", node.faults[0].since if node.faults else None
+            yield Subject(name, node.verdict, node.reason, note, node.since, began=began)
         for name in result.recovered:
             note = f"Node {name} is HEALTHY again"
             yield Subject(f"node/{name}", Verdict.HEALTHY, Reason.NO_BLOCKER, note)

@@ -6,6 +6,8 @@ from datetime import datetime
 
 from gputriage.evidence.records import Incident
 
+_MOST_NAMED = 5
+
 
 @dataclass(frozen=True)
 class Alerts:
@@ -35,6 +37,7 @@ def follow_incidents(
             del lasting[each.subject]
     for each in sorted(alerts.firing, key=lambda each: each.started):
         known = lasting.setdefault(each.subject, each)
-        if (each.waiting or 0) > (known.waiting or 0):
-            lasting[each.subject] = replace(known, waiting=each.waiting)
+        named = tuple(dict.fromkeys((*known.workloads, *each.workloads)))[:_MOST_NAMED]
+        waiting = max(known.waiting, each.waiting, key=lambda amount: amount or 0)
+        lasting[each.subject] = replace(known, waiting=waiting, workloads=named)
     return sorted(lasting.values(), key=lambda each: (each.started, each.subject)), ended

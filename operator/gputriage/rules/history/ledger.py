@@ -1,10 +1,11 @@
 """Brings a ledger up to date with one reading of a platform."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from gputriage.evidence.records import Day, Incident, Outage, ProjectTotals, Totals
+from gputriage.evidence.records import BadEnding, Day, Incident, Outage, ProjectTotals, Totals
 from gputriage.evidence.trails import Trails
 from gputriage.rules.history.entries import Entries, day_of
 from gputriage.rules.history.held_time import count_ended_jobs, count_held_time
@@ -12,11 +13,11 @@ from gputriage.rules.history.idle_time import count_idle_time
 from gputriage.rules.history.incidents import Alerts, follow_incidents
 from gputriage.rules.history.losses import JobOutcome, count_losses
 from gputriage.rules.history.state import LATEST_NEWS, Ledger
-from gputriage.rules.history.totals import by_project
+from gputriage.rules.history.totals import by_project, newest_first
 
 # A longer pause between two readings is reported as an outage.
 LONGEST_PAUSE = timedelta(minutes=10)
-_MOST_JOBS_A_PROJECT, _MOST_JOBS_A_DAY = 20, 400
+_MOST_LISTED_A_PROJECT, _MOST_LISTED_A_DAY = 20, 400
 _MOST_INCIDENTS_A_DAY = 200
 
 
@@ -96,8 +97,28 @@ def _with_news(
 
 
 def _capped(projects: Sequence[ProjectTotals]) -> tuple[ProjectTotals, ...]:
-    """Every project may list as many jobs as any other, and at least one."""
-    allowed = _MOST_JOBS_A_PROJECT
-    while allowed > 1 and sum(min(allowed, len(p.costliest)) for p in projects) > _MOST_JOBS_A_DAY:
+    jobs = _share([len(each.costliest) for each in projects])
+    endings = _share([len(each.endings) for each in projects])
+    return tuple(
+        replace(each, costliest=each.costliest[:jobs], endings=_newest(each.endings, endings))
+        for each in projects
+    )
+
+
+def _share(lengths: Sequence[int]) -> int:
+    """Every project may list as many as any other, and at least one."""
+    allowed = _MOST_LISTED_A_PROJECT
+    while allowed > 1 and sum(min(allowed, each) for each in lengths) > _MOST_LISTED_A_DAY:
         allowed -= 1
-    return tuple(replace(each, costliest=each.costliest[:allowed]) for each in projects)
+    return allowed
+
+
+def _newest(endings: Sequence[BadEnding], allowed: int) -> tuple[BadEnding, ...]:
+    """The jobs take turns, so that one crash loop cannot push out every other job."""
+    turns: Counter[str] = Counter()
+    ranked = []
+    for each in newest_first(endings):
+        turns[each.id] += 1
+        ranked.append((turns[each.id], each))
+    ranked.sort(key=lambda pair: pair[0])
+    return newest_first(each for _, each in ranked[:allowed])

@@ -1,14 +1,15 @@
 """Counts the attempts that ended badly, and the GPU time that each lost."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 from gputriage.evidence.jobs import JobState
-from gputriage.evidence.records import CauseTotals, JobCost, ProjectTotals
+from gputriage.evidence.records import BadEnding, CauseTotals, JobCost, ProjectTotals
 from gputriage.evidence.trails import Trail
-from gputriage.model.attempts import AttemptResult, Ending
+from gputriage.model.attempts import INTERRUPTIONS, AttemptResult, Ending
 from gputriage.model.reasons import FailureCategory, Reason, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.rules.attempts.identity import is_same_attempt
@@ -24,7 +25,6 @@ _RESUMES_WITHIN = timedelta(minutes=15)
 _LONGEST_WAIT = timedelta(days=7)
 # A hang can clear by itself, and then a later stop has lost nothing.
 _RECHECK_A_HANG_AFTER = timedelta(hours=1)
-_INTERRUPTIONS = (Ending.PREEMPTED, Ending.EVICTED, Ending.NODE_LOST)
 _VERDICTS = {
     JobState.FAILED: Verdict.FAILED,
     JobState.STOPPED: Verdict.STOPPED,
@@ -118,9 +118,14 @@ def _count(
         same = (e for e in unmatched if is_same_attempt(e, seen, runs_together=runs_together))
         if before := next(same, None):
             unmatched.remove(before)
-            job, counted[counted.index(before)] = _revised(job, before, seen, trail, entries)
+            job, revised = _revised(job, before, seen, trail, entries)
+            counted[counted.index(before)] = revised
+            if revised != before:
+                _note_ending(revised, trail, entries)
         elif forgotten_before is None or ended >= forgotten_before:
-            new = replace(seen, day=entries.open_day(day_of(ended)))
+            key = digest(f"{trail.uid}|{seen.pod}|{ended}")
+            new = replace(seen, day=entries.open_day(day_of(ended)), key=key)
+            _note_ending(new, trail, entries)
             job = _with_attempt(job, new, trail, entries)
             counted.append(new)
         else:
@@ -144,6 +149,22 @@ def _count(
     )
 
 
+def _note_ending(attempt: CountedAttempt, trail: Trail, entries: Entries) -> None:
+    if attempt.key and attempt.day and attempt.ended:
+        ending = BadEnding(
+            attempt.key,
+            trail.id,
+            trail.name,
+            attempt.ended,
+            attempt.ending,
+            attempt.reason,
+            attempt.node,
+            attempt.failed_the_job,
+        )
+        entry = ProjectTotals(trail.project, trail.project_uid, endings=(ending,))
+        entries.add(attempt.day, entry, is_correction=True)
+
+
 def _hung_since(outcome: JobOutcome, known: datetime | None) -> datetime | None:
     if outcome.diagnosis is None or outcome.diagnosis.verdict is not Verdict.HUNG:
         return None
@@ -163,6 +184,7 @@ def _with_the_hang(
     hang = CountedAttempt(
         Ending.STOPPED, Reason.HUNG, FailureCategory.UNKNOWN, since, trail.since, None, lost, day
     )
+    _note_ending(replace(hang, key=digest(f"{trail.uid}|{Reason.HUNG}|{since}")), trail, entries)
     # The attempt itself is counted as a stop.
     entries.add(
         day, ProjectTotals(trail.project, trail.project_uid, causes=(_cause(hang, 0, 1, lost),))
@@ -174,7 +196,7 @@ def _with_attempt(
     job: TroubledJob, attempt: CountedAttempt, trail: Trail, entries: Entries
 ) -> TroubledJob:
     assert attempt.day
-    is_first_interruption = attempt.ending in _INTERRUPTIONS and not job.was_interrupted
+    is_first_interruption = attempt.ending in INTERRUPTIONS and not job.was_interrupted
     is_a_new_reason = attempt.reason not in job.reasons
     cause = _cause(attempt, 1, int(is_a_new_reason), attempt.lost_gpu_seconds)
     entry = ProjectTotals(trail.project, trail.project_uid, causes=(cause,))
@@ -191,7 +213,13 @@ def _revised(
     job: TroubledJob, before: CountedAttempt, seen: CountedAttempt, trail: Trail, entries: Entries
 ) -> tuple[TroubledJob, CountedAttempt]:
     """A later diagnosis can know what the attempt lost, or the cause behind its symptom."""
-    attempt = replace(before, started=before.started or seen.started, ended=seen.ended)
+    attempt = replace(
+        before,
+        started=before.started or seen.started,
+        ended=seen.ended,
+        node=before.node or seen.node,
+        failed_the_job=seen.failed_the_job,
+    )
     if before.day is None:
         return job, attempt
     entry = ProjectTotals(trail.project, trail.project_uid)
@@ -202,7 +230,7 @@ def _revised(
         was_alone = sum(each.reason == before.reason for each in job.attempts) == 1
         reasons = [each for each in job.reasons if not (was_alone and each == before.reason)]
         is_a_new_reason = attempt.reason not in reasons
-        is_first_interruption = attempt.ending in _INTERRUPTIONS and not job.was_interrupted
+        is_first_interruption = attempt.ending in INTERRUPTIONS and not job.was_interrupted
         moved = (
             _cause(before, -1, -int(was_alone), -before.lost_gpu_seconds),
             _cause(attempt, 1, int(is_a_new_reason), before.lost_gpu_seconds),
@@ -252,6 +280,8 @@ def _bad_attempts(outcome: JobOutcome, *, has_history: bool) -> Iterator[Counted
             each.ended,
             each.pod,
             max(0, (each.lost_gpu_hours or 0) * _SECONDS_PER_HOUR - _given_back(each, trail)),
+            node=each.nodes[0] if each.nodes and len(each.nodes) == 1 else None,
+            failed_the_job=each is attempts[-1] and trail.state is JobState.FAILED,
         )
     if not attempts and trail.state is JobState.FAILED:
         yield CountedAttempt(
@@ -262,6 +292,7 @@ def _bad_attempts(outcome: JobOutcome, *, has_history: bool) -> Iterator[Counted
             ended=trail.since,
             # As in a diagnosis with no steps to go by, a job that failed for good kept nothing.
             lost_gpu_seconds=0 if has_history else held_seconds(trail, outcome.taken),
+            failed_the_job=True,
         )
 
 
@@ -299,4 +330,14 @@ def _cost(outcome: JobOutcome, job: TroubledJob, counted: Sequence[CountedAttemp
         held_gpu_seconds=max(held_seconds(trail, outcome.taken), of_attempts),
         lost_gpu_seconds=job.lost_gpu_seconds,
         ended=trail.since if trail.state.is_final else None,
+        lost_to=_lost_to(counted),
+        created=trail.created,
     )
+
+
+def _lost_to(counted: Sequence[CountedAttempt]) -> tuple[tuple[str, float], ...]:
+    seconds: dict[str, float] = defaultdict(float)
+    for each in counted:
+        if each.day and each.lost_gpu_seconds:
+            seconds[each.reason] += each.lost_gpu_seconds
+    return tuple(sorted(seconds.items(), key=lambda pair: -pair[1]))

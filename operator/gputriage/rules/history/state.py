@@ -26,6 +26,10 @@ class CountedAttempt:
     lost_gpu_seconds: float = 0
     # The day whose totals hold it.
     day: date | None = None
+    # The key of its BadEnding, which stays the same while its times shift.
+    key: str = ""
+    node: str | None = None
+    failed_the_job: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from gputriage.evidence.records import CauseTotals, JobCost, ProjectTotals
+from gputriage.evidence.records import BadEnding, CauseTotals, JobCost, ProjectTotals
 
 
 def by_project(parts: Iterable[ProjectTotals]) -> tuple[ProjectTotals, ...]:
@@ -36,6 +36,12 @@ def costliest_first(costs: Iterable[JobCost]) -> tuple[JobCost, ...]:
     return tuple(sorted(latest.values(), key=lambda each: (-each.lost_gpu_seconds, each.id)))
 
 
+def newest_first(endings: Iterable[BadEnding]) -> tuple[BadEnding, ...]:
+    """Each ending once, as its last entry tells it."""
+    latest = {each.key: each for each in endings}
+    return tuple(sorted(latest.values(), key=lambda each: (each.time, each.key), reverse=True))
+
+
 def _of_one_project(parts: Sequence[ProjectTotals]) -> ProjectTotals:
     if len(parts) == 1:
         return parts[0]
@@ -49,4 +55,5 @@ def _of_one_project(parts: Sequence[ProjectTotals]) -> ProjectTotals:
         idle_gpu_seconds=round(sum(each.idle_gpu_seconds for each in parts), 3),
         causes=by_cause(cause for each in parts for cause in each.causes),
         costliest=costliest_first(job for each in parts for job in each.costliest),
+        endings=newest_first(ending for each in parts for ending in each.endings),
     )

@@ -28,8 +28,14 @@ class Liveness:
     state: LivenessState
     # What proves that it is down, or that it has been uninstalled, as a clause.
     proof: str = ""
-    # If it is down: a pod that started after this time was not placed by this component.
-    since: datetime | None = None
+    # If it is down: when its Lease ran out, or its last pod ceased to be ready.
+    stopped: datetime | None = None
+
+    @property
+    def since(self) -> datetime | None:
+        """A pod that started after this time was not placed by this component."""
+        # Pods that it had already placed go on starting for a while.
+        return self.stopped and self.stopped + QUIET
 
 
 def liveness(component: Component, now: datetime) -> Liveness:
@@ -48,8 +54,7 @@ def liveness(component: Component, now: datetime) -> Liveness:
 
     if proof := _why_no_pod_is_ready(component, now) or expiry:
         stopped = max(filter(None, (component.unready_since, component.lease_ends)), default=None)
-        # Pods that it had already placed go on starting for a while.
-        return Liveness(LivenessState.DOWN, proof, stopped and stopped + QUIET)
+        return Liveness(LivenessState.DOWN, proof, stopped)
     return Liveness(LivenessState.UNKNOWN)
 
 
