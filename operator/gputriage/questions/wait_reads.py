@@ -19,6 +19,7 @@ from gputriage.rules.usage.idleness import Busyness, busyness_of
 from gputriage.rules.waiting.classifier import Classification, classify
 from gputriage.rules.waiting.in_the_way import queue_position
 from gputriage.rules.waiting.in_the_way.holders import InTheWay, in_the_way
+from gputriage.rules.waiting.in_the_way.quota_deficits import quota_deficits
 from gputriage.rules.waiting.pools import PoolIndex, Waiting
 from gputriage.rules.waiting.preemption import victims
 
@@ -61,7 +62,25 @@ async def read_line(
     }
     found = in_the_way(waiting, checks, quotas, holders, now, expendable)
     never_starting = {key for key, each in stuck.items() if each.is_permanent}
-    return LineAhead(place, found, busyness, never_starting, workload.project)
+    return LineAhead(
+        place,
+        found,
+        busyness,
+        never_starting,
+        workload.project,
+        blocked=stuck.keys(),
+        no_end_is_enough=found is None and _outlasts_them_all(workload, checks, holders),
+    )
+
+
+def _outlasts_them_all(
+    workload: PendingWorkload, checks: Sequence[QuotaReading], holders: Sequence[Holder]
+) -> bool:
+    """Whether some quota would still be short once every holder had ended."""
+    ended = {each.id for each in holders if each.id != workload.id}
+    # Only with full figures, and some known holder, does an uncovered deficit show anything.
+    deficits = quota_deficits(workload, checks, holders) if workload.standing else ()
+    return any(each.candidates and not each.is_covered(ended) for each in deficits)
 
 
 def _about_to_be_preempted(waiting: Waiting, holders: Sequence[Holder]) -> Sequence[Holder]:

@@ -40,6 +40,10 @@ class LineAhead:
     project: str | None = None
     # Its scheduler would preempt those that are in its way.
     would_preempt: bool = False
+    # The ids of the holders that wait too, and that room would not start. Some of them yet may.
+    blocked: Set[str] = frozenset()
+    # It would still be over its quota if all the known work that holds it ended.
+    no_end_is_enough: bool = False
 
     @property
     def workloads(self) -> list[RunningWorkload]:
@@ -64,7 +68,6 @@ class LineAhead:
         if ahead > 0 and found.makes_room and not (found.allows_for_the_line or self.would_preempt):
             rivals = f"{agree(ahead, 'workload', f'{ahead} workloads')} ahead of it"
             message += f", unless the {rivals} {agree(ahead, 'takes', 'take')} that room first"
-        message += _why_chosen([each for each in workloads if each.project == self.project])
         return [
             Finding(
                 reason=Reason.IN_THE_WAY, severity=Severity.INFO, subject=subject, message=message
@@ -127,23 +130,15 @@ def _outcome(workloads: list[RunningWorkload], *, makes_room: bool) -> str:
     outcome = "it would fit" if makes_room else "it would be within its quota"
     message = f"{outcome} after the end of {names_of(workloads)}"
     holding = [each for each in workloads if not each.is_ahead]
-    held = [count(gpus, "GPU")] if (gpus := sum(each.gpus or 0 for each in holding)) else []
-    if reserved := sum(each.reserved_gpus or 0 for each in holding):
-        held.append(f"quota for {count(reserved, 'GPU')} that no pod runs on")
-    if held:
-        message += f", which {agree(len(workloads), 'holds', 'hold')} {' and '.join(held)}"
+    used = sum(each.gpus or 0 for each in holding)
+    reserved = sum(each.reserved_gpus or 0 for each in holding)
+    holds, has, runs = ("holds", "has", "runs") if len(workloads) == 1 else ("hold", "have", "run")
+    if used and reserved:
+        message += f", which {runs} on {count(used, 'GPU')} and {has} reserved {reserved:g} more"
+    elif reserved:
+        message += f", which {has} reserved {count(reserved, 'GPU')} but {runs} on none"
+    elif used:
+        message += f", which {holds} {count(used, 'GPU')}"
     if not makes_room:
         message += ", though it may then still wait for room on a node"
     return message
-
-
-def _why_chosen(own: list[RunningWorkload]) -> str:
-    """Says which of the project's own workloads were preferred because they do no work."""
-    clauses = []
-    if idle := [each.name for each in own if each.name and each.idle_since]:
-        clauses.append(f"{listing(idle, 3)} {agree(len(idle), 'is', 'are')} idle")
-    if stuck := [each.name for each in own if each.name and each.never_starts]:
-        clauses.append(f"{listing(stuck, 3)} can never start")
-    if not clauses:
-        return ""
-    return f"; its own project's work is named first, as {' and '.join(clauses)}"

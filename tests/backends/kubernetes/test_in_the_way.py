@@ -1,10 +1,17 @@
 """What is in a job's way in a quota, under anti-affinity, and for a scheduler that preempts."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
+from gputriage.evidence.holders import Holder
+from gputriage.model.findings import Finding
 from gputriage.model.grant import EVERYTHING, Grant
+from gputriage.questions.wait_advice import after_the_line
+from gputriage.questions.wait_rows import LineAhead
+from gputriage.rules.usage.idleness import Busyness
+from gputriage.rules.waiting.in_the_way.holders import InTheWay
 from tests.support.cluster import bench
 from tests.support.kubernetes import ago, running
 from tests.support.kueue import IN_USE, KueueCluster, quota
@@ -45,8 +52,56 @@ async def test_pods_that_can_never_start_are_named_before_running_work():
         job("waits", gpus=4),
     )
     assert named(answer) == {"too-large"}
-    assert "quota for 9 GPUs that no pod runs on" in outcome(answer)
-    assert outcome(answer).endswith("as too-large can never start")
+    assert outcome(answer).endswith("which has reserved 9 GPUs but runs on none")
+    assert answer.findings[0].next.startswith("Delete or fix pod/too-large, which can never start.")
+
+
+def resource_quota(hard, used):
+    figures = {"hard": {GPUS: str(hard)}, "used": {GPUS: str(used)}}
+    return stored("v1", "ResourceQuota", "gpus", spec={"hard": figures["hard"]}, status=figures)
+
+
+@pytest.mark.parametrize(
+    ("holders", "step"),
+    [
+        ([runs("busy", "n1", 8), runs("more", "n2", 5)], "Wait for running jobs to end"),
+        (
+            [runs("busy", "n1", 4), pod("typo", None, FULL, gpus=9)],
+            "Delete or fix pod/typo, which can never start; then wait for the end of team/busy.",
+        ),
+        ([runs("busy", "n1", 1)], "Ask for less, or have the quota raised"),
+    ],
+)
+async def test_it_is_told_to_wait_only_where_that_can_be_enough(holders, step):
+    waits = job("waits", gpus=6, parallelism=2, completions=2, completionMode="Indexed")
+    nodes = [node(name) for name in ("n1", "n2", "n3", "n4")]
+    answer = await answer_about("job/waits", *nodes, resource_quota(13, 13), *holders, waits)
+    assert answer.findings[0].next.startswith(step), answer.summary
+
+
+@pytest.mark.parametrize(("project", "is_named"), [("team", True), ("other", False)])
+def test_only_its_own_idle_work_is_for_it_to_stop(project, is_named):
+    holder = Holder(f"{project}/statefulset/lab", "lab", project, 8, {"n1": {}})
+    idle = {holder.id: Busyness(0, 0, idle_since=datetime(2026, 1, 1, tzinfo=UTC))}
+    line = LineAhead(None, InTheWay([holder], makes_room=True), idle, project="team")
+    full = Finding(reason="PoolFull", severity="Warning", subject="job/a", message="it is full")
+    (advised,) = after_the_line([full], line)
+    assert (advised.next or "").startswith("Stop statefulset/lab, which is idle") == is_named
+
+
+@pytest.mark.parametrize(
+    ("grant", "step"),
+    [(EVERYTHING, "kubectl "), (Grant(projects=frozenset({"team"})), "Tell the cluster's admin")],
+)
+async def test_a_tenant_is_not_told_to_look_at_the_control_plane(grant, step):
+    spec = {"renewTime": ago(30), "leaseDurationSeconds": 15}
+    lease = stored(
+        "coordination.k8s.io/v1", "Lease", "kube-scheduler", namespace="kube-system", spec=spec
+    )
+    answer = await answer_about(
+        "pod/waits", node("n1"), lease, pod("waits", minutes=5), grant=grant
+    )
+    assert (answer.reason, answer.findings[0].next[: len(step)]) == ("SchedulerDown", step)
 
 
 async def test_a_pod_that_repels_it_must_end_as_well_as_one_that_takes_its_room():

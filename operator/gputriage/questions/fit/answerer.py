@@ -18,6 +18,7 @@ from gputriage.questions.fit.trials import Trials
 from gputriage.questions.fit.tryout import Tryout
 from gputriage.questions.node_history import with_faulty_nodes
 from gputriage.questions.scope import require_nodes, require_pools
+from gputriage.questions.wait_advice import within_reach
 from gputriage.questions.wait_reads import read_line
 from gputriage.questions.wait_rows import LineAhead
 from gputriage.rules.waiting.pools import PoolIndex
@@ -50,7 +51,8 @@ class FitAnswerer(Answerer[FitTarget, FitResult]):
             size = (target.pods or 1, target.gpus, quotas)
             trials = best([await tryout.of_size(each, *size, may_preempt=True) for each in pools])
         result = FitResult(project=project or None, workload=_title(target))
-        return judge_fit(trials, await _line(run, trials, gaps), result, gaps, run.now)
+        found = judge_fit(trials, await _line(run, trials, gaps), result, gaps, run.now)
+        return found.model_copy(update={"findings": within_reach(found.findings, run.grant)})
 
     def project(self, result: FitResult) -> str:
         return result.project or ""

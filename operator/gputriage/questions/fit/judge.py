@@ -11,6 +11,7 @@ from gputriage.model.job_result import Demand, QueueResult
 from gputriage.model.reasons import PendingClass, Reason, Severity, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.questions.fit.trials import Trial, Trials
+from gputriage.questions.wait_advice import after_the_line
 from gputriage.questions.wait_rows import (
     LineAhead,
     names_of,
@@ -117,7 +118,7 @@ def judge_fit(
         summary=summary,
         as_of=now,
         fit=result.model_copy(update=update),
-        findings=[*findings, *(line.findings(subject) if line else ())],
+        findings=[*after_the_line(findings, line), *line.findings(subject)] if line else findings,
         gaps=one_gap_per_source([*unread, *gaps]),
     )
 

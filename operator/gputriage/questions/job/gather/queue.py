@@ -1,5 +1,7 @@
 """Reads why a job waits, just as the cluster question does, and then what is in its way."""
 
+from dataclasses import replace
+
 from gputriage.evidence.jobs import Job, JobState
 from gputriage.model.findings import Gap
 from gputriage.model.job_result import JobResult
@@ -8,6 +10,7 @@ from gputriage.questions.fit_timer import FitTimer
 from gputriage.questions.job.judge.analysis import Analysis
 from gputriage.questions.job.judge.in_the_way import as_a_preemptor, with_what_is_in_the_way
 from gputriage.questions.job.judge.queue import analyse_queue
+from gputriage.questions.wait_advice import within_reach
 from gputriage.questions.wait_reads import place_in_pools, read_line, read_project_quotas
 from gputriage.questions.wait_rows import waits_for_others
 from gputriage.questions.waits import inspect_wait
@@ -15,6 +18,11 @@ from gputriage.rules.waiting.quota import readings_for
 
 
 async def investigate_wait(job: Job, run: QuestionRun[JobResult]) -> Analysis:
+    found = await _why_it_waits(job, run)
+    return replace(found, findings=within_reach(found.findings, run.grant))
+
+
+async def _why_it_waits(job: Job, run: QuestionRun[JobResult]) -> Analysis:
     sources, now = run.sources, run.now
     if sources.waiting is None:
         raise sources.missing("waiting")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from gputriage.evidence.jobs import Job
 from gputriage.questions.job.judge.analysis import Analysis, subject
+from gputriage.questions.wait_advice import after_the_line
 from gputriage.questions.wait_rows import LineAhead, names_of, with_line
 from gputriage.rules.waiting.classifier import Classification
 from gputriage.rules.waiting.pools import Waiting
@@ -14,9 +15,8 @@ def with_what_is_in_the_way(
 ) -> Analysis:
     assert analysis.queue
     queue = with_line(analysis.queue, waiting, line)
-    return replace(
-        analysis, queue=queue, findings=[*analysis.findings, *line.findings(subject(job))]
-    )
+    findings = [*after_the_line(analysis.findings, line), *line.findings(subject(job))]
+    return replace(analysis, queue=queue, findings=findings)
 
 
 def as_a_preemptor(found: Classification, line: LineAhead) -> Classification:
