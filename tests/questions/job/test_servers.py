@@ -6,6 +6,9 @@ import pytest
 
 from gputriage.questions.blocks import ReportSection
 from gputriage.questions.job.report import job_report
+from gputriage.simulator.dcgm import ExporterNode, Fleet, Hold
+from hack.prometheus import prometheus_with
+from tests.support import gpu_cluster
 from tests.support.cluster import bench, bench_on
 from tests.support.kubernetes import ago, exited
 from tests.support.objects import NAMESPACE, event, job, node, pod, stored
@@ -423,3 +426,20 @@ def unready_workload(rng):
 async def test_no_workload_with_zero_ready_replicas_is_healthy(seed):
     answer = await ask(unready_workload(random.Random(seed)))
     assert answer.verdict in ("QUEUED", "FAILED", "DEGRADED"), answer.summary
+
+
+async def test_idle_gpus_are_a_fault_only_in_a_server_whose_log_shows_a_notebook():
+    logs = {
+        "[I 2026-01-01 09:00:00.000 ServerApp] Saving file at /a.ipynb": "DEGRADED",
+        "[I 09:00:00.000 NotebookApp] Kernel started": "DEGRADED",
+        "INFO:     Application startup complete.": "HEALTHY",
+    }
+    fleet = Fleet([ExporterNode("n1")], [Hold("team/alder-0", "n1", [0], percent=0)])
+    with prometheus_with(fleet) as url:
+        async with gpu_cluster.bench(url, node("n1"), *deployment("ready")) as made:
+            for line, verdict in logs.items():
+                made.simulator.logs["alder-0"] = [line]
+                answer = await made.diagnose(job={"name": "deploy/alder", "project": "team"})
+                row = answer.job.health[-1]
+                assert (answer.verdict, row.reason) == (verdict, "GpusIdle")
+                assert "idle for at least 30m" in row.message

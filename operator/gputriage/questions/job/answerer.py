@@ -142,7 +142,7 @@ async def _analyse(
         case Route.SERVER:
             from gputriage.questions.job.gather.server import investigate_server
 
-            return await _or_its_wait(await investigate_server(reader, past, run), job, run)
+            return await _or_its_wait(await investigate_server(reader, past, target, run), job, run)
         case Route.FAILURE:
             return await investigate_failure(reader, past)
         case Route.HEALTH:

@@ -20,13 +20,13 @@ class JobReader:
         self.gaps.append(self._sources.missing(source).as_gap(name, essential=False))
 
     async def log(
-        self, pod: JobPod, lines: int, since: datetime | None = None
+        self, pod: JobPod, lines: int, since: datetime | None = None, *, essential: bool = True
     ) -> tuple[str, ...] | None:
         if self._sources.logs is None:
             self._lacks("logs", "logs")
             return None
         read = self._sources.logs.read_log(self.job, pod, lines, since)
-        return await or_gap(read, "logs", self.gaps)
+        return await or_gap(read, "logs", self.gaps, essential=essential)
 
     async def optional_log(
         self, pod: JobPod, lines: int, gaps: list[Gap]

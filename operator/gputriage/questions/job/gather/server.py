@@ -1,22 +1,27 @@
-"""Reads why a server's replicas are not ready. A server that serves in full needs no log."""
+"""Reads why a server's replicas are not ready. One that is ready and busy needs no log."""
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from gputriage.evidence.base import or_gap
 from gputriage.evidence.engines import EngineLoad
-from gputriage.evidence.jobs import Job, JobPod, JobState, PodReport
+from gputriage.evidence.jobs import Job, JobPod, JobState, PodReport, Purpose
 from gputriage.evidence.serving import Serving
 from gputriage.logs.parse.server_phases import ServerPhase
 from gputriage.model.job_result import JobResult
+from gputriage.model.reasons import Reason
+from gputriage.model.request import USUAL_IDLE_FOR, JobTarget
 from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.job.gather.queue import investigate_wait
 from gputriage.questions.job.gather.reader import JobReader
 from gputriage.questions.job.gather.startup import read_starting_pod
 from gputriage.questions.job.judge.analysis import Analysis
+from gputriage.questions.job.judge.health_evidence import log_reading_order
 from gputriage.questions.job.judge.past import Past
-from gputriage.questions.job.judge.server import analyse_server
+from gputriage.questions.job.judge.purpose import purpose_of
+from gputriage.questions.job.judge.server import analyse_server, rate_its_use
 from gputriage.questions.job.judge.server_evidence import ServerEvidence
 from gputriage.questions.job.judge.startup import pods_still_starting
 from gputriage.questions.job.judge.startup.progress import phase_in
@@ -29,13 +34,15 @@ _USAGE_OVER = timedelta(hours=1)
 
 
 async def investigate_server(
-    reader: JobReader, past: Past, run: QuestionRun[JobResult]
+    reader: JobReader, past: Past, target: JobTarget, run: QuestionRun[JobResult]
 ) -> Analysis:
     job, serving = reader.job, reader.job.serving
     assert serving
     pods = _unready_pods(job, serving)
     reports = await asyncio.gather(*(read_starting_pod(reader, pod) for pod in pods))
     has_a_wait = job.state is JobState.QUEUED or job.is_short_of_pods
+    idle_for = (target.idle_for or USUAL_IDLE_FOR).delta
+    sampled_from = run.now - max(_USAGE_OVER, idle_for)
     evidence = ServerEvidence(
         reports=reports,
         downloading=await _still_downloading(reader, reports, run.now),
@@ -43,10 +50,21 @@ async def investigate_server(
         log_when_killed=await _log_when_killed(reader, past),
         wait=await investigate_wait(job, run) if has_a_wait else None,
         engines=await _engines(reader, run) if serving.ready else (),
-        usage=await reader.usage(run.now - _USAGE_OVER, run.now) if serving.ready else None,
-        gaps=tuple(reader.gaps),
+        usage=await reader.usage(sampled_from, run.now) if serving.ready else None,
+        idle_for=idle_for,
     )
-    return analyse_server(past, serving, evidence)
+    if rate_its_use(past, evidence).reason is Reason.GPUS_IDLE:
+        evidence = replace(evidence, purpose=await _purpose_by_its_log(reader))
+    return analyse_server(past, serving, replace(evidence, gaps=tuple(reader.gaps)))
+
+
+async def _purpose_by_its_log(reader: JobReader) -> Purpose:
+    """Idle GPUs are a fault in a notebook, which often runs as a StatefulSet or a Deployment."""
+    for pod in log_reading_order(reader.job)[:1]:
+        report = PodReport(pod, await reader.log(pod, _LINES, essential=False))
+        if purpose_of(reader.job, [report], printed_progress=False) is Purpose.NOTEBOOK:
+            return Purpose.NOTEBOOK
+    return Purpose.SERVER
 
 
 def _unready_pods(job: Job, serving: Serving) -> list[JobPod]:

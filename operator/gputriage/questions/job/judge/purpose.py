@@ -7,7 +7,7 @@ from gputriage.evidence.jobs import Job, PodReport, Purpose
 from gputriage.questions.job.judge.log_endings import ends_in_nccl_startup
 
 _NOTEBOOK = lazy_re.compile(
-    r"Jupyter (?:Server|Notebook).{0,30} is running|\[\w \S+ \S+ (?:Server|Lab|Notebook)App\]"
+    r"Jupyter (?:Server|Notebook).{0,30} is running|\[\w (?:\S+ ){0,2}(?:Server|Lab|Notebook)App\]"
     r"|TensorBoard \S+ at http"
 )
 _SERVER = lazy_re.compile(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from gputriage.evidence.jobs import JobState, Purpose
+from gputriage.evidence.jobs import JobState
 from gputriage.evidence.serving import Rollout, Serving
 from gputriage.model.findings import Finding
 from gputriage.model.job_result import HealthRow, QueueResult
@@ -14,7 +14,7 @@ from gputriage.questions.job.judge.engine import judge_engines
 from gputriage.questions.job.judge.failure import failure_result
 from gputriage.questions.job.judge.health_evidence import HealthEvidence
 from gputriage.questions.job.judge.past import Past
-from gputriage.questions.job.judge.ratings import rate_restarts, rate_utilization
+from gputriage.questions.job.judge.ratings import Rated, rate_restarts, rate_utilization
 from gputriage.questions.job.judge.server_evidence import ServerEvidence
 from gputriage.questions.job.judge.server_replicas import (
     NO_CAUSE_YET,
@@ -69,6 +69,18 @@ def analyse_server(past: Past, serving: Serving, evidence: ServerEvidence) -> An
     elif faults:
         verdict = Verdict.DEGRADED
         summary += f", but {causes}" if serving.ready >= serving.wanted else f": {causes}"
+    elif (use := rate_its_use(past, evidence)).rating is Rating.WARNING:
+        verdict, reason = Verdict.DEGRADED, use.reason
+        summary = f"{job.name} is a notebook, and {use.headline}"
+        findings.append(
+            Finding(
+                reason=reason,
+                severity=Severity.WARNING,
+                subject=subject(job),
+                message=use.message,
+                next=use.next,
+            )
+        )
     else:
         verdict, reason = Verdict.HEALTHY, Reason.NO_BLOCKER
         summary += _under_way(serving) + (f": {causes}" if causes else "")
@@ -157,12 +169,18 @@ def _wait_on_its_node(past: Past, evidence: ServerEvidence) -> QueueResult | Non
     return analyse_startup(past.job, evidence.events, evidence.reports, (), past.now).queue
 
 
+def rate_its_use(past: Past, evidence: ServerEvidence) -> Rated:
+    samples = HealthEvidence(
+        past.now, timedelta(0), (), usage=evidence.usage, idle_for=evidence.idle_for
+    )
+    return rate_utilization(past.job, samples, evidence.purpose)
+
+
 def _health_rows(past: Past, evidence: ServerEvidence) -> list[HealthRow]:
     """Of a training job's five dimensions, these two apply to a server."""
-    samples = HealthEvidence(past.now, timedelta(0), (), usage=evidence.usage)
     rated = {
         Dimension.RESTARTS: rate_restarts(past),
-        Dimension.UTILIZATION: rate_utilization(past.job, samples, Purpose.SERVER),
+        Dimension.UTILIZATION: rate_its_use(past, evidence),
     }
     return [
         HealthRow(dimension=name, rating=each.rating, reason=each.reason, message=each.message)

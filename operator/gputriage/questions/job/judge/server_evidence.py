@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from gputriage.evidence.engines import EngineLoad
-from gputriage.evidence.jobs import PodReport, Usage
+from gputriage.evidence.jobs import PodReport, Purpose, Usage
 from gputriage.evidence.messages import Message
 from gputriage.model.findings import Gap
+from gputriage.model.request import USUAL_IDLE_FOR
 from gputriage.questions.job.judge.analysis import Analysis
 
 
@@ -24,4 +26,7 @@ class ServerEvidence:
     wait: Analysis | None = None
     engines: Sequence[EngineLoad] = ()
     usage: Usage | None = None
+    idle_for: timedelta = USUAL_IDLE_FOR.delta
+    # Its log can show that it is a notebook, which its kind does not.
+    purpose: Purpose = Purpose.SERVER
     gaps: Sequence[Gap] = ()
