@@ -1239,6 +1239,9 @@ spec:
                   running:
                     type: integer
                     description: Running, hung ones included.
+                  down:
+                    type: integer
+                    description: How many of the running are servers that are down. Absent if none.
                   succeeded:
                     type: integer
                     description: Finished well.

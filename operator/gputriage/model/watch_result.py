@@ -83,6 +83,8 @@ class WatchResult(Model):
     """Not running yet."""
     running: int | None = None
     """Running, hung ones included."""
+    down: int | None = None
+    """How many of the running are servers that are down. Absent if none."""
     succeeded: int | None = None
     """Finished well."""
     failed: int | None = None

@@ -7,9 +7,9 @@ import pytest
 from gputriage.evidence.jobs import Job, JobState
 from gputriage.model.grant import EVERYTHING
 from gputriage.model.request import DiagnosisRequest, RequestSpec, WatchTarget
-from gputriage.model.status import RequestStatus
-from gputriage.model.watch_result import WatchResult
-from gputriage.questions.watch.problems import find_symptoms
+from gputriage.model.status import Diagnosis, RequestStatus
+from gputriage.model.watch_result import ProblemKind, WatchResult
+from gputriage.questions.watch.problems import Symptom, as_problem, find_symptoms
 from gputriage.questions.watch.report import watch_blocks
 from gputriage.questions.watch.series import watch_series
 from hack.processes import LOOPBACK, free_port
@@ -17,7 +17,7 @@ from hack.prometheus import prometheus_with
 from tests.support.engines import Engine, Engines, stalled
 from tests.support.gpu_cluster import bench
 from tests.support.kubernetes import as_of_now
-from tests.support.objects import node
+from tests.support.objects import event, job, node, pod
 from tests.support.servers import deployment, rollout
 
 COLLECTED = datetime.now(UTC)
@@ -38,7 +38,7 @@ SERVERS = {
     "crashing": (deployment("crashing"), "ServerDown"),
     "with no image": (deployment("no image"), "ServerDown"),
     "one replica crashing": (deployment("ready", "crashing"), "CrashLooping"),
-    "never placed": (deployment("unplaced", gpus=16), "QueuedTooLong"),
+    "never placed": (deployment("unplaced", gpus=16), "NeverStarted"),
     "rolled to a bad image": (rollout("no image", 40), "RolloutStuck"),
     "past its deadline": (rollout("unready", 12, status=PAST_DEADLINE), "RolloutStuck"),
 }
@@ -76,8 +76,9 @@ async def test_unrelated_servers_have_a_row_and_a_cause_each():
     assert "memory" in messages["alder"]
     assert "image" in messages["birch"]
     assert "memory" in messages["cedar"]
-    table, _, causes = watch_blocks(RequestStatus(findings=answer.findings), answer.watch)
+    table, jobs, causes = watch_blocks(RequestStatus(findings=answer.findings), answer.watch)
     assert (table.columns, len(table.rows)) == (["JOB", "PROBLEM", "REASON", "NODE"], 3)
+    assert list(jobs.lines) == ["1 queued, 1 running, 1 started but down"]
     assert sorted(causes.lines) == sorted(messages.values())
 
 
@@ -125,3 +126,28 @@ def test_a_job_that_has_run_is_never_said_not_to_have_started(has_run, kind):
     job = Job("id", "train", "team", "Pending", JobState.QUEUED, **waits)
     (symptom,) = find_symptoms([job], WatchTarget(), now, (), WatchResult())
     assert symptom.kind == kind
+
+
+async def test_a_wait_is_labelled_by_its_diagnosis_and_keeps_its_label():
+    over = job("over-quota", gpus=2)
+    amounts = "requested: requests.nvidia.com/gpu=2, used: requests.nvidia.com/gpu=4, "
+    refusal = f"is forbidden: exceeded quota: q, {amounts}limited: requests.nvidia.com/gpu=4"
+    objects = [over, event(over, "FailedCreate", f'Error creating: pods "x" {refusal}')]
+    objects += [pod("too-large", gpus=9), job("no-pods")]
+    first = await watched(objects)
+    assert {each.name: (each.kind, each.reason) for each in first.watch.problems} == {
+        "over-quota": ("QueuedTooLong", "OverQuota"),
+        "too-large": ("NeverStarted", "RequestTooLarge"),
+        "no-pods": ("NeverStarted", "NeverStarted"),
+    }
+    assert first.watch.problem_counts == {"NeverStarted": 2, "QueuedTooLong": 1}
+    second = await watched(objects, first)
+    assert second.watch.problems == first.watch.problems
+    assert second.watch.problem_counts == first.watch.problem_counts
+
+
+def test_a_long_cause_is_cut_between_words_and_says_so():
+    now = datetime(2026, 1, 1, tzinfo=UTC)
+    symptom = Symptom(Job("id", "a", "team", "Failed", JobState.FAILED), ProblemKind.FAILED, now)
+    found = Diagnosis(verdict="FAILED", reason="CauseNotFound", summary="lengthy " * 60, as_of=now)
+    assert set(as_problem(symptom, found).message.split()) == {"lengthy", "…"}

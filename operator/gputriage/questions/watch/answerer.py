@@ -33,6 +33,7 @@ from gputriage.questions.watch.hangs import HangChecks
 from gputriage.questions.watch.judge import WatchEvidence, judge_watch
 from gputriage.questions.watch.problems import (
     Symptom,
+    as_diagnosed,
     as_failure,
     as_problem,
     find_symptoms,
@@ -60,6 +61,7 @@ class WatchAnswerer(Answerer[WatchTarget, WatchResult]):
         symptoms = find_symptoms(jobs, target, run.now, hangs.hung, earlier, servers.kinds)
         symptoms += await checks.find_impossible(jobs, symptoms)
         problems = await _diagnose_problems(symptoms, earlier, checks, run.now)
+        symptoms = as_diagnosed(symptoms, problems)
         dead = hangs.hung | await checks.find_dead(jobs, symptoms)
         await pace.give_way()
         gaps = [*listed.gaps, *hangs.gaps, *servers.gaps, *checks.gaps]

@@ -17,7 +17,7 @@ from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import ProblemKind, WatchResult
 from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.watch.hangs import is_recent
-from gputriage.questions.watch.problems import Symptom, early_symptom, is_dead
+from gputriage.questions.watch.problems import WAITING_KINDS, Symptom, early_symptom, is_dead
 
 _DEATH_CHECKS_PER_RUN = 50
 _EARLY_CHECKS = 25
@@ -100,8 +100,7 @@ class JobDiagnoser:
         No calls are made unless every unfinished job is waiting or hung.
         """
         checks = self._history.deaths
-        kinds = (ProblemKind.NEVER_STARTED, ProblemKind.QUEUED_TOO_LONG)
-        waiting = {each.job.id: each for each in symptoms if each.kind in kinds}
+        waiting = {each.job.id: each for each in symptoms if each.kind in WAITING_KINDS}
         # A server with one hung engine may have others that work.
         hung = sum(each.kind is ProblemKind.HUNG and not each.job.serving for each in symptoms)
         if len(waiting) + hung < sum(not job.state.is_final for job in jobs):

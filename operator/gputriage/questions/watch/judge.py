@@ -73,6 +73,7 @@ def judge_watch(evidence: WatchEvidence, commands: Commands) -> Diagnosis:
     if odd := sorted({job.phase for job in evidence.jobs if job.state is JobState.UNRECOGNIZED}):
         message = f"some jobs are in a state that gputriage does not know: {listing(odd)}"
         gaps.append(Gap(source="job states", reason=Reason.UNRECOGNIZED_STATE, message=message))
+    servers_down = [each for each in evidence.symptoms if each.kind is ProblemKind.SERVER_DOWN]
     left_out = totals.total() - len(problems)
     return Diagnosis(
         verdict=verdict,
@@ -83,6 +84,7 @@ def judge_watch(evidence: WatchEvidence, commands: Commands) -> Diagnosis:
             total=len(evidence.jobs),
             queued=states[JobState.QUEUED] + states[JobState.STARTING],
             running=states[JobState.RUNNING],
+            down=sum(each.job.state is JobState.RUNNING for each in servers_down) or None,
             succeeded=states[JobState.SUCCEEDED],
             failed=states[JobState.FAILED],
             stopped=states[JobState.STOPPED],

@@ -1,7 +1,7 @@
 """Which jobs are problems, and which of those are worth a diagnosis and an Event."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from gputriage.evidence.jobs import Job, JobState, Purpose
@@ -10,14 +10,20 @@ from gputriage.model.request import WatchTarget
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
 from gputriage.rules.nodes.from_failed_jobs import DiagnosedFailure
+from gputriage.rules.wording import shortened
 
 MAX_LISTED_PER_KIND = 25
 # For each kind of problem, this many are reported within the storm time, and after that only a few
 # in each run.
 _STORM_ALLOWANCE, _STORM_TIME, _TRICKLE = 20, timedelta(minutes=30), 3
+_LONGEST_MESSAGE = 300
 _ENGINE_HANG_STEP = timedelta(minutes=5)
 
 _DEAD = (Reason.FREE_GPUS_NOT_SCHEDULED, Reason.GANG_DEADLOCK)
+# What these wait for comes by itself, or when someone means it to.
+_MERE_WAITS = (Reason.OVER_QUOTA, Reason.WAITING_ON_PURPOSE, Reason.POOL_FULL)
+# The listing suggests which of these a waiting job is, and its diagnosis decides.
+WAITING_KINDS = (ProblemKind.NEVER_STARTED, ProblemKind.QUEUED_TOO_LONG)
 _VERDICTS = {
     ProblemKind.SERVER_DOWN: Verdict.FAILED,
     ProblemKind.HUNG: Verdict.HUNG,
@@ -48,8 +54,6 @@ class Symptom:
     job: Job
     kind: ProblemKind
     since: datetime
-    # It has not waited out the threshold, but is proved never to start.
-    is_early: bool = False
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -82,13 +86,31 @@ def find_symptoms(
         else _symptom(job, target, now, hung)
         for job in jobs
     )
-    found = filter(None, symptoms)
+    found = as_diagnosed([each for each in symptoms if each], earlier.problems)
     return [Symptom(s.job, s.kind, lasting.get((s.job.id, s.kind), s.since)) for s in found]
+
+
+def as_diagnosed(symptoms: Sequence[Symptom], problems: Sequence[Problem]) -> list[Symptom]:
+    """Gives each waiting job the kind that its diagnosis found."""
+    by_id = {each.id: each for each in problems if each.kind in WAITING_KINDS}
+
+    def settled(symptom: Symptom) -> Symptom:
+        known = by_id.get(symptom.job.id)
+        if known is None or symptom.kind not in WAITING_KINDS or symptom.job.has_run:
+            return symptom
+        if known.kind is ProblemKind.NEVER_STARTED:
+            # Unless a cause was proved, its reason only repeats what the listing showed then.
+            is_settled = known.reason != Reason.NEVER_STARTED
+        else:
+            is_settled = known.reason in _MERE_WAITS
+        return replace(symptom, kind=ProblemKind(known.kind)) if is_settled else symptom
+
+    return list(map(settled, symptoms))
 
 
 def early_symptom(job: Job, now: datetime) -> Symptom:
     kind = ProblemKind.QUEUED_TOO_LONG if job.has_run else ProblemKind.NEVER_STARTED
-    return Symptom(job, kind, job.queued_from or job.since or job.created or now, is_early=True)
+    return Symptom(job, kind, job.queued_from or job.since or job.created or now)
 
 
 def _of_a_server(job: Job, kind: ProblemKind, now: datetime) -> Symptom:
@@ -133,12 +155,14 @@ def select_to_report(
 ) -> list[Symptom]:
     """The new problems, newest first. Those passed over in a storm are not reported later."""
     chosen = []
-    for kind in ProblemKind:
-        listed = [problem for problem in earlier.problems if problem.kind is kind]
+    # A diagnosis moves a job between the waiting kinds, so they share one allowance.
+    groups = dict.fromkeys(WAITING_KINDS if k in WAITING_KINDS else (k,) for k in ProblemKind)
+    for kinds in groups:
+        listed = [problem for problem in earlier.problems if problem.kind in kinds]
         keys = {problem.key for problem in listed}
-        unlisted = [s for s in symptoms if s.kind is kind and s.key not in keys]
+        unlisted = [s for s in symptoms if s.kind in kinds and s.key not in keys]
         unlisted.sort(key=lambda s: (s.since, s.job.id), reverse=True)
-        passed_over = earlier.problem_counts.get(kind, 0) - len(listed)
+        passed_over = sum(earlier.problem_counts.get(kind, 0) for kind in kinds) - len(listed)
         new = unlisted[: _count_new(unlisted, listed, passed_over)]
         reported_lately = sum(now - problem.since < _STORM_TIME for problem in listed)
         chosen += new[: max(_TRICKLE, _STORM_ALLOWANCE - reported_lately)]
@@ -160,6 +184,11 @@ def _count_new(unlisted: Sequence[Symptom], listed: Sequence[Problem], passed_ov
 
 def as_problem(symptom: Symptom, diagnosis: Diagnosis) -> Problem:
     job, kind = symptom.job, symptom.kind
+    is_permanent = bool(diagnosis.job and diagnosis.job.queue and diagnosis.job.queue.is_permanent)
+    if kind in WAITING_KINDS and is_permanent and not job.has_run:
+        kind = ProblemKind.NEVER_STARTED
+    elif kind in WAITING_KINDS and diagnosis.reason in _MERE_WAITS:
+        kind = ProblemKind.QUEUED_TOO_LONG
     verdict = _VERDICTS.get(kind, Verdict.QUEUED)
     reason, message = diagnosis.reason, diagnosis.summary
     if kind in _UNDIAGNOSED:
@@ -167,7 +196,7 @@ def as_problem(symptom: Symptom, diagnosis: Diagnosis) -> Problem:
             message = f"{job.name} {_UNDIAGNOSED[kind]}"
     elif diagnosis.verdict is not verdict:
         reason, message = Reason.EVIDENCE_MISSING, f"{job.name} is {job.phase}; no diagnosis yet"
-    if kind in _OWN_REASON and not symptom.is_early:
+    if kind in _OWN_REASON and not (kind in WAITING_KINDS and is_permanent):
         reason = Reason(kind)
     failure = diagnosis.job.failure if diagnosis.job else None
     return Problem(
@@ -177,7 +206,7 @@ def as_problem(symptom: Symptom, diagnosis: Diagnosis) -> Problem:
         kind=kind,
         verdict=verdict,
         reason=reason,
-        message=message[:300],
+        message=shortened(message, _LONGEST_MESSAGE),
         since=symptom.since,
         node=failure.node if failure else None,
         category=failure.category if failure else None,
@@ -213,9 +242,5 @@ def is_dead(symptom: Symptom, diagnosis: Diagnosis) -> bool | None:
     if diagnosis.reason in _DEAD or (queue and queue.class_ is PendingClass.PLATFORM):
         return diagnosis.reason is not Reason.SCALE_UP_FAILING
     if symptom.job.unadmitted:
-        return diagnosis.reason not in (
-            Reason.OVER_QUOTA,
-            Reason.WAITING_ON_PURPOSE,
-            Reason.POOL_FULL,
-        )
+        return diagnosis.reason not in _MERE_WAITS
     return False

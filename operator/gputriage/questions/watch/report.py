@@ -17,8 +17,15 @@ _COLUMNS = ("PROJECT", "JOB", "PROBLEM", "REASON", "NODE", "DIAGNOSIS")
 
 
 def watch_blocks(status: RequestStatus, watch: WatchResult) -> list[Block]:
-    states = ("queued", "running", "succeeded", "failed", "stopped")
-    counts = ", ".join(f"{n} {state}" for state in states if (n := getattr(watch, state)))
+    amounts = {
+        "queued": watch.queued,
+        "running": (watch.running or 0) - (watch.down or 0),
+        "started but down": watch.down,
+        "succeeded": watch.succeeded,
+        "failed": watch.failed,
+        "stopped": watch.stopped,
+    }
+    counts = ", ".join(f"{amount} {state}" for state, amount in amounts.items() if amount)
     coverage = []
     if (check := watch.hang_check) and check.covered < check.eligible:
         cycle = span(timedelta(seconds=check.worst_case_seconds))
