@@ -202,3 +202,12 @@ async def test_work_ahead_in_line_is_named_only_as_a_last_resort(running_jobs, i
         cluster.waits("ml", name, 8, IN_USE)
     answer = await kueue_answer(cluster)
     assert {each.name: each.is_ahead for each in answer.job.queue.in_the_way} == in_the_way
+
+
+async def test_a_figure_for_part_of_a_pool_says_so_and_one_cause_is_for_one_workload():
+    pinned = {"gpus": 3, "nodeSelector": {"kubernetes.io/hostname": "n1"}}
+    waits = [pod(name, None, FULL, **pinned) for name in ("waits", "waits-too")]
+    async with bench(node("n1"), node("n2"), runs("busy", "n1", 6), *waits) as made:
+        answer = await made.diagnose(cluster={"pendingThreshold": "1s"})
+    assert "2 workloads wait. One is waits" in answer.summary
+    assert "the part of a that suits it has 2 of 8 free" in answer.summary

@@ -1,11 +1,13 @@
 """The usage question on Kubernetes, on a real Prometheus."""
 
 import json
+from collections import Counter
 
 import pytest
 
 from gputriage.model.grant import EVERYTHING, Grant
 from gputriage.model.request import RequestSpec
+from gputriage.questions.usage.sentences import _who
 from gputriage.simulator import dcgm
 from gputriage.simulator.dcgm import Fleet, Hold
 from hack.prometheus import prometheus_with
@@ -206,3 +208,7 @@ async def test_a_project_whose_quota_is_lent_out_is_starved():
         answer = await made.diagnose(usage={})
     assert answer.reason == "ProjectStarved"
     assert answer.summary.endswith("vision holds 8 GPUs over quota")
+
+
+def test_two_projects_are_joined_in_words_with_the_hidden_one_last():
+    assert _who(Counter({"another project": 8, "nlp": 4})) == "nlp and another project"

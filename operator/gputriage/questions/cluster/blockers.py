@@ -39,6 +39,13 @@ def _count_waiting(workloads: int) -> str:
     return f"{count(workloads, 'workload')} {agree(workloads, 'waits', 'wait')}"
 
 
+def _who_waits(first: Classification, workloads: int) -> str:
+    """The cause is worded for one workload, so it follows that one's name."""
+    if workloads == 1:
+        return f"{first.workload.name} waits: {first.message}"
+    return f"{_count_waiting(workloads)}. One is {first.workload.name}: {first.message}"
+
+
 def _left_idle(inspected: Sequence[Classification], pool: str) -> dict[str, Classification]:
     """The workloads that prove a platform fault in the pool, by id.
 
@@ -188,9 +195,7 @@ class PoolRules:
     def _shared_faults(self, verdict: Verdict, held: Sequence[Classification]) -> Iterator[Blocker]:
         for reason in dict.fromkeys(each.reason for each in held):
             first, *others = (each for each in held if each.reason is reason)
-            more = f" and {len(others)} more" if others else ""
-            wait = f"{first.workload.name}{more} {agree(1 + len(others), 'waits', 'wait')}"
-            facts = f"{self._has_free}, and {wait}: {first.message}"
+            facts = f"{self._has_free}, and {_who_waits(first, 1 + len(others))}"
             step = first.step or self._command_about(first.workload)
             about = of_workloads(each.workload for each in (first, *others))
             yield self._blocker(verdict, reason, facts, step, first.quotes, about)
@@ -304,10 +309,7 @@ class PoolRules:
             names = listing([c.workload.name for c in waiting])
             return f"has {count(held, 'GPU')} idle in a deadlock of partly placed jobs: {names}"
         if first.workload.standing and reason is not Reason.SHORTAGE_UNEXPLAINED:
-            which = first.workload.name + (
-                f" and {len(waiting) - 1} more wait" if waiting[1:] else " waits"
-            )
-            return f"{has}, and {which}: {first.message}"
+            return f"{has}, and {_who_waits(first, len(waiting))}"
         wait = f"{count(len(waiting), 'workload')} {agree(len(waiting), 'waits', 'wait')}"
         if reason is Reason.FRAGMENTED:
             return f"{has}, but at most {self._free.most_on_one_node} on one node; {wait} for more"

@@ -11,6 +11,7 @@ from gputriage.rules.usage.standings import QuotaAccount
 from gputriage.rules.wording import agree, count, listing, span
 
 _LOADED_PERCENT = 50
+_HIDDEN = "another project"
 
 
 def waits_while_idle(
@@ -19,7 +20,7 @@ def waits_while_idle(
     wanted: Counter[str] = Counter()
     for want in wants:
         wanted.update({_name_of(want.project): want.gpus})
-    who = listing([name for name, _ in wanted.most_common()], 2)
+    who = _who(wanted)
     waits = f"{who} {agree(len(wanted), 'waits', 'wait')} for {count(wanted.total(), 'GPU')}"
     if len({each.project for each in wants} | {each.holder.project for each in idle}) == 1:
         own = count(sum(each.pools[pool] for each in idle), "GPU")
@@ -36,7 +37,7 @@ def held_idle(idle: Sequence[Holding], now: datetime, noun: str = "", pool: str 
     held: Counter[str] = Counter()
     for each in idle:
         held.update({_name_of(each.holder.project): each.pools[pool] if pool else each.gpus})
-    who = listing([name for name, _ in held.most_common()], 2)
+    who = _who(held)
     amount = count(held.total(), noun) if noun else f"{round(held.total(), 3):.10g}"
     return f"{who} {agree(len(held), 'has', 'have')} held {amount} {_idle_for(idle, now)}"
 
@@ -52,9 +53,15 @@ def _idle_for(idle: Sequence[Holding], now: datetime) -> str:
     return f"idle for {length}{memory}"
 
 
+def _who(gpus: Counter[str]) -> str:
+    """The projects with the most GPUs first, but for those that the asker may not see."""
+    names = sorted((name for name, _ in gpus.most_common()), key=lambda name: name == _HIDDEN)
+    return " and ".join(names) if len(names) == 2 else listing(names, 2)
+
+
 def _name_of(project: str) -> str:
     if is_hidden(project):
-        return "another project"
+        return _HIDDEN
     # A DLC workspace's id would read as a figure.
     return f"project {project}" if project.isdecimal() else project
 

@@ -225,6 +225,15 @@ def _free(node: Node, resource: str) -> float:
     return max(0, (node.spare or {}).get(resource) or 0)
 
 
+def _its_nodes(prospects: Prospects, nodes: Sequence[Node], singular: str, plural: str) -> str:
+    """The nodes' pools and the verb. A figure for part of a pool must not read as the pool's."""
+    pools = {node.pool for node in nodes}
+    barred = (n for why, found in prospects.by_hindrance.items() if why.is_permanent for n in found)
+    if any(node.gpus and node.pool in pools for node in barred):
+        return f"the part of {pools_of(nodes)} that suits it {singular}"
+    return pools_that(nodes, singular, plural)
+
+
 def _for_one_pod(prospects: Prospects) -> tuple[Reason, str]:
     pod, nodes = prospects.pod, prospects.sound
     if not nodes:
@@ -261,9 +270,9 @@ def _for_one_pod(prospects: Prospects) -> tuple[Reason, str]:
             if total == 1
             else f"all {total:g} that it may use are in use"
         )
-        pools_are = pools_that(nodes, "is", "are")
+        pools_are = _its_nodes(prospects, nodes, "is", "are")
         return Reason.POOL_FULL, f"it needs {wanted}, and {pools_are} full: {in_use}"
-    pools_have = pools_that(nodes, "has", "have")
+    pools_have = _its_nodes(prospects, nodes, "has", "have")
     usable, rest = (" usable GPUs", "") if prospects.faulty else ("", "; the rest are in use")
     return Reason.POOL_FULL, (
         f"it needs {wanted} on one node, and {pools_have} {sum(free):g} of {total:g}{usable} free, "
@@ -280,7 +289,9 @@ def _for_the_gang(outlook: Outlook, prospects: Prospects) -> tuple[Reason, str]:
     for name in [resource] if resource else [each.resource for each in pod.accelerators[:1]]:
         free = figure(name, sum(_free(node, name) for node in prospects.usable))
         message += f" with {amount(pod, name, total_need(pods, name))} in all"
-        message += f", and {pools_that(prospects.usable, 'has', 'have')} only {free} free"
+        message += (
+            f", and {_its_nodes(prospects, prospects.usable, 'has', 'have')} only {free} free"
+        )
     if places < pods[prospects]:
         message += f", with room for {places:g} of its pods of {phrases.main_request(pod)}"
     return Reason.POOL_FULL, message
