@@ -43,16 +43,23 @@ class Rig:
     def listen(self) -> None:
         version = self.api.call("GET", REQUESTS)["metadata"]["resourceVersion"]
 
-        def follow() -> None:
-            path = f"{REQUESTS}?watch=true&resourceVersion={version}"
-            stream = self.cluster.call("GET", path, stream=True)
-            with stream, contextlib.suppress(HTTPError):
-                for line in stream:
-                    if b'"verdict":"' in line:
-                        name = json.loads(line)["object"]["metadata"]["name"]
-                        self.answered.setdefault(name, time.monotonic())
+        def follow(version: str) -> None:
+            # The server refuses a watch until its cache is ready, and ends one that falls behind.
+            with contextlib.suppress(HTTPError, ConnectionError):
+                while True:
+                    path = f"{REQUESTS}?watch=true&resourceVersion={version}"
+                    with (
+                        contextlib.suppress(AssertionError),
+                        self.cluster.call("GET", path, stream=True) as stream,
+                    ):
+                        for line in stream:
+                            if b'"verdict":"' in line:
+                                metadata = json.loads(line)["object"]["metadata"]
+                                self.answered.setdefault(metadata["name"], time.monotonic())
+                                version = metadata["resourceVersion"]
+                    time.sleep(0.1)
 
-        threading.Thread(target=follow, daemon=True).start()
+        threading.Thread(target=follow, args=[version], daemon=True).start()
 
     def wait_for_answers(self, count: int) -> None:
         deadline = time.monotonic() + 900
