@@ -16,7 +16,7 @@ from gputriage.controller.events import changes
 from gputriage.engine import Engine
 from gputriage.engine.tenancy import Tenancy
 from gputriage.evidence.ownership import HIDDEN_MARK, Owner
-from gputriage.evidence.sources import evidence_type
+from gputriage.evidence.source_types import evidence_type
 from gputriage.model.backend import AccessRule
 from gputriage.model.findings import Finding, OutputQuote
 from gputriage.model.grant import Grant

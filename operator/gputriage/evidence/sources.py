@@ -4,27 +4,29 @@ Every method raises UnreadableError when it has nothing to give, and takes hasha
 that the engine can share its result between requests.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
-from inspect import iscoroutinefunction
-from typing import Any, Protocol, get_args, get_type_hints
+from typing import TYPE_CHECKING, Protocol
 
 from gputriage.evidence.cluster import Activity, Capacity
-from gputriage.evidence.engines import EngineLoads
-from gputriage.evidence.gpu_use import GpuUses, NodeUtilization
-from gputriage.evidence.holders import HolderList
 from gputriage.evidence.jobs import Job, JobList, JobPod, SanityPhase, Usage
 from gputriage.evidence.messages import Message
 from gputriage.evidence.node_health import AgentReports, GpuSigns, JobRuns
-from gputriage.evidence.proposals import Proposal
 from gputriage.evidence.quotas import Quota
-from gputriage.evidence.records import KeptFailure, KeptJob, Totals
-from gputriage.evidence.trails import TracedJob, Trails
 from gputriage.evidence.waiting import Inspection, PendingWorkload, WaitingList
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason
+
+if TYPE_CHECKING:
+    from gputriage.evidence.engines import EngineLoads
+    from gputriage.evidence.gpu_use import GpuUses, NodeUtilization
+    from gputriage.evidence.holders import HolderList
+    from gputriage.evidence.proposals import Proposal
+    from gputriage.evidence.records import KeptFailure, KeptJob, Totals
+    from gputriage.evidence.trails import TracedJob, Trails
 
 
 class CapacitySource(Protocol):
@@ -235,22 +237,3 @@ class Sources:
     def missing(self, name: str) -> UnreadableError:
         message = self.hints.get(name, f"this backend has no source of {name.replace('_', ' ')}")
         return UnreadableError(Reason.EVIDENCE_MISSING, message)
-
-
-@cache
-def evidence_types() -> Mapping[str, Mapping[str, Any]]:
-    """By source, and then by method: the type of what it returns."""
-    return {
-        source: {
-            name: get_type_hints(method)["return"]
-            for name, method in vars(get_args(optional)[0]).items()
-            if iscoroutinefunction(method)
-        }
-        for source, optional in get_type_hints(Sources).items()
-        if source != "hints"
-    }
-
-
-def evidence_type(method: str) -> Any:
-    """None for a method that no source has. No two sources share a method's name."""
-    return next((each[method] for each in evidence_types().values() if method in each), None)

@@ -1,13 +1,17 @@
 """Reads the operator's records under the asker's rights, as they are at this moment."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gputriage.evidence.base import or_gap
-from gputriage.evidence.records import KeptFailure, KeptJob
 from gputriage.model.findings import Gap, UnreadableError, minor_gap
 from gputriage.questions.answerer import QuestionRun
+
+if TYPE_CHECKING:
+    from gputriage.evidence.records import KeptFailure, KeptJob
 
 RECORDS = "records"
 

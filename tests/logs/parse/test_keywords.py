@@ -1,8 +1,17 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from gputriage.logs.parse import keywords as module
 from gputriage.logs.parse.catalogue import SignatureRole, signatures
 from gputriage.logs.parse.keywords import Keywords
 from gputriage.logs.parse.prefilter import prefilter
+from tests.support.cases import ROOT
+
+
+@pytest.fixture(autouse=True, params=[0, 1 << 30], ids=["hyperscan", "automaton"])
+def by_each_search(request, monkeypatch):
+    monkeypatch.setattr(module, "_SHORT_BYTES", request.param)
 
 
 def test_keywords_are_plain_text_in_any_case():
@@ -33,3 +42,13 @@ def test_the_prefilter_finds_the_key_of_every_phrase():
     keys = [phrase.key.encode() for each in rows for phrase in each.match]
     assert keys
     assert [key for key in keys if not prefilter().places(key.upper())] == []
+
+
+def test_both_searches_find_the_same_places_in_real_logs(monkeypatch):
+    text = b"".join(
+        each.read_bytes() for each in sorted((ROOT / "tests/cases/endings").rglob("*.log"))
+    )
+    found = prefilter().places(text)
+    monkeypatch.setattr(module, "_SHORT_BYTES", 0)
+    assert len(found) > 100
+    assert prefilter().places(text) == found

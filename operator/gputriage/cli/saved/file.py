@@ -16,7 +16,7 @@ from gputriage import __version__
 from gputriage.cli.exits import CommandError
 from gputriage.cli.saved.contents import FORMAT, VERSION, Saved
 from gputriage.cli.saved.private import write_privately
-from gputriage.evidence.sources import evidence_type
+from gputriage.evidence.source_types import evidence_type
 from gputriage.model.validation import describe_error
 from gputriage.registry import PLATFORMS
 

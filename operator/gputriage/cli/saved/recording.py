@@ -12,7 +12,8 @@ from gputriage.cli.saved.contents import Read, ReadFailure, Saved, argument_key
 from gputriage.engine.core import OpenBackend
 from gputriage.engine.reading import Method, wrapped
 from gputriage.evidence.base import to_json
-from gputriage.evidence.sources import Sources, evidence_type, evidence_types
+from gputriage.evidence.source_types import evidence_type, evidence_types
+from gputriage.evidence.sources import Sources
 from gputriage.model.backend import BackendSpec, DiagnosisBackend
 from gputriage.model.findings import UnreadableError
 from gputriage.model.reasons import Reason

@@ -7,7 +7,8 @@ from gputriage.cli.certainty import qualify_local
 from gputriage.cli.saved.contents import Saved, argument_key, key_of
 from gputriage.engine import Engine
 from gputriage.evidence.base import from_json
-from gputriage.evidence.sources import Sources, evidence_type, evidence_types
+from gputriage.evidence.source_types import evidence_type, evidence_types
+from gputriage.evidence.sources import Sources
 from gputriage.model.backend import BackendSpec, DiagnosisBackend
 from gputriage.model.base import Metadata
 from gputriage.model.findings import UnreadableError

@@ -29,6 +29,8 @@ class Phrase(NamedTuple):
     @property
     def key(self) -> str:
         """The literal to look for first: the longest of those that healthy logs seldom hold."""
+        if len(self.pieces) == 1:
+            return self.pieces[0].strip("\n")
         literals = (piece.strip("\n") for piece in self.pieces)
         return max(literals, key=lambda literal: (literal not in _COMMON_TEXT, len(literal)))
 

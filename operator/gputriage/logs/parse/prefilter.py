@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from gputriage.logs.parse import exits, steps
 from gputriage.logs.parse.catalogue import SignatureRole, signatures
@@ -28,5 +28,7 @@ def prefilter() -> Keywords:
     )
     keys = list(dict.fromkeys((*(p.key for p in phrases), *_STRUCTURE)))
     # A key that holds a shorter one adds nothing here, and a search for fewer keys is faster.
-    keys_in = AhoCorasick(keys).find_matches_as_strings
+    keys_in = AhoCorasick(
+        keys, implementation=Implementation.NoncontiguousNFA
+    ).find_matches_as_strings
     return Keywords(key for key in keys if keys_in(key, overlapping=True) == [key])

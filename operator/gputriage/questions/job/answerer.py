@@ -1,11 +1,13 @@
 """Finds the job, and runs the analysis that its state or the request calls for."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from gputriage.evidence.jobs import Job, JobState
-from gputriage.evidence.records import KeptJob
 from gputriage.model.findings import Gap, one_gap_per_source
 from gputriage.model.grant import Grant
 from gputriage.model.job_result import JobResult
@@ -27,6 +29,9 @@ from gputriage.questions.job.judge.routes import Route, routes
 from gputriage.questions.node_history import NodeHistory
 from gputriage.rules.attempts.series import CLOCK_SKEW
 from gputriage.rules.nodes.from_failed_jobs import DiagnosedFailure
+
+if TYPE_CHECKING:
+    from gputriage.evidence.records import KeptJob
 
 
 class JobAnswerer(Answerer[JobTarget, JobResult]):

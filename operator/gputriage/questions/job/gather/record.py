@@ -1,7 +1,10 @@
 """Finds the operator's record of a job."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from gputriage.evidence.jobs import Job
-from gputriage.evidence.records import KeptJob
 from gputriage.model.findings import Gap, UnreadableError
 from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import Reason
@@ -9,6 +12,9 @@ from gputriage.model.request import JobTarget
 from gputriage.questions.answerer import QuestionRun
 from gputriage.questions.records import is_the_same_project, read_kept_jobs
 from gputriage.rules.wording import listing
+
+if TYPE_CHECKING:
+    from gputriage.evidence.records import KeptJob
 
 
 async def record_of(job: Job, run: QuestionRun[JobResult], gaps: list[Gap]) -> KeptJob | None:

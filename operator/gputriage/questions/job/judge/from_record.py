@@ -1,10 +1,12 @@
 """Answers with a whole record, worded so that nothing in it is taken for the present."""
 
+from __future__ import annotations
+
 import re
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from gputriage import lazy_re
-from gputriage.evidence.records import KeptJob
 from gputriage.model.attempts import AttemptResult, Ending
 from gputriage.model.base import format_time
 from gputriage.model.findings import Finding
@@ -14,6 +16,9 @@ from gputriage.model.reasons import Reason, Severity, Verdict
 from gputriage.model.status import Diagnosis
 from gputriage.questions.job.judge.record import diagnosis_for, step_without_pods
 from gputriage.rules.wording import clause
+
+if TYPE_CHECKING:
+    from gputriage.evidence.records import KeptJob
 
 # The first alternative skips the job's own words.
 _AGO = lazy_re.compile(r"“.*”|\b((?:\d+[dhms])+|moments) ago\b")

@@ -1,14 +1,16 @@
 """Turns a job's record back into evidence: its attempts, each with its cause."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from gputriage import lazy_re
 from gputriage.evidence.attempts import Attempt
 from gputriage.evidence.interruptions import PreemptingWorkload
 from gputriage.evidence.jobs import JobPod
 from gputriage.evidence.ownership import HIDDEN_MARK
-from gputriage.evidence.records import KeptJob
 from gputriage.logs.cause.wording import Cause
 from gputriage.logs.parse.catalogue import signatures
 from gputriage.model.attempts import AttemptResult, Ending, Preemptor
@@ -17,6 +19,9 @@ from gputriage.model.grant import EVERY, Grant
 from gputriage.model.job_result import JobResult
 from gputriage.model.reasons import Confidence, FailureCategory
 from gputriage.model.status import Diagnosis
+
+if TYPE_CHECKING:
+    from gputriage.evidence.records import KeptJob
 
 # A stored gap does not say whether it was essential. A cause can depend on these sources.
 _SOURCES_OF_A_CAUSE = ("logs", "logs of earlier attempts", "pod events", "job events")
@@ -60,7 +65,7 @@ class KeptPast:
     # Oldest first.
     attempts: tuple[KeptAttempt, ...]
 
-    def unsettled(self) -> "KeptPast":
+    def unsettled(self) -> KeptPast:
         """The same, for a run that reads every log again."""
         return replace(self, attempts=tuple(replace(e, is_settled=False) for e in self.attempts))
 
