@@ -30,7 +30,7 @@ def test_links_lead_somewhere(page):
 def test_the_code_in_the_architecture_page_comes_from_the_files_that_it_names():
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
     samples = re.findall(r"`(\S+\.py)`:\n\n *```python\n(.*?)```", page, re.DOTALL)
-    assert len(samples) == 5
+    assert len(samples) == 6
     for name, sample in samples:
         source = (ROOT / "operator/gputriage" / name).read_text("utf-8")
         assert [line for line in sample.splitlines() if line.strip() not in source] == []

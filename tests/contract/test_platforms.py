@@ -12,7 +12,7 @@ from gputriage import registry
 from gputriage.engine.reading import wrapped
 from gputriage.evidence.base import from_json, to_json
 from gputriage.evidence.jobs import JobState
-from gputriage.evidence.sources import evidence_types
+from gputriage.evidence.source_types import evidence_types
 from gputriage.model.findings import UnreadableError
 from gputriage.simulator.faults import InjectedFault
 from gputriage.simulator.server import PLANTED_SECRET

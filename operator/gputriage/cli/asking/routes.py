@@ -38,6 +38,8 @@ class Asker:
     local: bool = False
     save: str | None = None
     gave_a_stored_answer: bool = field(default=False, init=False)
+    # The operator was skipped, and the user lacked a right that the answer needed.
+    operator_sees_more: bool = field(default=False, init=False)
     _open: contextlib.AsyncExitStack = field(default_factory=contextlib.AsyncExitStack, init=False)
     # By the namespace that a manifest names.
     _kubes: dict[str, Kube] = field(default_factory=dict, init=False)
@@ -88,7 +90,10 @@ class Asker:
         self, inquiry: Inquiry, kube: Kube, installation: Installation
     ) -> DiagnosisRequest:
         if self._is_local:
-            return await self._locally(inquiry, installation)
+            answer = await self._locally(inquiry, installation)
+            was_refused = any(gap.reason == Reason.PERMISSION_DENIED for gap in answer.status.gaps)
+            self.operator_sees_more = installation.may_answer and was_refused
+            return answer
         if stored := await self._stored(inquiry, kube, installation):
             self.gave_a_stored_answer = True
             return qualify_stored(stored, datetime.now(UTC))
