@@ -142,7 +142,8 @@ def test_an_answer_that_lacks_one_of_the_operators_rights_passes_no_gate(cluster
 def test_saving_less_than_the_operator_sees_is_owned_up_to(
     cluster, tmp_path, installed, forbidden, is_warned
 ):
-    cluster(*CORDONED, *installed).forbidden.update(forbidden)
+    lease = stored("coordination.k8s.io/v1", "Lease", "kube-scheduler", namespace="kube-system")
+    cluster(*CORDONED, lease, *installed).forbidden.update(forbidden)
     done = CliRunner().invoke(app, ["ask", "--save", str(tmp_path / "evidence.json")])
     assert "Saved." in done.stderr
     assert ("the operator may give a better answer" in done.stderr) is is_warned
