@@ -1,6 +1,7 @@
 """Folders of logs and no cluster. Most are real runs from tests/cases, with an injected fault."""
 
 import contextlib
+import re
 import shutil
 
 from hack.cluster import ROOT
@@ -33,7 +34,9 @@ def stage(folder):
     slurm.mkdir()
     shutil.copy(_CASES / "trainers/h01-single/slurm-4101.out", slurm)
     (slurm / "slurm-4102.out").write_text(_training(1590) + _TIME_LIMIT)
-    shutil.copy(_CASES / "trainers/t03/worker-0.log", slurm / "slurm-4103.out")
+    # This run was recorded with the timestamps of kubectl, which Slurm does not add.
+    crashed = (_CASES / "trainers/t03/worker-0.log").read_text("utf-8")
+    (slurm / "slurm-4103.out").write_text(re.sub(r"(?m)^\S+Z ", "", crashed), "utf-8")
     diverged = "".join(f"step {step}/5000 loss nan\n" for step in range(1210, 1250, 10))
     (folder / "train.log").write_text(_training(1200) + diverged)
     yield Terminal(folder)
