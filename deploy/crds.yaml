@@ -1511,6 +1511,10 @@ spec:
                         type: number
                         description: How many of them went to work that was not kept. Absent if that is
                           unknown.
+                      lostIsUpperBound:
+                        type: boolean
+                        description: True if no log showed what the job had saved, so that less may have
+                          been lost.
                     type: object
                     description: What it has cost.
                   health:
@@ -2195,6 +2199,10 @@ spec:
                           type: object
                           description: What it held and lost in its whole life, which may have begun before
                             `from`.
+                        lostIsUpperBound:
+                          type: boolean
+                          description: True if no log showed what it had saved, so that less may have
+                            been lost.
                         lostTo:
                           items:
                             properties:

@@ -10,6 +10,7 @@ from gputriage.cli.report.compose import compose
 from gputriage.cli.report.pasting import Flags
 from gputriage.cli.report.terminal import print_report
 from gputriage.model.request import DiagnosisRequest
+from gputriage.questions.blocks import Table
 
 NOW = datetime(2026, 3, 1, 12, tzinfo=UTC)
 RERUN = "kubectl annotate dr/why -n nlp gputriage.dev/rerun=1772366400 --overwrite"
@@ -61,3 +62,9 @@ def test_a_command_is_not_wrapped_and_reaches_the_same_cluster():
     assert RERUN in report(22)
     flags = Flags(("--context", "my prod"))
     assert RERUN.replace("kubectl", "kubectl --context 'my prod'") in report(22, flags=flags)
+
+
+def test_two_tables_are_set_apart_by_a_blank_line():
+    console = Console(file=io.StringIO())
+    print_report([Table(["A"], [["1"]]), Table(["B"], [["2"]])], console)
+    assert console.file.getvalue() == "A\n1\n\nB\n2\n"

@@ -219,6 +219,9 @@ async def test_a_tenant_of_runai_is_shown_no_other_project():
     ("said", "shown"),
     [
         ("Preempted by vision/vit-0 on node n", "Preempted by another workload on node n"),
+        ("Preempted by pod on on node n", "Preempted by another workload on node n"),
+        ("Preempted by a pod on node n", "Preempted by a pod on node n"),
+        ("Preempted by another workload on node n", "Preempted by another workload on node n"),
         (
             "Pod team/a was preempted by higher priority workload vision/b",
             "Pod team/a was preempted by another workload",

@@ -29,6 +29,8 @@ runai.cluster:
   cluster.pools.infer-pool.blockers.search/job/embedder FreeGpusNotScheduled.subject: search/job/embedder
   cluster.pools.infer-pool.blockers.search/job/reranker FreeGpusNotScheduled.reason: FreeGpusNotScheduled
   cluster.pools.infer-pool.blockers.search/job/reranker FreeGpusNotScheduled.subject: search/job/reranker
+  cluster.pools.infer-pool.waiting.0: search/job/embedder
+  cluster.pools.infer-pool.waiting.1: search/job/reranker
   cluster.pools.edge-pool.name: edge-pool
   cluster.pools.edge-pool.verdict: STUCK
   cluster.pools.edge-pool.reason: PoolUnschedulable
@@ -155,6 +157,55 @@ runai.cluster:
   cluster.unhealthyNodes.cpu-3.reason: DiskPressure
   cluster.unhealthyNodes.cpu-3.gpus: 0
   cluster.unhealthyNodes.cpu-3.maintenance: false
+  cluster.nodeGroups.0.pool: infer-pool
+  cluster.nodeGroups.0.count: 2
+  cluster.nodeGroups.0.names.0: infer-1
+  cluster.nodeGroups.0.names.1: infer-2
+  cluster.nodeGroups.0.gpus: 8
+  cluster.nodeGroups.0.unusable: 0
+  cluster.nodeGroups.0.free: 8
+  cluster.nodeGroups.1.pool: edge-pool
+  cluster.nodeGroups.1.count: 1
+  cluster.nodeGroups.1.names.0: edge-1
+  cluster.nodeGroups.1.gpus: 8
+  cluster.nodeGroups.1.unusable: 8
+  cluster.nodeGroups.1.free: 0
+  cluster.nodeGroups.1.state: down
+  cluster.nodeGroups.2.pool: default
+  cluster.nodeGroups.2.count: 4
+  cluster.nodeGroups.2.names.0: gpu-1
+  cluster.nodeGroups.2.names.1: gpu-2
+  cluster.nodeGroups.2.names.2: gpu-3
+  cluster.nodeGroups.2.names.3: gpu-4
+  cluster.nodeGroups.2.gpus: 8
+  cluster.nodeGroups.2.unusable: 0
+  cluster.nodeGroups.2.free: 0
+  cluster.nodeGroups.3.pool: train-pool
+  cluster.nodeGroups.3.count: 1
+  cluster.nodeGroups.3.names.0: train-1
+  cluster.nodeGroups.3.gpus: 8
+  cluster.nodeGroups.3.unusable: 0
+  cluster.nodeGroups.3.free: 0
+  cluster.nodeGroups.4.pool: train-pool
+  cluster.nodeGroups.4.count: 1
+  cluster.nodeGroups.4.names.0: train-2
+  cluster.nodeGroups.4.gpus: 8
+  cluster.nodeGroups.4.unusable: 0
+  cluster.nodeGroups.4.free: 4
+  cluster.nodeGroups.5.pool: train-pool
+  cluster.nodeGroups.5.count: 1
+  cluster.nodeGroups.5.names.0: train-3
+  cluster.nodeGroups.5.gpus: 8
+  cluster.nodeGroups.5.unusable: 8
+  cluster.nodeGroups.5.free: 0
+  cluster.nodeGroups.5.state: down
+  cluster.nodeGroups.6.pool: train-pool
+  cluster.nodeGroups.6.count: 1
+  cluster.nodeGroups.6.names.0: train-4
+  cluster.nodeGroups.6.gpus: 8
+  cluster.nodeGroups.6.unusable: 8
+  cluster.nodeGroups.6.free: 0
+  cluster.nodeGroups.6.state: maintenance
   cluster.pending.total: 7
   cluster.pending.inspected: 6
   cluster.pending.workloads.embedder.id: be85af97-d783-5437-b706-b74370e273aa
@@ -723,6 +774,7 @@ dlc.cluster:
   cluster.pools.finetune.pending.oldestSince: a time
   cluster.pools.finetune.blockers.1001/job/forgotten FreeGpusNotScheduled.reason: FreeGpusNotScheduled
   cluster.pools.finetune.blockers.1001/job/forgotten FreeGpusNotScheduled.subject: 1001/job/forgotten
+  cluster.pools.finetune.waiting.0: 1001/job/forgotten
   cluster.pools.pretrain.name: pretrain
   cluster.pools.pretrain.verdict: DEGRADED
   cluster.pools.pretrain.reason: PoolFull
@@ -810,6 +862,68 @@ dlc.cluster:
   cluster.unhealthyNodes.ecs-13.reason: CordonByUser
   cluster.unhealthyNodes.ecs-13.gpus: 8
   cluster.unhealthyNodes.ecs-13.maintenance: true
+  cluster.nodeGroups.0.pool: finetune
+  cluster.nodeGroups.0.count: 2
+  cluster.nodeGroups.0.names.0: ecs-01
+  cluster.nodeGroups.0.names.1: ecs-02
+  cluster.nodeGroups.0.gpus: 8
+  cluster.nodeGroups.0.unusable: 0
+  cluster.nodeGroups.0.free: 8
+  cluster.nodeGroups.1.pool: pretrain
+  cluster.nodeGroups.1.count: 16
+  cluster.nodeGroups.1.names.0: lj-01
+  cluster.nodeGroups.1.names.1: lj-02
+  cluster.nodeGroups.1.names.2: lj-03
+  cluster.nodeGroups.1.names.3: lj-04
+  cluster.nodeGroups.1.names.4: lj-05
+  cluster.nodeGroups.1.names.5: lj-06
+  cluster.nodeGroups.1.names.6: lj-07
+  cluster.nodeGroups.1.names.7: lj-08
+  cluster.nodeGroups.1.names.8: lj-09
+  cluster.nodeGroups.1.names.9: lj-10
+  cluster.nodeGroups.1.names.10: lj-11
+  cluster.nodeGroups.1.names.11: lj-12
+  cluster.nodeGroups.1.names.12: lj-13
+  cluster.nodeGroups.1.names.13: lj-14
+  cluster.nodeGroups.1.names.14: lj-15
+  cluster.nodeGroups.1.names.15: lj-16
+  cluster.nodeGroups.1.gpus: 8
+  cluster.nodeGroups.1.unusable: 0
+  cluster.nodeGroups.1.free: 0
+  cluster.nodeGroups.2.pool: pretrain
+  cluster.nodeGroups.2.count: 2
+  cluster.nodeGroups.2.names.0: lj-17
+  cluster.nodeGroups.2.names.1: lj-18
+  cluster.nodeGroups.2.gpus: 8
+  cluster.nodeGroups.2.unusable: 0
+  cluster.nodeGroups.2.free: 8
+  cluster.nodeGroups.3.pool: research
+  cluster.nodeGroups.3.count: 2
+  cluster.nodeGroups.3.names.0: ecs-11
+  cluster.nodeGroups.3.names.1: ecs-12
+  cluster.nodeGroups.3.gpus: 8
+  cluster.nodeGroups.3.unusable: 0
+  cluster.nodeGroups.3.free: 4
+  cluster.nodeGroups.4.pool: research
+  cluster.nodeGroups.4.count: 1
+  cluster.nodeGroups.4.names.0: ecs-13
+  cluster.nodeGroups.4.gpus: 8
+  cluster.nodeGroups.4.unusable: 8
+  cluster.nodeGroups.4.free: 0
+  cluster.nodeGroups.4.state: maintenance
+  cluster.nodeGroups.5.pool: supernode
+  cluster.nodeGroups.5.count: 2
+  cluster.nodeGroups.5.names.0: hn-01
+  cluster.nodeGroups.5.names.1: hn-02
+  cluster.nodeGroups.5.gpus: 8
+  cluster.nodeGroups.5.unusable: 0
+  cluster.nodeGroups.5.free: 8
+  cluster.nodeGroups.6.pool: burst
+  cluster.nodeGroups.6.count: 1
+  cluster.nodeGroups.6.names.0: burst (serverless)
+  cluster.nodeGroups.6.gpus: 16
+  cluster.nodeGroups.6.unusable: 0
+  cluster.nodeGroups.6.free: 8
   cluster.pending.total: 6
   cluster.pending.inspected: 6
   cluster.pending.workloads.forgotten.id: dlc2177d92111be7
@@ -1617,6 +1731,7 @@ dlc.bad-image:
   job.attempts.0.pod: dlceea8f89e44413-master-0
   job.attempts.0.lostGpuHours: 14.933
   job.gpuHours.lost: 14.93
+  job.gpuHours.lostIsUpperBound: true
   job.pods.total: 1
   job.pods.read: 1
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlceea8f89e44413/overview
@@ -1673,6 +1788,7 @@ dlc.preempted:
   job.attempts.0.pod: dlc0b0cfdcd32a12-worker-0
   job.attempts.0.lostGpuHours: 29.867
   job.gpuHours.lost: 29.87
+  job.gpuHours.lostIsUpperBound: true
   job.pods.total: 2
   job.pods.read: 2
   job.links.overview: https://pai.console.aliyun.com/?regionId=cn-hangzhou&workspaceId=1001#/dlc/jobs/dlc0b0cfdcd32a12/overview

@@ -28,7 +28,8 @@ _QUALIFIED_NAME = re.compile(rf"(?<![-./\w]){_QUALIFIED}")
 # A scheduler names the workload that it made room for, with or without its namespace.
 _PREEMPTOR = re.compile(
     r"(?P<lead>(?:preempted|reclaimed|evicted) (?:by|for) )(?:[a-z-]{1,20} ){0,4}?[\"'<]?"
-    r"(?:(?P<namespace>[-\w]{1,253})/|(?<=pod )|(?<=workload ))[-.\w]{1,253}[\"'>]?",
+    r"(?:(?P<namespace>[-\w]{1,253})/|(?:(?<=pod )|(?<=workload ))(?!on node ))"
+    r"[-.\w]{1,253}[\"'>]?",
     re.IGNORECASE,
 )
 # Without the noun before it, namespace/name could as well be an image or a path.

@@ -183,6 +183,10 @@ class Job:
     pods: tuple[JobPod, ...] = ()
     timeline: tuple[TimelineEntry, ...] = ()
     restarts: Restarts | None = None
+    # What its owner can change so that a disruption does not fail it, as a clause.
+    to_outlast_disruptions: str = ""
+    # When the platform will end it, if it has a deadline.
+    ends_by: datetime | None = None
     # Oldest first. Empty in a listing.
     interruptions: tuple[Interruption, ...] = ()
     # It has run at some time, even if no pod is left to show it.

@@ -99,6 +99,8 @@ class JobCost:
     # By reason, costliest first. Both are absent from the records of earlier releases.
     lost_to: tuple[tuple[str, float], ...] = ()
     created: datetime | None = None
+    # No log showed what it had saved.
+    lost_is_upper_bound: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from gputriage.model.findings import Finding
 from gputriage.model.reasons import FailureCategory, Severity
 
 _TAKEN_AWAY = lazy_re.compile(r"preempt|evict|reclaim", re.IGNORECASE)
-_ASK_THE_ADMINISTRATOR = "Refer questions of quota and allocation to the platform administrator"
+ASK_THE_ADMINISTRATOR = "Refer questions of quota and allocation to the platform administrator"
 _NODE_WENT_DOWN = lazy_re.compile(r"unreachable|not.?ready", re.IGNORECASE)
 _REPORT_THE_NODE = "Tell the platform administrator that its node went down"
 _FRAME = lazy_re.compile(r'File "([^"]{1,1000})", line (\d{1,9})(?:, in (\S{1,200}))?')
@@ -40,9 +40,9 @@ def failure_finding(
     setting: Setting = Setting.KUBERNETES,
     may_quote: bool = False,
 ) -> Finding:
-    """The one place that gives advice on a failure, and so the one that withholds it.
+    """The advice that follows from a cause alone.
 
-    When the platform takes resources away, nothing that the job's owner changes is the cure.
+    When the platform takes resources away, no change to the program is the cure.
     Only with `may_quote` does the advice hold text from a log.
     """
     was_taken_away = cause.category is FailureCategory.RESOURCE or _TAKEN_AWAY.search(
@@ -51,7 +51,7 @@ def failure_finding(
     lost_its_node = cause.reason == Code.EVICTED and any(
         _NODE_WENT_DOWN.search(quote.text) for quote in cause.quotes
     )
-    referral = _REPORT_THE_NODE if lost_its_node else _ASK_THE_ADMINISTRATOR
+    referral = _REPORT_THE_NODE if lost_its_node else ASK_THE_ADMINISTRATOR
     return Finding(
         reason=cause.reason,
         severity=Severity.CRITICAL,

@@ -133,6 +133,8 @@ class JobHistory(Model):
     """The code of what ended its costliest attempt."""
     gpu_hours: HistoryHours
     """What it held and lost in its whole life, which may have begun before `from`."""
+    lost_is_upper_bound: bool | None = None
+    """True if no log showed what it had saved, so that less may have been lost."""
     lost_to: list[ProjectLoss] | None = None
     """Its five costliest causes, most GPU-hours first."""
     next: str | None = None

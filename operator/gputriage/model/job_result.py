@@ -244,6 +244,8 @@ class GpuHours(Model):
     """GPU-hours that its known attempts held."""
     lost: Amount | None = None
     """How many of them went to work that was not kept. Absent if that is unknown."""
+    lost_is_upper_bound: bool | None = None
+    """True if no log showed what the job had saved, so that less may have been lost."""
 
 
 class JobResult(Model):

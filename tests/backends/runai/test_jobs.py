@@ -70,12 +70,12 @@ async def test_an_exit_code_goes_to_its_pod():
     assert (failure.category, failure.pod) == ("OutOfMemory", "job-1")
 
 
-async def test_an_eviction_is_tied_to_its_node_and_gets_no_advice():
+async def test_an_eviction_is_tied_to_its_node_and_gets_no_advice_on_the_program():
     result = await diagnose(job={"name": "segmenter", "project": "vision"})
     assert (result.verdict, result.job.failure.category) == ("FAILED", "Resource")
     assert "train-3 (NodeNotReady)" in result.findings[1].message
     assert [f.next for f in result.findings if f.next] == [
-        "Tell the platform administrator that its node went down"
+        "Tell the platform administrator that its node went down. Submit it again."
     ]
 
 

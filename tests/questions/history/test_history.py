@@ -520,6 +520,7 @@ async def test_idle_hours_that_cover_less_time_are_a_lower_bound(changes, counts
             {"lost_to": (("DiskFull", 3 * HOUR), ("Hung", 2 * HOUR))},
             "lost (3 to a full disk, 2 to a hang, 1 in other attempts);",
         ),
+        ({"lost_is_upper_bound": True}, "nlp/flaky: at most 6 of 35 GPU-hours lost"),
         ({"lost_to": ()}, "lost (costliest attempt: a full disk);"),
         ({"created": at(4, 0)}, "lost to a full disk, in its whole life and not only"),
         ({"held_gpu_seconds": 99 * HOUR}, "lost to a full disk, in its whole life and not only"),

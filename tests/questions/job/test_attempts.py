@@ -5,9 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from gputriage.engine.status import next_status
 from gputriage.model.grant import EVERYTHING
+from gputriage.model.request import DiagnosisRequest
 from gputriage.questions.blocks import ReportSection, Table
 from gputriage.questions.job.attempt_table import attempt_table
+from gputriage.questions.job.report import job_report
 from tests.support.cluster import bench
 from tests.support.kubernetes import ago, container, running
 from tests.support.objects import event, job, node, pod
@@ -267,3 +270,64 @@ async def test_a_probes_kill_is_told_with_what_made_the_probe_fail(failure, log,
     answer = await diagnose(killed, *events, logs={"p/previous": log}, name="pod/p")
     assert answer.job.attempts[-1].ending == "Killed"
     assert words in answer.summary
+
+
+def report_of(answer):
+    asked = {"metadata": {"name": "j"}, "spec": {"job": {"name": "j"}}}
+    status = next_status(DiagnosisRequest.model_validate(asked), answer, answer.as_of)
+    return job_report(status, answer.job)
+
+
+def drained(name, owner, start, end):
+    made = dead(name, owner, start, end)
+    condition = {"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI"}
+    made["status"]["conditions"] = [condition | {"lastTransitionTime": ago(end)}]
+    return made
+
+
+OUTLAST = (
+    "So that a disruption does not fail it, raise backoffLimit, or add a podFailurePolicy that "
+    "ignores the condition DisruptionTarget."
+)
+
+
+async def test_a_job_that_a_drain_failed_is_to_be_submitted_again_and_lost_at_most_all():
+    owner = job("j", backoffLimit=0, minutes=70, gpus=8, status=gave_up(10))
+    answer = await diagnose(owner, drained("j-0", owner, 70, 10))
+    assert answer.findings[0].next == f"Submit it again. {OUTLAST}"
+    cost = "8.0 GPU-hours in 1h, of which at most 8.0 were lost: no log showed what it had saved"
+    assert ReportSection("Cost", [cost]) in report_of(answer).body
+
+
+async def test_a_job_that_runs_again_after_a_drain_is_not_to_be_submitted_again():
+    owner = job("j", backoffLimit=6, minutes=70, status={"failed": 1})
+    answer = await diagnose(owner, drained("j-0", owner, 70, 10), alive("j-1", owner, 9))
+    assert [each.next for each in answer.findings if each.next] == [OUTLAST]
+
+
+async def test_a_bare_pod_is_not_told_of_a_jobs_fields():
+    answer = await diagnose(drained("j", None, 70, 10), name="pod/j")
+    assert answer.findings[0].next.endswith("does not fail it, run it as a Job.")
+
+
+async def test_a_healthy_job_is_advised_on_what_ended_its_last_attempt():
+    owner = job("j", backoffLimit=6, minutes=300, status={"failed": 1})
+    logs = {"j-0": raised(FULL), "j-1": steps(1, 30, 5)}
+    pods = dead("j-0", owner, 300, 130), alive("j-1", owner, 125)
+    answer = await diagnose(owner, *pods, logs=logs)
+    (note,) = answer.findings
+    assert (answer.verdict, note.reason, note.severity) == ("HEALTHY", "DiskFull", "Info")
+    assert report_of(answer).commands == [note.next]
+
+
+@pytest.mark.parametrize("holder", ["job", "pod"])
+@pytest.mark.parametrize(("hours", "is_told"), [(3, True), (500, False)])
+async def test_a_deadline_that_comes_before_the_last_step_is_told(holder, hours, is_told):
+    limit = {holder: {"activeDeadlineSeconds": hours * 3600}}
+    owner = job("j", status={"startTime": ago(59.5)}, **limit.get("job", {}))
+    runs = alive("j-0", owner, 59.5, **limit.get("pod", {}))
+    runs["status"]["startTime"] = ago(59.5)
+    log = [line.replace(" loss", "/50000 loss") for line in steps(1, 30, 5)]
+    answer = await diagnose(owner, runs, logs={"j-0": log})
+    assert answer.verdict == "HEALTHY"
+    assert ("left, but its deadline ends it in 2h, before it" in answer.summary) is is_told

@@ -172,7 +172,9 @@ async def test_a_node_is_not_repaired_by_asking_about_a_job_whose_log_has_gone()
         await made.diagnose(nodes={})
         made.simulator.logs.clear()
         await made.diagnose(job={"name": "pod/bert", "project": NAMESPACE})
-        assert "2 jobs died of a hardware fault" in (await made.diagnose(nodes={})).summary
+        summary = (await made.diagnose(nodes={})).summary
+    assert "2 jobs failed there with a report of a hardware error (GpuMemoryFault): " in summary
+    assert all(f"{NAMESPACE}/{name}" in summary for name in ("bert", "llama"))
 
 
 async def test_logs_that_were_out_of_reach_are_read_again(monkeypatch):

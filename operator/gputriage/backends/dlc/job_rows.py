@@ -102,6 +102,7 @@ def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool 
         pods=pods,
         timeline=tuple(TimelineEntry(time=t, event=e) for t, e in history or _milestones(row)),
         restarts=restarts,
+        ends_by=_deadline(row),
         interruptions=interruptions(row, pods) if with_pods else (),
         has_run=_has_run(row, state, history),
         runs_together=wire.text(row, "JobType") not in _PODS_END_ALONE,
@@ -121,6 +122,12 @@ def job(row: Row, region: str, types: amounts.InstanceTypes, *, with_pods: bool 
 
 def is_restarting(row: Row) -> bool:
     return "Restarting" in (wire.text(row, "Status"), wire.text(row, "SubStatus"))
+
+
+def _deadline(row: Row) -> datetime | None:
+    started = wire.moment(row, "GmtRunningTime")
+    minutes = wire.integer(row, "JobMaxRunningTimeMinutes") or 0
+    return started + timedelta(minutes=min(minutes, 10**7)) if started and minutes > 0 else None
 
 
 def _has_run(row: Row, state: JobState, history: History) -> bool:

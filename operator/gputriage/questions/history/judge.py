@@ -202,6 +202,7 @@ def _costliest_jobs(pasts: Sequence[ProjectPast], commands: Commands) -> list[Jo
                 name=job.name,
                 project=owner.totals.project,
                 created=job.created,
+                lost_is_upper_bound=job.lost_is_upper_bound or None,
                 ended=job.ended,
                 verdict=job.verdict,
                 reason=job.reason,

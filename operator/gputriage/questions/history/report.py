@@ -98,7 +98,8 @@ def _loss(job: JobHistory) -> str:
     used, causes = job.gpu_hours, job.lost_to or []
     if not used.lost:
         return f"no known loss to {cause_title(job.reason)}"
-    lost = f"{hours(used.lost)} of {hours(used.held)} GPU-hours lost"
+    at_most = "at most " if job.lost_is_upper_bound else ""
+    lost = f"{at_most}{hours(used.lost)} of {hours(used.held)} GPU-hours lost"
     if not causes:
         return f"{lost} (costliest attempt: {cause_title(job.reason)})"
     parts = [f"{hours(each.gpu_hours)} to {cause_title(each.reason)}" for each in causes]

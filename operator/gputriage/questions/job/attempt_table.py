@@ -29,7 +29,11 @@ def _cost(job: JobResult, attempts: Sequence[AttemptResult], now: datetime | Non
     if job.gpu_hours.lost:
         is_all = job.gpu_hours.lost >= job.gpu_hours.held
         part = "under 0.1" if job.gpu_hours.lost < 0.1 else f"{job.gpu_hours.lost:,.1f}"
-        words += ", all lost" if is_all else f", of which {part} were lost"
+        if job.gpu_hours.lost_is_upper_bound:
+            most = part.removeprefix("under ")
+            words += f", of which at most {most} were lost: no log showed what it had saved"
+        else:
+            words += ", all lost" if is_all else f", of which {part} were lost"
     return [words]
 
 

@@ -12,7 +12,7 @@ from gputriage.model.job_result import (
     QueueResult,
     TimelineEntry,
 )
-from gputriage.model.reasons import Gate, Rating, Reason, Verdict
+from gputriage.model.reasons import Gate, Rating, Reason, Severity, Verdict
 from gputriage.model.status import RequestStatus
 from gputriage.questions.blocks import Block, Link, Report, section, table
 from gputriage.questions.job.attempt_table import attempt_table
@@ -56,7 +56,11 @@ def job_report(status: RequestStatus, job: JobResult) -> Report:
         *section("Evidence", list(dict.fromkeys(quotes))),
     ]
     log_command = job.failure.log_command if job.failure else None
-    return Report(body, _closing(job), commands=[log_command] if log_command else [])
+    has_only_notes = all(f.severity is Severity.INFO for f in status.findings)
+    steps = [f.next for f in status.findings if has_only_notes]
+    return Report(
+        body, _closing(job), commands=list(dict.fromkeys(filter(None, [*steps, log_command])))
+    )
 
 
 def _waits(job: JobResult, status: RequestStatus) -> bool:

@@ -53,7 +53,7 @@ class NodesAnswerer(Answerer[NodesTarget, NodesResult]):
         evidence = NodesEvidence(
             capacity, nodes, readings, events, jobs, gaps + metric_gaps, unread
         )
-        return judge_nodes(evidence, target, run.earlier)
+        return judge_nodes(evidence, target, run.earlier, names_jobs=run.grant.sees_every_name)
 
     def subjects(self, result: NodesResult) -> Iterable[Subject]:
         for node in result.items:

@@ -62,10 +62,12 @@ def chosen_nodes(capacity: Capacity, target: NodesTarget) -> list[Node]:
 
 
 def judge_nodes(
-    evidence: NodesEvidence, target: NodesTarget, earlier: NodesResult | None
+    evidence: NodesEvidence, target: NodesTarget, earlier: NodesResult | None, *, names_jobs: bool
 ) -> Diagnosis:
     events = evidence.events.reports if evidence.events else ()
-    health = NodeHealth(evidence.capacity, evidence.readings, evidence.jobs, events)
+    health = NodeHealth(
+        evidence.capacity, evidence.readings, evidence.jobs, events, names_jobs=names_jobs
+    )
     checked = _checked(evidence, health)
     nodes = {node.name: node for node in evidence.nodes}
     faults = {node.name: health.faults_of(node) for node in evidence.nodes}

@@ -332,6 +332,9 @@ def _cost(outcome: JobOutcome, job: TroubledJob, counted: Sequence[CountedAttemp
         ended=trail.since if trail.state.is_final else None,
         lost_to=_lost_to(counted),
         created=trail.created,
+        lost_is_upper_bound=bool(hours.lost_is_upper_bound)
+        if hours
+        else diagnosis is None and trail.state is JobState.FAILED,
     )
 
 

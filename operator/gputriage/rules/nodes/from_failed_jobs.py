@@ -97,15 +97,21 @@ class JobRecord:
 
 
 def hardware_faults(
-    failures: Sequence[DiagnosedFailure], booted: datetime | None, now: datetime
+    failures: Sequence[DiagnosedFailure],
+    booted: datetime | None,
+    now: datetime,
+    *,
+    names_jobs: bool,
 ) -> Iterator[DetectedFault]:
-    """A job can print any error at will, so no number of them proves a node faulty.
-
-    The message names no job, because it can appear in another project's answer.
-    """
+    """A job can print any error at will, so no number of them proves a node faulty."""
     if own := [each for each in failures if each.is_hardware]:
         reasons = listing(sorted({each.reason for each in own}), 3)
-        message = f"{count(len(own), 'job')} died of a hardware fault there ({reasons})"
+        message = (
+            f"{count(len(own), 'job')} failed there with a report of a hardware error ({reasons})"
+        )
+        if names_jobs:
+            newest_first = sorted(own, key=lambda each: (each.ended, each.id), reverse=True)
+            message += f": {listing([f'{each.project}/{each.name}' for each in newest_first], 3)}"
         if booted and max(each.ended for each in own) < booted:
             message += f", but none since it was started again {span(now - booted)} ago"
         yield DetectedFault(

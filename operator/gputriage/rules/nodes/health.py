@@ -26,8 +26,11 @@ class NodeHealth:
         readings: GpuSigns | None,
         jobs: JobRecord,
         events: Sequence[AgentReport] = (),
+        *,
+        names_jobs: bool = False,
     ) -> None:
-        self._now, self.jobs = capacity.as_of, jobs
+        """`names_jobs` is only for an asker who may see every project's names."""
+        self._now, self.jobs, self._names_jobs = capacity.as_of, jobs, names_jobs
         self._signs: dict[str | None, list[GpuSign]] = defaultdict(list)
         self._events: dict[str, list[AgentReport]] = defaultdict(list)
         # The nodes whose GPUs have fresh samples.
@@ -52,7 +55,7 @@ class NodeHealth:
             *gpu_faults(signs, self._now),
             *reported_faults([*node.reports, *reports], node, self._now),
             *own_faults(node, self._now),
-            *hardware_faults(failures, node.booted, self._now),
+            *hardware_faults(failures, node.booted, self._now, names_jobs=self._names_jobs),
         ]
         if failures and (offence := self.jobs.repeat_offence(node.name)):
             faults.append(offence)

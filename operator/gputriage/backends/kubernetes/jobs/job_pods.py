@@ -105,6 +105,8 @@ class PodFacts:
     group: str
     # One of its containers runs, but has not passed its start-up or readiness probe.
     awaits_a_probe: bool
+    # When its own activeDeadlineSeconds ends it.
+    ends_by: datetime | None
 
     @property
     def is_unscheduled(self) -> bool:
@@ -113,6 +115,12 @@ class PodFacts:
     @property
     def is_rejected(self) -> bool:
         return REJECTED.fullmatch(self.current.sub_status) is not None
+
+
+def _deadline(pod: DetailedPod) -> datetime | None:
+    started, seconds = wire.moment(pod.status.start_time), pod.spec.active_deadline_seconds
+    # The API server refuses more than 32 bits.
+    return started + timedelta(seconds=min(seconds, 2**31)) if started and seconds else None
 
 
 def _facts(pod: DetailedPod, _: Item) -> PodFacts:
@@ -169,6 +177,7 @@ def _facts(pod: DetailedPod, _: Item) -> PodFacts:
         previous=previous,
         created=earliest(metadata.creation_timestamp),
         scheduled=status.condition("PodScheduled").changed,
+        ends_by=_deadline(pod),
         role=next(filter(None, map(labels.get, _ROLE_LABELS)), "").lower(),
         index=_index(metadata),
         needs=needs,

@@ -59,6 +59,8 @@ def job(
         pods=pods,
         timeline=tuple(TimelineEntry(time=time, event=event) for time, event in moments if time),
         restarts=restarts_of(family, pods),
+        to_outlast_disruptions="" if top.kind.is_service else top.kind.to_outlast_disruptions,
+        ends_by=_deadline(family),
         has_run=has_run,
         unadmitted=found.unadmitted and not has_run,
         runs_together=_runs_together(family),
@@ -116,6 +118,13 @@ def _was_shut_down(pod: PodFacts) -> bool:
     """A rollout or a scale-down deletes a replica, whose exit code then says nothing."""
     has_exited = pod.current.exit_code is not None
     return bool(pod.ending_since and pod.owner and has_exited and not pod.past.disruptions)
+
+
+def _deadline(family: Family[PodFacts]) -> datetime | None:
+    """The workload's own deadline, or that of a pod without which its run cannot go on."""
+    pods = family.pods if _runs_together(family) else ()
+    of_pods = (pod.ends_by for pod in pods if pod.current.is_running)
+    return min(filter(None, (family.top.ends_by, *of_pods)), default=None)
 
 
 def _has_run(family: Family[PodFacts]) -> bool:

@@ -159,6 +159,8 @@ class Kind:
     is_service: ClassVar[bool] = False
     # A gang's pods do no work until `minimum` of them run.
     is_a_gang: ClassVar[bool] = False
+    # What its owner can change so that a disruption does not fail it.
+    to_outlast_disruptions: ClassVar[str] = "allow it more restarts"
 
     @property
     def plural(self) -> str:

@@ -26,7 +26,15 @@ def pods_at_once(spec: object, succeeded: int = 0) -> int:
     return parallelism if completions is None else min(parallelism, max(0, completions - succeeded))
 
 
+class BarePod(Kind):
+    to_outlast_disruptions = "run it as a Job"
+
+
 class BatchJob(Kind):
+    to_outlast_disruptions = (
+        "raise backoffLimit, or add a podFailurePolicy that ignores the condition DisruptionTarget"
+    )
+
     def replicas(self, row: Row) -> Replicas:
         uncounted = wire.texts(row, "status", "uncountedTerminatedPods", "succeeded")
         counted = wire.integer(row, "status", "succeeded") or 0
@@ -87,4 +95,4 @@ def _status_written(row: Row) -> datetime | None:
 
 
 JOB = BatchJob("Job", "batch", controller=BUILT_IN_CONTROLLERS)
-POD = Kind("Pod", "", aliases=("po",))
+POD = BarePod("Pod", "", aliases=("po",))

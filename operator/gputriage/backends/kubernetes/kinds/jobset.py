@@ -8,6 +8,7 @@ from gputriage.backends.wire import Row
 
 class JobSet(Kind):
     is_a_gang = True
+    to_outlast_disruptions = "raise failurePolicy.maxRestarts"
 
     def replicas(self, row: Row) -> Replicas:
         jobs = wire.rows(row, "spec", "replicatedJobs")

@@ -20,6 +20,7 @@ _GROUP = "kubeflow.org"
 
 class TrainingJob(Kind):
     is_a_gang = True
+    to_outlast_disruptions = "set restartPolicy: OnFailure, and raise runPolicy.backoffLimit"
 
     def replicas(self, row: Row) -> Replicas:
         roles = wire.dig(row, "spec", f"{self.name.removesuffix('Job').lower()}ReplicaSpecs")

@@ -129,7 +129,13 @@ def _with_its_past(lead: Analysis, past: Past) -> Analysis:
     if job.state in _NOT_RUNNING_YET:
         return _waiting_again(replace(lead, failure=failure_result(job, cause)), past, finding)
     if not (past.is_troubling or lead.reason is Reason.RESTART_BUDGET_LOW):
-        return _told(lead, past) if past.is_news else lead
+        if not past.is_news:
+            return lead
+        if finding.next and cause.category is not FailureCategory.RESOURCE:
+            # It runs well now, but nothing shows that the cause is gone.
+            note = finding.model_copy(update={"severity": Severity.INFO})
+            lead = replace(lead, findings=[*lead.findings, note])
+        return _told(lead, past)
     failure = failure_result(job, cause)
     return _told(replace(lead, failure=failure, findings=[*lead.findings, finding]), past)
 

@@ -31,7 +31,19 @@ def gpu_hours(past: Past) -> GpuHours | None:
         return None
     lost = [lost_gpu_hours(attempts, index) for index in range(len(attempts))]
     known = [hours for hours in lost if hours is not None]
-    return GpuHours(held=round(sum(held), 2), lost=round(sum(known), 2) if known else None)
+    return GpuHours(
+        held=round(sum(held), 2),
+        lost=round(sum(known), 2) if known else None,
+        lost_is_upper_bound=(any(known) and _may_have_saved_unseen(past)) or None,
+    )
+
+
+def _may_have_saved_unseen(past: Past) -> bool:
+    """With no steps all counts as lost, even where no log is known to have been read."""
+    if any(each.last_step is not None for each in past.attempts):
+        return False
+    quoted = (each.cause.quotes if each.cause else () for each in past.ended_badly)
+    return not all(any(q.source.startswith("log ") for q in quotes) for quotes in quoted)
 
 
 def _hours(gpus: float | None, started: datetime | None, ended: datetime | None) -> float:

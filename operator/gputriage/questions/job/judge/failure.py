@@ -11,6 +11,7 @@ from gputriage.model.findings import Finding, OutputQuote, Quote
 from gputriage.model.job_result import AffectedPod, FailureResult
 from gputriage.model.reasons import Confidence, Reason, Severity
 from gputriage.questions.job.judge.analysis import Analysis, subject
+from gputriage.questions.job.judge.disruptions import with_disruption_advice
 from gputriage.questions.job.judge.past import Past
 from gputriage.questions.job.judge.record import KeptCause
 from gputriage.rules.managed_nodes import without_a_login
@@ -84,6 +85,7 @@ def cause_finding(job: Job, cause: Cause) -> Finding:
         finding = finding.model_copy(update={"next": cause.next})
     elif job.managed:
         finding = without_a_login(finding, cause.category, job.managed)
+    finding = with_disruption_advice(finding, job, cause)
     if job.state is not JobState.FAILED:
         finding = finding.model_copy(update={"severity": Severity.WARNING})
     if stated := ": ".join(filter(None, (job.reason_code, job.reason_message))):

@@ -1,13 +1,16 @@
 """A job's health: five dimensions, and the verdict that follows from them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 from gputriage.evidence.jobs import Job, JobState, PodReport, Purpose
+from gputriage.logs.parse.catalogue import Code
 from gputriage.logs.progress import read_progress
 from gputriage.logs.streams.times import without_time
 from gputriage.model.findings import Finding, OutputQuote, one_gap_per_source
 from gputriage.model.job_result import HealthRow, ProgressResult
-from gputriage.model.reasons import SEVERITY_OF, Dimension, Rating, Reason, Verdict
+from gputriage.model.reasons import SEVERITY_OF, Dimension, Rating, Reason, Severity, Verdict
 from gputriage.questions.job.judge.analysis import Analysis, subject
 from gputriage.questions.job.judge.hang import rate_hang
 from gputriage.questions.job.judge.health_evidence import HealthEvidence
@@ -21,7 +24,7 @@ from gputriage.questions.job.judge.ratings import (
     rate_utilization,
 )
 from gputriage.questions.job.judge.slowdown import explain_slowdown
-from gputriage.rules.wording import clause
+from gputriage.rules.wording import clause, span
 
 
 def rate_throughput(reports: Sequence[PodReport]) -> tuple[Rated, ProgressResult | None]:
@@ -57,6 +60,10 @@ def analyse_health(past: Past, evidence: HealthEvidence) -> Analysis:
         Dimension.RESTARTS: rate_restarts(past),
         Dimension.UTILIZATION: rate_utilization(job, evidence, purpose),
     }
+    notes = _deadline_comes_first(job, progress, evidence.now)
+    for note in notes:
+        pace = rated[Dimension.THROUGHPUT]
+        rated[Dimension.THROUGHPUT] = replace(pace, message=f"{pace.message}, but {note.message}")
     problems = [each for each in rated.values() if each.rating in SEVERITY_OF]
     if job.trouble and not past.is_troubling:
         quotes = (OutputQuote(source="job", text=job.trouble),)
@@ -87,7 +94,8 @@ def analyse_health(past: Past, evidence: HealthEvidence) -> Analysis:
                 next=problem.next,
             )
             for problem in problems
-        ],
+        ]
+        + notes,
         gaps=evidence.gaps,
         hang=rated[Dimension.HANG].hang,
         progress=progress,
@@ -97,6 +105,23 @@ def analyse_health(past: Past, evidence: HealthEvidence) -> Analysis:
         ],
         pods_read=max(len(evidence.reports), evidence.pods_checked_for_output),
     )
+
+
+def _deadline_comes_first(
+    job: Job, progress: ProgressResult | None, now: datetime
+) -> list[Finding]:
+    if not (job.state is JobState.RUNNING and job.ends_by and progress and progress.seconds_left):
+        return []
+    if not now < job.ends_by < now + timedelta(seconds=progress.seconds_left):
+        return []
+    note = Finding(
+        reason=Code.TIME_LIMIT_REACHED,
+        severity=Severity.INFO,
+        subject=subject(job),
+        message=f"its deadline ends it in {span(job.ends_by - now)}, before it can finish",
+        next="See that it saves a checkpoint before its deadline, or give it a longer one.",
+    )
+    return [note]
 
 
 def _pod_in_trouble(job: Job) -> str:

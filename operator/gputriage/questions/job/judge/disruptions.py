@@ -1,0 +1,33 @@
+"""What to do after the platform has taken a job's pods away."""
+
+from gputriage.evidence.jobs import Job, JobState
+from gputriage.logs.advice import ASK_THE_ADMINISTRATOR
+from gputriage.logs.cause.wording import Cause
+from gputriage.logs.parse.catalogue import Code
+from gputriage.model.findings import Finding
+from gputriage.questions.job.judge.record import KeptCause
+
+# A pod's own spec can prevent these evictions.
+_CURES = {
+    "EphemeralStorageExceeded": "Raise that limit, or write to a persistent volume",
+    "NodePressureEviction": "Request as much memory and local disk as it uses",
+}
+_DISRUPTIONS = (Code.EVICTED, "NodeReclaimed")
+
+
+def with_disruption_advice(finding: Finding, job: Job, cause: Cause) -> Finding:
+    """The advice depends on the job's state and kind, which a cause does not know."""
+    # A vendor's preemptions follow from quotas, which are the administrator's.
+    is_preempted = cause.reason == Code.PREEMPTED and bool(job.to_outlast_disruptions)
+    if not (is_preempted or cause.reason in (*_DISRUPTIONS, *_CURES)):
+        return finding
+    has_failed = job.state is JobState.FAILED
+    steps = [_CURES.get(cause.reason)]
+    if not isinstance(cause, KeptCause):
+        steps += [cause.next, None if finding.next == ASK_THE_ADMINISTRATOR else finding.next]
+    steps.append("Submit it again" if has_failed else None)
+    is_counted = job.restarts and job.restarts.budget is not None and not job.restarts.excused
+    if job.to_outlast_disruptions and cause.reason not in _CURES and (has_failed or is_counted):
+        steps.append(f"So that a disruption does not fail it, {job.to_outlast_disruptions}")
+    sentences = dict.fromkeys(step.removesuffix(".") + "." for step in steps if step)
+    return finding.model_copy(update={"next": " ".join(sentences) or None})
