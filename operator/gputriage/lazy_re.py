@@ -18,6 +18,8 @@ class LazyPattern:
         return re.compile(self.pattern, self._flags)
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
         # Kept on the instance, so that later calls go straight to the compiled pattern.
         found = self.__dict__[name] = getattr(self.compiled, name)
         return found

@@ -70,11 +70,16 @@ def test_a_file_of_too_many_values_is_refused_within_little_memory(tmp_path):
     assert "over the limit of 5,000,000 JSON values" in done.stderr
 
 
-def test_a_long_list_of_faults_is_refused_within_little_memory(tmp_path):
+@pytest.mark.parametrize(
+    ("method", "evidence"),
+    [
+        ("list_jobs", {"jobs": [{}] * 300_000}),
+        ("find_kept_jobs", [{"without_logs": {"cluster": {"pools": [{}] * 300_000}}}]),
+    ],
+)
+def test_a_long_list_of_faults_is_refused_within_little_memory(tmp_path, method, evidence):
     saved = json.loads(next((ROOT / "tests/released").rglob("runai-jobs-*.json")).read_text())
-    saved["reads"] = [
-        {"method": "list_jobs", "arguments": [], "evidence": {"jobs": [{}] * 300_000}}
-    ]
+    saved["reads"] = [{"method": method, "arguments": [], "evidence": evidence}]
     (path := tmp_path / "saved.json").write_text(json.dumps(saved))
     done = gputriage("replay", path, "--allow-edits", most_mib=400)
     assert done.returncode == 2

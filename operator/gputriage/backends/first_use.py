@@ -12,6 +12,8 @@ class _Deferred:
         self._make = cache(make)
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
         return getattr(self._make(), name)
 
 

@@ -1,5 +1,6 @@
 """Puts off building a field's validator until a value arrives for it."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, GetCoreSchemaHandler, GetJsonSchemaHandler
@@ -25,6 +26,12 @@ class _BuiltOnUse:
         model.model_rebuild()
         # Only a schema inside another gets its model's own hook, which adds the descriptions.
         return handler(core_schema.chain_schema([model.__pydantic_core_schema__]))
+
+
+def built_on_use(schema: Mapping[str, Any]) -> type[BaseModel] | None:
+    """The model that this part of a core schema stands in for, if it does."""
+    model: type[BaseModel] | None = schema.get("metadata", {}).get("model")
+    return model if schema.get("type") == "function-plain" else None
 
 
 # A status has a field for each question, and uses one. Building the validators of all of them

@@ -306,10 +306,6 @@ class RequestSpec(SpecModel):
         return self.cluster or ClusterTarget()
 
     @property
-    def is_about_the_cluster(self) -> bool:
-        return self.question == "cluster"
-
-    @property
     def period(self) -> timedelta | None:
         """None for a one-shot request."""
         if self.interval:

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import SchemaValidator
+from pydantic_core import SchemaValidator, core_schema
 
 from gputriage import __version__
 from gputriage.cli.exits import CommandError
 from gputriage.cli.saved.contents import FORMAT, VERSION, Saved
 from gputriage.cli.saved.private import write_privately
 from gputriage.evidence.source_types import evidence_type
+from gputriage.model.on_use import built_on_use
 from gputriage.model.validation import describe_error
 from gputriage.registry import PLATFORMS
 
@@ -110,6 +111,10 @@ def _failing_fast(schema: Any) -> Any:
         return [_failing_fast(each) for each in schema]
     if not isinstance(schema, dict):
         return schema
+    if model := built_on_use(schema):
+        return core_schema.no_info_plain_validator_function(
+            lambda value: _validator(model | None).validate_python(value)
+        )
     copy = {key: each if key == "default" else _failing_fast(each) for key, each in schema.items()}
     return copy | {"fail_fast": True} if schema.get("type") in ("list", "tuple", "dict") else copy
 

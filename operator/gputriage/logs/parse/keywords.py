@@ -36,7 +36,7 @@ class Keywords:
 
     def places(self, data: bytes) -> list[int]:
         """In order."""
-        return sorted(self._search(data, first_only=False))
+        return sorted(set(self._search(data, first_only=False)))
 
     def occur_in(self, data: bytes) -> bool:
         return bool(self._search(data, first_only=True))
@@ -49,7 +49,7 @@ class Keywords:
         self._bytes_searched += len(data)
         if self._bytes_searched < _SHORT_BYTES:
             matches = self._automaton.find_matches_as_indexes(bytes(data).lower(), overlapping=True)
-            return sorted({end - 1 for _, _, end in matches})
+            return sorted(end - 1 for _, _, end in matches)
 
         found: list[int] = []
 
