@@ -56,6 +56,8 @@ class Connection:
         self._memories = memories
         # Questions that follow changes share no evidence from before this time.
         self.changed_at = 0.0
+        # The backend's latest change. Periodic checks hear of it only once a burst has settled.
+        self.last_change = 0.0
         # Limit concurrent runs. If all ran at once, those that make many calls would share the rate
         # limit and time out.
         self._turns = Turns(_CONCURRENT_RUNS, _CONCURRENT_RUNS_PER_TENANT)
@@ -95,6 +97,12 @@ class Connection:
         fixed = FixedEvidence(self._clock(), dict(already_read))
         return [await self._diagnose(spec, each, 0, None, fixed=fixed) for each in grants]
 
+    def _outdated_before(self, spec: RequestSpec) -> float:
+        if not question_of(spec).follows_changes:
+            return 0
+        # A one-shot answer may open a gate, and no later run would correct it.
+        return self.changed_at if spec.period else max(self.changed_at, self.last_change)
+
     async def _diagnose(
         self,
         spec: RequestSpec,
@@ -108,7 +116,7 @@ class Connection:
         question = question_of(spec)
         target, is_rerun = question.target(spec), fresh_after > 0
         key = (question.key, target.model_dump_json(), spec.period, grant, is_rerun, is_brief)
-        not_before = max(fresh_after, self.changed_at if question.follows_changes else 0)
+        not_before = max(fresh_after, self._outdated_before(spec))
 
         tenancy = Tenancy(grant, projects_are_namespaces=self._commands.is_native)
 

@@ -199,6 +199,11 @@ class Engine:
         if connection := self._connections.get(backend_name):
             connection.changed_at = time.monotonic()
 
+    def _note_change(self, backend_name: str) -> None:
+        if connection := self._connections.get(backend_name):
+            connection.last_change = time.monotonic()
+        self.on_change(backend_name)
+
     def forget(self, backend_name: str) -> None:
         self.calls.pop(backend_name, None)
         self._clocks.pop(backend_name, None)
@@ -231,7 +236,7 @@ class Engine:
                 clock,
                 note_reply=clock.note,
                 keeps_copies=self._keeps_copies,
-                on_change=lambda: self.on_change(name),
+                on_change=lambda: self._note_change(name),
                 remembers=self._keeps_copies and spec.is_remembered,
                 on_bad_ending=lambda ended: self.on_bad_ending(name, ended),
                 records=self.records_of(name),

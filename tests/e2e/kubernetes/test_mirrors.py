@@ -178,6 +178,17 @@ async def test_a_backend_that_is_gone_gives_up_its_copies(objects, wire, short_w
         await until(lambda: asyncio.sleep(0, pods.has_ended))
 
 
+async def test_a_one_shot_answer_shares_no_evidence_from_before_a_change(objects, wire):
+    objects.node("only")
+    async with Engine(None, QUICK, share_seconds=600, keeps_copies=True) as engine:
+        assert (await ask(engine, **POOLS)).verdict == "HEALTHY"
+        changed = asyncio.Event()
+        engine.on_change = lambda _: changed.set()
+        objects.call("PATCH", "/api/v1/nodes/only", {"spec": {"unschedulable": True}})
+        await asyncio.wait_for(changed.wait(), 60)
+        assert (await ask(engine, **POOLS)).verdict == "STUCK"
+
+
 async def test_a_lagging_copy_answers_neither_a_rerun_nor_for_a_new_job(objects, wire):
     objects.node("only")
     objects.pod("fits")
