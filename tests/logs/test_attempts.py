@@ -129,3 +129,12 @@ def test_separate_jobs_get_a_row_each(tmp_path):
     assert (done.returncode, "2 failed, 1 finished, 1 unresolved" in done.stdout) == (1, True)
     with pytest.raises(BadInputError, match="--exit-code is for one job"):
         analyse_files([str(tmp_path)], exit_code=1)
+
+
+def test_a_scripts_own_word_that_it_is_saving_bounds_the_lost_steps():
+    step = "step {}/900 loss 2.5"
+    texts = [steps(1, 30, step), cancelled(1, "PREEMPTION"), "Resuming from step 20"]
+    texts += [steps(21, 51, step), "Saving checkpoint to /scratch/ckpt-50", steps(51, 61, step)]
+    lines = "\n".join([*texts, cancelled(5, "NODE FAILURE")]).split("\n")
+    last = analyse({"slurm-7.out": [f"{line}\n" for line in lines]}).attempts[-1]
+    assert (last.last_step, last.last_checkpoint, last.lost_steps) == (60, 50, 10)

@@ -184,8 +184,8 @@ rows:
   - reason: ChildFailed
     category: Unknown
     role: wrapper
-    meaning: a launcher reported that a process failed, but the cause of that was not found
-    next: Read further back in the log, or the failed rank's own log file.
+    meaning: one of the job's processes failed, but the cause of that was not found
+    next: Read further back in the log, or in the failed process's own log file.
     exit_codes: [134, 250, -6]
     match: |
       childfailederror

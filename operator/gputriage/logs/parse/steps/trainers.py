@@ -84,6 +84,12 @@ TRAINERS = (
             for what in ("", "training ")
         ),
         saves=(
+            # The step in the checkpoint's path. A bare number there could be an epoch.
+            *(
+                f"{verb} checkpoint to *{name}{{done}}"
+                for verb in ("saved", "saving")
+                for name in ("checkpoint-", "ckpt-", "step-", "step_", "iter_")
+            ),
             "saved checkpoint *step {done}",
             "checkpoint saved *step {done}",
             "saved checkpoint",
