@@ -27,7 +27,7 @@ groups:
            | PoolUnschedulable, NoSchedulableGpus | the nodes that the answer names |
            | Any other | the controller, webhook or queue that the answer names |
 
-        3. Run the command again to see whether your fix worked. It reads the cluster afresh each time.
+        3. Run the command again to see whether your fix worked. A change shows within about 5 seconds.
 
         Draining a whole pool on purpose also raises this alert, so silence the pool before you drain it. If the pool can no longer be read, the
         alert says so and keeps firing until the pool is seen to work.

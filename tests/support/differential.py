@@ -14,7 +14,7 @@ from gputriage.model.backend import DiagnosisBackend
 from gputriage.model.grant import EVERYTHING
 from gputriage.model.request import RequestSpec
 from gputriage.model.status import Diagnosis
-from gputriage.questions.fit import question
+from gputriage.questions.fit import answerer
 from gputriage.rules.waiting.outlook import Outlook
 from gputriage.rules.waiting.placement import Hindrance
 from hack.processes import eventually
@@ -80,7 +80,7 @@ class _Said:
 
 async def _ask(cases):
     backend, said = DiagnosisBackend.model_validate(BACKEND), {}
-    with mock.patch.object(question, "judge_fit", wraps=question.judge_fit) as judge:
+    with mock.patch.object(answerer, "judge_fit", wraps=answerer.judge_fit) as judge:
         # A new engine makes a new copy of the cluster, which cannot lag behind it.
         async with Engine(None, keeps_copies=True) as engine:
             for case in cases:

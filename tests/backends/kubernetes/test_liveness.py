@@ -249,6 +249,6 @@ async def test_a_dry_run_reads_a_schedulers_work_wherever_that_decides(
 ):
     workload = {"apiVersion": "v1", "kind": "Pod", "spec": waits(scheduler)["spec"]}
     team = stored("v1", "Namespace", "team", namespace=None)
-    async with bench(team, node("n"), *objects) as made:
+    async with bench(team, node("n"), *as_of_now(objects, COLLECTED)) as made:
         answer = await made.diagnose(fit={"project": "team", "workload": workload})
     assert (answer.fit.outcome if expected == "Now" else answer.reason) == expected, answer.summary

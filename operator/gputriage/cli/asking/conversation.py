@@ -25,8 +25,8 @@ T = TypeVar("T")
 
 _REFUSALS = (Reason.ACCESS_DENIED, Reason.PERMISSION_DENIED)
 _SAVED_LESS = (
-    "warning: --save keeps only what you may read yourself, and some reads were refused, so the "
-    "operator may give a better answer. To share that one, use -o html in place of --save."
+    "warning: --save keeps only what you may read yourself, so the operator may give a "
+    "better answer. To share that one, use -o html in place of --save."
 )
 
 

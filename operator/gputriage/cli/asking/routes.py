@@ -38,7 +38,7 @@ class Asker:
     local: bool = False
     save: str | None = None
     gave_a_stored_answer: bool = field(default=False, init=False)
-    # The operator was skipped, and the user lacked a right that the answer needed.
+    # The operator was skipped, and may know what the user could not read.
     operator_sees_more: bool = field(default=False, init=False)
     _open: contextlib.AsyncExitStack = field(default_factory=contextlib.AsyncExitStack, init=False)
     # By the namespace that a manifest names.
@@ -92,7 +92,9 @@ class Asker:
         if self._is_local:
             answer = await self._locally(inquiry, installation)
             was_refused = any(gap.reason == Reason.PERMISSION_DENIED for gap in answer.status.gaps)
-            self.operator_sees_more = installation.may_answer and was_refused
+            # A job that is not found may be in the operator's records.
+            is_not_found = answer.status.reason == Reason.JOB_NOT_FOUND
+            self.operator_sees_more = installation.may_answer and (was_refused or is_not_found)
             return answer
         if stored := await self._stored(inquiry, kube, installation):
             self.gave_a_stored_answer = True
