@@ -1442,6 +1442,9 @@ spec:
                         pod:
                           type: string
                           description: The pod that ended first.
+                        podNode:
+                          type: string
+                          description: That pod's node, if the attempt ran on several.
                         by:
                           properties:
                             id:
@@ -2729,6 +2732,26 @@ spec:
                       - isProved
                       type: object
                       description: Set if it had failed for good.
+                    hardwareCrashes:
+                      items:
+                        properties:
+                          node:
+                            description: The node on which it began.
+                            type: string
+                          ended:
+                            description: When the attempt ended.
+                            format: date-time
+                            type: string
+                          reason:
+                            description: The code of the cause.
+                            type: string
+                        required:
+                        - node
+                        - ended
+                        - reason
+                        type: object
+                      type: array
+                      description: For each node, the newest attempt that a hardware error ended there.
                   required:
                   - id
                   - uid

@@ -121,6 +121,26 @@ spec:
                       - isProved
                       type: object
                       description: Set if it had failed for good.
+                    hardwareCrashes:
+                      items:
+                        properties:
+                          node:
+                            description: The node on which it began.
+                            type: string
+                          ended:
+                            description: When the attempt ended.
+                            format: date-time
+                            type: string
+                          reason:
+                            description: The code of the cause.
+                            type: string
+                        required:
+                        - node
+                        - ended
+                        - reason
+                        type: object
+                      type: array
+                      description: For each node, the newest attempt that a hardware error ended there.
                   required:
                   - id
                   - uid

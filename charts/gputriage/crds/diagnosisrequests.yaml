@@ -1110,6 +1110,9 @@ spec:
                         pod:
                           type: string
                           description: The pod that ended first.
+                        podNode:
+                          type: string
+                          description: That pod's node, if the attempt ran on several.
                         by:
                           properties:
                             id:

@@ -19,6 +19,7 @@ class Attempt:
     confidence: Confidence | None = None
     # The pod in which its end began.
     pod: str | None = None
+    pod_node: str | None = None
     by: PreemptingWorkload | None = None
     started: datetime | None = None
     ended: datetime | None = None

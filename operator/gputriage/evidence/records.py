@@ -6,14 +6,15 @@ from datetime import date, datetime
 from gputriage.evidence.base import Gaps
 from gputriage.evidence.ownership import OwnedName, ProjectName
 from gputriage.evidence.trails import Trail
+from gputriage.model.attempts import hardware_crashes
 from gputriage.model.grant import Grant
-from gputriage.model.reasons import Confidence, Verdict
+from gputriage.model.reasons import Confidence, FailureCategory, Verdict
 from gputriage.model.status import Diagnosis
 
 
 @dataclass(frozen=True, slots=True)
 class KeptFailure:
-    """A job whose latest record says that it failed. It holds none of the job's output."""
+    """A recorded failure of a job, or of one of its attempts. It holds none of the job's output."""
 
     id: OwnedName
     uid: str
@@ -27,6 +28,8 @@ class KeptFailure:
     is_proved: bool
     # The node on which the failure began, if that is known to be one node.
     node: str | None = None
+    # It ended one attempt, whatever became of the job.
+    is_of_an_attempt: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +70,25 @@ class KeptJob:
             is_proved=job.failure.confidence is Confidence.HIGH,
             node=job.failure.node,
         )
+
+    def hardware_crashes(self) -> list[KeptFailure]:
+        trail, job = self.trail, self.without_logs.job
+        return [
+            KeptFailure(
+                trail.id,
+                trail.uid,
+                trail.name,
+                trail.project,
+                trail.project_uid,
+                ended=attempt.ended or trail.since,
+                reason=attempt.reason or "",
+                category=FailureCategory.HARDWARE,
+                is_proved=True,
+                node=node,
+                is_of_an_attempt=True,
+            )
+            for node, attempt in hardware_crashes(job.attempts if job else None).items()
+        ]
 
 
 @dataclass(frozen=True, slots=True)

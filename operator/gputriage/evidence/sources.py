@@ -198,7 +198,7 @@ class RecordSource(Protocol):
 
     async def list_kept_failures(self, since_seconds: float) -> tuple[KeptFailure, ...]:
         """`KeptJob.as_failure` of the latest record of each job, in every project, that failed in
-        the last `since_seconds`. Newest first.
+        the last `since_seconds`, and each job's `hardware_crashes` of that time. Newest first.
         """
 
     async def read_totals(self, since_seconds: float) -> Totals | None:

@@ -56,6 +56,8 @@ class AttemptResult(Model):
     """What ended it, in words."""
     pod: str | None = None
     """The pod that ended first."""
+    pod_node: str | None = None
+    """That pod's node, if the attempt ran on several."""
     by: Preemptor | None = None
     """The workload that preempted it."""
     first_step: int | None = None
@@ -74,3 +76,17 @@ class AttemptResult(Model):
     """How many of its steps were not kept."""
     lost_gpu_hours: Amount | None = None
     """The GPU-hours of the lost steps, plus those from the attempt's last step to its end."""
+
+    @property
+    def began_failing_on(self) -> str | None:
+        return self.nodes[0] if self.nodes and len(self.nodes) == 1 else self.pod_node
+
+    @property
+    def is_hardware_crash(self) -> bool:
+        return self.category == FailureCategory.HARDWARE and self.confidence is Confidence.HIGH
+
+
+def hardware_crashes(attempts: list[AttemptResult] | None) -> dict[str, AttemptResult]:
+    """By node, the newest attempt that a hardware error ended there."""
+    crashed = (each for each in attempts or () if each.is_hardware_crash and each.ended)
+    return {node: each for each in crashed if (node := each.began_failing_on)}

@@ -26,6 +26,15 @@ class RecordedFailure(Model):
     """The node on which the failure began."""
 
 
+class RecordedCrash(Model):
+    node: str
+    """The node on which it began."""
+    ended: Timestamp
+    """When the attempt ended."""
+    reason: str
+    """The code of the cause."""
+
+
 class RecordedJob(Model):
     id: str
     """The platform's id for the job."""
@@ -43,6 +52,8 @@ class RecordedJob(Model):
     """What it had lost by then."""
     failure: RecordedFailure | None = None
     """Set if it had failed for good."""
+    hardware_crashes: list[RecordedCrash] | None = None
+    """For each node, the newest attempt that a hardware error ended there."""
 
 
 class RecordSpec(Model):

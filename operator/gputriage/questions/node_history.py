@@ -28,6 +28,8 @@ class NodeHistory:
 
     def __init__(self) -> None:
         self._failures: LRUCache[str, DiagnosedFailure] = LRUCache(50_000)
+        # By job and node. They outlast whatever the job does next.
+        self._crashes: LRUCache[tuple[str, str | None], DiagnosedFailure] = LRUCache(50_000)
         # When the nodes question last asked for a diagnosis of each job.
         self.asked: LRUCache[str, datetime] = LRUCache(50_000)
         # By node, the fault as a clause. It is kept so that a metrics outage does not clear it.
@@ -40,6 +42,15 @@ class NodeHistory:
             self._failures[failure.id] = max(failure, known, key=_information_rank)
         elif known is None or known.ended < failure.ended:
             self._failures[failure.id] = failure
+
+    def note_crash(self, crash: DiagnosedFailure) -> None:
+        """Notes an attempt that a hardware error ended."""
+        known = self._crashes.get((crash.id, crash.node))
+        if known is None or known.ended <= crash.ended:
+            self._crashes[crash.id, crash.node] = crash
+
+    def crashes_since(self, time: datetime) -> list[DiagnosedFailure]:
+        return [each for each in self._crashes.values() if each.ended >= time]
 
     def forget_if_unexplained(self, job_id: str) -> None:
         known = self._failures.get(job_id)

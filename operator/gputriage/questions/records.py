@@ -28,13 +28,14 @@ async def read_kept_jobs(
 
 
 async def read_kept_failures(
-    run: QuestionRun[Any], since: timedelta, gaps: list[Gap]
+    run: QuestionRun[Any], since: timedelta, gaps: list[Gap], *, with_attempts: bool = False
 ) -> Sequence[KeptFailure]:
     """The failures of every project, newest first."""
     if run.sources.records is None:
         return ()
     read = run.sources.records.list_kept_failures(since.total_seconds())
-    return await or_gap(read, RECORDS, gaps, essential=False) or ()
+    kept = await or_gap(read, RECORDS, gaps, essential=False) or ()
+    return [each for each in kept if with_attempts or not each.is_of_an_attempt]
 
 
 async def is_the_same_project(

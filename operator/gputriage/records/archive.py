@@ -58,7 +58,11 @@ class Archive:
         since = self._clock() - timedelta(seconds=since_seconds)
         recent = [each for each in await self._listed("") if each.day >= day_of(since)]
         recent.sort(key=lambda each: each.day)
-        latest = {failure.uid: failure for each in recent for failure in each.failures}
+        latest = {
+            (failure.uid, failure.node if failure.is_of_an_attempt else None): failure
+            for each in recent
+            for failure in each.failures
+        }
         in_time = (each for each in latest.values() if each.ended >= since)
         return tuple(sorted(in_time, key=lambda each: each.ended, reverse=True))
 

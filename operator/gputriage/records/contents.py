@@ -6,7 +6,14 @@ from datetime import date, datetime
 
 from gputriage.evidence.base import adapter_of
 from gputriage.evidence.records import KeptFailure, KeptJob
-from gputriage.model.record import DiagnosisRecord, RecordedFailure, RecordedJob, RecordSpec
+from gputriage.model.reasons import FailureCategory
+from gputriage.model.record import (
+    DiagnosisRecord,
+    RecordedCrash,
+    RecordedFailure,
+    RecordedJob,
+    RecordSpec,
+)
 from gputriage.records.allowance import stored_size
 
 
@@ -26,6 +33,9 @@ class Contents:
     def of(cls, record: DiagnosisRecord) -> "Contents":
         spec, rows = record.spec, record.spec.jobs or ()
         failures = [_as_failure(row, row.failure, spec) for row in rows if row.failure]
+        failures += [
+            _as_crash(row, each, spec) for row in rows for each in row.hardware_crashes or ()
+        ]
         return cls(
             record.metadata.name,
             spec.project or "",
@@ -49,6 +59,11 @@ class Contents:
 def row_of(kept: KeptJob) -> RecordedJob:
     diagnosis, failure = kept.without_logs, kept.as_failure()
     hours = diagnosis.job.gpu_hours if diagnosis.job else None
+    crashes = [
+        RecordedCrash(node=each.node, ended=each.ended, reason=each.reason)
+        for each in kept.hardware_crashes()
+        if each.node
+    ]
     return RecordedJob(
         id=kept.trail.id,
         uid=kept.trail.uid,
@@ -64,6 +79,23 @@ def row_of(kept: KeptJob) -> RecordedJob:
             is_proved=failure.is_proved,
             node=failure.node,
         ),
+        hardware_crashes=crashes or None,
+    )
+
+
+def _as_crash(row: RecordedJob, crash: RecordedCrash, spec: RecordSpec) -> KeptFailure:
+    return KeptFailure(
+        row.id,
+        row.uid,
+        row.name,
+        spec.project or "",
+        spec.project_uid or "",
+        crash.ended,
+        crash.reason,
+        FailureCategory.HARDWARE,
+        is_proved=True,
+        node=crash.node,
+        is_of_an_attempt=True,
     )
 
 

@@ -12,13 +12,26 @@ from gputriage.evidence.trails import Trail
 from gputriage.model.findings import UnreadableError
 from gputriage.model.grant import EVERYTHING, Grant
 from gputriage.model.reasons import Reason
+from gputriage.model.record import RecordType
 from gputriage.model.status import RequestStatus
 from gputriage.questions.job.answerer import JobAnswerer
 from gputriage.questions.job.report import job_report
 from gputriage.questions.nodes.answerer import NodesAnswerer
 from gputriage.questions.watch.answerer import WatchAnswerer
+from gputriage.records.contents import Contents, row_of
+from gputriage.records.layout import new_record
 from tests.backends.kubernetes.test_preemptions import rival, victims
-from tests.questions.job.test_attempts import ECC, OOM, alive, dead, ended, gave_up, raised, steps
+from tests.questions.job.test_attempts import (
+    ECC,
+    OOM,
+    TIMEOUT,
+    alive,
+    dead,
+    ended,
+    gave_up,
+    raised,
+    steps,
+)
 from tests.support.cluster import bench
 from tests.support.kubernetes import ago, container
 from tests.support.objects import event, job, node, pod
@@ -44,7 +57,19 @@ class Memory:
         return tuple(each for each in named if project in ("", each.trail.project))
 
     async def list_kept_failures(self, _since_seconds):
-        return tuple(filter(None, (each.as_failure() for each in self.jobs)))
+        rows = [row_of(each) for each in self.jobs]
+        now = datetime.now(UTC)
+        record = new_record(
+            "b",
+            RecordType.JOBS,
+            now.date(),
+            now,
+            [],
+            jobs=rows,
+            project="team",
+            project_uid="first",
+        )
+        return tuple(Contents.of(record).failures)
 
     async def project_uid(self, _project):
         if isinstance(self.uid, Exception):
@@ -245,6 +270,57 @@ async def test_a_deleted_jobs_hardware_failure_counts_against_its_node(memory):
     assert [(each.name, each.reason) for each in answer.nodes.items] == [
         ("n", "HardwareFailedJobs")
     ]
+
+
+def hardware_reports(answer):
+    return {each.name: (each.verdict, each.message) for each in answer.nodes.items}
+
+
+ONE_REPORT = (
+    "DEGRADED",
+    "1 job failed there with a report of a hardware error (GpuMemoryFault): team/j",
+)
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+@pytest.mark.parametrize(
+    ("last_error", "last_node", "blamed"),
+    [(None, "m", "n"), (OOM, "m", "n"), (OOM, "n", "n"), (ECC, "n", "n"), (ECC, "m", "mn")],
+)
+async def test_each_attempts_hardware_crash_counts_against_its_node_and_a_job_once(
+    memory, is_recorded, last_error, last_node, blamed
+):
+    status = gave_up(10) if last_error else {"failed": 2}
+    owner = job("j", backoffLimit=2, minutes=600, gpus=8, status=status)
+    last = dead("c", owner, 190, 10) if last_error else alive("c", owner, 190)
+    last["spec"]["nodeName"] = last_node
+    objects = owner, node("m"), dead("a", owner, 590, 400), dead("b", owner, 390, 200), last
+    logs = {"a": raised(ECC), "b": raised(ECC), "c": raised(last_error) if last_error else ["ok"]}
+    if is_recorded:
+        await memory.record(
+            JobState.FAILED if last_error else JobState.RUNNING, *objects, logs=logs
+        )
+        answer = await memory.ask(node("m"), nodes={})
+    else:
+        async with bench(node("n"), *objects) as made:
+            made.simulator.logs = logs
+            await made.diagnose(EVERYTHING, job={"name": "j", "project": "team"})
+            answer = await made.diagnose(EVERYTHING, nodes={})
+    assert hardware_reports(answer) == dict.fromkeys(blamed, ONE_REPORT)
+
+
+async def test_a_gangs_earlier_hardware_crash_counts_only_against_the_node_where_it_began(memory):
+    gang = {"completionMode": "Indexed", "completions": 2, "parallelism": 2}
+    owner = job("j", backoffLimit=6, minutes=600, gpus=8, status={"failed": 2}, **gang)
+    pods = [dead(name, owner, 590, 400) for name in "ab"] + [alive(e, owner, 390) for e in "cd"]
+    for each in pods[1::2]:
+        each["spec"]["nodeName"] = "m"
+    logs = {"a": raised(TIMEOUT), "b": raised(ECC), "c": ["ok"], "d": ["ok"]}
+    await memory.record(JobState.RUNNING, owner, node("m"), *pods, logs=logs)
+    # The next record has only the first one to go by.
+    await memory.record(JobState.RUNNING, owner, node("m"), *pods[2:], logs=logs)
+    assert hardware_reports(await memory.ask(node("m"), nodes={})) == {"m": ONE_REPORT}
+    assert (await memory.ask(watch={"once": True})).watch.deleted_failures is None
 
 
 @pytest.mark.parametrize("victim", ["by-uid", "kueue"])

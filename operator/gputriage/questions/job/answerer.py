@@ -8,10 +8,11 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from gputriage.evidence.jobs import Job, JobState
+from gputriage.model.attempts import hardware_crashes
 from gputriage.model.findings import Gap, one_gap_per_source
 from gputriage.model.grant import Grant
 from gputriage.model.job_result import JobResult
-from gputriage.model.reasons import Confidence, Reason, Verdict
+from gputriage.model.reasons import Confidence, FailureCategory, Reason, Verdict
 from gputriage.model.request import PARENT_LABEL, DiagnosisRequest, JobTarget
 from gputriage.model.status import Diagnosis, RequestStatus
 from gputriage.questions.answerer import Answerer, Memories, Need, QuestionRun
@@ -68,6 +69,19 @@ class JobAnswerer(Answerer[JobTarget, JobResult]):
         return result.project or ""
 
     def remember(self, result: JobResult, as_of: datetime, memories: Memories) -> None:
+        for node, attempt in hardware_crashes(result.attempts).items():
+            memories.of(NodeHistory).note_crash(
+                DiagnosedFailure(
+                    result.id,
+                    result.name or result.id,
+                    result.project or "",
+                    node,
+                    FailureCategory.HARDWARE,
+                    attempt.reason or "",
+                    is_proved=True,
+                    ended=attempt.ended or as_of,
+                )
+            )
         if failure := result.failure:
             memories.of(NodeHistory).note(
                 DiagnosedFailure(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from gputriage.model.attempts import hardware_crashes
 from gputriage.model.grant import EVERY
 from gputriage.model.job_result import JobResult
 from gputriage.model.request import DiagnosisRequest, JobTarget, WatchTarget
@@ -60,9 +61,14 @@ class JobQuestion(Question[JobTarget, JobResult]):
         return attempt_sheet(result.attempts or ())
 
     def part_to_recall(self, result: JobResult) -> JobResult | None:
-        if result.failure and result.failure.node:
+        crashes = list(hardware_crashes(result.attempts).values())
+        if crashes or (result.failure and result.failure.node):
             return JobResult(
-                id=result.id, name=result.name, project=result.project, failure=result.failure
+                id=result.id,
+                name=result.name,
+                project=result.project,
+                failure=result.failure,
+                attempts=crashes or None,
             )
         return None
 

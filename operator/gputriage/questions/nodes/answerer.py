@@ -112,8 +112,10 @@ async def _read_jobs(
 
     # A failed job that is still listed is asked about below, since GPU metrics may add to its record.
     still_there = {each.id for each in runs if each.has_failed}
-    for kept in await read_kept_failures(run, target.since.delta, gaps):
-        if kept.id not in still_there:
+    for kept in await read_kept_failures(run, target.since.delta, gaps, with_attempts=True):
+        if kept.is_of_an_attempt:
+            history.note_crash(_as_diagnosed(kept))
+        elif kept.id not in still_there:
             history.note(_as_diagnosed(kept))
 
     def undiagnosed() -> list[JobRun]:
@@ -140,7 +142,7 @@ async def _read_jobs(
     if left := len(undiagnosed()):
         message = f"the causes of {count(left, 'failed job')} there have not been read"
         gaps.append(minor_gap("failed jobs", message))
-    return JobRecord(history.failures_since(start), runs)
+    return JobRecord(history.failures_since(start), runs, history.crashes_since(start))
 
 
 def _as_diagnosed(kept: KeptFailure) -> DiagnosedFailure:

@@ -98,6 +98,7 @@ def _result(attempts: Sequence[Attempt], index: int, number: int) -> AttemptResu
         confidence=attempt.confidence,
         message=attempt.message or None,
         pod=attempt.pod,
+        pod_node=attempt.pod_node if len(attempt.nodes) > 1 else None,
         by=by
         and Preemptor(id=if_shown(by.id), name=if_shown(by.name), project=if_shown(by.project)),
         first_step=attempt.first_step,

@@ -56,15 +56,24 @@ class DiagnosedFailure:
 class JobRecord:
     """Every node's jobs, so that one can be compared with its peers."""
 
-    def __init__(self, failures: Iterable[DiagnosedFailure], runs: Sequence[JobRun] = ()) -> None:
+    def __init__(
+        self,
+        failures: Iterable[DiagnosedFailure],
+        runs: Sequence[JobRun] = (),
+        crashes: Iterable[DiagnosedFailure] = (),
+    ) -> None:
+        """`crashes` are the attempts that a hardware error ended, whatever became of the job."""
         self._began_on: dict[str, list[DiagnosedFailure]] = defaultdict(list)
-        diagnosed, listed = set(), {run.id for run in runs}
+        failures = list(failures)
+        diagnosed = {failure.id for failure in failures}
+        listed = {(run.id, node) for run in runs for node in run.nodes}
         self._ran = Counter(node for run in runs for node in set(run.nodes))
-        for failure in failures:
-            diagnosed.add(failure.id)
+        # A job counts once on a node, with its newest hardware error if it had one there.
+        ranked = sorted([*crashes, *failures], key=lambda each: (each.is_hardware, each.ended))
+        for failure in {(each.id, each.node): each for each in ranked}.values():
             if failure.node:
                 self._began_on[failure.node].append(failure)
-                self._ran[failure.node] += failure.id not in listed
+                self._ran[failure.node] += (failure.id, failure.node) not in listed
         self._unexplained = Counter(
             {node: sum(f.may_be_node_fault for f in own) for node, own in self._began_on.items()}
         )

@@ -45,6 +45,7 @@ def ended_by(attempt: Attempt, cause: Cause) -> Attempt:
         category=cause.category,
         confidence=cause.confidence,
         pod=cause.pod.name if cause.pod else None,
+        pod_node=cause.pod.node if cause.pod else None,
     )
 
 

@@ -129,6 +129,7 @@ def _attempt(result: AttemptResult) -> Attempt:
         category=result.category or "",
         confidence=result.confidence,
         pod=result.pod,
+        pod_node=result.began_failing_on if result.pod else None,
         by=_preemptor(result.by) if result.by else None,
         started=result.started,
         ended=result.ended,
@@ -156,10 +157,9 @@ def _cause(
     failure = diagnosis.job.failure if finding and diagnosis.job else None
     if failure and failure.pod != result.pod:
         failure = None
-    only_node = result.nodes[0] if result.nodes and len(result.nodes) == 1 else None
     pod = result.pod and JobPod(
         result.pod,
-        node=failure.node if failure else only_node,
+        node=failure.node if failure else result.began_failing_on,
         exit_code=failure.exit_code if failure else None,
         finished=result.ended,
         is_gone=True,
