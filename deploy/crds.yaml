@@ -987,6 +987,10 @@ spec:
                       inspected:
                         description: How many of them were inspected.
                         type: integer
+                      inNoPool:
+                        type: integer
+                        description: How many of the pending workloads are counted in no pool. Absent
+                          if none.
                       workloads:
                         description: The inspected workloads that best explain the verdict.
                         items:

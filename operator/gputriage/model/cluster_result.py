@@ -163,6 +163,8 @@ class PendingSummary(Model):
     """Every pending workload in the cluster, however young."""
     inspected: int
     """How many of them were inspected."""
+    in_no_pool: int | None = None
+    """How many of the pending workloads are counted in no pool. Absent if none."""
     workloads: list[InspectedWorkload] = []
     """The inspected workloads that best explain the verdict."""
 

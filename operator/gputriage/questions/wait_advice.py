@@ -8,7 +8,7 @@ from gputriage.model.grant import Grant
 from gputriage.model.job_result import RunningWorkload
 from gputriage.model.reasons import Reason
 from gputriage.questions.wait_rows import LineAhead, names_of
-from gputriage.rules.wording import agree, listing, sentence
+from gputriage.rules.wording import agree, count, listing, sentence
 from gputriage.rules.workload_label import workload_label
 
 _SAYS_TO_WAIT = lazy_re.compile(r"running (?:jobs|work) (?:to end|ends)|wait for whole nodes")
@@ -34,7 +34,13 @@ def after_the_line(findings: Sequence[Finding], line: LineAhead) -> list[Finding
         return list(findings)
     is_about_quota = first.reason == Reason.OVER_QUOTA
     otherwise = "ask for less, or have the quota raised" if is_about_quota else "ask for less"
-    if steps := _steps(line):
+    steps = _steps(line)
+    if steps and (ahead := line.rivals):
+        step = (
+            f"{sentence(steps)}. That may not be enough: {count(ahead, 'workload')} ahead in line "
+            f"may take the room first. You can also {otherwise}"
+        )
+    elif steps:
         step = f"{sentence(steps)}. Otherwise {otherwise}"
     elif is_about_quota and line.no_end_is_enough:
         step = sentence(otherwise)

@@ -59,15 +59,27 @@ class LineAhead:
             for each in self.in_the_way.holders
         ]
 
+    @property
+    def rivals(self) -> int:
+        """How many workloads are ahead in line, and may take the room that comes free."""
+        found = self.in_the_way
+        if not (found and self.place and found.makes_room):
+            return 0
+        if found.allows_for_the_line or self.would_preempt:
+            return 0
+        return max(0, self.place.position - 1 - len(found.ahead))
+
     def findings(self, subject: str) -> list[Finding]:
         found, workloads = self.in_the_way, self.workloads
         if found is None:
             return []
         message = _outcome(workloads, makes_room=found.makes_room)
-        ahead = self.place.position - 1 - len(found.ahead) if self.place else 0
-        if ahead > 0 and found.makes_room and not (found.allows_for_the_line or self.would_preempt):
+        if ahead := self.rivals:
             rivals = f"{agree(ahead, 'workload', f'{ahead} workloads')} ahead of it"
             message += f", unless the {rivals} {agree(ahead, 'takes', 'take')} that room first"
+        if not (self.would_preempt or any(each.ends_by or each.is_stopping for each in workloads)):
+            # Not "has no deadline": some platforms do not tell.
+            message += ". Nothing in the way has a known deadline, so no start time is known"
         return [
             Finding(
                 reason=Reason.IN_THE_WAY, severity=Severity.INFO, subject=subject, message=message

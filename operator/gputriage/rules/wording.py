@@ -38,6 +38,14 @@ def shortened(text: str, limit: int) -> str:
     return f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2]}".rstrip()
 
 
+def cut_short(text: str, limit: int) -> str:
+    """Leaves out the end of a long text, in whole words as `shortened` does."""
+    if len(text) <= limit:
+        return text
+    head = text[: limit - 1]
+    return f"{head.rpartition(' ')[0] or head[:-1]} …"
+
+
 def clause(sentence: str) -> str:
     """The sentence without its capital and full stop, so that it can go inside another."""
     first_word = sentence.partition(" ")[0]

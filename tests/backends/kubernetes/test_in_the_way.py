@@ -12,6 +12,7 @@ from gputriage.questions.wait_advice import after_the_line
 from gputriage.questions.wait_rows import LineAhead
 from gputriage.rules.usage.idleness import Busyness
 from gputriage.rules.waiting.in_the_way.holders import InTheWay
+from gputriage.rules.waiting.in_the_way.queue_position import QueuePosition
 from tests.support.cluster import bench
 from tests.support.kubernetes import ago, running
 from tests.support.kueue import IN_USE, KueueCluster, quota
@@ -52,7 +53,7 @@ async def test_pods_that_can_never_start_are_named_before_running_work():
         job("waits", gpus=4),
     )
     assert named(answer) == {"too-large"}
-    assert outcome(answer).endswith("which has reserved 9 GPUs but runs on none")
+    assert "which has reserved 9 GPUs but runs on none. " in outcome(answer)
     assert answer.findings[0].next.startswith("Delete or fix pod/too-large, which can never start.")
 
 
@@ -127,7 +128,7 @@ async def test_room_that_others_would_get_first_is_not_promised():
         pod("earlier", None, FULL, gpus=8, minutes=90),
         pod("waits", None, FULL, gpus=8),
     )
-    assert outcome(answer).endswith("unless the workload ahead of it takes that room first")
+    assert "unless the workload ahead of it takes that room first. " in outcome(answer)
 
 
 def two_full_nodes():
@@ -209,5 +210,29 @@ async def test_a_figure_for_part_of_a_pool_says_so_and_one_cause_is_for_one_work
     waits = [pod(name, None, FULL, **pinned) for name in ("waits", "waits-too")]
     async with bench(node("n1"), node("n2"), runs("busy", "n1", 6), *waits) as made:
         answer = await made.diagnose(cluster={"pendingThreshold": "1s"})
-    assert "2 workloads wait. One is waits" in answer.summary
+    assert '2 workloads wait. One is named "waits": ' in answer.summary
     assert "the part of a that suits it has 2 of 8 free" in answer.summary
+
+
+@pytest.mark.parametrize(
+    ("position", "rest"),
+    [
+        (1, "Otherwise ask for less"),
+        (2, "That may not be enough: 1 workload ahead in line may take the room first. You can also ask for less"),
+    ],
+)  # fmt: skip
+def test_advice_to_stop_work_says_if_others_may_get_its_room(position, rest):
+    holder = Holder("team/statefulset/lab", "lab", "team", 8, {"n1": {}})
+    idle = {holder.id: Busyness(0, 0, idle_since=datetime(2026, 1, 1, tzinfo=UTC))}
+    place = QueuePosition(position=position, length=2, is_a_guess=True)
+    line = LineAhead(place, InTheWay([holder], makes_room=True), idle, project="team")
+    full = Finding(reason="PoolFull", severity="Warning", subject="job/a", message="it is full")
+    (advised,) = after_the_line([full], line)
+    assert advised.next == f"Stop statefulset/lab, which is idle, unless it is still needed. {rest}"
+
+
+@pytest.mark.parametrize("spec", [{}, {"activeDeadlineSeconds": 7200}])
+async def test_it_says_why_no_start_time_is_known(spec):
+    objects = node("n1"), runs("busy", "n1", 8, **spec), pod("waits", None, FULL, gpus=8)
+    answer = await answer_about("pod/waits", *objects)
+    assert outcome(answer).endswith("known deadline, so no start time is known") is (not spec)

@@ -78,9 +78,9 @@ def test_hangs(given, verdict, reason):
     [
         (Purpose.NOTEBOOK, "hello", (0, 4, 0), "DEGRADED", ("Warning", "GpusIdle")),
         (Purpose.NOTEBOOK, "hello", (0, 12, 0), "HEALTHY", ("OK", "NoBlocker")),
-        (Purpose.SERVER, "hello", (0, 0, 0), "HEALTHY", ("OK", "GpusIdle")),
+        (Purpose.SERVER, "hello", (0, 0, 0), "HEALTHY", ("NotApplicable", "GpusIdle")),
         (Purpose.SERVER, "Jupyter Server 2.14.2 is running at:", (0, 0, 0), "DEGRADED", ("Warning", "GpusIdle")),
-        (Purpose.TRAINING, "Uvicorn running on http://0.0.0.0:8000", (0, 0, 0), "HEALTHY", ("OK", "GpusIdle")),
+        (Purpose.TRAINING, "Uvicorn running on http://0.0.0.0:8000", (0, 0, 0), "HEALTHY", ("NotApplicable", "GpusIdle")),
     ],
 )  # fmt: skip
 def test_idle_gpus_are_a_fault_in_a_notebook_only(purpose, line, percents, verdict, row):
@@ -144,3 +144,11 @@ def test_rank_0_and_the_last_rank_are_listened_to_first():
 def test_finished_pods_of_a_running_job_are_not_listened_to():
     pods = tuple(JobPod(f"w{n}", "Running" if n == 59 else "Succeeded", n) for n in range(100))
     assert [pod.rank for pod in log_reading_order(replace(JOB, pods=pods))] == [59]
+
+
+@pytest.mark.parametrize("purpose", Purpose)
+@pytest.mark.parametrize("change", [{}, {"state": JobState.SUCCEEDED}, {"since": ago(10)}])
+def test_gpus_at_zero_are_never_rated_ok(purpose, change):
+    row = health(job=replace(JOB, purpose=purpose, **change), usage=usage(0)).health[-1]
+    assert row.message.startswith("GPUs at 0%; ")
+    assert row.rating != "OK"

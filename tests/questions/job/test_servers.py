@@ -443,3 +443,9 @@ async def test_idle_gpus_are_a_fault_only_in_a_server_whose_log_shows_a_notebook
                 row = answer.job.health[-1]
                 assert (answer.verdict, row.reason) == (verdict, "GpusIdle")
                 assert "idle for at least 30m" in row.message
+                if verdict == "DEGRADED":
+                    assert answer.summary.startswith("alder is running, but its GPU")
+                    assert answer.findings[0].next == (
+                        "Stop this notebook if nobody is working in it. Only the last 30m was "
+                        "looked at; to look further back, run kubectl triage usage"
+                    )

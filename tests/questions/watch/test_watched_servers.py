@@ -151,3 +151,4 @@ def test_a_long_cause_is_cut_between_words_and_says_so():
     symptom = Symptom(Job("id", "a", "team", "Failed", JobState.FAILED), ProblemKind.FAILED, now)
     found = Diagnosis(verdict="FAILED", reason="CauseNotFound", summary="lengthy " * 60, as_of=now)
     assert set(as_problem(symptom, found).message.split()) == {"lengthy", "…"}
+    assert as_problem(symptom, found).message.endswith("lengthy …")

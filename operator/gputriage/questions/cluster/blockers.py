@@ -43,7 +43,7 @@ def _who_waits(first: Classification, workloads: int) -> str:
     """The cause is worded for one workload, so it follows that one's name."""
     if workloads == 1:
         return f"{first.workload.name} waits: {first.message}"
-    return f"{_count_waiting(workloads)}. One is {first.workload.name}: {first.message}"
+    return f'{_count_waiting(workloads)}. One is named "{first.workload.name}": {first.message}'
 
 
 def _left_idle(inspected: Sequence[Classification], pool: str) -> dict[str, Classification]:

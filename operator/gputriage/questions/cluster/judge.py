@@ -80,6 +80,7 @@ def judge_cluster(
         pending = PendingSummary(
             total=len(backlog.pending) + activity.starting_count,
             inspected=len(inspected),
+            in_no_pool=sum(not backlog.index.pools_of(each) for each in backlog.pending) or None,
             workloads=[_listed(each) for each in inspected],
         )
     nodes = [node for pool in backlog.pools.values() for node in pool.free.nodes]

@@ -26,6 +26,7 @@ def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]
         *_pool_table(cluster.pools, pool_notes, omitted.get("cluster.pools", 0)),
         *section("Stuck", [] if stuck == [status.summary] else stuck),
         *section("Merely full", _not_said(full, status.summary), 2),
+        *section("Full", _full_but_healthy(cluster.pools, status.summary), 2),
         *section("Impaired", _not_said(impaired, status.summary), 2),
         *section("Offers", [_offers(pool) for pool in cluster.pools if pool.offers], 4),
         *section("Nodes", _unhealthy_nodes(cluster, status.findings)),
@@ -39,6 +40,18 @@ def cluster_blocks(status: RequestStatus, cluster: ClusterResult) -> list[Block]
 
 def _not_said(findings: list[Finding], summary: str | None) -> list[str]:
     return [each.message for each in findings if each.message != summary]
+
+
+def _full_but_healthy(pools: list[PoolResult], summary: str | None) -> list[str]:
+    """In the table, HEALTHY beside no free GPU and waiting work looks like a mistake."""
+    return [
+        pool.message
+        for pool in pools
+        if pool.verdict is Verdict.HEALTHY
+        and (pool.gpus and pool.gpus.free == 0)
+        and (pool.pending and pool.pending.total)
+        and pool.message not in (summary or "")
+    ]
 
 
 def _reason(pool: PoolResult, note: Finding | None) -> str:
@@ -100,9 +113,14 @@ def _workload_figures(cluster: ClusterResult) -> list[str]:
     figures = []
     if (pending := cluster.pending) and pending.total:
         waits = f"{pending.total} {agree(pending.total, 'is', 'are')} pending"
+        asides = []
+        if apart := pending.in_no_pool:
+            asides.append(f"{apart} {agree(apart, 'belongs', 'belong')} to no pool")
         if 0 < pending.inspected < pending.total:
-            waits += f" ({pending.inspected} {agree(pending.inspected, 'was', 'were')} diagnosed)"
-        figures.append(waits)
+            asides.append(
+                f"{pending.inspected} {agree(pending.inspected, 'was', 'were')} diagnosed"
+            )
+        figures.append(f"{waits} ({'; '.join(asides)})" if asides else waits)
     if cluster.utilization_percent is not None:
         figures.append(f"GPU utilisation was {cluster.utilization_percent}% over the last hour")
     return [f"in the whole cluster, {', and '.join(figures)}"] if figures else []

@@ -8,6 +8,7 @@ from gputriage import lazy_re
 from gputriage.model.base import format_time
 from gputriage.model.job_result import (
     FailureResult,
+    HealthRow,
     JobResult,
     QueueResult,
     TimelineEntry,
@@ -76,15 +77,18 @@ def _closing(job: JobResult) -> list[Block]:
     if job.links:
         links = [Link("Console", job.links.overview), Link("Monitor", job.links.monitor)]
     rows = [
-        [
-            row.dimension,
-            "Unknown" if row.rating is Rating.NOT_APPLICABLE else row.rating,
-            row.message,
-        ]
+        [row.dimension, _rating(row), row.message]
         for row in job.health
         if row.reason != Reason.NOT_CHECKED
     ]
     return [*links, *table(["CHECK", "RATING", "FINDING"], rows)]
+
+
+def _rating(row: HealthRow) -> str:
+    if row.rating is not Rating.NOT_APPLICABLE:
+        return row.rating
+    was_measured = row.reason in (Reason.NO_BLOCKER, Reason.GPUS_IDLE)
+    return "Not rated" if was_measured else "Unknown"
 
 
 def _shortened(text: str) -> str:

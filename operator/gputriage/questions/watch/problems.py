@@ -10,7 +10,7 @@ from gputriage.model.request import WatchTarget
 from gputriage.model.status import Diagnosis
 from gputriage.model.watch_result import Problem, ProblemKind, WatchResult
 from gputriage.rules.nodes.from_failed_jobs import DiagnosedFailure
-from gputriage.rules.wording import shortened
+from gputriage.rules.wording import cut_short
 
 MAX_LISTED_PER_KIND = 25
 # For each kind of problem, this many are reported within the storm time, and after that only a few
@@ -206,7 +206,7 @@ def as_problem(symptom: Symptom, diagnosis: Diagnosis) -> Problem:
         kind=kind,
         verdict=verdict,
         reason=reason,
-        message=shortened(message, _LONGEST_MESSAGE),
+        message=cut_short(message, _LONGEST_MESSAGE),
         since=symptom.since,
         node=failure.node if failure else None,
         category=failure.category if failure else None,

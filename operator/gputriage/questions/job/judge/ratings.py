@@ -115,14 +115,24 @@ def rate_utilization(job: Job, evidence: HealthEvidence, purpose: Purpose) -> Ra
     level = fmean if purpose is Purpose.TRAINING else max
     is_idle = len(lately) > 1 and level(lately) < IDLE_PERCENT
     if not (job.state is JobState.RUNNING and is_warm and is_idle):
-        return Rated(Rating.OK, Reason.NO_BLOCKER, message)
+        if level(values) >= IDLE_PERCENT and round(fmean(values)) > 0:
+            return Rated(Rating.OK, Reason.NO_BLOCKER, message)
+        # Unused GPUs are never OK, even where they prove no fault.
+        why = "only a running job is rated for idle GPUs"
+        if job.state is JobState.RUNNING:
+            why = f"not known to have been idle for {span(evidence.idle_for)}"
+        return Rated(Rating.NOT_APPLICABLE, Reason.NO_BLOCKER, f"{message}; {why}")
     # Only recent samples are read, so the idleness may have begun long before.
     idle = f"idle for at least {span(evidence.idle_for)}"
     message += f"; {idle}"
     if purpose is Purpose.SERVER:
-        return Rated(Rating.OK, Reason.GPUS_IDLE, f"{message}, which is no fault in a server")
+        message += ", which is no fault in a server"
+        return Rated(Rating.NOT_APPLICABLE, Reason.GPUS_IDLE, message)
     step = "Check that the job uses its GPUs, and that data loading keeps up"
     if purpose is Purpose.NOTEBOOK:
-        step = "Ask its owner to stop it, if nobody is working in it"
+        step = (
+            "Stop this notebook if nobody is working in it. Only the last "
+            f"{span(evidence.idle_for)} was looked at; to look further back, run kubectl triage usage"
+        )
     headline = f"its {agree(job.demand.gpus or 0, 'GPU has', 'GPUs have')} been {idle}"
     return Rated(Rating.WARNING, Reason.GPUS_IDLE, message, next=step, headline=headline)

@@ -28,6 +28,8 @@ from gputriage.questions.job.judge.startup import analyse_startup
 from gputriage.questions.job.judge.startup.stage import for_how_long
 from gputriage.rules.wording import count, sentence
 
+_NOTHING_TO_SHOW = (Reason.NOT_CHECKED, Reason.NO_METRICS, Reason.EVIDENCE_MISSING)
+
 
 def analyse_server(past: Past, serving: Serving, evidence: ServerEvidence) -> Analysis:
     job, wait = past.job, evidence.wait
@@ -71,7 +73,7 @@ def analyse_server(past: Past, serving: Serving, evidence: ServerEvidence) -> An
         summary += f", but {causes}" if serving.ready >= serving.wanted else f": {causes}"
     elif (use := rate_its_use(past, evidence)).rating is Rating.WARNING:
         verdict, reason = Verdict.DEGRADED, use.reason
-        summary = f"{job.name} is a notebook, and {use.headline}"
+        summary = f"{job.name} is running, but {use.headline}"
         findings.append(
             Finding(
                 reason=reason,
@@ -185,5 +187,5 @@ def _health_rows(past: Past, evidence: ServerEvidence) -> list[HealthRow]:
     return [
         HealthRow(dimension=name, rating=each.rating, reason=each.reason, message=each.message)
         for name, each in rated.items()
-        if each.rating is not Rating.NOT_APPLICABLE
+        if each.reason not in _NOTHING_TO_SHOW
     ]
