@@ -1183,6 +1183,12 @@ spec:
                         type: boolean
                         description: True if no log showed what the job had saved, so that less may have
                           been lost.
+                      unknownForAttempts:
+                        items:
+                          type: integer
+                        type: array
+                        description: The attempts whose loss is not counted, as their logs are gone and
+                          no steps were recorded.
                     type: object
                     description: What it has cost.
                   health:

@@ -246,6 +246,8 @@ class GpuHours(Model):
     """How many of them went to work that was not kept. Absent if that is unknown."""
     lost_is_upper_bound: bool | None = None
     """True if no log showed what the job had saved, so that less may have been lost."""
+    unknown_for_attempts: list[int] | None = None
+    """The attempts whose loss is not counted, as their logs are gone and no steps were recorded."""
 
 
 class JobResult(Model):

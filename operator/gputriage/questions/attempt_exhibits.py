@@ -53,7 +53,11 @@ def ending_in_words(attempt: AttemptResult) -> str:
 
 
 def gpu_hours_in_words(amount: float) -> str:
-    return f"{amount:,.1f} GPU-hours" if amount >= 0.1 else f"{amount:.2f} GPU-hours"
+    return f"{gpu_hours_figure(amount)} GPU-hours"
+
+
+def gpu_hours_figure(amount: float) -> str:
+    return f"{amount:,.1f}" if amount >= 0.1 else f"{amount:.2f}"
 
 
 def _lane(attempt: AttemptResult, now: datetime | None) -> Lane:

@@ -6,7 +6,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from gputriage.engine.status import next_status
+from gputriage.model.attempts import AttemptResult
 from gputriage.model.grant import EVERYTHING
+from gputriage.model.job_result import GpuHours, JobResult
 from gputriage.model.request import DiagnosisRequest
 from gputriage.questions.blocks import ReportSection, Table
 from gputriage.questions.job.attempt_table import attempt_table
@@ -299,10 +301,38 @@ async def test_a_job_that_a_drain_failed_is_to_be_submitted_again_and_lost_at_mo
     assert ReportSection("Cost", [cost]) in report_of(answer).body
 
 
-async def test_a_job_that_runs_again_after_a_drain_is_not_to_be_submitted_again():
-    owner = job("j", backoffLimit=6, minutes=70, status={"failed": 1})
+@pytest.mark.parametrize(("limit", "is_advised"), [(6, False), (2, False), (1, True)])
+async def test_a_job_that_outlived_a_drain_is_advised_only_with_no_restart_to_spare(
+    limit, is_advised
+):
+    owner = job("j", backoffLimit=limit, minutes=70, status={"failed": 1})
     answer = await diagnose(owner, drained("j-0", owner, 70, 10), alive("j-1", owner, 9))
-    assert [each.next for each in answer.findings if each.next] == [OUTLAST]
+    advice = [each.next for each in answer.findings if each.next]
+    assert (OUTLAST in advice) is is_advised
+    assert not any("Submit" in each for each in advice)
+    assert answer.job.gpu_hours.unknown_for_attempts is None
+
+
+@pytest.mark.parametrize(
+    ("held", "lost", "is_bound", "words"),
+    [
+        (0.04, 0.04, True, "0.04 GPU-hours, of which at most 0.04 were lost"),
+        (0.04, 0.02, None, "0.04 GPU-hours, of which 0.02 were lost"),
+        (1.04, 1.2, True, "1.0 GPU-hours, of which at most 1.0 were lost"),
+        (1.04, 1.2, None, "1.0 GPU-hours, all lost"),
+    ],
+)
+def test_a_loss_is_never_printed_larger_than_the_total(held, lost, is_bound, words):
+    attempts = [
+        AttemptResult(number=1, ending="Failed", lost_gpu_hours=lost),
+        AttemptResult(number=2, ending="Failed"),
+    ]
+    hours = GpuHours(held=held, lost=lost, lost_is_upper_bound=is_bound)
+    cost, table = attempt_table(JobResult(id="j", attempts=attempts, gpu_hours=hours), None)
+    assert cost in [
+        ReportSection("Cost", [words + end]) for end in ("", ": no log showed what it had saved")
+    ]
+    assert float(table.rows[0][-1].split()[0]) <= held
 
 
 async def test_a_bare_pod_is_not_told_of_a_jobs_fields():

@@ -27,6 +27,7 @@ from tests.questions.job.test_attempts import (
     TIMEOUT,
     alive,
     dead,
+    drained,
     ended,
     gave_up,
     raised,
@@ -270,6 +271,32 @@ async def test_a_deleted_jobs_hardware_failure_counts_against_its_node(memory):
     assert [(each.name, each.reason) for each in answer.nodes.items] == [
         ("n", "HardwareFailedJobs")
     ]
+
+
+async def test_an_evicted_attempt_whose_log_is_gone_says_that_its_loss_is_not_known(memory):
+    owner = job("j", backoffLimit=6, minutes=70, gpus=8, status={"failed": 1})
+    runs, logs = alive("b", owner, 9), {"b": steps(1, 30, 8)}
+    await memory.record(JobState.RUNNING, owner, drained("a", owner, 70, 10), runs, logs=logs)
+    answer = await memory.ask(owner, runs, logs=logs)
+    assert (answer.job.gpu_hours.lost, answer.job.gpu_hours.unknown_for_attempts) == (None, [1])
+    report = job_report(RequestStatus(**dict(answer)), answer.job)
+    assert "what attempt 1 lost is not known: its log is gone" in str(report.body)
+
+
+async def test_a_preempted_attempt_whose_pod_is_gone_has_an_unknown_loss_without_a_record(memory):
+    owner = job("j", backoffLimit=6, minutes=70, gpus=8, status={"failed": 1})
+    gone = dead("j-abcde", owner, 70, 10)
+    events = [
+        event(gone, reason, text, minutes=minutes)
+        for reason, text, minutes in (
+            ("Scheduled", "Successfully assigned team/j-abcde to n", 70),
+            ("Preempted", "Preempted by a pod on node n", 10),
+        )
+    ]
+    created = event(owner, "SuccessfulCreate", "Created pod: j-abcde", minutes=70)
+    answer = await memory.ask(owner, alive("j-fghij", owner, 9), created, *events)
+    assert [each.ending for each in answer.job.attempts] == ["Preempted", "Running"]
+    assert answer.job.gpu_hours.unknown_for_attempts == [1]
 
 
 def hardware_reports(answer):

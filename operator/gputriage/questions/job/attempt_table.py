@@ -5,7 +5,11 @@ from datetime import datetime
 
 from gputriage.model.attempts import AttemptResult, Ending
 from gputriage.model.job_result import JobResult
-from gputriage.questions.attempt_exhibits import ending_in_words, gpu_hours_in_words
+from gputriage.questions.attempt_exhibits import (
+    ending_in_words,
+    gpu_hours_figure,
+    gpu_hours_in_words,
+)
 from gputriage.questions.blocks import Block, section, table
 from gputriage.rules.wording import listing, span
 
@@ -15,7 +19,8 @@ _MOST_ROWS = 10
 
 def attempt_table(job: JobResult, now: datetime | None) -> list[Block]:
     attempts = job.attempts or []
-    rows = [_row(each, now) for each in attempts[-_MOST_ROWS:]] if len(attempts) > 1 else []
+    held = job.gpu_hours.held if job.gpu_hours else None
+    rows = [_row(each, held, now) for each in attempts[-_MOST_ROWS:]] if len(attempts) > 1 else []
     return [*section("Cost", _cost(job, attempts, now)), *table(_COLUMNS, rows)]
 
 
@@ -28,18 +33,27 @@ def _cost(job: JobResult, attempts: Sequence[AttemptResult], now: datetime | Non
         words += f" in {duration}"
     if job.gpu_hours.lost:
         is_all = job.gpu_hours.lost >= job.gpu_hours.held
-        part = "under 0.1" if job.gpu_hours.lost < 0.1 else f"{job.gpu_hours.lost:,.1f}"
+        # The loss is an estimate, which can come out above the total.
+        part = gpu_hours_figure(min(job.gpu_hours.lost, job.gpu_hours.held))
         if job.gpu_hours.lost_is_upper_bound:
-            most = part.removeprefix("under ")
-            words += f", of which at most {most} were lost: no log showed what it had saved"
+            words += f", of which at most {part} were lost: no log showed what it had saved"
         else:
             words += ", all lost" if is_all else f", of which {part} were lost"
-    return [words]
+    return [words, *_unknown_losses(job.gpu_hours.unknown_for_attempts or [])]
 
 
-def _row(attempt: AttemptResult, now: datetime | None) -> list[str]:
+def _unknown_losses(numbers: Sequence[int]) -> list[str]:
+    if not numbers:
+        return []
+    which = listing([str(each) for each in numbers], 5)
+    whose, logs = ("attempts", "their logs are") if len(numbers) > 1 else ("attempt", "its log is")
+    return [f"what {whose} {which} lost is not known: {logs} gone, and no steps were recorded"]
+
+
+def _row(attempt: AttemptResult, held: float | None, now: datetime | None) -> list[str]:
     lost = [f"{attempt.lost_steps} steps"] if attempt.lost_steps is not None else []
-    lost += [gpu_hours_in_words(attempt.lost_gpu_hours)] if attempt.lost_gpu_hours else []
+    if hours := attempt.lost_gpu_hours:
+        lost.append(gpu_hours_in_words(min(hours, held or hours)))
     return [
         str(attempt.number),
         f"{attempt.ended:%m-%d %H:%M}" if attempt.ended else "",

@@ -81,6 +81,7 @@ async def investigate_past(
         if may_read_steps and (wants_steps or is_last_chance) and not job.serving:
             trained = await _with_steps(explained.attempt, each, reader)
             explained = replace(explained, attempt=trained)
+        explained = replace(explained, lacks_pods=all(pod.is_gone for pod in each.pods))
         return with_what_was_kept(explained, known, each) if known else explained
 
     explained = list(await asyncio.gather(*map(explain, range(len(recorded)))))

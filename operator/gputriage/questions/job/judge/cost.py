@@ -4,7 +4,7 @@ from datetime import datetime
 
 from gputriage.model.attempts import Ending
 from gputriage.model.job_result import GpuHours
-from gputriage.questions.job.judge.past import Past
+from gputriage.questions.job.judge.past import ExplainedAttempt, Past
 from gputriage.rules.attempts.lost_work import lost_gpu_hours
 
 _SECONDS_PER_HOUR = 3600
@@ -35,7 +35,20 @@ def gpu_hours(past: Past) -> GpuHours | None:
         held=round(sum(held), 2),
         lost=round(sum(known), 2) if known else None,
         lost_is_upper_bound=(any(known) and _may_have_saved_unseen(past)) or None,
+        unknown_for_attempts=[
+            number
+            for number, (each, hours) in enumerate(
+                zip(past.explained, lost, strict=True), past.first_number
+            )
+            if hours is None and each in past.ended_badly and _left_no_steps(each)
+        ]
+        or None,
     )
+
+
+def _left_no_steps(explained: ExplainedAttempt) -> bool:
+    is_log_gone = explained.is_forgotten or explained.lacks_pods
+    return is_log_gone and explained.attempt.last_step is None
 
 
 def _may_have_saved_unseen(past: Past) -> bool:

@@ -26,8 +26,19 @@ def with_disruption_advice(finding: Finding, job: Job, cause: Cause) -> Finding:
     if not isinstance(cause, KeptCause):
         steps += [cause.next, None if finding.next == ASK_THE_ADMINISTRATOR else finding.next]
     steps.append("Submit it again" if has_failed else None)
-    is_counted = job.restarts and job.restarts.budget is not None and not job.restarts.excused
-    if job.to_outlast_disruptions and cause.reason not in _CURES and (has_failed or is_counted):
+    if (
+        job.to_outlast_disruptions
+        and cause.reason not in _CURES
+        and (has_failed or _has_no_restart_to_spare(job))
+    ):
         steps.append(f"So that a disruption does not fail it, {job.to_outlast_disruptions}")
     sentences = dict.fromkeys(step.removesuffix(".") + "." for step in steps if step)
     return finding.model_copy(update={"next": " ".join(sentences) or None})
+
+
+def _has_no_restart_to_spare(job: Job) -> bool:
+    """The next disruption would fail it."""
+    restarts = job.restarts
+    if restarts is None or restarts.budget is None or restarts.excused:
+        return False
+    return restarts.used >= restarts.budget

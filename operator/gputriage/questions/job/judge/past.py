@@ -61,6 +61,8 @@ class ExplainedAttempt:
     fault_nearby: str = ""
     # The platform shows nothing of it, so it is known only from the operator's record.
     is_forgotten: bool = False
+    # The platform shows it, but none of its pods is left to read.
+    lacks_pods: bool = False
 
 
 @dataclass(frozen=True)
