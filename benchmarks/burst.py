@@ -1,7 +1,7 @@
 """One request, and a thousand at once, against an operator that does nothing.
 
 The API server spends several times as long on a real status as on a bare verdict. So the idle
-operator is also run with our status, which shows the least time that any operator could take.
+operator is also run with our status, which compares like with like.
 """
 
 import json

@@ -32,8 +32,8 @@ def _find_the_crash(path: str) -> None:
     assert failure.category == "OutOfMemory"
 
 
-def crash_seconds(path: str) -> float:
-    return _best_of(4, lambda: _find_the_crash(path))
+def crash_seconds(path: str, runs: str = "4") -> float:
+    return _best_of(int(runs), lambda: _find_the_crash(path))
 
 
 def hang_seconds(folder: str, silent_rank: str) -> float:
