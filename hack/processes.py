@@ -15,8 +15,15 @@ LOOPBACK = "127.0.0.1"
 
 
 def free_port() -> int:
+    """A port that the kernel gives to nobody else for a minute, so a child has time to bind it.
+
+    The side of a connection that closes first stays in TIME_WAIT. Only a server that asks for that
+    port with SO_REUSEADDR can then have it, and Go's and asyncio's servers do.
+    """
     with socket.create_server((LOOPBACK, 0)) as listener:
         port: int = listener.getsockname()[1]
+        with socket.create_connection((LOOPBACK, port)):
+            listener.accept()[0].close()
         return port
 
 
